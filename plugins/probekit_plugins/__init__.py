@@ -1,0 +1,1 @@
+"""The built-in components. They register and behave exactly as a third party's do."""

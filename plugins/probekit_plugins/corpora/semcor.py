@@ -1,0 +1,98 @@
+"""SemCor 3.0, as NLTK distributes it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+from xml.etree import ElementTree
+
+from probekit import ProbekitError, Provenance, Usage, option
+from probekit.nltk_data import files_of, nltk_corpus
+
+# Satellite adjectives (5) count as adjectives.
+_PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+
+
+@dataclass
+class SemCor:
+    """A sentence is its tokens joined by spaces, with underscores left in, as in Mono-Poly's pools."""
+
+    several_senses: Literal["drop", "first"] = option("drop", 'For tokens tagged like wnsn="2;1".')
+    retired_senses: Literal["drop", "keep"] = option("drop", "For senses that WordNet 3.0 no longer has.")
+    multiwords: Literal["drop", "keep"] = option("drop", "For targets such as took_place.")
+
+    language = "en"
+
+    def __post_init__(self) -> None:
+        self._dropped: Counter[str] = Counter()
+        self._numbers: dict[str, int] = {}
+        self._files: list[Path] = []
+
+    def usages(self) -> list[Usage]:
+        return self._usages
+
+    def sense_numbers(self) -> Mapping[str, int]:
+        self.usages()
+        return self._numbers
+
+    def provenance(self) -> Provenance:
+        credit = (
+            "SemCor was tagged at Princeton University (Miller et al., 1993), and mapped by Rada Mihalcea."
+        )
+        return Provenance([credit], self._files, self._dropped, "SemCor 3.0")
+
+    @cached_property
+    def _usages(self) -> list[Usage]:
+        usages: list[Usage] = []
+        with nltk_corpus("semcor") as root:
+            self._files = files_of(root)
+            for name in _documents(root):
+                with root.join(name).open() as stream:
+                    try:
+                        document = ElementTree.fromstring(stream.read())
+                    except ElementTree.ParseError as error:
+                        raise ProbekitError(f"SemCor's {name} is damaged ({error}). Get it again.") from None
+                for sentence in document.iter("s"):
+                    usages += self._read_sentence(sentence, f"{Path(name).stem}.{sentence.get('snum')}")
+        return usages
+
+    def _read_sentence(self, sentence: ElementTree.Element, name: str) -> Iterator[Usage]:
+        tokens = [token for token in sentence if token.text]
+        text = " ".join(token.text or "" for token in tokens)
+        start = 0
+        for position, token in enumerate(tokens):
+            end = start + len(token.text or "")
+            if "lexsn" in token.attrib and "lemma" in token.attrib:
+                if reason := self._reason_to_drop(token):
+                    self._dropped[reason] += 1
+                else:
+                    lemma, tag = token.attrib["lemma"], token.attrib["lexsn"].split(";")[0]
+                    sense = f"{lemma}%{tag}"
+                    if number := int(token.attrib["wnsn"].split(";")[0]):
+                        self._numbers[sense] = number
+                    yield Usage(
+                        lemma, text, start, end, f"{name}.{position}", _PARTS_OF_SPEECH[tag[0]], sense
+                    )
+            start = end + 1
+
+    def _reason_to_drop(self, token: ElementTree.Element) -> str | None:
+        if "pn" in token.attrib:
+            return "proper names"
+        if self.multiwords == "drop" and "_" in f"{token.get('lemma')}{token.text}":
+            return "multiword targets"
+        if self.several_senses == "drop" and ";" in f"{token.get('wnsn')}{token.get('lexsn')}":
+            return "tagged with several senses"
+        if self.retired_senses == "drop" and token.attrib["wnsn"].split(";")[0] == "0":
+            return "tagged with a retired sense"
+        return None
+
+
+def _documents(root: Any) -> list[str]:
+    if hasattr(root, "zipfile"):
+        names = [name.removeprefix(root.entry) for name in root.zipfile.namelist()]
+    else:
+        names = [path.relative_to(root.path).as_posix() for path in files_of(root)]
+    return sorted(name for name in names if re.fullmatch(r"brown./tagfiles/[^/]+\.xml", name))

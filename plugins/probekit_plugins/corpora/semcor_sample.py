@@ -1,0 +1,39 @@
+"""The extract of SemCor that ships with probekit. `scripts/make_semcor_sample.py` makes it."""
+
+import json
+import lzma
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from probekit import Provenance, Usage
+
+PATH = Path(__file__).with_name("semcor_sample.json.xz")
+
+
+class SemCorSample:
+    language = "en"
+
+    def usages(self) -> Iterator[Usage]:
+        for name, text, targets in self._content["sentences"]:
+            for position, start, end, index in targets:
+                word, pos, sense, _ = self._content["senses"][index]
+                yield Usage(word, text, start, end, f"{name}.{position}", pos, sense)
+
+    def sense_counts(self) -> Mapping[str, int]:
+        return dict(self._content["sense_counts"])
+
+    def sense_numbers(self) -> Mapping[str, int]:
+        return {sense: number for _, _, sense, number in self._content["senses"]}
+
+    def provenance(self) -> Provenance:
+        note = (
+            "This is a small sample of SemCor (Miller et al., 1993), there to show the method: do not publish "
+            "its numbers. For the whole corpus, run `probekit data get semcor` and add --corpus semcor."
+        )
+        return Provenance([note], [PATH], version="SemCor 3.0 and WordNet 3.0")
+
+    @cached_property
+    def _content(self) -> Any:
+        return json.loads(lzma.decompress(PATH.read_bytes()))

@@ -1,0 +1,63 @@
+"""Any Hugging Face encoder or decoder model. Only `encode` imports torch and transformers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from probekit import Encoded, Provenance, Runtime, Usage, option
+from probekit.files import digest
+from probekit_plugins.encoders.huggingface import model_files
+
+if TYPE_CHECKING:
+    from probekit_plugins.encoders.huggingface.session import Session
+
+#: Raised when a change here would change a vector, so that no older one is reused.
+_METHOD = 1
+
+
+@dataclass
+class HuggingFaceEncoder:
+    model: str = option(doc="A model's id on the hub, or a folder.", changes_vectors=False, may_be_path=True)
+    revision: str | None = option(None, "A branch, tag or commit on the hub.", changes_vectors=False)
+    pooling: Literal["mean", "first", "last"] = option("mean", "How a target's pieces become one vector.")
+    lowercase: bool = option(False, "Lower-case the text first, for tokenizers that do not.")
+    strip_accents: bool | None = option(None, "Override whether a BERT tokenizer strips accents.")
+    max_pieces: int | None = option(None, "Shorten the window below the model's own limit.", ge=8)
+    batch_pieces: int | None = option(
+        None, "Pieces in a batch. By default it fits the device.", changes_vectors=False, ge=1
+    )
+    fast: bool = option(True, "Use the unpadded CPU pass for BERT and RoBERTa models.", changes_vectors=False)
+    languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
+
+    span_only = True
+
+    def __post_init__(self) -> None:
+        self._sessions: dict[tuple[str, str], Session] = {}
+
+    def prepare(self, download: bool) -> None:
+        model_files.locate(self.model, self.revision, download)
+
+    @cached_property
+    def _folder(self) -> Path:
+        return model_files.locate(self.model, self.revision, download=True)
+
+    def layers(self) -> Sequence[int]:
+        return range(model_files.layer_count(self._folder) + 1)
+
+    def fingerprint(self) -> str:
+        return digest(_METHOD, version("transformers"), model_files.digests(self._folder))
+
+    def provenance(self) -> Provenance:
+        commit = "" if Path(self.model).is_dir() else f"@{self._folder.name}"
+        return Provenance(version=f"{self.model}{commit}")
+
+    def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        from probekit_plugins.encoders.huggingface.session import Session
+
+        key = (runtime.device, runtime.precision)
+        if key not in self._sessions:
+            self._sessions = {key: Session(self, self._folder, runtime)}
+        return self._sessions[key].encode(usages, runtime.depth or len(self.layers()))

@@ -1,0 +1,108 @@
+"""Which of a text's pieces are the target's, and which window of a long text to keep."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A text's piece ids with their offsets, and the special tokens that stand before and after them."""
+
+    opening: tuple[int, ...]
+    ids: tuple[int, ...]
+    closing: tuple[int, ...]
+    spans: Sequence[Span]
+
+    def window(self, target: Sequence[int], limit: int, left_only: bool) -> tuple[tuple[int, ...], list[int]]:
+        """The model's input, and the target's positions in it, which are none if the target cannot fit."""
+        room = limit - len(self.opening) - len(self.closing)
+        spare = room - (target[-1] + 1 - target[0])
+        if spare < 0:
+            return (), []
+        first = max(0, min(target[0] - (spare if left_only else spare // 2), len(self.ids) - room))
+        positions = [piece - first + len(self.opening) for piece in target]
+        return self.opening + self.ids[first : first + room] + self.closing, positions
+
+
+class Aligner:
+    def __init__(self, tokenizer: Any, lowercase: bool) -> None:
+        self._tokenizer = tokenizer
+        self._lowercase = lowercase
+        self._blank: dict[int, bool] = {}
+
+    def split(self, texts: Sequence[str]) -> list[Pieces]:
+        cased = [_lower(text) for text in texts] if self._lowercase else list(texts)
+        has_offsets = self._tokenizer.is_fast
+        batch = self._tokenizer(
+            cased,
+            truncation=False,
+            padding=False,
+            verbose=False,
+            return_special_tokens_mask=True,
+            return_attention_mask=False,
+            return_token_type_ids=False,
+            return_offsets_mapping=has_offsets,
+        )
+        split = []
+        for row, text in enumerate(cased):
+            ids = tuple(batch["input_ids"][row])
+            ordinary = [i for i, special in enumerate(batch["special_tokens_mask"][row]) if not special]
+            first, last = (ordinary[0], ordinary[-1] + 1) if ordinary else (0, 0)
+            spans = batch["offset_mapping"][row][first:last] if has_offsets else self._recover_spans(text)
+            split.append(Pieces(ids[:first], ids[first:last], ids[last:], spans))
+        return split
+
+    def target(self, pieces: Pieces, text: str, start: int, end: int) -> list[int]:
+        """The pieces that overlap the span, leaving out white space on either side."""
+        form = text[start:end]
+        start, end = end - len(form.lstrip()), start + len(form.rstrip())
+        overlapping = [i for i, (a, b) in enumerate(pieces.spans) if a < end and start < b and a < b]
+        return [index for index in overlapping if not self._is_blank(pieces.ids[index])]
+
+    def _is_blank(self, piece: int) -> bool:
+        # By its text and not its offsets: a lone "▁" is given those of the character after it.
+        if piece not in self._blank:
+            token = self._tokenizer.convert_ids_to_tokens(piece)
+            surface = self._tokenizer.convert_tokens_to_string([token])
+            self._blank[piece] = surface.isspace() or not token.strip("▁ ")
+        return self._blank[piece]
+
+    def _recover_spans(self, text: str) -> list[Span]:
+        """Offsets for a tokenizer that gives none, by lining its pieces up with the text letter by letter."""
+        source = [(letter, index) for index, character in enumerate(text) for letter in _letters(character)]
+        tokens = self._tokenizer.tokenize(text)
+        produced = [(letter, index) for index, token in enumerate(tokens) for letter in self._surface(token)]
+        covered: list[list[int]] = [[] for _ in tokens]
+        ours, theirs = ("".join(letter for letter, _ in side) for side in (source, produced))
+        edits = (
+            [("equal", 0, len(ours), 0, len(ours))]
+            if ours == theirs
+            else SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+        )
+        for _, a, b, c, d in edits:
+            for step, (_, token) in enumerate(produced[c:d]):
+                letters = [source[a + step]] if b - a == d - c else source[a:b]
+                covered[token] += [index for _, index in letters]
+        return [(min(indices), max(indices) + 1) if indices else (0, 0) for indices in covered]
+
+    def _surface(self, token: str) -> str:
+        bare = token.removeprefix("##").removesuffix("</w>").removesuffix("@@").replace("▁", "")
+        return "\ufffd" if token == self._tokenizer.unk_token else _letters(bare)
+
+
+def _letters(text: str) -> str:
+    """What survives any tokenizer's normalising: no case, accents, white space or invisible characters."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(
+        c for c in decomposed if unicodedata.category(c)[0] not in "ZC" and not unicodedata.combining(c)
+    )
+
+
+def _lower(text: str) -> str:
+    # "İ" is the one letter whose lower case is longer, which would shift the offsets.
+    return text.replace("İ", "I").lower()

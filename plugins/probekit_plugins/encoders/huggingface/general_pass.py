@@ -1,0 +1,82 @@
+"""The forward pass that works for any model: padded batches through transformers' own code."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import torch
+
+from probekit import ProbekitError
+
+Inputs = Sequence[Sequence[int]]
+#: A piece, as its input's position in the batch and its own position in that input.
+Picks = Sequence[tuple[int, int]]
+
+
+class _DeepEnough(Exception):
+    pass
+
+
+def agree(first: torch.Tensor, second: torch.Tensor, dtype: torch.dtype) -> bool:
+    """Whether two results differ by no more than rounding."""
+    tolerance = 1e-4 if dtype == torch.float32 else 5e-2
+    return first.shape == second.shape and bool((first - second).norm() <= tolerance * second.norm())
+
+
+class GeneralPass:
+    """What a model can do is found by trying it on `probe`, since configurations do not say."""
+
+    def __init__(self, model: Any, layers: int, pad: int, probe: Sequence[int]) -> None:
+        self._model, self._layers, self._pad = model, layers, pad
+        self._blocks: Sequence[torch.nn.Module] = ()
+        picks = [(0, position) for position in range(len(probe))]
+        alone = self([probe], picks, layers)
+        self.can_pad = agree(self([probe, [*probe, *probe]], picks, layers), alone, model.dtype)
+        # The same start with another ending. A decoder's first half cannot tell.
+        half = len(probe) // 2
+        changed = self(
+            [[*probe[:half], *reversed(probe[half:])][:-1] + [probe[half - 1]]], picks[:half], layers
+        )
+        self.left_only = bool((changed - alone[:half]).norm() <= 1e-6 * changed.norm()) and layers > 1
+        lists = [m for m in model.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == layers - 1]
+        self._blocks = list(lists[0]) if lists and layers > 1 else ()
+        can_stop = False
+        with suppress(IndexError, RuntimeError, ProbekitError):
+            can_stop = bool(self._blocks) and agree(
+                self([probe], picks, layers - 1), alone[:, :-1], model.dtype
+            )
+        self._blocks = self._blocks if can_stop else ()
+
+    def __call__(self, inputs: Inputs, picks: Picks, depth: int) -> torch.Tensor:
+        """The picked pieces' states at the first `depth` layers, in float32: (picks, depth, width)."""
+        device, longest = self._model.device, max(map(len, inputs))
+        ids = torch.tensor([[*row, *[self._pad] * (longest - len(row))] for row in inputs])
+        mask = torch.arange(longest) < torch.tensor([len(row) for row in inputs])[:, None]
+        rows, columns = torch.tensor(picks).to(device).T
+        arguments = {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
+        if getattr(self._model.config, "use_cache", False):
+            arguments["use_cache"] = False  # type: ignore[assignment]
+        if self._blocks and depth < self._layers:
+            states = self._inputs_of_blocks(arguments, depth)
+        else:
+            states = self._model(**arguments, output_hidden_states=True).hidden_states
+            if len(states) != self._layers or any(state.shape != states[0].shape for state in states):
+                raise ProbekitError(
+                    "This model does not give one vector of one width for each piece and layer."
+                )
+        return torch.stack([state[rows, columns] for state in states[:depth]], dim=1).float()
+
+    def _inputs_of_blocks(self, arguments: dict[str, Any], depth: int) -> list[torch.Tensor]:
+        """Layer n is what enters block n, so the pass can end there."""
+        states: list[torch.Tensor] = []
+
+        def collect(module: torch.nn.Module, positional: tuple[Any, ...]) -> None:
+            states.append(positional[0])
+            if len(states) == depth:
+                raise _DeepEnough
+
+        with ExitStack() as hooks, suppress(_DeepEnough):
+            for block in self._blocks[:depth]:
+                hooks.enter_context(block.register_forward_pre_hook(collect))
+            self._model(**arguments)
+        return states

@@ -1,0 +1,87 @@
+"""One word's clusterability, from its vectors at each layer or from its gold judgments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from probekit import Clustering, Judgment, Named, Points, ProbekitError, Undefined, Usage, stats
+from probekit.protocols import Clusterer, Layer, Metric
+from probekit.results import Cluster
+from probekit.study import WordVectors
+from probekit_plugins.experiments.clusterability import gold
+from probekit_plugins.experiments.common.words import clusters_of
+
+Row = dict[str, Any]
+
+
+def column(metric: Named[Metric]) -> str:
+    return metric.label.replace("-", "_")
+
+
+def direction(metric: Named[Metric]) -> int:
+    return getattr(metric.component, "direction", 1)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    clusterers: Sequence[Named[Clusterer]]
+    metrics: Sequence[Named[Metric]]
+    seed: int
+
+    def of_vectors(self, word: WordVectors, shown_layer: Layer) -> tuple[list[Row], list[Cluster]]:
+        """A row for each layer and clusterer, and the last clusterer's clusters at the layer that is shown."""
+        rows, shown = [], [Cluster("Not clustered", word.usages)]
+        for layer, points in word.by_layer():
+            for clusterer in self.clusterers:
+                row, clustering = self._score(points, word.usages, clusterer, self.metrics)
+                rows.append({"layer": layer} | row)
+            if layer == shown_layer and clustering:
+                shown = clusters_of(word.usages, points, clustering.labels)
+        return rows, shown
+
+    def of_judgments(
+        self, usages: Sequence[Usage], judgments: Sequence[Judgment], scale: tuple[int, int]
+    ) -> list[Row]:
+        """Gold-AGG: the clusterers and metrics that can work from distances, on the mean ratings."""
+        clusterers = [c for c in self.clusterers if not getattr(c.component, "needs_vectors", True)]
+        metrics = [m for m in self.metrics if not getattr(m.component, "needs_vectors", True)]
+        try:
+            points = Points(distances=gold.distances(usages, judgments, scale))
+        except Undefined as reason:
+            return [{"clusterer": c.label, "usages": len(usages), "reason": str(reason)} for c in clusterers]
+        return [self._score(points, usages, clusterer, metrics)[0] for clusterer in clusterers]
+
+    def _score(
+        self,
+        points: Points,
+        usages: Sequence[Usage],
+        clusterer: Named[Clusterer],
+        metrics: Sequence[Named[Metric]],
+    ) -> tuple[Row, Clustering | None]:
+        row: Row = {"clusterer": clusterer.label, "usages": len(usages)}
+        try:
+            if len(usages) < 3:
+                raise Undefined("there are fewer than three usages")
+            clustering = clusterer.component.cluster(points, self.seed)
+        except Undefined as reason:
+            return row | {"reason": str(reason)}, None
+        row |= {"k": clustering.k, "noise": clustering.noise}
+        reasons = []
+        for metric in metrics:
+            try:
+                value = metric.component.measure(points, clustering)
+            except Undefined as reason:
+                reasons.append(f"{metric.label}: {reason}")
+                continue
+            if np.ndim(value):
+                raise ProbekitError(f"The metric {metric.label} gives several numbers, where one is needed.")
+            row[column(metric)] = float(value)
+        labelled = [index for index, usage in enumerate(usages) if usage.sense]
+        senses = [usages[index].sense for index in labelled]
+        # With one sense, or no two usages that share one, agreement says nothing.
+        if 1 < len(set(senses)) < len(senses):
+            labels = clustering.labels[labelled]
+            row |= {"ari": stats.adjusted_rand(senses, labels), "b_cubed": stats.b_cubed(senses, labels)}
+        return row | {"reason": "; ".join(reasons) or None}, clustering

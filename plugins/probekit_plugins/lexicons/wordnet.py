@@ -1,0 +1,87 @@
+"""Sense counts from WordNet for English, and from the Open Multilingual Wordnet for other languages."""
+
+import io
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from probekit import Provenance, Unavailable
+from probekit.nltk_data import files_of, nltk_corpus
+from probekit.tokens import fold
+from probekit_plugins.lexicons.parts_of_speech import wordnet_pos
+
+# Satellite adjectives (5, or "s") count as adjectives.
+_SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+_OMW_FILES = {
+    "ar": "arb/arb", "bg": "bul/bul", "ca": "mcr/cat", "da": "dan/dan", "el": "ell/ell", "es": "mcr/spa",
+    "eu": "mcr/eus", "fi": "fin/fin", "fr": "fra/fra", "gl": "mcr/glg", "he": "heb/heb", "hr": "hrv/hrv",
+    "id": "msa/ind", "is": "isl/isl", "it": "ita/ita", "ja": "jpn/jpn", "lt": "slk/lit", "ms": "msa/zsm",
+    "nb": "nor/nob", "nl": "nld/nld", "nn": "nor/nno", "pl": "pol/pol", "pt": "por/por", "ro": "ron/ron",
+    "sk": "slk/slk", "sl": "slv/slv", "sq": "als/als", "sv": "swe/swe", "th": "tha/tha", "zh": "cow/cmn",
+}  # fmt: skip
+
+#: Synsets by lemma and part of speech.
+Index = dict[str, dict[str, set[str]]]
+
+
+class WordNet:
+    """Counts the exact lemma, with no stemming: `glasses` is not `glass`, and the verb `saw` is not `see`."""
+
+    def __init__(self) -> None:
+        self._indices: dict[str, Index] = {}
+        self._files: list[Path] = []
+
+    def source(self, language: str | None) -> str:
+        self._index(language)
+        return "WordNet" if language in (None, "en") else "the Open Multilingual Wordnet 1.4"
+
+    def sense_count(self, word: str, pos: str | None, language: str | None) -> int | None:
+        by_pos = self._index(language).get(fold(word).replace(" ", "_"), {})
+        wanted = by_pos.values() if pos is None else [by_pos.get(wordnet_pos(pos), set())]
+        return sum(map(len, wanted)) or None
+
+    def provenance(self) -> Provenance:
+        return Provenance(files=self._files)
+
+    def _index(self, language: str | None) -> Index:
+        code = language or "en"
+        if code not in self._indices:
+            index: Index = defaultdict(lambda: defaultdict(set))
+            for lemma, pos, synset in self._english() if code == "en" else self._other(code):
+                index[lemma][pos].add(synset)
+            self._indices[code] = index
+        return self._indices[code]
+
+    def _english(self) -> list[tuple[str, str, str]]:
+        # NLTK's full reader takes seconds to start, and the sense index has all that is needed.
+        keys = [line.split()[:2] for line in self._lines("wordnet", "index.sense")]
+        return [
+            (key.partition("%")[0], _SENSE_TYPES[key.partition("%")[2][0]], synset) for key, synset in keys
+        ]
+
+    def _other(self, language: str) -> list[tuple[str, str, str]]:
+        if language not in _OMW_FILES:
+            raise Unavailable(
+                f"The Open Multilingual Wordnet has no '{language}'. Give your own counts as counts:FILE."
+            )
+        folder, name = _OMW_FILES[language].split("/")
+        rows = [
+            line.rstrip("\n").split("\t") for line in self._lines("omw-1.4", f"{folder}/wn-data-{name}.tab")
+        ]
+        return [
+            (fold(row[2].strip()).replace(" ", "_"), wordnet_pos(row[0][-1]), row[0][:-2])
+            for row in rows
+            if len(row) > 2 and row[1].rpartition(":")[2] == "lemma"
+        ]
+
+    def _lines(self, corpus: str, name: str) -> list[str]:
+        with nltk_corpus(corpus) as root:
+            try:
+                pointer: Any = root.join(name)
+            except OSError:
+                raise Unavailable(
+                    f"NLTK's {corpus} lacks {name}. Run `probekit data get {corpus} --force`."
+                ) from None
+            self._files += files_of(pointer)
+            with pointer.open() as stream:
+                return list(io.StringIO(stream.read().decode("utf-8")))

@@ -1,0 +1,46 @@
+"""Probe contextual encoders for word meaning.
+
+Names load on first use, so that importing probekit to register a plugin costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from probekit.components import Component, Named, option
+from probekit.errors import NotDownloaded, ProbekitError, Unavailable, Undefined
+from probekit.hooks import hookimpl
+from probekit.usage import Judgment, Judgments, Provenance, Usage
+
+if TYPE_CHECKING:
+    from probekit.api import Embedding, Run, build, embed, run
+    from probekit.points import Clustering, Points
+    from probekit.protocols import Encoded, Runtime
+    from probekit.results import Result
+    from probekit.study import Plan, Study
+
+_LAZY = {
+    "api": ("Embedding", "Run", "build", "embed", "run"),
+    "points": ("Clustering", "Points"),
+    "protocols": ("Encoded", "Runtime"),
+    "results": ("Result",),
+    "study": ("Plan", "Study"),
+}
+
+__all__ = [
+    "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
+    "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Unavailable",
+    "Undefined", "Usage", "build", "embed", "hookimpl", "option", "run",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("probekit-core")
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"probekit.{module}"), name)
+    raise AttributeError(f"module 'probekit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

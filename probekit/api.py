@@ -1,0 +1,158 @@
+"""The Python API. The command line is a thin layer over the same steps."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probekit.components import Kind, Named
+from probekit.engine import cache
+from probekit.engine.builder import Builder
+from probekit.engine.encoder_calls import has_word_scope
+from probekit.engine.encoding import CachedEncoder
+from probekit.engine.recipe import load_recipe
+from probekit.engine.registry import Registry
+from probekit.engine.runner import check_precision, execute
+from probekit.engine.schedule import make_schedule, select_layers
+from probekit.engine.workers import open_machines
+from probekit.errors import ProbekitError
+from probekit.files import replacing
+from probekit.protocols import Array, prepare
+from probekit.report.folder import check_folder, write_folder
+from probekit.results import Result
+from probekit.tabular import read_table, records
+from probekit.usage import Usage
+from probekit.usage_table import REQUIRED_COLUMNS, usages_from_rows
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """A finished run. `record` is what `run.json` holds, and `report` is set once it has been saved."""
+
+    result: Result
+    record: Mapping[str, Any]
+    report: Path | None = None
+
+    @property
+    def tables(self) -> Mapping[str, pd.DataFrame]:
+        return self.result.tables
+
+    @property
+    def findings(self) -> Sequence[str]:
+        return self.result.findings
+
+    def save(self, folder: PathLike) -> "Run":
+        return replace(self, report=write_folder(Path(folder), self.result, self.record))
+
+    def __repr__(self) -> str:
+        return "\n".join([self.result.title, *self.findings, f"Tables: {', '.join(self.tables)}"])
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """`vectors` has the shape (usages, layers, dimensions), in input order."""
+
+    vectors: Array
+    layers: Array
+    ids: Array
+    #: The encoder's caveats, each with how many usages it holds for.
+    notes: Mapping[str, int]
+
+    def save(self, path: PathLike) -> None:
+        with replacing(Path(path)) as scratch, scratch.open("wb") as stream:
+            np.savez(stream, vectors=self.vectors, layers=self.layers, ids=self.ids)
+
+
+def build(kind: Kind, name: Any, **options: Any) -> Named[Any]:
+    """A component from its name and options, as a recipe would build it."""
+    return Builder(Registry()).build(kind, {"name": name, **options} if options else name)
+
+
+def run(
+    recipe: PathLike | Mapping[str, Any],
+    *,
+    corpora: Any = None,
+    encoders: Any = None,
+    set: Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+    strict: bool = False,
+    encoding: str = "utf-8",
+    device: str | None = None,
+    precision: str = "float32",
+    scheduler: str | None = None,
+) -> Run:
+    """Run a recipe: a path, a shipped recipe's name, or a dictionary. Files are written only to `out`.
+
+    Wherever a recipe names a component, an object that meets the protocol will do as well.
+    """
+    loaded = load_recipe(
+        recipe, Registry(), corpora=corpora, encoders=encoders, settings=set, encoding=encoding
+    )
+    checked = check_precision(precision)
+    if out is not None:
+        check_folder(Path(out))
+    with closing(open_machines(device, scheduler)) as machines:
+        finished = Run(*execute(make_schedule(loaded, strict), machines, checked))
+    return finished if out is None else finished.save(out)
+
+
+def embed(
+    usages: PathLike | pd.DataFrame | Iterable[Usage | Mapping[str, Any]],
+    encoder: Any = "bert",
+    *,
+    layers: Sequence[int] | None = None,
+    encoding: str = "utf-8",
+    device: str | None = None,
+    precision: str = "float32",
+    scheduler: str | None = None,
+) -> Embedding:
+    """A vector for each usage and layer. A usage that the encoder cannot give one for is an error."""
+    named, checked, limit = build("encoder", encoder), check_precision(precision), cache.configured_limit()
+    if has_word_scope(named):
+        raise ProbekitError(
+            f"The vectors of {named.label} compare only within one word, so embed refuses it."
+        )
+    listed = read_usages(usages, encoding)
+    with closing(open_machines(device, scheduler)) as machines:
+        prepare(named.component, download=True)
+        positions = select_layers(named, layers or None)
+        cached = CachedEncoder(named, listed, max(positions) + 1, checked)
+        tally = cached.fill(machines, f"Encoding with {named.label}")
+        for usage in listed if tally.dropped else ():
+            if reason := cached.item(usage, machines).declined:
+                raise ProbekitError(
+                    f"{usage.where}: {usage.form!r} has no vector, as {reason}. Mend or remove it."
+                )
+        _, vectors = cached.read(listed, positions, machines)
+    if limit is not None:
+        cache.prune(limit)
+    ids = [usage.id or str(position) for position, usage in enumerate(listed, 1)]
+    return Embedding(vectors, np.array(named.component.layers())[positions], np.array(ids), dict(tally.notes))
+
+
+def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
+    name = "the input"
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        usages = list(usages_from_rows(read_table(Path(source).expanduser(), REQUIRED_COLUMNS, encoding)))
+    else:
+        if isinstance(source, pd.DataFrame):
+            source = source.astype(object).where(source.notna(), None).to_dict("records")
+        usages = list(source)
+        if not all(isinstance(usage, Usage) for usage in usages):
+            if not all(isinstance(usage, Mapping) for usage in usages):
+                raise ProbekitError(
+                    "Usages are a file, a DataFrame, a list of Usage, or a list of dictionaries."
+                )
+            rows: list[Any] = usages
+            usages = list(usages_from_rows(records(name, enumerate(rows, 1), REQUIRED_COLUMNS)))
+    if not usages:
+        raise ProbekitError(f"There are no usages in {name}.")
+    return usages

@@ -1,0 +1,59 @@
+"""The command line. Heavy imports wait inside the commands, so that `--help` and `list` are instant."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import probekit
+from probekit.cli import browse, running, storage, terminal
+from probekit.errors import ProbekitError
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        terminal.say(f"probekit {probekit.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Probe contextual encoders for word meaning. Start with: probekit recipe clusterability.toml"""
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        callback=_root,
+    )
+    app.command()(running.recipe)
+    app.command()(running.embed)
+    app.command("list")(browse.list_components)
+    app.command()(browse.info)
+    app.add_typer(storage.data, name="data")
+    app.add_typer(storage.cache, name="cache")
+    terminal.registry().add_commands(app)
+    return app
+
+
+def main() -> None:
+    app = make_app()
+    for problem in terminal.registry().problems:
+        terminal.warn(problem)
+    try:
+        with terminal.progress_bars():
+            app(prog_name="probekit")
+    except (ProbekitError, OSError) as error:
+        terminal.warn(str(error), "Error")
+        sys.exit(2)
+    except SystemExit as stop:
+        if stop.code == 130:
+            terminal.warn("What was encoded is cached, and the next run resumes.", "Interrupted")
+        raise

@@ -1,0 +1,83 @@
+"""The commands that encode."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from probekit.cli import flags, terminal
+from probekit.errors import ProbekitError
+
+
+def recipe(
+    recipe: Annotated[str, Argument(help="A path, or the file name of a shipped recipe.")],
+    corpora: Annotated[
+        list[str] | None, Option("--corpus", metavar="NAME", help="Use this corpus. It can be repeated.")
+    ] = None,
+    encoders: flags.Encoders = None,
+    settings: flags.Settings = None,
+    out: flags.Out = None,
+    dry_run: flags.DryRun = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Fail if an optional corpus or encoder is missing.")
+    ] = False,
+    encoding: flags.Encoding = "utf-8",
+    device: flags.Device = None,
+    precision: flags.Precision = "float32",
+    scheduler: flags.Scheduler = None,
+) -> None:
+    """Run a recipe and write its report."""
+    from probekit.cli.launch import launch
+    from probekit.engine.recipe import load_recipe, parse_setting
+
+    loaded = load_recipe(
+        recipe,
+        terminal.registry(),
+        corpora=corpora or None,
+        encoders=encoders or None,
+        settings=dict(map(parse_setting, settings or ())),
+        encoding=encoding,
+    )
+    launch(loaded, out, dry_run, strict, device, precision, scheduler)
+
+
+def embed(
+    usages: Annotated[Path, Argument(help="A CSV, TSV, JSON Lines or Parquet file of usages.")],
+    out: Annotated[Path, Option(metavar="FILE.npz", help="Gets the arrays vectors, layers and ids.")],
+    encoder: Annotated[str, Option(metavar="NAME", help="An encoder from `probekit list`.")] = "bert",
+    layers: Annotated[
+        list[int] | None,
+        Option("--layer", metavar="N", help="Keep this layer. It can be repeated. Default: all."),
+    ] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Set an option of the encoder.")
+    ] = None,
+    encoding: flags.Encoding = "utf-8",
+    device: flags.Device = None,
+    precision: flags.Precision = "float32",
+    scheduler: flags.Scheduler = None,
+) -> None:
+    """Save a vector for each usage and layer."""
+    from probekit import api
+    from probekit.engine.recipe import parse_setting
+    from probekit.results import count_of
+
+    if out.suffix != ".npz" or out.is_dir():
+        raise ProbekitError(f"--out {out}: give a file name that ends in .npz.")
+    spec = {"name": encoder, **dict(map(parse_setting, settings or ()))}
+    embedding = api.embed(
+        usages,
+        spec,
+        layers=layers,
+        encoding=encoding,
+        device=device,
+        precision=precision,
+        scheduler=scheduler,
+    )
+    embedding.save(out)
+    for note, count in embedding.notes.items():
+        terminal.warn(f"For {count_of(count, 'usage')}, {note}.", "Note")
+    count, depth, width = embedding.vectors.shape
+    terminal.say(
+        f"Wrote {count_of(count, 'usage')} by {count_of(depth, 'layer')} by {width} dimensions to {out}"
+    )

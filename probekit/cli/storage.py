@@ -1,0 +1,86 @@
+"""The commands that look after data and the cache."""
+
+from typing import Annotated
+
+import typer
+
+from probekit.cli import terminal
+from probekit.datasets import Dataset
+from probekit.errors import ProbekitError
+from probekit.folders import cache_folder, data_folder
+
+data = typer.Typer(help="List and fetch data sets.", no_args_is_help=True, rich_markup_mode=None)
+cache = typer.Typer(help="Look after the vector cache.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@data.command("list")
+def list_data() -> None:
+    """List the data sets, their licences, and which are here."""
+    datasets = [entry.item for entry in terminal.registry().entries("data set")]
+    terminal.table(
+        ["name", "here", "what", "licence"], [(d.name, _state(d), d.summary, d.licence) for d in datasets]
+    )
+    terminal.say(f"\nData folder: {data_folder()} (set PROBEKIT_DATA to move it)")
+
+
+@data.command()
+def get(
+    name: Annotated[str, typer.Argument(help="A name from `probekit data list`.")],
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="PATH", help="An archive, folder, file or URL to use instead."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Fetch it even if it is here.")] = False,
+) -> None:
+    """Download a data set, or install your own copy of it."""
+    from probekit.engine.fetch import fetch
+
+    dataset = terminal.registry().dataset(name)
+    if not source and not force and _state(dataset) == "yes":
+        terminal.say(f"{name} is already here. --force fetches it again.")
+        return
+    terminal.say(f"{dataset.summary}\nLicence: {dataset.licence}")
+    terminal.say(f"Installed in {fetch(dataset, source)}")
+    if not all(file.checksum for file in dataset.files) and not (
+        dataset.archive and dataset.archive.checksum
+    ):
+        terminal.say("It has no published checksum. Each run records the SHA-256 of the files that it reads.")
+
+
+def _state(dataset: Dataset) -> str:
+    missing = dataset.missing()
+    if not missing or (dataset.found_elsewhere and dataset.found_elsewhere()):
+        return "yes"
+    return "partly" if len(missing) < len(dataset.files) else "no"
+
+
+@cache.command("info")
+def cache_info() -> None:
+    """Show where the cache is, and what takes its space."""
+    from probekit.engine.cache import LIMIT_VARIABLE, configured_limit, describe
+
+    rows, limit = describe(), configured_limit()
+    if rows:
+        terminal.table(["encoder", "usages", "size"], [(n, f"{u:,}", terminal.size(b)) for n, u, b in rows])
+    terminal.say(f"{terminal.size(sum(size for _, _, size in rows))} in {cache_folder()}")
+    terminal.say(f"Limit: {f'none (set {LIMIT_VARIABLE})' if limit is None else terminal.size(limit)}")
+
+
+@cache.command()
+def prune(
+    size: Annotated[str | None, typer.Argument(help="Such as 20GB. Default: PROBEKIT_CACHE_LIMIT.")] = None,
+) -> None:
+    """Delete the least recently used vectors until the rest fit."""
+    from probekit.engine import cache as store
+
+    if (limit := store.parse_size(size) if size else store.configured_limit()) is None:
+        raise ProbekitError("Give the size to keep, as in `probekit cache prune 20GB`.")
+    terminal.say(f"Freed {terminal.size(store.prune(limit))}.")
+
+
+@cache.command()
+def clear() -> None:
+    """Delete every cached vector and tuning trial."""
+    from probekit.engine import cache as store
+
+    terminal.say(f"Freed {terminal.size(store.clear())}.")

@@ -1,0 +1,110 @@
+"""How a plugin declares a component and its options, and how a built one is handed around."""
+
+import copy
+import dataclasses
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, Generic, Literal, TypeVar, get_args
+
+Kind = Literal["corpus", "encoder", "metric", "clusterer", "transform", "lexicon", "experiment"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+T_co = TypeVar("T_co", covariant=True)
+
+
+def option(
+    default: Any = dataclasses.MISSING,
+    doc: str = "",
+    *,
+    changes_vectors: bool = True,
+    may_be_path: bool = False,
+    **bounds: Any,
+) -> Any:
+    """A dataclass field that is a component's option.
+
+    `bounds` are pydantic's, such as `ge=1`. An encoder's options are part of its cache key unless
+    `changes_vectors` is false. `may_be_path` marks a string that is either a name or a path.
+    """
+    details = {"doc": doc, "changes_vectors": changes_vectors, "may_be_path": may_be_path, "bounds": bounds}
+    return field(default=default, metadata=details)
+
+
+@dataclass(frozen=True)
+class Component:
+    """A name in the registry.
+
+    `factory` is a class or function whose typed parameters are the options, or its address as
+    "module:name", which is imported only on use. Calling it must be quick and read no files.
+    """
+
+    kind: Kind
+    name: str
+    factory: Callable[..., Any] | str
+    summary: str = ""
+    #: The option that `NAME:ARGUMENT` fills.
+    argument: str | None = None
+    #: Option values that make this name a preset of its factory.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    #: Data, downloads or packages that it needs, in words.
+    needs: str = ""
+
+    @property
+    def typed_as(self) -> str:
+        if not self.argument:
+            return self.name
+        written = f":{self.argument.upper()}"
+        return f"{self.name}[{written}]" if self.argument in self.defaults else f"{self.name}{written}"
+
+    def load(self) -> Callable[..., Any]:
+        return resolve_name(self.factory) if isinstance(self.factory, str) else self.factory
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Generic[T_co]):
+    """A built component. As an option's type, `Named[Clusterer]` takes a clusterer's name or table."""
+
+    #: The registered name, without its argument.
+    name: str
+    #: What tables call it: its label, or else the name as the user gave it.
+    label: str
+    component: T_co
+    options: Mapping[str, Any] = field(default_factory=dict)
+    #: None for an object that was passed in ready made.
+    factory: Callable[..., Any] | None = None
+
+    def but(self, **changes: Any) -> "Named[T_co]":
+        """A fresh one, with some options changed."""
+        if self.factory:
+            return _rebuild(self.name, self.label, self.factory, {**self.options, **changes})
+        component = copy.copy(self.component)
+        vars(component).update(changes)
+        return Named(self.name, self.label, component, {**self.options, **changes})
+
+    def spec(self) -> dict[str, Any]:
+        """The table that builds it again in a recipe."""
+        options = {key: plain(value) for key, value in self.options.items() if value is not None}
+        return {"name": self.name, **({"label": self.label} if self.label != self.name else {}), **options}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker gets the options and never the state, which may hold a model.
+        if self.factory:
+            return _rebuild, (self.name, self.label, self.factory, self.options)
+        return Named, (self.name, self.label, self.component, self.options)
+
+
+def _rebuild(name: str, label: str, factory: Callable[..., Any], options: Mapping[str, Any]) -> Named[Any]:
+    return Named(name, label, factory(**options), options, factory)
+
+
+def plain(value: Any) -> Any:
+    """An option's value as JSON and TOML can hold it."""
+    if isinstance(value, Named):
+        return value.spec()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range | set | frozenset):
+        return [plain(item) for item in (sorted(value) if isinstance(value, set | frozenset) else value)]
+    return value.tolist() if hasattr(value, "tolist") else value

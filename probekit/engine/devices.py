@@ -1,0 +1,29 @@
+"""Choosing the devices that encode."""
+
+import re
+
+from probekit.errors import ProbekitError
+
+
+def resolve_devices(asked: str | None) -> list[str]:
+    """By default every CUDA device, else MPS, else the CPU. A device that is not there is an error."""
+    name = (asked or "auto").strip().lower()
+    if name == "cpu":
+        return ["cpu"]
+    if not re.fullmatch(r"auto|mps|cuda|cuda:\d+(,cuda:\d+)*", name):
+        raise ProbekitError(f"'{asked}' is no device. Choose cpu, mps, cuda, or cards such as cuda:0,cuda:2.")
+    import torch
+
+    cards = [
+        f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
+    ]
+    mps = ["mps"] if torch.backends.mps.is_available() else []
+    if name == "auto":
+        return cards or mps or ["cpu"]
+    wanted = cards if name == "cuda" else list(dict.fromkeys(name.split(",")))
+    if not wanted or not set(wanted) <= {*cards, *mps}:
+        raise ProbekitError(
+            f"The device '{asked}' is not available: PyTorch {torch.__version__} finds only "
+            f"{', '.join([*cards, *mps, 'cpu'])}. Choose one of those with --device."
+        )
+    return wanted

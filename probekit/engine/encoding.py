@@ -1,0 +1,165 @@
+"""Getting an encoder's vectors into the cache, and out of it."""
+
+import hashlib
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from probekit import progress
+from probekit.components import Named
+from probekit.engine.cache import Store, vectors_folder
+from probekit.engine.encoder_calls import has_word_scope, identity
+from probekit.engine.shards import Damaged, Item, Slot
+from probekit.engine.workers import Machines
+from probekit.errors import ProbekitError
+from probekit.files import digest
+from probekit.protocols import Array, Encoder, Precision
+from probekit.usage import Usage
+
+#: Bounds the vectors in memory: 160 MB for BERT base.
+_CHUNK_USAGES = 4096
+
+
+@dataclass
+class Tally:
+    """Counts of distinct usages, for the record of the run."""
+
+    usages: int = 0
+    encoded: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)
+
+
+class CachedEncoder:
+    """An encoder's vectors for a fixed set of usages, down to a fixed depth."""
+
+    def __init__(
+        self, encoder: Named[Encoder], usages: Iterable[Usage], depth: int, precision: Precision
+    ) -> None:
+        self.encoder = encoder
+        self._depth = depth
+        self._precision = precision
+        self._identity = identity(encoder)
+        self._units = self._group(usages)
+        self._keys = {usage: key for unit in self._units for usage, key in self._keyed(unit)}
+        if self._identity:
+            folder = vectors_folder() / digest(self._identity, precision)[:32]
+        else:
+            self._scratch = tempfile.TemporaryDirectory(prefix="probekit-")
+            folder = Path(self._scratch.name)
+        self._store = Store(folder, f"{encoder.label} in {precision}")
+
+    def _group(self, usages: Iterable[Usage]) -> list[list[Usage]]:
+        """What must be encoded together: a word's usages under word scope, and otherwise a text's."""
+        units: dict[str, list[Usage]] = defaultdict(list)
+        word_scope = has_word_scope(self.encoder)
+        for usage in dict.fromkeys(usages):
+            units[usage.key if word_scope else usage.text].append(usage)
+        return list(units.values())
+
+    def _keyed(self, unit: Sequence[Usage]) -> Iterator[tuple[Usage, str]]:
+        span_only = getattr(self.encoder.component, "span_only", False)
+        shared = digest(unit) if has_word_scope(self.encoder) else ""
+        for index, usage in enumerate(unit):
+            about = (index,) if shared else () if span_only else (usage.word, usage.pos)
+            text = "\0".join(map(str, (shared, usage.start, usage.end, *about, usage.text)))
+            yield usage, hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+
+    def _slot(self, usage: Usage) -> Slot | None:
+        if usage not in self._keys:
+            raise ProbekitError(f"The experiment reads {usage.where}, which its plan did not list.")
+        return self._store.slot(self._keys[usage], self._depth)
+
+    def missing(self) -> list[list[Usage]]:
+        """What is left to encode, longest texts first so that a lack of memory shows at once."""
+        units = []
+        for unit in self._units:
+            absent = {self._keys[usage]: usage for usage in unit if not self._slot(usage)}
+            if absent:
+                units.append(unit if has_word_scope(self.encoder) else list(absent.values()))
+        return sorted(units, key=lambda unit: (-len(unit[0].text), unit[0].text))
+
+    def fill(self, machines: Machines, description: str) -> Tally:
+        """Encode what is missing. Each chunk is written while the next is encoded."""
+        units = self.missing()
+        # A word-scope encoder gets one word a call.
+        chunks = units if has_word_scope(self.encoder) else list(_chunks(units, machines.chunk_characters))
+        if chunks:
+            results = machines.encode(self.encoder, self._identity, chunks, self._precision, self._depth)
+            total = sum(map(_characters, chunks))
+            with progress.task(description, total) as advance, ThreadPoolExecutor(1) as writer:
+                writing: Future[None] | None = None
+                for chunk, items in zip(chunks, results, strict=True):
+                    if writing:
+                        writing.result()
+                    writing = writer.submit(self._save, chunk, items)
+                    advance(_characters(chunk))
+                if writing:
+                    writing.result()
+        self._store.touch(self._keys.values())
+        return self._tally(encoded=sum(map(len, chunks)))
+
+    def _save(self, chunk: Sequence[Usage], items: Sequence[Item]) -> None:
+        self._store.add({self._keys[usage]: item for usage, item in zip(chunk, items, strict=True)})
+
+    def _tally(self, encoded: int) -> Tally:
+        slots = {key: self._store.slot(key, self._depth) for key in self._keys.values()}
+        tally = Tally(len(slots), encoded)
+        for slot in filter(None, slots.values()):
+            tally.notes.update(slot.notes)
+            tally.dropped.update([slot.declined] if slot.declined else [])
+        return tally
+
+    def item(self, usage: Usage, machines: Machines) -> Item:
+        """A row that is damaged, or that another run has pruned, is encoded again."""
+        for _ in range(3):
+            if slot := self._slot(usage):
+                try:
+                    return slot.read()
+                except Damaged:
+                    self._store.salvage(slot.shard)
+            self.fill(machines, f"Replacing damaged vectors ({self.encoder.label})")
+        raise ProbekitError(f"The cache in {self._store.folder} keeps losing vectors. Check the disk.")
+
+    def read(
+        self, usages: Sequence[Usage], layers: Sequence[int], machines: Machines
+    ) -> tuple[Sequence[Usage], Array]:
+        """The usages that were not declined, and their vectors at these positions among the layers."""
+        kept: list[Usage] = []
+        vectors = np.empty((0, len(layers), 0), np.float32)
+        for usage in usages:
+            item = self.item(usage, machines)
+            if item.declined:
+                continue
+            if not kept:
+                vectors = np.empty((len(usages), len(layers), item.vectors.shape[1]), np.float32)
+            if item.vectors.shape[1] != vectors.shape[2]:
+                raise ProbekitError(
+                    f"The encoder {self.encoder.label} gave vectors of different widths. If it was changed, "
+                    "change its fingerprint; if its vectors compare only within a word, set scope = 'word'."
+                )
+            vectors[len(kept)] = item.vectors[list(layers)]
+            kept.append(usage)
+        return kept, vectors[: len(kept)]
+
+
+def _characters(usages: Sequence[Usage]) -> int:
+    return sum(map(len, {usage.text for usage in usages}))
+
+
+def _chunks(units: Iterable[list[Usage]], characters: int) -> Iterator[list[Usage]]:
+    chunk: list[Usage] = []
+    size = 0
+    for unit in units:
+        chunk += unit
+        size += len(unit[0].text)
+        if size >= characters or len(chunk) >= _CHUNK_USAGES:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

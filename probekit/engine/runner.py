@@ -1,0 +1,64 @@
+"""A run's second phase: encode what is missing, and hand the experiment its vectors."""
+
+import time
+from functools import partial
+from typing import Any, get_args
+
+from probekit.engine import cache
+from probekit.engine.encoding import CachedEncoder
+from probekit.engine.recipe import Listed
+from probekit.engine.record import encoding_record, run_record
+from probekit.engine.schedule import Job, Schedule
+from probekit.engine.workers import Machines
+from probekit.errors import ProbekitError, Unavailable, suggest
+from probekit.protocols import Encoder, Precision
+from probekit.results import Result
+from probekit.study import Study, Vectors
+
+
+def check_precision(precision: str) -> Precision:
+    for known in get_args(Precision):
+        if precision == known:
+            return known
+    raise ProbekitError(f"'{precision}' is no precision. {suggest(precision, get_args(Precision))}")
+
+
+def cached_encoder(
+    schedule: Schedule, job: Job, encoder: Listed[Encoder], precision: Precision
+) -> CachedEncoder:
+    return CachedEncoder(encoder.named, job.usages, max(schedule.layers(job, encoder)) + 1, precision)
+
+
+def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tuple[Result, dict[str, Any]]:
+    started = time.time()
+    limit = cache.configured_limit()
+    recipe = schedule.recipe
+    schedule.download()
+    views: dict[int, list[Vectors]] = {id(job): [] for job in schedule.jobs}
+    encodings = []
+    for job in schedule.jobs:
+        for encoder in list(job.encoders):
+            cached = cached_encoder(schedule, job, encoder, precision)
+            tally = cached.fill(machines, f"Encoding {job.corpus.label} with {encoder.named.label}")
+            if tally.usages and tally.dropped.total() == tally.usages:
+                reason = (
+                    f"It declined every usage of {job.corpus.label}: {tally.dropped.most_common(1)[0][0]}."
+                )
+                schedule.skip("encoder", encoder, Unavailable(reason))
+                job.encoders.remove(encoder)
+                continue
+            positions = schedule.layers(job, encoder)
+            labels = [encoder.named.component.layers()[position] for position in positions]
+            read = partial(cached.read, layers=positions, machines=machines)
+            view = Vectors(encoder.named, labels, read, machines, job.background)
+            views[id(job)].append(view.through(recipe.transforms))
+            encodings.append(encoding_record(job.corpus, encoder.named, labels, tally))
+    schedule.drop_idle_jobs()
+    studies = [
+        Study(job.corpus, job.plan.details, recipe.seed, views[id(job)], machines) for job in schedule.jobs
+    ]
+    result = recipe.experiment.component.run(studies)
+    if limit is not None:
+        cache.prune(limit)
+    device = ",".join(machines.devices) if encodings else "cpu"
+    return result, run_record(schedule, encodings, device, precision, started)

@@ -1,0 +1,159 @@
+"""A run's first phase: which corpus meets which encoder, on which usages, and what has to be skipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from probekit.components import Named
+from probekit.engine.encoder_calls import has_word_scope
+from probekit.engine.recipe import Listed, Recipe
+from probekit.errors import NotDownloaded, ProbekitError, Unavailable
+from probekit.protocols import Corpus, Encoder, prepare
+from probekit.sampling import background
+from probekit.study import Plan, fit_on
+from probekit.usage import Usage
+
+
+@dataclass(frozen=True)
+class Skipped:
+    kind: str
+    name: str
+    reason: str
+
+
+@dataclass
+class Job:
+    """One corpus, with the encoders that it meets."""
+
+    corpus: Named[Corpus]
+    plan: Plan[Any]
+    background: Sequence[Usage]
+    encoders: list[Listed[Encoder]]
+
+    @property
+    def usages(self) -> list[Usage]:
+        return [*self.plan.usages, *self.background]
+
+
+@dataclass
+class Schedule:
+    recipe: Recipe
+    strict: bool
+    jobs: list[Job] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    #: Encoders whose model is still to be downloaded.
+    downloads: list[Listed[Encoder]] = field(default_factory=list)
+
+    def skip(self, kind: str, listed: Listed[Any], error: Unavailable) -> None:
+        if not listed.optional or self.strict:
+            flag = " --strict forbids skipping it." if listed.optional else ""
+            raise Unavailable(f"The {kind} {listed.named.label} cannot be used. {error}{flag}") from None
+        self.skipped.append(Skipped(kind, listed.named.label, str(error)))
+
+    def drop_encoder(self, encoder: Listed[Encoder], error: Unavailable) -> None:
+        self.skip("encoder", encoder, error)
+        for job in self.jobs:
+            job.encoders = [other for other in job.encoders if other is not encoder]
+
+    def download(self) -> None:
+        while self.downloads:
+            encoder = self.downloads.pop(0)
+            try:
+                prepare(encoder.named.component, download=True)
+            except Unavailable as error:
+                self.drop_encoder(encoder, error)
+
+    def drop_idle_jobs(self) -> None:
+        """Leave out corpora that no encoder is left for. A run with none left is an error."""
+        if getattr(self.recipe.experiment.component, "uses_encoders", True):
+            idle = [job for job in self.jobs if not job.encoders]
+            self.skipped += [
+                Skipped("corpus", job.corpus.label, "No encoder is left for it.") for job in idle
+            ]
+            self.jobs = [job for job in self.jobs if job.encoders]
+        if not self.jobs:
+            reasons = "".join(f"\n  {skip.name}: {skip.reason}" for skip in self.skipped)
+            raise Unavailable(f"There is nothing to run.{reasons}")
+
+    def layers(self, job: Job, encoder: Listed[Encoder]) -> list[int]:
+        """Positions among the encoder's layers."""
+        return select_layers(encoder.named, encoder.layers or self.recipe.layers or job.plan.layers)
+
+
+def select_layers(encoder: Named[Encoder], wanted: Sequence[int] | None) -> list[int]:
+    """Positions of layers. Negative numbers count from the last, as far back as the encoder goes."""
+    labels = list(encoder.component.layers())
+    if unknown := [layer for layer in wanted or () if layer >= 0 and layer not in labels]:
+        raise ProbekitError(
+            f"The encoder {encoder.label} has no layer {unknown[0]}. It has {', '.join(map(str, labels))}."
+        )
+    if wanted is None:
+        return list(range(len(labels)))
+    return sorted({labels.index(layer) if layer >= 0 else max(len(labels) + layer, 0) for layer in wanted})
+
+
+def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
+    """Reads the corpora, but downloads nothing and loads no model."""
+    schedule = Schedule(recipe, strict)
+    uses_encoders = getattr(recipe.experiment.component, "uses_encoders", True)
+    for corpus in recipe.corpora:
+        encoders = [encoder for encoder in recipe.encoders if uses_encoders and _meet(corpus.named, encoder)]
+        if uses_encoders and not encoders:
+            language = getattr(corpus.named.component, "language", None)
+            reason = (
+                f"None of the encoders is meant for it{f' or its language ({language})' if language else ''}."
+            )
+            schedule.skipped.append(Skipped("corpus", corpus.named.label, f"{reason} Try --encoder mbert."))
+            continue
+        try:
+            schedule.jobs.append(_job(recipe, corpus.named, encoders))
+        except Unavailable as error:
+            schedule.skip("corpus", corpus, error)
+    for encoder in recipe.encoders if uses_encoders else ():
+        if any(encoder in job.encoders for job in schedule.jobs):
+            _check_encoder(schedule, encoder)
+        elif not encoder.optional:
+            reason = "None of the available corpora is in its languages, or meant for it."
+            schedule.skipped.append(Skipped("encoder", encoder.named.label, reason))
+    schedule.drop_idle_jobs()
+    return schedule
+
+
+def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]]) -> Job:
+    plan = recipe.experiment.component.plan(corpus, recipe.seed)
+    per_word = [named.label for named in recipe.transforms if fit_on(named) == "word"]
+    if plan.compares_words and per_word:
+        raise ProbekitError(
+            f"The experiment compares different words, but the transform '{per_word[0]}' is fitted per word. "
+            'Give it fit_on = "background".'
+        )
+    wanted = plan.background or any(fit_on(named) == "background" for named in recipe.transforms)
+    return Job(corpus, plan, background(corpus.component, recipe.seed) if wanted else (), encoders)
+
+
+def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:
+    jobs = [job for job in schedule.jobs if encoder in job.encoders]
+    try:
+        if has_word_scope(encoder.named) and any(job.plan.compares_words or job.background for job in jobs):
+            raise Unavailable("Its vectors compare only within one word, and this run compares words.")
+        prepare(encoder.named.component, download=False)
+    except NotDownloaded:
+        schedule.downloads.append(encoder)
+    except Unavailable as error:
+        schedule.drop_encoder(encoder, error)
+    else:
+        for job in jobs:
+            schedule.layers(job, encoder)
+
+
+def _meet(corpus: Named[Corpus], encoder: Listed[Encoder]) -> bool:
+    if encoder.corpora is not None and not {corpus.name, corpus.label} & set(encoder.corpora):
+        return False
+    language = getattr(corpus.component, "language", None)
+    languages = getattr(encoder.named.component, "languages", None)
+    return not language or not languages or language_code(language) in map(language_code, languages)
+
+
+def language_code(tag: str) -> str:
+    """`en` for `EN`, `en-GB` or `en_US`."""
+    return tag.strip().lower().replace("_", "-").partition("-")[0]

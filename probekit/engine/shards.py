@@ -1,0 +1,101 @@
+"""The file format of the vector cache.
+
+A shard is written once and never changed, so runs can share a cache with no locks, on any file system.
+It holds MAGIC, the header's length and CRC-32 as two little-endian uint32, a JSON header, and then each
+row's little-endian float32 values. The header lists [key, layers, dimensions, CRC-32, declined, notes].
+"""
+
+import json
+import os
+import struct
+import uuid
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from probekit.files import replacing
+from probekit.protocols import Array
+
+MAGIC = b"probekit-vectors-1\n"
+SUFFIX = ".vectors"
+_LENGTH_AND_CRC = struct.Struct("<II")
+
+
+class Damaged(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One usage's vectors, of shape (layers, dimensions), or the reason why it has none."""
+
+    vectors: Array
+    declined: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """Where an item lies."""
+
+    shard: Path
+    offset: int
+    layers: int
+    dimensions: int
+    crc: int
+    declined: str | None
+    notes: tuple[str, ...]
+
+    def read(self) -> Item:
+        size = 4 * self.layers * self.dimensions
+        try:
+            with self.shard.open("rb", buffering=0) as stream:
+                stream.seek(self.offset)
+                data = stream.read(size)
+        except OSError as error:
+            raise Damaged from error
+        if len(data) != size or zlib.crc32(data) != self.crc:
+            raise Damaged
+        return Item(
+            np.frombuffer(data, "<f4").reshape(self.layers, self.dimensions), self.declined, self.notes
+        )
+
+
+def write_shard(folder: Path, items: Mapping[str, Item]) -> Path:
+    rows = [np.ascontiguousarray(item.vectors, "<f4") for item in items.values()]
+    header = json.dumps(
+        [
+            [key, *row.shape, zlib.crc32(row), item.declined, item.notes]
+            for (key, item), row in zip(items.items(), rows, strict=True)
+        ]
+    ).encode()
+    path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
+    with replacing(path) as scratch, scratch.open("wb") as stream:
+        stream.write(MAGIC + _LENGTH_AND_CRC.pack(len(header), zlib.crc32(header)) + header)
+        stream.writelines(row.tobytes() for row in rows)
+    return path
+
+
+def read_slots(path: Path) -> dict[str, Slot]:
+    """The items that a shard holds in full. One that was cut short gives those before the cut."""
+    try:
+        with path.open("rb") as stream:
+            size = os.fstat(stream.fileno()).st_size
+            magic = stream.read(len(MAGIC))
+            length, crc = _LENGTH_AND_CRC.unpack(stream.read(_LENGTH_AND_CRC.size))
+            header = stream.read(min(length, size))
+            offset = stream.tell()
+    except (OSError, struct.error) as error:
+        raise Damaged from error
+    if magic != MAGIC or zlib.crc32(header) != crc or not header:
+        raise Damaged
+    slots = {}
+    for key, layers, dimensions, row_crc, declined, notes in json.loads(header):
+        slot = Slot(path, offset, layers, dimensions, row_crc, declined, tuple(notes))
+        offset += 4 * layers * dimensions
+        if offset <= size:
+            slots[key] = slot
+    return slots

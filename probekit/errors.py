@@ -1,0 +1,28 @@
+"""The errors that probekit and its plugins raise on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ProbekitError(Exception):
+    """A fault that the user can mend. The message names the cause and the cure."""
+
+
+class Unavailable(ProbekitError):
+    """A corpus, model or lexicon cannot be had or cannot serve. An optional one is skipped."""
+
+
+class NotDownloaded(Unavailable):
+    """A model is not on this machine yet, and would download on first use."""
+
+
+class Undefined(Exception):
+    """A value does not exist for these usages. It is left empty, with this message as the reason."""
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid name, or else all of them."""
+    by_lower = {candidate.lower(): candidate for candidate in sorted(valid)}
+    if nearest := get_close_matches(name.lower(), by_lower, n=1):
+        return f"Did you mean '{by_lower[nearest[0]]}'?"
+    return f"Choose from: {', '.join(by_lower.values())}." if by_lower else "There are none to choose from."

@@ -1,0 +1,18 @@
+"""Where data and the cache live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    return _folder("PROBEKIT_DATA", platformdirs.user_data_dir("probekit"))
+
+
+def cache_folder() -> Path:
+    return _folder("PROBEKIT_CACHE", platformdirs.user_cache_dir("probekit"))
+
+
+def _folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().resolve()

@@ -1,0 +1,34 @@
+"""Progress that any code can report, and that only the command line shows."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+Advance = Callable[[float], None]
+Display = Callable[[str, float | None], AbstractContextManager[Advance]]
+
+_display: ContextVar[Display | None] = ContextVar("display", default=None)
+
+
+def task(description: str, total: float | None) -> AbstractContextManager[Advance]:
+    """A block of work. Call what it yields with each amount done."""
+    display = _display.get()
+    return display(description, total) if display else nullcontext(lambda amount: None)
+
+
+def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    with task(description, total) as advance:
+        for item in items:
+            yield item
+            advance(1)
+
+
+@contextmanager
+def shown_by(display: Display) -> Iterator[None]:
+    token = _display.set(display)
+    try:
+        yield
+    finally:
+        _display.reset(token)

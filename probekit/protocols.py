@@ -1,0 +1,198 @@
+"""What each kind of component must do, and what it may do besides. Nothing here is inherited from.
+
+A protocol lists only what is required. Optional attributes and methods are in its docstring.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from probekit.components import Named
+from probekit.usage import Judgments, Usage
+
+if TYPE_CHECKING:
+    from probekit.points import Clustering, Points
+    from probekit.results import Result
+    from probekit.study import Plan, Study
+
+Array = NDArray[Any]
+Precision = Literal["float32", "bfloat16", "float16"]
+#: A layer's number, or a name such as "9-12" once a transform has merged several.
+Layer = int | str
+#: Usages by `Usage.key`.
+Words = Mapping[str, Sequence[Usage]]
+
+
+@runtime_checkable
+class Corpus(Protocol):
+    """Optional: `language`, an ISO 639 code; `provenance()`, called once the usages have been read."""
+
+    def usages(self) -> Iterable[Usage]: ...
+
+
+@runtime_checkable
+class HasJudgments(Protocol):
+    def judgments(self) -> Judgments: ...
+
+
+@runtime_checkable
+class HasPools(Protocol):
+    """Ready-made pools, whose order and duplicates are kept."""
+
+    def pools(self) -> Mapping[str, Words]:
+        """Words by pool: `mono`, `poly-same`, `poly-rand`, `poly-bal`."""
+
+    def bands(self) -> Mapping[str, Mapping[str, Words]]:
+        """Words by poly pool and then band: `low`, `mid`, `high`. May raise `Unavailable`."""
+
+
+@runtime_checkable
+class HasSenseCounts(Protocol):
+    def sense_counts(self) -> Mapping[str, int]:
+        """How many senses a dictionary gives each `Usage.key`."""
+
+
+@runtime_checkable
+class HasSenseNumbers(Protocol):
+    def sense_numbers(self) -> Mapping[str, int]:
+        """Each sense label's number in the dictionary's entry, from 1."""
+
+
+@runtime_checkable
+class HasTexts(Protocol):
+    def background_texts(self) -> Iterable[str]:
+        """Texts that stand for the whole corpus, whatever words were asked for."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A seeded sample of one word's usages in running text, and how often each form occurs in all of it."""
+
+    usages: Sequence[Usage]
+    forms: Mapping[str, int]
+
+
+@runtime_checkable
+class Searchable(Protocol):
+    def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
+        """Up to `limit` usages of each word, from distinct sentences. None leaves the choice of words."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where and how to encode. With a `depth`, an encoder may stop after that many of its layers."""
+
+    device: str = "cpu"
+    precision: Precision = "float32"
+    depth: int | None = None
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Vectors with remarks, by position in the input. A declined usage keeps its row, which is ignored."""
+
+    vectors: Array
+    declined: Mapping[int, str] = field(default_factory=dict)
+    notes: Mapping[int, Sequence[str]] = field(default_factory=dict)
+
+    @staticmethod
+    def of(output: "Array | Encoded") -> "Encoded":
+        return output if isinstance(output, Encoded) else Encoded(np.asarray(output))
+
+
+@runtime_checkable
+class Encoder(Protocol):
+    """Turns usages into an array of shape (usages, layers, dimensions).
+
+    Optional: `fingerprint()`, a string that changes with the weights or the code and loads no model,
+    without which nothing is cached; `prepare(download)`, which raises `Unavailable` if files are
+    missing; `languages`; `scope = "word"` if vectors compare only within a word; `span_only = True`
+    if a vector depends on the text and offsets alone, and not on `word` and `pos`; `provenance()`.
+    """
+
+    def layers(self) -> Sequence[int]: ...
+
+    def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Array | Encoded: ...
+
+
+@runtime_checkable
+class Metric(Protocol):
+    """Raises `Undefined` where it has no value.
+
+    Optional: `needs_vectors = False` if distances are enough; `needs_clustering = True`;
+    `direction = -1` if a lower value means more clusterable.
+    """
+
+    def measure(self, points: "Points", clustering: "Clustering | None") -> float | Array: ...
+
+
+@runtime_checkable
+class Clusterer(Protocol):
+    """Optional: `needs_vectors = False` if distances are enough; `search_space()` for tuning."""
+
+    def cluster(self, points: "Points", seed: int) -> "Clustering": ...
+
+
+@runtime_checkable
+class Transform(Protocol):
+    """Fits on an array of shape (usages, layers, dimensions), and returns the function that applies it.
+
+    Optional: `fit_on`, which is "word" (the default), "background" or "nothing"; `relabel(layers)` if
+    it merges layers.
+    """
+
+    def fit(self, vectors: Array) -> Callable[[Array], Array]: ...
+
+
+@runtime_checkable
+class Lexicon(Protocol):
+    """Also meets one or more of the three protocols below. Optional: `prepare(download)`, `provenance()`."""
+
+    def source(self, language: str | None) -> str:
+        """Where its answers come from, as a report should name it."""
+
+
+@runtime_checkable
+class CountsSenses(Lexicon, Protocol):
+    def sense_count(self, word: str, pos: str | None, language: str | None) -> int | None:
+        """None for an unknown word. With no part of speech, the sum over all of them."""
+
+
+@runtime_checkable
+class KnowsFrequency(Lexicon, Protocol):
+    def frequency(self, word: str, language: str | None) -> float | None: ...
+
+
+@runtime_checkable
+class Paraphrases(Lexicon, Protocol):
+    def paraphrases(self, word: str) -> frozenset[str]: ...
+
+
+@runtime_checkable
+class Experiment(Protocol):
+    """Optional: `uses_encoders = False`."""
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> "Plan[Any]":
+        """Say which usages need vectors. Raises `Unavailable` if the corpus cannot serve."""
+
+    def run(self, studies: "Sequence[Study[Any]]") -> "Result": ...
+
+
+PROTOCOLS: Mapping[str, type] = {
+    "corpus": Corpus,
+    "encoder": Encoder,
+    "metric": Metric,
+    "clusterer": Clusterer,
+    "transform": Transform,
+    "lexicon": Lexicon,
+    "experiment": Experiment,
+}
+
+
+def prepare(component: object, download: bool) -> None:
+    """Call a component's `prepare`, if it has one."""
+    if hasattr(component, "prepare"):
+        component.prepare(download)

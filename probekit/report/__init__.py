@@ -1,0 +1,1 @@
+"""Writing a run's results. Nothing else in probekit writes them."""

@@ -1,0 +1,142 @@
+"""What an experiment asks for, and what it is given."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Protocol, TypeVar
+
+from probekit import progress
+from probekit.components import Named
+from probekit.errors import ProbekitError
+from probekit.points import Points
+from probekit.protocols import Array, Corpus, Encoder, Layer, Transform
+from probekit.results import Table
+from probekit.usage import Usage
+
+T = TypeVar("T")
+K = TypeVar("K")
+R = TypeVar("R")
+#: Distance matrices grow with the square of this.
+MAX_USAGES_PER_WORD = 5000
+
+
+@dataclass(frozen=True)
+class Plan(Generic[T]):
+    """The usages that an experiment needs from one corpus. `details` comes back in its `Study`."""
+
+    usages: Sequence[Usage]
+    details: T
+    #: Used unless the recipe names layers. Negative numbers count from the last; None is all.
+    layers: Sequence[int] | None = None
+    #: Whether vectors of different words meet, which rules out word-scope encoders and transforms.
+    compares_words: bool = False
+    #: Whether the experiment will use transforms that are fitted on the background sample.
+    background: bool = False
+    #: Caveats for the report.
+    notes: Sequence[str] = ()
+    #: Shown in the terminal before any model loads.
+    previews: Sequence[Table] = ()
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """Usages with their vectors, of shape (usages, layers, dimensions). Declined usages are gone."""
+
+    usages: Sequence[Usage]
+    vectors: Array
+    layers: Sequence[Layer]
+
+    def by_layer(self) -> Iterator[tuple[Layer, Points]]:
+        for index, layer in enumerate(self.layers):
+            yield layer, Points(self.vectors[:, index])
+
+
+class Workers(Protocol):
+    def map(self, function: Callable[[T], R], items: Iterable[T], total: int) -> Iterator[R]:
+        """Results in the order of the items, from whichever cores or machines the run has."""
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """One encoder's vectors for one corpus, read from disk as they are asked for."""
+
+    encoder: Named[Encoder]
+    layers: Sequence[Layer]
+    _load: Callable[[Sequence[Usage]], tuple[Sequence[Usage], Array]]
+    _workers: Workers
+    _background: Sequence[Usage] = ()
+    _steps: Sequence[Callable[[Array], Array]] = ()
+    _fitted_per_word: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.encoder.label
+
+    def read(self, usages: Sequence[Usage]) -> WordVectors:
+        """Transforms that fit per word are fitted on exactly these usages."""
+        kept, vectors = self._load(usages)
+        for step in self._steps if kept else ():
+            vectors = step(vectors)
+        return WordVectors(kept, vectors if kept else vectors.reshape(0, len(self.layers), 0), self.layers)
+
+    def background(self) -> WordVectors:
+        """The corpus's background sample, if the plan asked for it."""
+        sample = self.read(self._background)
+        if len(sample.usages) < 2:
+            raise ProbekitError(f"There is no background sample with vectors from {self.label} to fit on.")
+        return sample
+
+    def map(
+        self, function: Callable[[WordVectors], R], groups: Mapping[K, Sequence[Usage]], description: str
+    ) -> dict[K, R]:
+        """Apply a pure function to each group's vectors, in parallel where that pays."""
+        results = self._workers.map(function, (self.read(usages) for usages in groups.values()), len(groups))
+        tracked = progress.track(results, f"{description} ({self.label})", len(groups))
+        return dict(zip(groups, tracked, strict=True))
+
+    def through(self, transforms: Iterable[Named[Transform]]) -> "Vectors":
+        """The same vectors, after some transforms."""
+        view = self
+        for named in transforms:
+            view = view._then(named)
+        return view
+
+    def _then(self, named: Named[Transform]) -> "Vectors":
+        transform = named.component
+        if fit_on(named) != "background":
+            step = _fit_and_apply(transform)
+        elif self._fitted_per_word:
+            raise ProbekitError(
+                f"The transform '{named.label}' is fitted on the background sample, "
+                "so it must come before those that are fitted per word."
+            )
+        else:
+            step = transform.fit(self.background().vectors)
+        return replace(
+            self,
+            layers=getattr(transform, "relabel", list)(self.layers),
+            _steps=(*self._steps, step),
+            _fitted_per_word=self._fitted_per_word or fit_on(named) == "word",
+        )
+
+
+def _fit_and_apply(transform: Transform) -> Callable[[Array], Array]:
+    return lambda vectors: transform.fit(vectors)(vectors)
+
+
+def fit_on(transform: Named[Transform]) -> str:
+    return getattr(transform.component, "fit_on", "word")
+
+
+@dataclass(frozen=True)
+class Study(Generic[T]):
+    """One corpus with its plan's details, and the vectors of each encoder that was paired with it."""
+
+    corpus: Named[Corpus]
+    details: T
+    seed: int
+    encoders: Sequence[Vectors]
+    workers: Workers = field(repr=False)
+
+    def keys(self, vectors: Vectors) -> dict[str, Any]:
+        """The columns that open a tidy table's rows."""
+        return {"corpus": self.corpus.label, "encoder": vectors.label}

@@ -1,0 +1,195 @@
+"""Reading tables as people save them: any usual separator or letter case, a title, empty rows."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from probekit.errors import ProbekitError, Unavailable, suggest
+from probekit.files import open_text
+
+SEPARATORS = "\t;,|"
+HEADER_WITHIN_LINES = 50
+MAX_BYTES = 2 << 30
+MAX_LINE_CHARACTERS = 1_000_000
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Cells by lower-case column name. `where` names the file and the row as a spreadsheet numbers it."""
+
+    where: str
+    cells: Mapping[str, Any]
+
+    def raw(self, column: str) -> str:
+        value = self.cells.get(column)
+        if isinstance(value, dict | list | bytes):
+            raise ProbekitError(f"{self.where}: '{column}' should be text or a number, not {value!r:.60}.")
+        if isinstance(value, float):
+            return "" if value != value else f"{value:.15g}"
+        return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
+
+    def text(self, column: str) -> str:
+        return self.raw(column).strip()
+
+    def whole_number(self, column: str) -> int | None:
+        """None for an empty cell. `4.0` is 4, but `1.000` could be a thousand, and is refused."""
+        if not (value := self.text(column)):
+            return None
+        if match := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]00?)?", value):
+            return int(match[1])
+        raise ProbekitError(
+            f"{self.where}: '{column}' is {value!r:.60}. Write a whole number with no separators."
+        )
+
+
+def table_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> Iterator[Row]:
+    """The rows of a CSV, TSV, JSON Lines or Parquet file that has the required columns."""
+    check_table_file(path)
+    if table_suffix(path) == ".parquet":
+        return records(str(path), _parquet(path), required)
+    if table_suffix(path) in (".jsonl", ".ndjson", ".json"):
+        return records(str(path), _json_lines(path, encoding), required)
+    return _delimited(path, required, encoding)
+
+
+def check_table_file(path: Path) -> None:
+    if not path.is_file():
+        raise Unavailable(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
+    if table_suffix(path) in (".xlsx", ".xls", ".ods", ".numbers", ".docx"):
+        raise ProbekitError(f"{path} is an office document. Save it as 'CSV UTF-8'.")
+    if path.stat().st_size > MAX_BYTES:
+        raise ProbekitError(f"{path} is over the limit of {MAX_BYTES >> 30} GB for a table. Split it.")
+
+
+def records(
+    name: str, numbered: Iterable[tuple[int, Mapping[str, Any]]], required: Sequence[str]
+) -> Iterator[Row]:
+    """Rows from mappings, such as a DataFrame's."""
+    for number, record in numbered:
+        where = f"{name}, row {number}"
+        columns = _column_names(list(record), where)
+        if any(value not in (None, "") for value in record.values()):
+            if missing := [column for column in required if column not in columns]:
+                raise ProbekitError(f"{where}: there is no '{missing[0]}'. {suggest(missing[0], columns)}")
+            yield Row(where, dict(zip(columns, record.values(), strict=True)))
+
+
+def find_header(path: Path, required: Sequence[str], encoding: str) -> tuple[int, str] | None:
+    """The index of the first line that names the required columns, and its separator."""
+    with open_text(path, encoding, newline="") as stream:
+        for index, line in enumerate(islice(bounded_lines(stream, path), HEADER_WITHIN_LINES)):
+            for separator in SEPARATORS:
+                if set(required) <= {_column_name(cell) for cell in line.split(separator)}:
+                    return index, separator
+    return None
+
+
+def bounded_lines(stream: Any, path: Path) -> Iterator[str]:
+    while line := stream.readline(MAX_LINE_CHARACTERS + 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise ProbekitError(f"{path} has a line over the limit of {MAX_LINE_CHARACTERS:,} characters.")
+        if "\0" in line:
+            raise ProbekitError(f"{path} is not plain text. If it is UTF-16, add --encoding utf-16.")
+        yield line
+
+
+def _column_name(cell: object) -> str:
+    return str(cell).strip().strip('"').strip().lower()
+
+
+def _column_names(cells: Sequence[object], where: str) -> list[str]:
+    names = [_column_name(cell) for cell in cells]
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        raise ProbekitError(f"{where}: the column '{repeated[0]}' appears twice. Rename or remove one.")
+    return names
+
+
+def _delimited(path: Path, required: Sequence[str], encoding: str) -> Iterator[Row]:
+    if (header := find_header(path, required, encoding)) is None:
+        raise ProbekitError(
+            f"{path} has no header row with the columns {', '.join(required)} "
+            f"in its first {HEADER_WITHIN_LINES} lines. Add one, or check the spelling."
+        )
+    skipped, separator = header
+    quoted = separator != "\t" or _tabs_are_quoted(path, encoding, skipped)
+    rows = _split(path, encoding, skipped, separator, quoted)
+    columns = _column_names(next(rows)[1], f"{path}, row {skipped + 1}")
+    width = max(index for index, name in enumerate(columns) if name) + 1
+    for number, cells in rows:
+        if not "".join(cells).strip() or [_column_name(cell) for cell in cells] == columns:
+            continue
+        if "".join(cells[width:]).strip():
+            raise ProbekitError(
+                f"{path}, row {number}: there are more cells than the header has columns. "
+                f"Put text that holds {separator!r} in double quotes."
+            )
+        yield Row(f"{path}, row {number}", dict(zip(columns, cells, strict=False)))
+
+
+def _split(
+    path: Path, encoding: str, skipped: int, separator: str, quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    number = skipped
+    with open_text(path, encoding, newline="") as stream:
+        lines = islice(bounded_lines(stream, path), skipped, None)
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        try:
+            for cells in csv.reader(lines, delimiter=separator, quoting=quoting, strict=True):
+                number += 1
+                yield number, cells
+        except csv.Error as error:
+            raise _BrokenQuotes(
+                f"{path}, row {number + 1}: the quotes do not pair up ({error}). "
+                'Inside quoted text, write a quote twice ("").'
+            ) from None
+
+
+class _BrokenQuotes(ProbekitError):
+    pass
+
+
+def _tabs_are_quoted(path: Path, encoding: str, skipped: int) -> bool:
+    """Spreadsheets quote tab-separated text, and scripts do not: there a quote is part of the sentence."""
+    try:
+        rows = _split(path, encoding, skipped, "\t", quoted=True)
+        return not any("\t" in cell and "\n" in cell for _, cells in rows for cell in cells)
+    except _BrokenQuotes:
+        return False
+
+
+def _json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    with open_text(path, encoding) as stream:
+        for number, line in enumerate(bounded_lines(stream, path), 1):
+            if not line.strip():
+                continue
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                record = error
+            if not isinstance(record, dict):
+                raise ProbekitError(
+                    f"{path}, row {number}: each line must be one JSON object: {record!s:.80}"
+                )
+            yield number, record
+
+
+def _parquet(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        batches = pyarrow.parquet.ParquetFile(path).iter_batches()
+        yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise ProbekitError(f"{path} cannot be read as Parquet: {error}") from None

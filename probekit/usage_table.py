@@ -1,0 +1,69 @@
+"""Turning the rows of a usages file or DataFrame into usages."""
+
+from collections.abc import Iterable, Iterator
+
+from probekit.errors import ProbekitError
+from probekit.tabular import Row
+from probekit.tokens import fold, occurrences
+from probekit.usage import Usage
+
+REQUIRED_COLUMNS = ("word", "text")
+MAX_TEXT_CHARACTERS = 100_000
+
+
+def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:
+    """A usage with no id gets its position among the usages, from 1."""
+    seen: set[tuple[str, str]] = set()
+    for position, row in enumerate(rows, 1):
+        word, text = row.text("word"), row.raw("text")
+        if not word or not text.strip():
+            raise ProbekitError(f"{row.where}: '{'text' if word else 'word'}' is empty.")
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise ProbekitError(
+                f"{row.where}: the text is over the limit of {MAX_TEXT_CHARACTERS:,} characters. "
+                "Keep the passage round the word."
+            )
+        if any("\ud800" <= character <= "\udfff" for character in ("" if text.isascii() else text)):
+            raise ProbekitError(
+                f"{row.where}: the text holds half of a surrogate pair, which is no character."
+            )
+        usage = Usage(
+            word,
+            text,
+            *_span(row, word, text),
+            id=row.text("id") or str(position),
+            pos=row.text("pos") or None,
+            sense=row.text("sense") or None,
+            source=row.where,
+        )
+        _check_not_shifted(usage)
+        if (usage.key, usage.id) in seen:
+            raise ProbekitError(f"{row.where}: '{usage.key}' already has a usage with the id '{usage.id}'.")
+        seen.add((usage.key, usage.id))
+        yield usage
+
+
+def _span(row: Row, word: str, text: str) -> tuple[int, int]:
+    start, end = row.whole_number("start"), row.whole_number("end")
+    if start is not None and end is not None:
+        return start, end
+    if start is not None or end is not None:
+        raise ProbekitError(f"{row.where}: give both 'start' and 'end', or neither.")
+    spans = occurrences(word, text)
+    if len(spans) == 1:
+        return spans[0]
+    how_often = {0: "does not occur", 2: "occurs twice"}.get(len(spans), f"occurs {len(spans)} times")
+    raise ProbekitError(f"{row.where}: '{word}' {how_often} in the text. Point at it with 'start' and 'end'.")
+
+
+def _check_not_shifted(usage: Usage) -> None:
+    """Offsets from 1, in bytes or with an inclusive end would silently pool the wrong pieces."""
+    if " " in usage.word or fold(usage.form.strip()) == fold(usage.word):
+        return
+    for start, end in occurrences(usage.word, usage.text):
+        overlaps = start < usage.end and usage.start < end
+        if overlaps and not (usage.start <= start and end <= usage.end):
+            raise ProbekitError(
+                f"{usage.where}: the offsets {usage.start}:{usage.end} select {usage.form!r}, but "
+                f"'{usage.word}' is at {start}:{end}. They count characters from 0, and the end is exclusive."
+            )
