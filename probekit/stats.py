@@ -59,6 +59,29 @@ def paired_difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimat
     return estimate._replace(p=float((as_large.sum() + 1) / (RESAMPLES + 1)))
 
 
+def difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
+    """The mean of one sample minus that of an independent one."""
+    (a,), (b,) = _complete(first), _complete(second)
+    if min(len(a), len(b)) < 2:
+        return Estimate(np.nan, np.nan, np.nan, len(a))
+    draws = a[resamples(len(a), seed)].mean(axis=1) - b[resamples(len(b), seed + 1)].mean(axis=1)
+    return Estimate(float(a.mean() - b.mean()), *interval(draws), len(a))
+
+
+def placements(higher: Array, lower: Array) -> tuple[Array, Array]:
+    """For each item, the share of the other group that it is ordered rightly with. Both average to the AUC."""
+    right = (higher[:, None] > lower) + 0.5 * (higher[:, None] == lower)
+    return right.mean(axis=1), right.mean(axis=0)
+
+
+def from_placements(higher: Array, lower: Array) -> Estimate:
+    """An AUC, or a paired difference of two, with the interval of DeLong et al. (1988). p tests zero."""
+    value = float(higher.mean())
+    error = float(np.sqrt(higher.var(ddof=1) / len(higher) + lower.var(ddof=1) / len(lower)))
+    p = float(2 * stats.norm.sf(abs(value) / error)) if error else float(value == 0)
+    return Estimate(value, value - 1.96 * error, value + 1.96 * error, len(higher) + len(lower), p)
+
+
 def proportion(hits: int, n: int) -> Estimate:
     """A share, with Wilson's interval."""
     bounds = stats.binomtest(hits, n).proportion_ci(method="wilson")

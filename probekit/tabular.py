@@ -62,6 +62,16 @@ def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> 
     return _delimited(path, required, encoding)
 
 
+def read_headless(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
+    """The numbered rows of a file with no header, without their empty cells, under the likeliest separator."""
+    check_table_file(path)
+    with open_text(path, encoding) as stream:
+        start = list(islice(bounded_lines(stream, path), HEADER_WITHIN_LINES))
+    separator = max(SEPARATORS, key=lambda candidate: sum(candidate in line for line in start))
+    rows = _split(path, encoding, 0, separator, separator != "\t" or _tabs_are_quoted(path, encoding, 0))
+    return [(number, [cell.strip() for cell in cells if cell.strip()]) for number, cells in rows]
+
+
 def check_table_file(path: Path) -> None:
     if not path.is_file():
         raise Unavailable(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")

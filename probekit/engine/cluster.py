@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from probekit.components import Named
-from probekit.engine.devices import resolve_devices
+from probekit.devices import resolve_devices
 from probekit.engine.encoder_calls import encode_checked, identity
 from probekit.engine.shards import Item
 from probekit.engine.workers import CPU_CHUNK_CHARACTERS, GPU_CHUNK_CHARACTERS, in_order

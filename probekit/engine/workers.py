@@ -12,7 +12,7 @@ import joblib
 from threadpoolctl import ThreadpoolController
 
 from probekit.components import Named
-from probekit.engine.devices import resolve_devices
+from probekit.devices import resolve_devices
 from probekit.engine.encoder_calls import encode_checked
 from probekit.engine.shards import Item
 from probekit.protocols import Encoder, Precision, Runtime

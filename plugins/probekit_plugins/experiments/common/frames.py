@@ -8,7 +8,17 @@ import pandas as pd
 from probekit.results import Panel, Series
 from probekit.stats import Estimate
 
-_WHOLE_NUMBERS = ("layer", "k", "words", "usages", "senses", "sense_count", "components", "published_layer")
+_WHOLE_NUMBERS = (
+    "layer",
+    "k",
+    "words",
+    "usages",
+    "senses",
+    "sense_count",
+    "components",
+    "published_layer",
+    "published_words",
+)
 
 
 def tidy(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()) -> pd.DataFrame:

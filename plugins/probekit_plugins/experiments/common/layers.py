@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from probekit import stats
 from probekit.protocols import Array, Layer
@@ -32,3 +33,11 @@ def held_out(score: Callable[[Array], Array], words: int, seed: int) -> float:
             outcomes.append(score(left_out)[np.nanargmax(scores)])
     finite = [outcome for outcome in outcomes if np.isfinite(outcome)]
     return float(np.mean(finite)) if finite else np.nan
+
+
+def at_typical_layer(frame: pd.DataFrame) -> pd.DataFrame:
+    """For each corpus and encoder, the rows of its typical layer."""
+    chosen = frame.groupby(["corpus", "encoder"]).layer.transform(
+        lambda own: typical_layer(list(own.unique()))
+    )
+    return frame[frame.layer == chosen]

@@ -1,0 +1,75 @@
+"""The two ways to score a classifier. Features have the shape (layers, words, features)."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from probekit.protocols import Array
+from probekit.sampling import lot
+
+
+@dataclass(frozen=True)
+class Outcome:
+    #: For each word that is scored, the share of times that it was classed rightly.
+    right: Array
+    #: The position of the layer that was chosen, or chosen most often.
+    layer: int
+    #: With cross-validation, `right` for every layer on its own.
+    by_layer: Array | None = None
+
+
+def _predict(features: Array, classes: Array, train: Array) -> Array:
+    """scikit-learn's default logistic regression on unscaled features, as in the paper."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    if not features.shape[1] or len(set(classes[train])) < 2:
+        return np.full(len(classes), np.bincount(classes[train]).argmax())
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return np.asarray(LogisticRegression().fit(features[train], classes[train]).predict(features))
+
+
+def paper_split(features: Array, classes: Array) -> Outcome:
+    """Each class splits 70/15/15 in its own order. The best development layer is scored on the test words."""
+    parts = np.empty(len(classes), int)
+    for label in set(classes):
+        size = int((classes == label).sum())
+        train = size * 7 // 10
+        parts[classes == label] = np.searchsorted([train, train + (size - train) // 2], range(size), "right")
+    right = np.array([_predict(layer, classes, parts == 0) == classes for layer in features])
+    best = int(right[:, parts == 1].mean(axis=1).argmax())
+    return Outcome(right[best, parts == 2].astype(float), best)
+
+
+def lemma_folds(lemmas: Sequence[str], classes: Array, folds: int, *keys: object) -> Array:
+    """A fold for each word. A lemma stays in one fold, and the classes are dealt out evenly."""
+    class_of = dict(zip(lemmas, classes.tolist(), strict=True))
+    dealt = sorted(class_of, key=lambda lemma: (class_of[lemma], lot(*keys, lemma)))
+    fold_of = {lemma: position % folds for position, lemma in enumerate(dealt)}
+    return np.array([fold_of[lemma] for lemma in lemmas])
+
+
+def cross_validated(
+    features: Array, classes: Array, lemmas: Sequence[str], folds: int, repeats: int, seed: int
+) -> Outcome:
+    """For each test fold, the layer is chosen by cross-validation among the other folds."""
+    right, by_layer, chosen = np.zeros(len(classes)), np.zeros(features.shape[:2]), []
+    for repeat in range(repeats):
+        fold = lemma_folds(lemmas, classes, folds, seed, repeat)
+        inner = np.zeros((folds, len(features)))
+        # A model trained without two folds serves twice: each is the other's inner test fold.
+        for pair in combinations(range(folds), 2) if len(features) > 1 else ():
+            hits = np.array([_predict(layer, classes, ~np.isin(fold, pair)) == classes for layer in features])
+            for outer, held_out in (pair, pair[::-1]):
+                inner[outer] += hits[:, fold == held_out].sum(axis=1)
+        for outer in range(folds):
+            test = fold == outer
+            hits = np.array([_predict(layer, classes, ~test) == classes for layer in features])
+            chosen.append(int(inner[outer].argmax()))
+            right[test] += hits[chosen[-1], test]
+            by_layer[:, test] += hits[:, test]
+    return Outcome(right / repeats, int(np.bincount(chosen).argmax()), by_layer / repeats)

@@ -1,0 +1,30 @@
+"""The OSCAR counts that Mono-Poly's authors released for their French, Spanish and Greek words."""
+
+from pathlib import Path
+
+from probekit import Provenance, Unavailable
+from probekit_plugins import datasets
+from probekit_plugins.plain_pickle import load_plain
+
+
+class Oscar:
+    def __init__(self) -> None:
+        self._counts: dict[Path, dict[str, int]] = {}
+
+    def source(self, language: str | None) -> str:
+        self._read(language)
+        return "Garí Soler and Apidianaki's OSCAR counts"
+
+    def frequency(self, word: str, language: str | None) -> float | None:
+        return self._read(language).get(word)
+
+    def provenance(self) -> Provenance:
+        return Provenance(files=list(self._counts))
+
+    def _read(self, language: str | None) -> dict[str, int]:
+        if language not in ("fr", "es", "el"):
+            raise Unavailable("The OSCAR counts cover fr, es and el only. Use wordfreq or counts:FILE.")
+        path = datasets.MONOPOLY.root / datasets.monopoly_file("freq_counts", language)
+        if path not in self._counts:
+            self._counts[path] = dict(load_plain(datasets.MONOPOLY.require(path.name)))
+        return self._counts[path]
