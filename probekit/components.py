@@ -27,6 +27,8 @@ def option(
     `changes_vectors` is false. `may_be_path` marks a string that is either a name or a path.
     """
     details = {"doc": doc, "changes_vectors": changes_vectors, "may_be_path": may_be_path, "bounds": bounds}
+    if isinstance(default, list | dict | set):
+        return field(default_factory=lambda: copy.deepcopy(default), metadata=details)
     return field(default=default, metadata=details)
 
 
@@ -76,7 +78,8 @@ class Named(Generic[T_co]):
     def but(self, **changes: Any) -> "Named[T_co]":
         """A fresh one, with some options changed."""
         if self.factory:
-            return _rebuild(self.name, self.label, self.factory, {**self.options, **changes})
+            options = {key: v.but() if isinstance(v, Named) else v for key, v in self.options.items()}
+            return _rebuild(self.name, self.label, self.factory, options | changes)
         component = copy.copy(self.component)
         vars(component).update(changes)
         return Named(self.name, self.label, component, {**self.options, **changes})

@@ -52,6 +52,12 @@ class Reservoir(Generic[T]):
         else:
             heapq.heappushpop(self._heap, entry)
 
+    def offer_once(self, ticket: int, item: T) -> None:
+        """As `offer`, but an item whose ticket is already held is a duplicate, and is passed over."""
+        too_low = len(self._heap) == self.size and ticket <= self._heap[0][0]
+        if not too_low and all(ticket != held for held, _, _ in self._heap):
+            self.offer(ticket, item)
+
     def in_order(self) -> list[T]:
         return [item for _, _, item in sorted(self._heap, key=lambda entry: entry[1])]
 

@@ -44,3 +44,8 @@ def token_span(text: str, index: int) -> tuple[int, int] | None:
     """The offsets of `text.split()[index]`."""
     spans = [match.span() for match in re.finditer(r"\S+", text)]
     return spans[index] if 0 <= index < len(spans) else None
+
+
+def language_code(tag: str) -> str:
+    """`en` for `EN`, `en-GB` or `en_US`."""
+    return tag.strip().lower().replace("_", "-").partition("-")[0]

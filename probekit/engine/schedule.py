@@ -11,6 +11,7 @@ from probekit.errors import NotDownloaded, ProbekitError, Unavailable
 from probekit.protocols import Corpus, Encoder, prepare
 from probekit.sampling import background
 from probekit.study import Plan, fit_on
+from probekit.tokens import language_code
 from probekit.usage import Usage
 
 
@@ -152,8 +153,3 @@ def _meet(corpus: Named[Corpus], encoder: Listed[Encoder]) -> bool:
     language = getattr(corpus.component, "language", None)
     languages = getattr(encoder.named.component, "languages", None)
     return not language or not languages or language_code(language) in map(language_code, languages)
-
-
-def language_code(tag: str) -> str:
-    """`en` for `EN`, `en-GB` or `en_US`."""
-    return tag.strip().lower().replace("_", "-").partition("-")[0]

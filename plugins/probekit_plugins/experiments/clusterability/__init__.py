@@ -1,6 +1,5 @@
 """Word sense clusterability: section 7 of Garí Soler and Apidianaki (2021)."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +16,7 @@ from probekit_plugins.experiments.clusterability import correlate, gold, present
 from probekit_plugins.experiments.clusterability.scoring import Scorer, column
 from probekit_plugins.experiments.common.frames import tidy
 from probekit_plugins.experiments.common.layers import typical_layer
-from probekit_plugins.experiments.common.words import only
+from probekit_plugins.experiments.common.words import only, sense_sizes
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,12 @@ class Clusterability:
     words: Sequence[str] = option((), "Only these words. By default all, or a sample of max_words.")
     max_words: int = option(500, "The most words from one corpus.", ge=1)
     max_usages: int = option(200, "The most usages of one word.", ge=3, le=MAX_USAGES_PER_WORD)
-    smaller: Mapping[str, tuple[PositiveInt, PositiveInt]] | None = option(
-        None, "Lower limits for some corpora, as { CORPUS = [words, usages] }."
+    smaller: Mapping[str, tuple[PositiveInt, PositiveInt]] = option(
+        {}, "Lower limits for some corpora, as { CORPUS = [words, usages] }."
     )
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
-        limits = (self.smaller or {}).get(corpus.name, (self.max_words, self.max_usages))
+        limits = self.smaller.get(corpus.name, (self.max_words, self.max_usages))
         most_words, most_usages = min(limits[0], self.max_words), min(limits[1], self.max_usages)
         # One more than the limit shows which words are cut.
         available = sample_words(corpus.component, most_usages + 1, seed)
@@ -115,8 +114,7 @@ def _sample(available: dict[str, list[Usage]], count: int, seed: int) -> dict[st
     """If there are too many words, those with two attested senses come first, then the well attested."""
 
     def promise(usages: list[Usage]) -> tuple[bool, int]:
-        senses = Counter(usage.sense for usage in usages if usage.sense)
-        return sum(size > 1 for size in senses.values()) > 1, min(len(usages), 20)
+        return sum(size > 1 for size in sense_sizes(usages).values()) > 1, min(len(usages), 20)
 
     chosen: list[str] = []
     promises = {word: promise(usages) for word, usages in available.items()}

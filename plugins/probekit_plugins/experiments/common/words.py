@@ -1,6 +1,7 @@
 """Choosing words, and showing their usages by cluster."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from probekit.errors import suggest
 from probekit.points import NOISE
 from probekit.protocols import Array
 from probekit.results import Cluster, count_of
+from probekit.sampling import Reservoir, lot
 from probekit.tokens import fold
 
 T = TypeVar("T", bound=Sequence[Usage])
@@ -55,3 +57,18 @@ def clusters_of(
         dots = [] if places is None else [(float(x), float(y)) for x, y in places[inside]]
         clusters.append(Cluster(title, [usages[index] for index in inside], places=dots))
     return clusters
+
+
+def by_form(
+    usages: Iterable[Usage], forms: Collection[str], limit: int | None, seed: int
+) -> dict[str, list[Usage]]:
+    """A seeded sample of each form's usages, in any letter case and whatever their lemma."""
+    samples: dict[str, Reservoir[Usage]] = {fold(form): Reservoir(limit) for form in forms}
+    for usage in usages:
+        if sample := samples.get(fold(usage.form)):
+            sample.offer(lot(seed, usage.text, usage.start), usage)
+    return {form: samples[fold(form)].in_order() for form in forms}
+
+
+def sense_sizes(usages: Iterable[Usage]) -> Counter[str]:
+    return Counter(usage.sense for usage in usages if usage.sense)

@@ -1,0 +1,79 @@
+"""context2vec (Melamud, Goldberger and Dagan, 2016), from its published model format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from probekit import Encoded, Provenance, Runtime, Usage, option
+from probekit.files import digest, file_digest
+from probekit_plugins import datasets
+from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
+from probekit_plugins.encoders.word_tokens import tokenise
+
+_BATCH_TOKENS = 8192
+
+
+@dataclass
+class Context2Vec:
+    """The vector stands for the gap that the target leaves, and does not depend on the target itself."""
+
+    folder: Path | None = option(None, "A model's folder, or its .params file.", changes_vectors=False)
+    lowercase: bool = option(True, "Lower-case the text, as the model's training text was.")
+    pretokenised: bool = option(False, "Split at white space only.")
+    max_tokens: int = option(512, "Longer texts get a window round the target.", ge=1)
+    languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
+
+    span_only = True
+
+    def __post_init__(self) -> None:
+        self._loaded: dict[tuple[str, str], Any] = {}
+        if not self.folder and not self.languages:
+            self.languages = ("en",)
+
+    def prepare(self, download: bool) -> None:
+        self._files()
+
+    def layers(self) -> Sequence[int]:
+        return [1]
+
+    def fingerprint(self) -> str:
+        return digest(1, *map(file_digest, self._files().paths))
+
+    def provenance(self) -> Provenance:
+        files = self._files()
+        ours = "This model was trained with `probekit train`. It is not the paper's, so their results do not compare."
+        other = (
+            "This model's files are not named as the paper's ukWaC model's are, so results may not compare."
+        )
+        notes = [ours] if files.trained_here else [] if "ukwac" in files.params.name else [other]
+        return Provenance(notes, files.paths, version=files.params.name)
+
+    def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        import torch
+
+        from probekit_plugins.encoders.context2vec.network import UNKNOWN, load
+
+        key = (runtime.device, runtime.precision)
+        if key not in self._loaded:
+            network, ids = load(self._files())
+            self._loaded = {key: (network.to(runtime.device, getattr(torch, runtime.precision)), ids)}
+        network, ids = self._loaded[key]
+        tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
+        vectors = np.empty((len(usages), 1, network.width), np.float32)
+        for batch in tokenised.batches(_BATCH_TOKENS):
+            rows = [
+                [ids.get(token.lower() if self.lowercase else token, UNKNOWN) for token in s] for s in batch
+            ]
+            targets = [
+                (row, *target) for row, tokens in enumerate(batch) for target in tokenised.sentences[tokens]
+            ]
+            with torch.inference_mode():
+                gaps = network(rows, [(row, first, last) for row, _, first, last in targets])
+            vectors[[index for _, index, _, _ in targets], 0] = gaps.float().cpu().numpy()
+        return Encoded(vectors, notes=tokenised.notes)
+
+    def _files(self) -> ModelFiles:
+        return locate(self.folder or datasets.CONTEXT2VEC.root)

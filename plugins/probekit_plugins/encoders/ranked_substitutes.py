@@ -1,0 +1,71 @@
+"""BERT-SUB: a word's paraphrases, ranked in context and cut by the filter of Garí Soler et al. (2019)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from probekit import Encoded, Named, Provenance, Runtime, Usage, option
+from probekit.files import digest, file_digest
+from probekit.protocols import Encoder, Paraphrases, prepare
+from probekit_plugins.encoders.substitute_vectors import from_weights
+
+
+@dataclass
+class RankedSubstitutes:
+    encoder: Named[Encoder] = option("bert", "Ranks candidates, by the cosine at its last layer.")
+    candidates: Named[Paraphrases] = option("ppdb", "Gives the candidates, and says which are related.")
+
+    scope = "word"
+
+    @property
+    def languages(self) -> Sequence[str]:
+        return getattr(self.encoder.component, "languages", ())
+
+    def prepare(self, download: bool) -> None:
+        prepare(self.candidates.component, download)
+        prepare(self.encoder.component, download)
+
+    def layers(self) -> Sequence[int]:
+        return [1]
+
+    def fingerprint(self) -> str | None:
+        model = getattr(self.encoder.component, "fingerprint", lambda: None)()
+        files = getattr(self.candidates.component, "provenance", Provenance)().files
+        return digest(1, model, list(map(file_digest, files))) if model and files else None
+
+    def provenance(self) -> Provenance:
+        source = self.candidates.component.source(None)
+        return Provenance([f"Its candidates are from {source}. The paper's are from PPDB 2.0 XXL."])
+
+    def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        candidates = sorted(self.candidates.component.paraphrases(usages[0].word))
+        weights = [self._rank(usage, candidates, replace(runtime, depth=None)) for usage in usages]
+        return from_weights(weights, "the word has no paraphrases that the encoder can rank")
+
+    def _rank(self, usage: Usage, candidates: Sequence[str], runtime: Runtime) -> dict[str, float]:
+        if not candidates:
+            return {}
+        before, after = usage.text[: usage.start], usage.text[usage.end :]
+        swapped = [
+            Usage(c, before + c + after, usage.start, usage.start + len(c), pos=usage.pos) for c in candidates
+        ]
+        output = Encoded.of(self.encoder.component.encode([usage, *swapped], runtime))
+        if 0 in output.declined:
+            return {}
+        vectors = output.vectors[:, -1].astype(np.float64)
+        cosines = {
+            candidate: float(
+                vectors[0] @ vectors[row] / np.linalg.norm(vectors[0]) / np.linalg.norm(vectors[row])
+            )
+            for row, candidate in enumerate(candidates, 1)
+            if row not in output.declined
+        }
+        ranking = sorted(cosines, key=lambda candidate: -cosines[candidate])
+        kept = ranking[:1]
+        for above, below in pairwise(ranking):
+            if below not in self.candidates.component.paraphrases(above):
+                break
+            kept.append(below)
+        return {candidate: cosines[candidate] for candidate in kept}

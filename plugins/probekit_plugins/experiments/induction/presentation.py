@@ -1,0 +1,69 @@
+"""The sense induction report."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from probekit import Result
+from probekit.results import Block, Code, Section, Table
+from probekit_plugins.experiments.common.frames import described
+from probekit_plugins.experiments.induction.tables import CONTEST, table_2
+
+_SETS_IN_WORDS = {"paper": "the paper's words", "hashed": "the hashed split"}
+
+
+def result(
+    tables: Mapping[str, pd.DataFrame], fragments: Mapping[str, str], examples: Sequence[Block]
+) -> Result:
+    scores, winners, trials = tables["induction"], tables["best"], tables["trials"]
+    findings = []
+    for row in winners.to_dict("records"):
+        sentence = (
+            f"On {row['corpus']} with {row['encoder']} and {_SETS_IN_WORDS[row['word_set']]}, the best on the "
+            f"development words is {row['clusterer']} ({row['settings']} settings, pipeline {row['pipeline']}), with an "
+            f"ARI of {row['dev_ari']:.2f}. On the test words it scores {row['test_ari']:.2f}"
+        )
+        if pd.notna(row["difference"]):
+            verdict = (
+                "is better"
+                if row["low"] > 0
+                else "is worse"
+                if row["high"] < 0
+                else "is not clearly different"
+            )
+            sentence += (
+                f", which {verdict} {'from' if 'different' in verdict else 'than'} the untuned reference's "
+                f"{row['reference_ari']:.2f}: the paired difference is {described(row, 'difference')}"
+            )
+        findings.append(f"{sentence}.")
+    for clusterer, own in trials.groupby("clusterer", sort=False):
+        if failed := int(own.failure.notna().sum()):
+            findings.append(
+                f"{failed} of {clusterer}'s {len(own)} trials failed or did not converge, and have no score."
+            )
+    blocks: list[Block] = [
+        "ARI is 0 for chance and 1 for a perfect match with the gold senses. It is the mean over words, on labelled "
+        "usages. A usage that is called noise counts as a cluster of its own, and a word on which a clusterer fails "
+        "counts as 0. Settings are tuned on the development words, so only the test column is a fair estimate."
+    ]
+    for (corpus, encoder, word_set), own in scores.groupby(CONTEST, sort=False):
+        sizes = own.groupby("split").words.max()
+        caption = f"{corpus} with {encoder}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and {sizes['test']} test words."
+        if word_set == "paper":
+            caption += (
+                " The published values (the paper's Table 2) are no target: each is the best trial on the tuning "
+                "words, two of which had so few labels that they scored 1."
+            )
+        blocks.append(Table(caption, table_2(own, word_set == "paper")))
+    pasted = [
+        block
+        for name, text in fragments.items()
+        for block in (f"{name}, to paste into a recipe:", Code(text))
+    ]
+    sections = [
+        Section("Clusterers compared", blocks),
+        Section("The best settings", pasted),
+        Section("Clusters", examples),
+    ]
+    summary = winners[["corpus", "word_set", "pipeline", "clusterer", "dev_ari", "test_ari", "reference_ari"]]
+    return Result("Sense induction", findings, tables, sections, summary, fragments)

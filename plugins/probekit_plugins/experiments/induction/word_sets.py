@@ -1,0 +1,39 @@
+"""Which words are for development and which for test, and which of them can be scored."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from probekit import Usage
+from probekit.protocols import Words
+from probekit.sampling import by_word
+from probekit_plugins.experiments.common.words import sense_sizes
+
+LEAST_LABELLED = 20
+
+
+@dataclass(frozen=True)
+class WordSet:
+    dev: Words
+    test: Words
+
+
+def can_be_scored(usages: Sequence[Usage]) -> bool:
+    """ARI is 1 for any clustering of a word with one labelled usage, which is how the paper came to .457."""
+    sizes = sense_sizes(usages)
+    return len(sizes) > 1 and sizes.total() >= LEAST_LABELLED
+
+
+def hashed_split(
+    usages: Sequence[Usage], size: int, min_usages: int, min_per_sense: int, max_usages: int, seed: int
+) -> WordSet:
+    """Eligible words in the order of their SHA-256, which no seed changes. Fewer than enough are halved."""
+    eligible = [
+        word
+        for word, own in by_word(usages, None, seed).items()
+        if len(own) >= min_usages and sum(count >= min_per_sense for count in sense_sizes(own).values()) > 1
+    ]
+    eligible.sort(key=lambda word: hashlib.sha256(word.encode()).hexdigest())
+    size = min(size, len(eligible) // 2)
+    samples = by_word(usages, max_usages, seed)
+    return WordSet(*({word: samples[word] for word in eligible[start : start + size]} for start in (0, size)))

@@ -1,0 +1,66 @@
+"""Reading a list of words, with or without a header."""
+
+import re
+from pathlib import Path
+
+from probekit.errors import ProbekitError
+from probekit.tabular import check_table_file, find_header, read_headless, read_table, table_suffix
+from probekit.tokens import fold
+
+MAX_WORDS = 100_000
+_MAX_BYTES = 20 << 20
+_HEADERS = ("word", "words", "lemma")
+
+
+def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, tuple[str, ...]]:
+    """Each word once, with the forms that the column `forms` gives it, if any."""
+    check_table_file(path)
+    if path.stat().st_size > _MAX_BYTES:
+        raise ProbekitError(f"{path} is over the limit of {_MAX_BYTES >> 20} MB for a word list.")
+    if column := _word_column(path, encoding):
+        rows = [(row.text(column), row.text("forms")) for row in read_table(path, [column], encoding)]
+    else:
+        rows = [(word, "") for word in _bare_words(path, encoding)]
+    spellings: dict[str, str] = {}
+    words: dict[str, tuple[str, ...]] = {}
+    for word, forms in rows:
+        if word:
+            spelling = spellings.setdefault(fold(word), " ".join(word.split()))
+            listed = re.split(r"\s*[,;|]\s*" if re.search("[,;|]", forms) else r"\s+", forms)
+            words[spelling] = (*words.get(spelling, ()), *filter(None, listed))
+    if not 0 < len(words) <= MAX_WORDS:
+        raise ProbekitError(f"{path} has {len(words):,} words. A word list holds 1 to {MAX_WORDS:,}.")
+    return words
+
+
+def _word_column(path: Path, encoding: str) -> str | None:
+    if table_suffix(path) in (".jsonl", ".ndjson", ".parquet"):
+        return "word"
+    rows = read_headless(path, encoding)
+    for name in _HEADERS:
+        if header := find_header(path, [name], encoding):
+            above = [cells for number, cells in rows if number <= header[0] and cells]
+            names = next(cells for number, cells in rows if number > header[0])
+            # Below other words, "word" is just one more of them.
+            is_a_table = len(names) > 1 and any(cells for number, cells in rows if number > header[0] + 1)
+            if is_a_table or (len(names) == 1 and all(" " in " ".join(c) or "=" in c[0] for c in above)):
+                return name
+    return None
+
+
+def _bare_words(path: Path, encoding: str) -> list[str]:
+    rows = [
+        (n, cells) for n, cells in read_headless(path, encoding) if cells and not cells[0].startswith("#")
+    ]
+    # A phrase that an empty line sets off from the rest is a title.
+    if len(rows) > 1 and " " in " ".join(rows[0][1]) and rows[1][0] > rows[0][0] + 1:
+        rows = rows[1:]
+    if len(rows) == 1:
+        return rows[0][1]
+    for number, cells in rows:
+        if len(cells) > 1:
+            raise ProbekitError(
+                f"{path}, row {number} has several cells. Put one word on a line, "
+                "or add a header row that names the columns word and forms."
+            )
+    return [cells[0] for _, cells in rows]
