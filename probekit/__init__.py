@@ -12,14 +12,14 @@ from probekit.hooks import hookimpl
 from probekit.usage import Judgment, Judgments, Provenance, Usage
 
 if TYPE_CHECKING:
-    from probekit.api import Embedding, Run, build, embed, run
+    from probekit.api import Embedding, Run, build, embed, rank, run, senses
     from probekit.points import Clustering, Points
     from probekit.protocols import Encoded, Runtime
     from probekit.results import Result
     from probekit.study import Plan, Study
 
 _LAZY = {
-    "api": ("Embedding", "Run", "build", "embed", "run"),
+    "api": ("Embedding", "Run", "build", "embed", "rank", "run", "senses"),
     "points": ("Clustering", "Points"),
     "protocols": ("Encoded", "Runtime"),
     "results": ("Result",),
@@ -29,7 +29,7 @@ _LAZY = {
 __all__ = [
     "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
     "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Unavailable",
-    "Undefined", "Usage", "build", "embed", "hookimpl", "option", "run",
+    "Undefined", "Usage", "build", "embed", "hookimpl", "option", "rank", "run", "senses",
 ]  # fmt: skip
 
 

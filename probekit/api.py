@@ -19,15 +19,15 @@ from probekit.engine.recipe import load_recipe
 from probekit.engine.registry import Registry
 from probekit.engine.runner import check_precision, execute
 from probekit.engine.schedule import make_schedule, select_layers
+from probekit.engine.shortcuts import build_recipe, reference_spec, split_spec
 from probekit.engine.workers import open_machines
 from probekit.errors import ProbekitError
 from probekit.files import replacing
 from probekit.protocols import Array, prepare
 from probekit.report.folder import check_folder, write_folder
 from probekit.results import Result
-from probekit.tabular import read_table, records
 from probekit.usage import Usage
-from probekit.usage_table import REQUIRED_COLUMNS, usages_from_rows
+from probekit.usage_table import read_usages
 
 PathLike = str | os.PathLike[str]
 
@@ -137,22 +137,52 @@ def embed(
     return Embedding(vectors, np.array(named.component.layers())[positions], np.array(ids), dict(tally.notes))
 
 
-def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
-    name = "the input"
-    if isinstance(source, str | os.PathLike):
-        name = os.fspath(source)
-        usages = list(usages_from_rows(read_table(Path(source).expanduser(), REQUIRED_COLUMNS, encoding)))
-    else:
-        if isinstance(source, pd.DataFrame):
-            source = source.astype(object).where(source.notna(), None).to_dict("records")
-        usages = list(source)
-        if not all(isinstance(usage, Usage) for usage in usages):
-            if not all(isinstance(usage, Mapping) for usage in usages):
-                raise ProbekitError(
-                    "Usages are a file, a DataFrame, a list of Usage, or a list of dictionaries."
-                )
-            rows: list[Any] = usages
-            usages = list(usages_from_rows(records(name, enumerate(rows, 1), REQUIRED_COLUMNS)))
-    if not usages:
-        raise ProbekitError(f"There are no usages in {name}.")
-    return usages
+def rank(
+    inputs: Any,
+    words: PathLike | Sequence[str] | None = None,
+    *,
+    language: str = "en",
+    encoder: Any = None,
+    usages: int | None = None,
+    reference: Any = None,
+    fit: bool = False,
+    seed: int = 0,
+    encoding: str = "utf-8",
+    **run_options: Any,
+) -> Run:
+    """Rank words by polysemy. The result is `tables["ranking"]`.
+
+    `inputs` are paths to running text or usages files, a DataFrame or list of usages, or a corpus.
+    `words` is a list, or the path of one. `reference` is a lexicon such as "wordnet", or a file of counts.
+    Other keywords are those of `run`.
+    """
+    registry = Registry()
+    experiment = {
+        "name": "rank",
+        "usages": usages,
+        "reference": reference_spec(reference, registry),
+        "fit": fit,
+    }
+    recipe = build_recipe(registry, experiment, inputs, words, language, encoder, encoding, seed)
+    return run(recipe, encoding=encoding, **run_options)
+
+
+def senses(
+    inputs: Any,
+    words: PathLike | Sequence[str] | None = None,
+    *,
+    language: str = "en",
+    encoder: Any = None,
+    usages: int | None = None,
+    split: float | None = None,
+    seed: int = 0,
+    encoding: str = "utf-8",
+    **run_options: Any,
+) -> Run:
+    """Group each word's usages into senses. The result is `tables["senses"]`.
+
+    A higher `split` finds more senses, and a lower one answers "one sense" more often. The rest is as in `rank`.
+    """
+    experiment = {"name": "senses", "usages": usages, "clusterer": split_spec(split)}
+    recipe = build_recipe(Registry(), experiment, inputs, words, language, encoder, encoding, seed)
+    return run(recipe, encoding=encoding, **run_options)

@@ -20,8 +20,7 @@ _LINES_TO_JUDGE = 200
 _WIDEST_WRAP = 140
 _ENDS_A_SENTENCE = re.compile(r"[.!?;:…。！？।؟]\W*$")
 _NOT_PLAIN_TEXT = frozenset(
-    ".pdf .doc .docx .odt .rtf .epub .xls .xlsx .ods .ppt .pptx .htm .html .xml .json .jsonl .csv .tsv .parquet "
-    ".zip .tar .tgz .bz2 .xz .7z .png .jpg .jpeg .gif .svg .mp3 .mp4 .npz .pkl .db .ini".split()
+    [".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".htm", ".html", ".xml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".npz", ".pkl", ".db", ".ini"]
 )
 
 

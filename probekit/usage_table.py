@@ -1,14 +1,39 @@
 """Turning the rows of a usages file or DataFrame into usages."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 from probekit.errors import ProbekitError
-from probekit.tabular import Row
+from probekit.tabular import Row, read_table, records
 from probekit.tokens import fold, occurrences
 from probekit.usage import Usage
 
 REQUIRED_COLUMNS = ("word", "text")
 MAX_TEXT_CHARACTERS = 100_000
+
+
+def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
+    """Usages from a file, a DataFrame, or a list of `Usage` or of dictionaries."""
+    name = "the input"
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        usages = list(usages_from_rows(read_table(Path(source).expanduser(), REQUIRED_COLUMNS, encoding)))
+    else:
+        if hasattr(source, "columns"):
+            source = source.astype(object).where(source.notna(), None).to_dict("records")
+        usages = list(source)
+        if not all(isinstance(usage, Usage) for usage in usages):
+            if not all(isinstance(usage, Mapping) for usage in usages):
+                raise ProbekitError(
+                    "Usages are a file, a DataFrame, a list of Usage, or a list of dictionaries."
+                )
+            rows: list[Any] = usages
+            usages = list(usages_from_rows(records(name, enumerate(rows, 1), REQUIRED_COLUMNS)))
+    if not usages:
+        raise ProbekitError(f"There are no usages in {name}.")
+    return usages
 
 
 def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:

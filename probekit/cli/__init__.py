@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import probekit
-from probekit.cli import browse, running, storage, terminal
+from probekit.cli import browse, own_text, running, storage, terminal
 from probekit.errors import ProbekitError
 
 
@@ -34,9 +34,12 @@ def make_app() -> typer.Typer:
         callback=_root,
     )
     app.command()(running.recipe)
+    app.command()(own_text.rank)
+    app.command()(own_text.senses)
     app.command()(running.embed)
     app.command("list")(browse.list_components)
     app.command()(browse.info)
+    app.command()(browse.new)
     app.add_typer(storage.data, name="data")
     app.add_typer(storage.cache, name="cache")
     terminal.registry().add_commands(app)

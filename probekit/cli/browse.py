@@ -1,6 +1,8 @@
-"""The commands that show what is installed."""
+"""The commands that show what is installed, and start a new plugin."""
 
 import json
+import shlex
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from typer import Argument, Option, echo
@@ -54,6 +56,21 @@ def info(name: Annotated[str, Argument(help="A component or a shipped recipe.")]
             terminal.say(f"There is also a recipe: probekit info {entry.name}")
 
 
+def new(
+    kind: Annotated[str, Argument(help=f"One of: {', '.join(KINDS)}.")],
+    name: Annotated[str, Argument(help="The name that recipes will use, such as my-encoder.")],
+    out: Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: probekit-NAME.")] = None,
+) -> None:
+    """Write an installable plugin, with a working component and its test."""
+    from probekit.scaffold import write_plugin
+
+    folder = write_plugin(_singular(kind, KINDS), name, out, terminal.registry())
+    terminal.say(
+        f"Wrote {folder}. Install and test it with:\n  pip install -e {shlex.quote(f'{folder.absolute()}[test]')}"
+    )
+    terminal.say(f"  pytest {shlex.quote(str(folder))}")
+
+
 def _show_component(entry: Entry) -> None:
     from probekit.engine.builder import load_factory
     from probekit.engine.options import REQUIRED, options_of
@@ -97,8 +114,8 @@ def _typed_as(entry: Entry) -> str:
     return entry.name if entry.kind == "recipe" else str(entry.item.typed_as)
 
 
-def _singular(kind: str) -> str:
+def _singular(kind: str, known: tuple[str, ...] = _LISTED) -> str:
     word = "corpus" if kind.lower() in ("corpora", "corpus") else kind.lower().removesuffix("s")
-    if word not in _LISTED:
-        raise ProbekitError(f"'{kind}' is no kind of component. {suggest(kind, _LISTED)}")
+    if word not in known:
+        raise ProbekitError(f"'{kind}' is no kind of component. {suggest(kind, known)}")
     return word

@@ -4,15 +4,22 @@ from contextlib import closing
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from probekit.cli import terminal
-from probekit.engine.recipe import Recipe
+from probekit.engine.recipe import Recipe, load_recipe, parse_setting
 from probekit.engine.runner import cached_encoder, check_precision, execute
 from probekit.engine.schedule import Schedule, Skipped, make_schedule
 from probekit.engine.workers import ThisMachine, open_machines
 from probekit.protocols import Precision
 from probekit.report.caveats import caveats
 from probekit.report.folder import check_folder, write_folder
+
+
+def load(source: Any, settings: list[str] | None, encoding: str, **lists: list[str] | None) -> Recipe:
+    parsed = dict(map(parse_setting, settings or ()))
+    given = {key: names or None for key, names in lists.items()}
+    return load_recipe(source, terminal.registry(), settings=parsed, encoding=encoding, **given)
 
 
 def launch(
@@ -53,7 +60,8 @@ def _scheduled(recipe: Recipe, strict: bool) -> Schedule:
     for job in schedule.jobs:
         for preview in job.plan.previews:
             terminal.say(preview.caption, "bold")
-            terminal.frame(preview.frame)
+            if not preview.frame.empty:
+                terminal.frame(preview.frame)
             terminal.say()
     return schedule
 

@@ -27,17 +27,9 @@ def recipe(
     scheduler: flags.Scheduler = None,
 ) -> None:
     """Run a recipe and write its report."""
-    from probekit.cli.launch import launch
-    from probekit.engine.recipe import load_recipe, parse_setting
+    from probekit.cli.launch import launch, load
 
-    loaded = load_recipe(
-        recipe,
-        terminal.registry(),
-        corpora=corpora or None,
-        encoders=encoders or None,
-        settings=dict(map(parse_setting, settings or ())),
-        encoding=encoding,
-    )
+    loaded = load(recipe, settings, encoding, corpora=corpora, encoders=encoders)
     launch(loaded, out, dry_run, strict, device, precision, scheduler)
 
 

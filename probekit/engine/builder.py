@@ -25,6 +25,7 @@ class Builder:
     def build(self, kind: str, spec: Any, place: Place = (), extra_keys: Sequence[str] = ()) -> Named[Any]:
         """`spec` is a name, a table with a name, or a ready object. The caller reads `extra_keys` itself."""
         if isinstance(spec, Named):
+            self.built.append((kind, spec))
             return spec
         table = dict(spec) if isinstance(spec, Mapping) else {"name": spec}
         if "name" not in table:

@@ -2,7 +2,6 @@
 
 from probekit import Component
 
-
 COMPONENTS = [
     Component("clusterer", "kmeans", f"{__name__}.kmeans:KMeans", "k-means, with k chosen by silhouette"),
     Component(
@@ -38,5 +37,11 @@ COMPONENTS = [
         "one-cluster",
         f"{__name__}.one_cluster:OneCluster",
         "Every usage in one cluster, as a baseline",
+    ),
+    Component(
+        "clusterer",
+        "merging",
+        f"{__name__}.merging:Merging",
+        "Merges small clusters until they differ enough, down to one",
     ),
 ]

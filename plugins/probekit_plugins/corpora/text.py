@@ -13,7 +13,8 @@ from probekit.sampling import BACKGROUND_TEXTS, Reservoir, lot
 from probekit.sentences import Layout, read_sentences, text_files
 from probekit.tokens import fold, language_code
 from probekit.word_list import read_word_list
-from probekit_plugins.corpora.word_finder import WordFinder, content_words, has_lemmas, span_of
+from probekit_plugins.corpora.word_finder import WordFinder, content_words, span_of
+from probekit_plugins.languages import has_lemmas
 
 _LEAST_WORDS_IN_A_SENTENCE = 3
 

@@ -1,27 +1,20 @@
 """Finding words in sentences: by lemma, by exact form, or by the user's own forms."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from probekit import ProbekitError
 from probekit.tokens import fold, occurrences, word_pattern
+from probekit_plugins.languages import function_words, has_lemmas
 
 #: Bounds the memory for the spellings seen, however large the text.
 _MAX_TYPES = 1_000_000
 _CAPITALISES_NOUNS = ("de", "lb")
-_FUNCTION_WORDS = 150
-
-
-def has_lemmas(language: str | None) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return language in SUPPORTED_LANGUAGES
 
 
 def lemmatiser(language: str | None) -> Callable[[str], str]:
-    import unicodedata
-
     import simplemma
 
     if not language or not has_lemmas(language):
@@ -105,7 +98,7 @@ def content_words(sentences: Iterable[str], language: str | None, count: int) ->
         shown.setdefault(lemma, lemma_of(spelling) if language in _CAPITALISES_NOUNS else lemma)
         totals[lemma] += occurs
         capitalised[lemma] += occurs * (spelling[0].isupper() and language not in _CAPITALISES_NOUNS)
-    common = function_words(language) or [lemma for lemma, _ in totals.most_common(_FUNCTION_WORDS // 2)]
+    common = function_words(language) or [lemma for lemma, _ in totals.most_common(75)]
     excluded = {fold(form).casefold() for word in common for form in (word, lemma_of(word))}
     return [
         shown[lemma]
@@ -115,10 +108,3 @@ def content_words(sentences: Iterable[str], language: str | None, count: int) ->
         and lemma.casefold() not in excluded
         and capitalised[lemma] < 0.8 * total
     ][:count]
-
-
-def function_words(language: str | None) -> list[str]:
-    import wordfreq
-
-    known = language in wordfreq.available_languages()
-    return list(wordfreq.top_n_list(language or "", _FUNCTION_WORDS)) if known else []

@@ -2,7 +2,6 @@
 
 from probekit import Component
 
-
 COMPONENTS = [
     Component(
         "experiment",

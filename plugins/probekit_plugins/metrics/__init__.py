@@ -2,7 +2,6 @@
 
 from probekit import Component
 
-
 COMPONENTS = [
     Component("metric", "selfsim", f"{__name__}.selfsim:SelfSim", "The mean cosine between a word's usages"),
     Component("metric", "paircos", f"{__name__}.paircos:PairCos", "The cosine of every pair of usages"),

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from probekit.protocols import Array
-from probekit.sampling import lot
+from probekit_plugins.experiments.common.folds import lemma_folds
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,6 @@ def paper_split(features: Array, classes: Array) -> Outcome:
     right = np.array([_predict(layer, classes, parts == 0) == classes for layer in features])
     best = int(right[:, parts == 1].mean(axis=1).argmax())
     return Outcome(right[best, parts == 2].astype(float), best)
-
-
-def lemma_folds(lemmas: Sequence[str], classes: Array, folds: int, *keys: object) -> Array:
-    """A fold for each word. A lemma stays in one fold, and the classes are dealt out evenly."""
-    class_of = dict(zip(lemmas, classes.tolist(), strict=True))
-    dealt = sorted(class_of, key=lambda lemma: (class_of[lemma], lot(*keys, lemma)))
-    fold_of = {lemma: position % folds for position, lemma in enumerate(dealt)}
-    return np.array([fold_of[lemma] for lemma in lemmas])
 
 
 def cross_validated(

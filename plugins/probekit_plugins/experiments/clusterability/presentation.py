@@ -38,8 +38,7 @@ def word_entries(
             continue
         parts = [
             f"{metric.label} {value:.2f}",
-            count_of(row["k"], "cluster"),
-            count_of(row["usages"], "usage"),
+            f"clusters of {listed(len(cluster.usages) for cluster in clusters)}",
         ]
         parts += [f"ARI with gold senses {row['ari']:.2f}"] if "ari" in row else []
         scored.append((-direction(metric) * value, WordEntry(word, " · ".join(parts), clusters)))

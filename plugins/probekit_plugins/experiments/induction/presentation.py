@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from probekit import Result
-from probekit.results import Block, Code, Section, Table
+from probekit.results import Block, Code, Section, Table, count_of
 from probekit_plugins.experiments.common.frames import described
 from probekit_plugins.experiments.induction.tables import CONTEST, table_2
 
@@ -24,16 +24,11 @@ def result(
             f"ARI of {row['dev_ari']:.2f}. On the test words it scores {row['test_ari']:.2f}"
         )
         if pd.notna(row["difference"]):
-            verdict = (
-                "is better"
-                if row["low"] > 0
-                else "is worse"
-                if row["high"] < 0
-                else "is not clearly different"
-            )
+            direction = "better than" if row["difference"] > 0 else "worse than"
             sentence += (
-                f", which {verdict} {'from' if 'different' in verdict else 'than'} the untuned reference's "
-                f"{row['reference_ari']:.2f}: the paired difference is {described(row, 'difference')}"
+                f", which is {direction if row['p'] < 0.05 else 'not clearly different from'} the untuned reference's "
+                f"{row['reference_ari']:.2f}: over {count_of(row['words'], 'word')}, the paired difference is "
+                f"{described(row, 'difference')}"
             )
         findings.append(f"{sentence}.")
     for clusterer, own in trials.groupby("clusterer", sort=False):

@@ -1,0 +1,7 @@
+from probekit_example import WindowEncoder
+
+from probekit.testing import EncoderChecks
+
+
+class TestWindowEncoder(EncoderChecks):
+    component = WindowEncoder()

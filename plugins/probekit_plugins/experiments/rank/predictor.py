@@ -1,0 +1,61 @@
+"""A predictor of sense counts, fitted on reference counts: kernel ridge regression on a word's whole profile."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from probekit.protocols import Array
+from probekit_plugins.experiments.common.folds import lemma_folds
+from probekit_plugins.experiments.rank.score import floored_log, spread_and_core
+
+LEAST_WORDS, MOST_WORDS = 30, 10_000
+FOLDS = 5
+_PROFILE_WEIGHT, _CENTROID_WEIGHT, _RIDGE = 3.0, 0.7, 1.0
+
+
+@dataclass(frozen=True)
+class Features:
+    #: Spread, core, SelfSim and the centroid's length at every layer, and the word's own length.
+    profile: Array
+    #: The standardised centroid two thirds of the way up, which says what kind of word it is.
+    centroid: Array
+
+    @staticmethod
+    def of(word: str, vectors: Array, standardised: Array) -> "Features":
+        spread, core = (floored_log(values[:, 0]) for values in spread_and_core(standardised))
+        count, unit = len(vectors), vectors / np.linalg.norm(vectors, axis=2, keepdims=True)
+        selfsim = ((unit.sum(axis=0) ** 2).sum(axis=1) - count) / (count * (count - 1))
+        profile = np.concatenate(
+            [spread, core, selfsim, np.linalg.norm(vectors.mean(axis=0), axis=1), [len(word)]]
+        )
+        return Features(profile, standardised[:, round((vectors.shape[1] - 1) * 2 / 3)].mean(axis=0))
+
+
+def predict(
+    features: Sequence[Features], frequencies: Array, lemmas: Sequence[str], counts: Array, seed: int
+) -> tuple[Array, Array]:
+    """Each word's sense count, and whether it has several. No model has seen the lemma that it predicts."""
+    kernel = _kernel(features, frequencies)
+    known = np.isfinite(counts)
+    targets = np.column_stack([np.log(counts), counts > 1])
+    folds = lemma_folds(lemmas, np.nan_to_num(counts).astype(int), FOLDS, seed)
+    predictions = np.empty_like(targets)
+    for fold in range(FOLDS):
+        train, test = known & (folds != fold), folds == fold
+        weights = np.linalg.solve(kernel[np.ix_(train, train)] + _RIDGE * np.eye(train.sum()), targets[train])
+        predictions[test] = kernel[np.ix_(test, train)] @ weights
+    return np.exp(predictions[:, 0]), predictions[:, 1] > 0.5
+
+
+def _kernel(features: Sequence[Features], frequencies: Array) -> Array:
+    """Scaling uses every word's features, but no counts."""
+    seen = frequencies[frequencies > 0]
+    frequency = np.log(np.fmax(frequencies, seen.min() / 2)) if len(seen) else np.zeros(len(features))
+    profiles = np.column_stack([[own.profile for own in features], frequency])
+    profiles = (profiles - profiles.mean(axis=0)) / np.maximum(profiles.std(axis=0), 1e-9)
+    centroids = np.array([own.centroid for own in features])
+    centroids -= centroids.mean(axis=0)
+    centroids /= np.maximum(np.linalg.norm(centroids, axis=1, keepdims=True), 1e-9)
+    linear = profiles @ profiles.T / profiles.shape[1]
+    return np.asarray(1 + _PROFILE_WEIGHT * linear + _CENTROID_WEIGHT * np.exp(centroids @ centroids.T))

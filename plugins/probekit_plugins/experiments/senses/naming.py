@@ -1,0 +1,54 @@
+"""Naming a cluster by the context words that set it apart."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import log
+
+from probekit import Usage
+from probekit.tokens import fold, word_pattern
+from probekit_plugins.languages import function_words
+
+_NAMES = 6
+_WINDOW_CHARACTERS = 100
+
+
+@dataclass(frozen=True)
+class Namer:
+    ignored: frozenset[str]
+    #: The share of the background's texts that each word is in.
+    usual: dict[str, float]
+
+    @staticmethod
+    def of(background: Iterable[Usage], language: str | None) -> "Namer":
+        texts = {usage.text for usage in background}
+        counts = Counter(word for text in texts for word in set(map(fold, word_pattern().findall(text))))
+        return Namer(
+            frozenset(function_words(language)), {word: count / len(texts) for word, count in counts.items()}
+        )
+
+    def names(self, inside: Sequence[Usage], outside: Sequence[Usage]) -> list[str]:
+        """Words near the target in many of the cluster's usages, and in few of the other usages or the background."""
+        ours, theirs = self._count(inside), self._count(outside)
+        forms = {fold(usage.form) for usage in (*inside, *outside)}
+        spellings = {
+            fold(word): word for usage in inside for word in word_pattern().findall(usage.text)[::-1]
+        }
+        scores = {}
+        for word, count in ours.items():
+            elsewhere = max(theirs[word] / max(len(outside), 1), self.usual.get(word, 0)) + 0.01
+            if count > 1 and word not in forms and count / len(inside) > 1.5 * elsewhere:
+                scores[word] = count * log(count / len(inside) / elsewhere)
+        return [spellings[word] for word in sorted(scores, key=lambda word: (-scores[word], word))[:_NAMES]]
+
+    def _count(self, usages: Sequence[Usage]) -> Counter[str]:
+        return Counter(
+            word
+            for usage in usages
+            for word in {
+                fold(match[0])
+                for match in word_pattern().finditer(usage.text)
+                if usage.start - _WINDOW_CHARACTERS < match.start() < usage.end + _WINDOW_CHARACTERS
+            }
+            if len(word) > 2 and word.casefold() not in self.ignored and not word[0].isdigit()
+        )
