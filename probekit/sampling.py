@@ -73,6 +73,14 @@ def by_word(usages: Iterable[Usage], limit: int | None, seed: int) -> dict[str, 
     return {word: reservoir.in_order() for word, reservoir in kept.items()}
 
 
+def choose_usages(usages: Iterable[Usage], limit: int | None, seed: int) -> list[Usage]:
+    """A seeded sample, in corpus order."""
+    kept: Reservoir[Usage] = Reservoir(limit)
+    for usage in usages:
+        kept.offer(lot(seed, usage.text, usage.start), usage)
+    return kept.in_order()
+
+
 def sample_words(corpus: Corpus, limit: int, seed: int) -> dict[str, list[Usage]]:
     """Up to `limit` usages of every word of a corpus, whether it is searched or read through."""
     if isinstance(corpus, Searchable):

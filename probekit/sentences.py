@@ -20,13 +20,51 @@ _LINES_TO_JUDGE = 200
 _WIDEST_WRAP = 140
 _ENDS_A_SENTENCE = re.compile(r"[.!?;:…。！？।؟]\W*$")
 _NOT_PLAIN_TEXT = frozenset(
-    [".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".htm", ".html", ".xml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".npz", ".pkl", ".db", ".ini"]
+    [
+        ".pdf",
+        ".doc",
+        ".docx",
+        ".odt",
+        ".rtf",
+        ".epub",
+        ".xls",
+        ".xlsx",
+        ".ods",
+        ".ppt",
+        ".pptx",
+        ".htm",
+        ".html",
+        ".xml",
+        ".json",
+        ".jsonl",
+        ".csv",
+        ".tsv",
+        ".parquet",
+        ".zip",
+        ".tar",
+        ".tgz",
+        ".bz2",
+        ".xz",
+        ".7z",
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".gif",
+        ".svg",
+        ".mp3",
+        ".mp4",
+        ".npz",
+        ".pkl",
+        ".db",
+        ".ini",
+    ]
 )
 
 
 def text_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
     """The files to read, and those in folders that are passed over as not plain text."""
-    files, passed_over = [], []
+    files: list[Path] = []
+    passed_over: list[Path] = []
     for path in paths:
         if not path.exists():
             raise Unavailable(f"{path} does not exist. Check the path.")

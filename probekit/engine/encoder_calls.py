@@ -41,14 +41,13 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
             f"The encoder {encoder.label} returned the shape {shape} for {len(usages)} usages. "
             f"It should be ({len(usages)}, {layers}, dimensions)."
         )
-    finite, filled = np.isfinite(vectors).all(axis=(1, 2)), vectors.any(axis=2).all(axis=1)
     items = []
     for index, usage in enumerate(usages):
         declined = output.declined.get(index)
-        if declined is None and not finite[index]:
+        if declined is None and not np.isfinite(vectors[index]).all():
             cure = "Try --precision float32." if runtime.precision != "float32" else "That is its own fault."
             raise ProbekitError(f"The encoder {encoder.label} gave NaN or infinity for {usage.where}. {cure}")
-        if declined is None and not filled[index]:
+        if declined is None and not vectors[index].any(axis=1).all():
             declined = "the encoder gave a vector of zeros"
         if declined is None:
             items.append(Item(vectors[index], None, tuple(output.notes.get(index, ()))))

@@ -136,7 +136,7 @@ def _assign(document: dict[str, Any], dotted: str, value: Any) -> Place:
     place: list[str | int] = []
     steps = dotted.split(".")
     for depth, step in enumerate(steps, 1):
-        key: str | int = step
+        key: Any = step
         if isinstance(node, list):
             names = [e.get("label", e.get("name")) if isinstance(e, dict) else e for e in node]
             positions = {str(name): i for i, name in enumerate(names)} | {str(i): i for i in range(len(node))}

@@ -45,7 +45,7 @@ def run_record(
 ) -> dict[str, Any]:
     recipe = schedule.recipe
     encoders = {encoder.named.label: encoder.named for job in schedule.jobs for encoder in job.encoders}
-    listed = [entry.named for entry in (*recipe.corpora, *recipe.encoders)]  # type: ignore[attr-defined, unused-ignore]
+    listed = [corpus.named for corpus in recipe.corpora]
     others = {
         named.label: _about(named)
         for kind, named in recipe.components

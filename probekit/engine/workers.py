@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cached_property
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
@@ -85,7 +85,7 @@ class ThisMachine:
             yield from map(on_an_idle_device, chunks)
             return
         with ThreadPoolExecutor(len(devices)) as pool:
-            yield from in_order(partial(pool.submit, on_an_idle_device), chunks, 2 * len(devices))
+            yield from in_order(lambda chunk: pool.submit(on_an_idle_device, chunk), chunks, 2 * len(devices))
 
     def map(self, function: Callable[[T], R], items: Iterable[T], total: int) -> Iterator[R]:
         """Starts here, and moves to a process for each core once the time left would repay that."""

@@ -1,6 +1,7 @@
 """Checks for metrics, clusterers and transforms, which are pure functions of arrays."""
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -62,8 +63,8 @@ class MetricChecks(Checks):
 class ClustererChecks(Checks):
     kind = "clusterer"
 
-    def cluster(self, points: Points, clusterer: object = None) -> Array:
-        clustering = (clusterer or self.subject).cluster(points, 0)  # type: ignore[attr-defined, unused-ignore]
+    def cluster(self, points: Points, clusterer: Any = None) -> Array:
+        clustering = (clusterer or self.subject).cluster(points, 0)
         require(isinstance(clustering, Clustering), "cluster() should return a probekit.Clustering.")
         require(clustering.labels.shape == (len(points),), "There should be one label for each point.")
         require(clustering.labels.min() >= NOISE, "Labels count from 0, with -1 for noise.")

@@ -89,8 +89,8 @@ def _random_pairs(words: Sequence[Sequence[Usage]], seed: int) -> Words:
     for first in words:
         second = first
         while second[0].word == first[0].word:
-            second = words[random.integers(len(words))]
+            second = words[int(random.integers(len(words)))]
         pairs[f"{first[0].key} and {second[0].key}"] = [
-            side[random.integers(len(side))] for side in (first, second)
+            side[int(random.integers(len(side)))] for side in (first, second)
         ]
     return pairs

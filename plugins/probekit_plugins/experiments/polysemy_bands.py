@@ -24,8 +24,10 @@ class PolysemyBands(PoolOptions):
 
     def _groups(self, pools: Pools) -> dict[tuple[str, ...], Words]:
         bands = pools.require_bands()
-        others = {(pool, band): words for pool in self.other_pools for band, words in bands[pool].items()}
-        return {**significance.paper_groups(pools), **others}
+        groups = significance.paper_groups(pools)
+        for pool in self.other_pools:
+            groups |= {(pool, band): words for band, words in bands[pool].items()}
+        return groups
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Pools]:
         measuring.check_stands_alone(self.metric)

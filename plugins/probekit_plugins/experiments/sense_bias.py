@@ -43,7 +43,7 @@ class SenseBias:
             {
                 "corpus": corpus.label,
                 "sense_number": ranks,
-                "usages": [used[rank] for rank in ranks],
+                "usages": [used[rank] for rank in ranks.tolist()],
                 "if_even": np.array(list(frequencies.values())) / sizes @ exists,
                 "dictionary": exists.sum(axis=0),
             }

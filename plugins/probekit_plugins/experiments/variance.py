@@ -7,7 +7,7 @@ import pandas as pd
 
 from probekit import Named, Plan, Result, Study, Unavailable, Usage, option, stats
 from probekit.protocols import Corpus, CountsSenses, Metric, Words
-from probekit.results import Figure, Panel, Section, Series, Table
+from probekit.results import Block, Figure, Panel, Section, Series, Table
 from probekit.sampling import by_word, choose, sample_words
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.common import measuring
@@ -87,7 +87,7 @@ class VarianceBySenses:
             "Spearman's rho. A standard deviation from few usages comes out low, and words with few senses are rare, "
             "so the sample 'equal' gives every word the same number."
         )
-        blocks = [
+        blocks: list[Block] = [
             Figure("variance", "Each dot is a word (the paper's Figure 4).", plots),
             Table(caption, correlations),
         ]

@@ -51,7 +51,7 @@ class Network(nn.Module):
 
     def chainer_names(self) -> dict[str, str]:
         """Each saved array's name here. PyTorch's second LSTM bias has none, and stays zero."""
-        names = {}
+        names: dict[str, str] = {}
         for index, direction in enumerate(_DIRECTIONS):
             head = f"l{index + 3}" if self._deep else f"lp_{direction}"
             names |= {

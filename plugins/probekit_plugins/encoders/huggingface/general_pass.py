@@ -34,9 +34,8 @@ class GeneralPass:
         self.can_pad = agree(self([probe, [*probe, *probe]], picks, layers), alone, model.dtype)
         # The same start with another ending. A decoder's first half cannot tell.
         half = len(probe) // 2
-        changed = self(
-            [[*probe[:half], *reversed(probe[half:])][:-1] + [probe[half - 1]]], picks[:half], layers
-        )
+        other_ending = [*probe[:half], *[probe[half - 1]] * (len(probe) - half)]
+        changed = self([other_ending], picks[:half], layers)
         self.left_only = bool((changed - alone[:half]).norm() <= 1e-6 * changed.norm()) and layers > 1
         lists = [m for m in model.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == layers - 1]
         self._blocks = list(lists[0]) if lists and layers > 1 else ()

@@ -21,7 +21,8 @@ def with_gold(
     scores: pd.DataFrame, golds: pd.DataFrame, metrics: Sequence[Named[Metric]], seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every layer's correlation, and the best layer's with what it is worth after the choice."""
-    every, best = [], []
+    every: list[dict[str, Any]] = []
+    best = []
     for (corpus, encoder, clusterer), rows in scores.groupby(["corpus", "encoder", "clusterer"], sort=False):
         own = golds[golds.corpus == corpus].set_index("word")
         for name, gold_column in gold.COLUMNS.items():
@@ -34,7 +35,7 @@ def with_gold(
                     for layer, part in rows.groupby("layer", sort=False, dropna=False)
                 }
                 keys = {"corpus": corpus, "encoder": encoder, "clusterer": clusterer}
-                found = {}
+                found: dict[Any, dict[str, Any]] = {}
                 for layer, series in values.items():
                     if series.notna().any():
                         rho = stats.spearman(series, truth, seed)

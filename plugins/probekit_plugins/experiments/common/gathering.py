@@ -66,8 +66,12 @@ class Gathered:
             }
             for word, hits in found.items()
         )
-        short = [f"{word} ({len(hits.usages)})" for word, hits in found.items() if word not in words]
-        notes = [f"Left out, with fewer than {least} distinct usages: {listed(short, 30)}."] * bool(short)
+        absent = [word for word, hits in found.items() if not hits.usages]
+        short = [f"{w} ({len(hits.usages)})" for w, hits in found.items() if hits.usages and w not in words]
+        notes = [f"Not found: {listed(absent, 30)}."] * bool(absent)
+        notes += [f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}."] * bool(
+            short
+        )
         language = getattr(corpus.component, "language", None)
         if looks_foreign((usage.text for usages in words.values() for usage in usages[:30]), language):
             notes.append(
@@ -82,4 +86,5 @@ class Gathered:
 
 def describe_shortage(found: Mapping[str, Found], least: int) -> str:
     counts = listed((f"{word} ({len(hits.usages)})" for word, hits in found.items()), 10)
-    return f"No word has {least} distinct usages: {counts}. Check the spelling and --language, or give more text."
+    lack = f"has {least} distinct usages" if least > 1 else "was found"
+    return f"No word {lack}: {counts}. Check the spelling and --language, or give more text."

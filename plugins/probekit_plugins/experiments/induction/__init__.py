@@ -103,7 +103,8 @@ class SenseInduction:
                 tagged, self.split_words, self.min_usages, self.min_per_sense, self.max_usages, seed
             ),
         }
-        sets, notes = {}, []
+        sets: dict[str, WordSet] = {}
+        notes = []
         for name in self.word_sets:
             splits = (candidates[name].dev, candidates[name].test)
             kept = [
@@ -132,10 +133,10 @@ class SenseInduction:
                 f"{added:,} unlabelled usages from {self.unlabelled.label} are clustered too, and not scored."
             )
         labels = [named.label for named in self.clusterers]
-        for name, known in zip(self.reference, (list(self.pipelines), labels), strict=True):
-            if name not in known:
+        for part, known in zip(self.reference, (list(self.pipelines), labels), strict=True):
+            if part not in known:
                 notes.append(
-                    f"There is no comparison with the reference, as '{name}' is not in this run. {suggest(name, known)}"
+                    f"There is no comparison with the reference, as '{part}' is not in this run. {suggest(part, known)}"
                 )
         if self.umap and not pictures.has_umap():
             notes.append("For UMAP pictures, install umap-learn.")

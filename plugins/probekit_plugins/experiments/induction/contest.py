@@ -26,7 +26,7 @@ class Word:
     @staticmethod
     def of(word: WordVectors) -> "Word":
         labelled = np.flatnonzero([bool(usage.sense) for usage in word.usages])
-        senses = np.unique([word.usages[index].sense or "" for index in labelled], return_inverse=True)[1]
+        senses = np.unique([usage.sense for usage in word.usages if usage.sense], return_inverse=True)[1]
         return Word(word.vectors[:, -1], labelled, senses)
 
 
@@ -112,5 +112,5 @@ def _key(words: Mapping[str, Word], seed: int) -> str:
     content = hashlib.sha256()
     for word in words.values():
         for array in (word.vectors, word.labelled, word.senses):
-            content.update(np.ascontiguousarray(array))
+            content.update(array.tobytes())
     return digest(content.hexdigest(), list(words), seed, file_digest(Path(__file__)))

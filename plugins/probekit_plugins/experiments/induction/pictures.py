@@ -59,7 +59,7 @@ def _series(places: Array, groups: Sequence[str]) -> list[Series]:
     commonest = [group for group, _ in Counter(groups).most_common(_MOST_COLOURS)]
     shown = np.array([group if group in commonest else "others" for group in groups])
     return [
-        Series(group, *places[shown == group].T, style="points")
+        Series(group, places[shown == group, 0], places[shown == group, 1], style="points")
         for group in [*commonest, "others"]
         if group in shown
     ]

@@ -16,12 +16,13 @@ from probekit.protocols import (
     Corpus,
     CountsSenses,
     Found,
+    HasPools,
     KnowsFrequency,
     Metric,
     Searchable,
 )
 from probekit.results import Cluster, WordEntry, WordList, count_of
-from probekit.sampling import choose
+from probekit.sampling import choose_usages
 from probekit.study import MAX_USAGES_PER_WORD, Vectors, WordVectors
 from probekit_plugins.experiments.common import encoders
 from probekit_plugins.experiments.common.frames import tidy
@@ -89,9 +90,15 @@ class Rank:
         searched = isinstance(corpus.component, Searchable)
         most = self.usages or _USUAL_USAGES
         found = gather(corpus, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
-        found = {word: _without_copies(hits) for word, hits in found.items()}
+        # Ready-made pools keep their duplicates.
+        if not isinstance(corpus.component, HasPools):
+            found = {word: _without_copies(hits) for word, hits in found.items()}
         size = self.usages or _common_size([len(hits.usages) for hits in found.values()])
-        words = {word: _sample(hits, size, seed) for word, hits in found.items() if len(hits.usages) >= size}
+        words = {
+            word: choose_usages(hits.usages, size, seed)
+            for word, hits in found.items()
+            if len(hits.usages) >= size
+        }
         if not words:
             raise Unavailable(describe_shortage(found, size))
         gathered = Gathered.of(corpus, found, words, size)
@@ -229,11 +236,6 @@ def _common_size(sizes: Sequence[int]) -> int:
         if 3 * sum(size >= _USUAL_USAGES for size in workable) >= 2 * len(workable)
         else min(workable)
     )
-
-
-def _sample(hits: Found, size: int, seed: int) -> list[probekit.Usage]:
-    by_place = {f"{usage.start} {usage.text}": usage for usage in hits.usages}
-    return [by_place[place] for place in choose(by_place, size, seed)]
 
 
 def _summary(row: Mapping[str, Any]) -> str:

@@ -104,7 +104,7 @@ class Senses:
             "senses": tidy(rows["senses"], ["id", "word", "cluster", "text", "start", "end"]).astype(
                 {"cluster": "Int64"}
             ),
-            "clusters": tidy(rows["clusters"], ["corpus", "encoder", "word", "cluster", "usages"]),
+            "clusters": tidy(rows["clusters"], ["corpus", "encoder", "word", "cluster", "usages", "context"]),
             "words": tidy(rows["words"], ["corpus", "encoder", "word", "usages", "senses", "ari", "reason"]),
             "trade_off": _trade_off(
                 tidy(rows["trade_off"], ["corpus", "encoder", "threshold", "senses", "ari"]), studies[0].seed

@@ -40,13 +40,11 @@ def result(
             )
         for row in done.head(_WORDS_TOLD).itertuples():
             parts = [
-                f"{c.usages}" + (f" near {', '.join(c.context.split(', ')[:3])}" if c.context else "")
+                f"{c.usages}" + (f" (near {', '.join(c.context.split(', ')[:3])})" if c.context else "")
                 for c in own[own.word == row.word].itertuples()
             ]
             senses = "one sense" if row.senses == 1 else f"{row.senses} senses"
-            findings.append(
-                f"{prefix}{row.word} shows {senses} in its {row.usages} usages: {'; '.join(parts)}."
-            )
+            findings.append(f"{prefix}{row.word} shows {senses}, with {listed(parts, 10)} usages.")
         if (ari := stats.mean(rows.ari, seed)).n:
             findings.append(
                 f"{prefix}Against the gold senses of {count_of(ari.n, 'word')}, the mean ARI is {ari}."
@@ -67,9 +65,5 @@ def result(
             [Table("Every word that was looked for.", tables["found"].drop(columns="corpus"))],
         ),
     ]
-    shown = [
-        c
-        for c in ("corpus", "encoder")[: 2 * (len(groups) > 1)] + ("word", "cluster", "usages", "context")
-        if c in clusters
-    ]
+    shown = [*(["corpus", "encoder"] if len(groups) > 1 else []), "word", "cluster", "usages", "context"]
     return Result("Word senses", findings, tables, sections, clusters[shown])
