@@ -68,7 +68,7 @@ def write_shard(folder: Path, items: Mapping[str, Item]) -> Path:
     rows = [np.ascontiguousarray(item.vectors, "<f4") for item in items.values()]
     header = json.dumps(
         [
-            [key, *row.shape, zlib.crc32(row), item.declined, item.notes]
+            [key, *row.shape, zlib.crc32(row.tobytes()), item.declined, item.notes]
             for (key, item), row in zip(items.items(), rows, strict=True)
         ]
     ).encode()

@@ -78,11 +78,8 @@ def _corpus(registry: Registry, inputs: Any, language: str, encoding: str) -> An
         return inputs
     if hasattr(inputs, "columns"):
         return {"name": Usages(read_usages(inputs), language), "label": "usages"}
-    items = (
-        [inputs]
-        if isinstance(inputs, str | os.PathLike | Mapping) or not isinstance(inputs, Iterable)
-        else list(inputs)
-    )
+    single = isinstance(inputs, str | os.PathLike | Mapping) or not isinstance(inputs, Iterable)
+    items: list[Any] = [inputs] if single else list(inputs)
     if not items or not all(isinstance(item, str | os.PathLike) for item in items):
         return {"name": Usages(read_usages(items), language), "label": "usages"}
     paths = [Path(item).expanduser() for item in items]

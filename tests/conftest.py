@@ -1,0 +1,97 @@
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+
+import pytest
+import tiny_models
+from hypothesis import HealthCheck, settings
+from support import SHARED, lacking
+
+import probekit
+from probekit.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def fresh_machine(request, tmp_path, monkeypatch):
+    """No data, an empty cache and an empty working folder. The paper's long runs keep the user's cache."""
+    monkeypatch.chdir(tmp_path)
+    if request.node.get_closest_marker("paper"):
+        return
+    import nltk
+
+    monkeypatch.setattr(nltk.data, "path", [])
+    monkeypatch.setenv("PROBEKIT_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("PROBEKIT_CACHE", str(tmp_path / "cache"))
+    for variable in ("PROBEKIT_CACHE_LIMIT", "NLTK_DATA"):
+        monkeypatch.delenv(variable, raising=False)
+
+
+@pytest.fixture
+def shared(fresh_machine, monkeypatch):
+    if not (SHARED / "data").is_dir():
+        lacking(f"the reference data in {SHARED}")
+    monkeypatch.setenv("PROBEKIT_DATA", str(SHARED / "data"))
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    return tiny_models.transformer(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def downloaded():
+    def download(name):
+        try:
+            probekit.build("encoder", name).component.prepare(download=True)
+        except probekit.Unavailable as error:
+            lacking(f"{name}: {error}")
+        return name
+
+    return download
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["probekit", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        outcome = Outcome(stop.value.code or 0, *capsys.readouterr())
+        assert outcome.status == status, outcome
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def page():
+    """A page in headless Chromium, which fails the test on a script error or a network request."""
+    chromium = os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        lacking("Chromium on the PATH, or in PROBEKIT_CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        opened, faults = browser.new_page(), []
+        opened.on("pageerror", faults.append)
+        opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        opened.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+        yield opened
+        browser.close()
+    assert not faults

@@ -1,0 +1,75 @@
+"""What the papers published, on the full data. These runs are long, and use the user's own cache."""
+
+import pandas as pd
+import pytest
+
+import probekit
+
+pytestmark = pytest.mark.paper
+
+
+def largest_gap(ours, path, column):
+    expected = pd.read_csv(path, sep="\t", index_col="Type").rename(index={"monosemous": "mono"}, columns=int)
+    table = ours.pivot(index=column, columns="layer", values="selfsim").loc[expected.index]
+    gap = (table - expected).abs().max(axis=None, skipna=False)
+    print(f"\n{path.parent.name}/{path.name}: {expected.size} values, largest gap {gap:.1e}")
+    return gap
+
+
+@pytest.mark.parametrize(
+    ("language", "encoder", "precision", "expected", "tolerance"),
+    [
+        ("en", "bert", "float32", "en-bert/mono_poly_semcor.csv", 1e-4),
+        ("en", "bert", "bfloat16", "en-bert/mono_poly_semcor.csv", 1e-3),
+        ("en", "mbert", "bfloat16", "en-multicased/mono_poly_semcor.csv", 2e-3),
+        ("fr", "mbert", "bfloat16", "fr-multicased/mono_poly_eurosense.csv", 2e-3),
+        ("es", "mbert", "bfloat16", "es-multicased/mono_poly_eurosense.csv", 2e-3),
+    ],
+)
+def test_selfsim_by_pool(shared, language, encoder, precision, expected, tolerance):
+    run = probekit.run("mono-poly.toml", corpora=f"monopoly:{language}", encoders=encoder, precision=precision)
+    assert largest_gap(run.tables["selfsim"], shared / "expected" / "monopoly" / expected, "pool") < tolerance
+
+
+def test_french_bands(shared):
+    bands = probekit.run("polysemy-bands.toml", corpora="monopoly:fr", encoders="mbert", precision="bfloat16").tables["bands"]
+    for pool, ours in bands.groupby("pool"):
+        path = shared / "expected" / "monopoly" / "fr-multicased" / f"polysemy_bands_eurosense_{pool}.csv"
+        assert largest_gap(ours, path, "band") < 2e-3
+
+
+def test_table_3(shared):
+    table = probekit.run("classification.toml", corpora="monopoly:en", encoders="bert").tables["classification"]
+    rows = table.query("protocol == 'paper'").dropna(subset="layer")
+    assert [(row.feature, round(row.accuracy, 2), row.layer) for row in rows.itertuples()] == [
+        ("selfsim", 0.76, 10),
+        ("paircos", 0.79, 8),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "table", "rows", "column", "order"),
+    [
+        ("mono-poly", "selfsim", "layer >= 2", "pool", ["mono", "poly-same", "poly-rand", "poly-bal"]),
+        ("polysemy-bands", "bands", "layer >= 2 and pool == 'poly-rand'", "band", ["mono", "low", "mid", "high"]),
+        ("frequency-pos", "balanced", "layer >= 2 and setting == 'FREQ-bal'", "band", ["mono", "low", "mid", "high"]),
+        ("frequency-pos", "balanced", "layer >= 2 and setting == 'POS-bal'", "band", ["mono", "low", "mid", "high"]),
+    ],
+)
+def test_the_order_on_our_own_pools(shared, recipe, table, rows, column, order):
+    means = probekit.run(f"{recipe}.toml", corpora="semcor", encoders="bert").tables[table].query(rows)
+    by_layer = means.pivot(index="layer", columns=column, values="selfsim")[order]
+    assert len(by_layer) == 11 and (by_layer.diff(axis=1).iloc[:, 1:] < 0).all(axis=None)
+
+
+def test_table_4_has_its_columns(shared):
+    best = probekit.run("clusterability.toml", corpora="usim").tables["best_layers"].query("metric == 'silhouette'")
+    rho = best.set_index(["encoder", "clusterer"]).rho
+    assert set(best.encoder) == {"bert", "bert-substitutes", "gold-substitutes", "gold"}
+    assert rho["bert", "agglomerative"] == pytest.approx(-0.614, abs=0.01)
+
+
+def test_linear_separability_in_the_authors_order(shared):
+    means = probekit.run("separability.toml", corpora="semcor").tables["separability"].query("protocol == 'paper'")
+    # At 75 components the authors' own per-word results average .88, where the paper prints .83.
+    assert list(means.accuracy) == pytest.approx([0.74, 0.80, 0.82, 0.87, 0.88, 0.89], abs=0.05)

@@ -1,0 +1,89 @@
+"""Every built-in component passes the checks for its kind."""
+
+import pytest
+import samples
+import tiny_models
+
+from probekit import testing
+from probekit.engine.registry import Registry
+
+
+def every(kind):
+    return pytest.fixture(autouse=True, params=[entry.name for entry in Registry().entries(kind)])
+
+
+class TestMetrics(testing.MetricChecks):
+    @every("metric")
+    def choose(self, request):
+        self.component = request.param
+
+
+class TestClusterers(testing.ClustererChecks):
+    @every("clusterer")
+    def choose(self, request):
+        self.component = request.param
+
+
+class TestTransforms(testing.TransformChecks):
+    @every("transform")
+    def choose(self, request):
+        self.component = request.param
+
+
+@pytest.fixture(scope="module")
+def encoders(tmp_path_factory, tiny_bert):
+    folder = tmp_path_factory.mktemp("models")
+    (folder / "pairs.txt").write_text("bank\tshore\nbank\tlender\nshore\tlender\n")
+    return {
+        "flaubert": {"model": str(tiny_models.flaubert(folder / "flaubert"))},
+        "elmo": {"folder": tiny_models.elmo(folder / "elmo")},
+        "context2vec": {"folder": tiny_models.context2vec(folder / "c2v", [*tiny_models.WORDS, "sat", "his", "it"])},
+        "gold-substitutes": {},
+        "bert-substitutes": {"encoder": f"hf:{tiny_bert}", "candidates": f"ppdb:{folder / 'pairs.txt'}"},
+    }
+
+
+class TestEncoders(testing.EncoderChecks):
+    @every("encoder")
+    def choose(self, request, encoders, tiny_bert):
+        self.component = {"name": request.param, **encoders.get(request.param, {"model": str(tiny_bert)})}
+
+
+class TestCorpora(testing.CorpusChecks):
+    @every("corpus")
+    def choose(self, request, tmp_path):
+        (tmp_path / "u.csv").write_text("word,text\nbank,a bank\nbank,the bank\n")
+        (tmp_path / "text.txt").write_text("\n".join(samples.running_text()))
+        own = {
+            "semcor-sample": "semcor-sample",
+            "file": "file:u.csv",
+            "text": {"name": "text:text.txt", "language": "en"},
+            "eurosense": {"name": "eurosense:el", "path": samples.greek_eurosense(tmp_path / "e.xml")},
+        }
+        if request.param not in own:
+            request.getfixturevalue("shared")
+        self.component = (own | {"wug": "wug:dwug_en", "monopoly": "monopoly:fr"}).get(request.param, request.param)
+
+
+class TestLexicons(testing.LexiconChecks):
+    @every("lexicon")
+    def choose(self, request, tmp_path):
+        (tmp_path / "counts.tsv").write_text("bank\t10\n")
+        if request.param not in ("counts", "wordfreq"):
+            request.getfixturevalue("shared")
+        self.language = "fr" if request.param == "oscar" else "en"
+        self.component = "counts:counts.tsv" if request.param == "counts" else request.param
+
+
+class TestExperiments(testing.ExperimentChecks):
+    @every("experiment")
+    def choose(self, request):
+        few = {"words": ["be", "make", "one", "only"]}
+        quick = {
+            "clusterability": {"max_words": 5},
+            "classification": {"max_words": 10, "repeats": 1},
+            "sense-induction": {"trials": 2, "split_words": 2, "form_usages": 40, "umap": False},
+            "rank": few,
+            "senses": few,
+        }
+        self.component = {"name": request.param, **quick.get(request.param, {})}

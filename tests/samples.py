@@ -1,0 +1,63 @@
+"""Small files in the corpora's formats."""
+
+import random
+
+RIVER = ["muddy", "stream", "reeds", "fishing", "water", "flood", "boats", "shore"]
+MONEY = ["loan", "cheque", "account", "interest", "manager", "savings", "credit", "deposit"]
+KITCHEN = ["boiling", "tea", "stove", "steam", "whistles", "cups", "copper", "pours"]
+
+
+def running_text(each=30):
+    """Distinct sentences in which bank has two kinds of context, and kettle one."""
+    draw = random.Random(0)
+    return [
+        f"The {' '.join(draw.sample(topic, 5))} of the {draw.choice(forms)} in item {number}."
+        for topic, forms in ((RIVER, ["bank", "banks"]), (MONEY, ["bank", "banks"]), (KITCHEN, ["kettle"]))
+        for number in range(each)
+    ]
+
+
+def eurosense_sentence(number, language, text, annotations):
+    tags = "".join(
+        f'<annotation lang="{lang}" type="NASARI" anchor="{anchor}" lemma="{lemma}" coherenceScore="0.1" '
+        f'nasariScore="--">{sense}</annotation>'
+        for lang, anchor, lemma, sense in annotations
+    )
+    texts = f'<text lang="en">The bank .</text><text lang="{language}">{text}</text>'
+    return f'<sentence id="{number}">{texts}<annotations>{tags}</annotations></sentence>\n'
+
+
+def greek_eurosense(path):
+    """Made-up Greek nouns: three with one sense, and three each with two, four and seven."""
+    stems = ["τράπεζα", "γλώσσα", "φύλλο", "κόμμα", "πηγή", "βάση", "ρεύμα", "σώμα", "θέση", "νερό", "ψωμί", "λάδι"]
+    counts = dict(zip(stems, [7, 7, 7, 4, 4, 4, 2, 2, 2, 1, 1, 1], strict=True))
+    fillers = ["μεγάλη", "σήμερα", "εδώ", "πάντα", "νέα", "παλιά", "καλή", "μικρή"]
+    draw, sentences = random.Random(0), []
+    for word, (noun, senses) in enumerate(counts.items()):
+        for sense in [0] * 10 + list(range(senses)):
+            text = f"Η {draw.choice(fillers)} {noun} είναι {draw.choice(fillers)} {len(sentences)} ."
+            sentences.append(eurosense_sentence(len(sentences), "el", text, [("el", noun, noun, f"bn:{word:06}{sense:02}n")]))
+    path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus>{"".join(sentences)}</corpus>', encoding="utf-8")
+    return path
+
+
+def usim_round(folder, name, lemmas, annotators, first_id=1):
+    """Four usages a lemma: the first two alike, the last two alike. Returns the LexSub XML for them."""
+    rows, instances = ["lexsub_id1,lexsub_id2,judgment,user_id,lemma"], []
+    for offset, lemma in enumerate(lemmas):
+        ids = [first_id + 4 * offset + index for index in range(4)]
+        head = lemma.split(".")[0]
+        instances += [
+            f'<instance id="{i}"><wcontext>Before . <context>Caf\xe9 &#8221 ; {i} <head>{head}</head> &amp; so .</context> '
+            "After .</wcontext></instance>"
+            for i in ids
+        ]
+        for a in range(4):
+            for b in range(a + 1, 4):
+                for number, annotator in enumerate(annotators):
+                    rating = 5 - number % 2 if a // 2 == b // 2 else 1 + (offset + number + a) % 2
+                    rows.append(f"{ids[a]},{ids[b]},{rating},{annotator},{lemma}")
+                rows.append(f"{ids[a]},{ids[b]},3.25,avg,{lemma}")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text("\n".join(rows) + "\n")
+    return f"<corpus>{''.join(instances)}</corpus>"

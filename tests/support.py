@@ -1,0 +1,111 @@
+"""Helpers that tests import."""
+
+import os
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from probekit import Usage
+
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("PROBEKIT_SHARED") or ROOT.parent / "shared")
+
+
+def lacking(what):
+    """Outside data is optional on a laptop, and required in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def marked(text, word=None, **fields):
+    """A usage whose target stands between « and »."""
+    start, end = text.index("«"), text.index("»") - 1
+    plain = text.replace("«", "").replace("»", "")
+    return Usage(word or plain[start:end].lower(), plain, start, end, **fields)
+
+
+def noise(key, *shape):
+    return np.random.default_rng(zlib.crc32(str(key).encode())).normal(size=shape)
+
+
+class Oracle:
+    """Knows the gold senses: layer 0 is noise round the word, and each layer up adds more of the sense."""
+
+    def __init__(self, strength=1.0, fingerprint=None):
+        self.strength, self._fingerprint, self.calls = strength, fingerprint, []
+
+    def layers(self):
+        return [0, 1, 2, 3]
+
+    def fingerprint(self):
+        return self._fingerprint
+
+    def encode(self, usages, runtime):
+        self.calls.append(list(usages))
+        depth = self.strength * np.arange(4)[:, None]
+        return np.array(
+            [
+                noise(u.word, 1, 32) + depth * noise(u.sense, 1, 32) + 0.5 * noise((u.text, u.start), 4, 32)
+                for u in usages
+            ]
+        )
+
+    @property
+    def seen(self):
+        return [usage for call in self.calls for usage in call]
+
+
+class Bag:
+    """The target and the words round it, so that usages in like contexts get like vectors."""
+
+    def layers(self):
+        return [0, 1]
+
+    def encode(self, usages, runtime):
+        def context(usage):
+            words = usage.text.lower().split()
+            return sum(noise(word, 64) for word in words) / len(words) ** 0.5
+
+        return np.array([[noise(u.word, 64) + 0.1 * context(u), 0.5 * noise(u.word, 64) + context(u)] for u in usages])
+
+
+class Given:
+    """A corpus of ready usages."""
+
+    def __init__(self, usages, language=None):
+        self._usages, self.language = list(usages), language
+
+    def usages(self):
+        return self._usages
+
+
+def two_sense_word(word="bank", each=6):
+    return [
+        marked(f"The {topic} «{word}» number {index}.", word, id=f"{topic}{index}", sense=f"{word}-{topic}")
+        for topic in ("river", "money")
+        for index in range(each)
+    ]
+
+
+def plain_loop(folder, usages, device="cpu"):
+    """The independent reference: one sentence at a time through transformers, with the pieces averaged."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    model = AutoModel.from_pretrained(folder, dtype=torch.float32).to(device)
+    model = model.get_encoder() if getattr(model.config, "is_encoder_decoder", False) else model
+    vectors = []
+    for usage in usages:
+        batch = tokenizer(usage.text, return_offsets_mapping=True, return_tensors="pt")
+        offsets = batch.pop("offset_mapping")[0].tolist()
+        pieces = [
+            index
+            for index, (start, end) in enumerate(offsets)
+            if start < usage.end and end > usage.start and batch.tokens()[index].strip("▁Ġ")
+        ]
+        with torch.no_grad():
+            states = model(**batch.to(device), output_hidden_states=True).hidden_states
+        vectors.append(torch.stack(states)[:, 0, pieces].mean(dim=1).cpu().numpy())
+    return np.array(vectors)
