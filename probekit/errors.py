@@ -23,6 +23,8 @@ class Undefined(Exception):
 def suggest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the nearest valid name, or else all of them."""
     by_lower = {candidate.lower(): candidate for candidate in sorted(valid)}
-    if nearest := get_close_matches(name.lower(), by_lower, n=1):
-        return f"Did you mean '{by_lower[nearest[0]]}'?"
+    if near := get_close_matches(name.lower(), by_lower):
+        # Swapped letters are the commonest slip, and the one that difflib rates worst.
+        swapped = [candidate for candidate in near if sorted(candidate) == sorted(name.lower())]
+        return f"Did you mean '{by_lower[(swapped or near)[0]]}'?"
     return f"Choose from: {', '.join(by_lower.values())}." if by_lower else "There are none to choose from."

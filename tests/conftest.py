@@ -12,7 +12,12 @@ import probekit
 from probekit.cli import main
 
 settings.register_profile(
-    "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -81,7 +86,9 @@ def cli(monkeypatch, capsys):
 @pytest.fixture
 def page():
     """A page in headless Chromium, which fails the test on a script error or a network request."""
-    chromium = os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    chromium = (
+        os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    )
     if not chromium:
         lacking("Chromium on the PATH, or in PROBEKIT_CHROMIUM")
     from playwright.sync_api import sync_playwright

@@ -29,15 +29,34 @@ def eurosense_sentence(number, language, text, annotations):
 
 def greek_eurosense(path):
     """Made-up Greek nouns: three with one sense, and three each with two, four and seven."""
-    stems = ["τράπεζα", "γλώσσα", "φύλλο", "κόμμα", "πηγή", "βάση", "ρεύμα", "σώμα", "θέση", "νερό", "ψωμί", "λάδι"]
+    stems = [
+        "τράπεζα",
+        "γλώσσα",
+        "φύλλο",
+        "κόμμα",
+        "πηγή",
+        "βάση",
+        "ρεύμα",
+        "σώμα",
+        "θέση",
+        "νερό",
+        "ψωμί",
+        "λάδι",
+    ]
     counts = dict(zip(stems, [7, 7, 7, 4, 4, 4, 2, 2, 2, 1, 1, 1], strict=True))
     fillers = ["μεγάλη", "σήμερα", "εδώ", "πάντα", "νέα", "παλιά", "καλή", "μικρή"]
     draw, sentences = random.Random(0), []
     for word, (noun, senses) in enumerate(counts.items()):
         for sense in [0] * 10 + list(range(senses)):
             text = f"Η {draw.choice(fillers)} {noun} είναι {draw.choice(fillers)} {len(sentences)} ."
-            sentences.append(eurosense_sentence(len(sentences), "el", text, [("el", noun, noun, f"bn:{word:06}{sense:02}n")]))
-    path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus>{"".join(sentences)}</corpus>', encoding="utf-8")
+            sentences.append(
+                eurosense_sentence(
+                    len(sentences), "el", text, [("el", noun, noun, f"bn:{word:06}{sense:02}n")]
+                )
+            )
+    path.write_text(
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus>{"".join(sentences)}</corpus>', encoding="utf-8"
+    )
     return path
 
 

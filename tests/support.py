@@ -67,7 +67,9 @@ class Bag:
             words = usage.text.lower().split()
             return sum(noise(word, 64) for word in words) / len(words) ** 0.5
 
-        return np.array([[noise(u.word, 64) + 0.1 * context(u), 0.5 * noise(u.word, 64) + context(u)] for u in usages])
+        return np.array(
+            [[noise(u.word, 64) + 0.1 * context(u), 0.5 * noise(u.word, 64) + context(u)] for u in usages]
+        )
 
 
 class Given:

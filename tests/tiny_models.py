@@ -15,7 +15,9 @@ def wordpiece(folder, **settings):
 
     tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *LETTERS, *string.punctuation]
     tokens = dict.fromkeys([*tokens, *(f"##{letter}" for letter in LETTERS)])
-    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}, **settings).save_pretrained(folder)
+    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}, **settings).save_pretrained(
+        folder
+    )
     return len(tokens)
 
 
@@ -24,7 +26,11 @@ def transformer(folder, family="bert", seed=0, tokenizer=None, **settings):
     from transformers import AutoConfig, AutoModel
 
     sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 48}
-    config = sizes | {"vocab_size": wordpiece(folder, **(tokenizer or {})), "pad_token_id": 1, "initializer_range": 0.2}
+    config = sizes | {
+        "vocab_size": wordpiece(folder, **(tokenizer or {})),
+        "pad_token_id": 1,
+        "initializer_range": 0.2,
+    }
     torch.manual_seed(seed)
     AutoModel.from_config(AutoConfig.for_model(family, **(config | settings))).save_pretrained(folder)
     return Path(folder)
@@ -54,7 +60,10 @@ def elmo(folder, cell=16, size=8, filters=((1, 4), (2, 8)), highways=1, letters=
     folder.mkdir(exist_ok=True)
     lstm = {"dim": cell, "projection_dim": size, "n_layers": 2, "cell_clip": 3, "proj_clip": 3}
     cnn = {"embedding": {"dim": letters}, "filters": filters, "n_highway": highways, "activation": "relu"}
-    options = {"lstm": lstm | {"use_skip_connections": True}, "char_cnn": cnn | {"max_characters_per_token": 50}}
+    options = {
+        "lstm": lstm | {"use_skip_connections": True},
+        "char_cnn": cnn | {"max_characters_per_token": 50},
+    }
     (folder / "options.json").write_text(json.dumps(options))
     total = sum(count for _, count in filters)
     shapes = {"char_embed": (261, letters), "CNN_proj/W_proj": (total, size), "CNN_proj/b_proj": (size,)}
@@ -63,7 +72,11 @@ def elmo(folder, cell=16, size=8, filters=((1, 4), (2, 8)), highways=1, letters=
     for name in (f"CNN_high_{k}/%s_{part}" for k in range(highways) for part in ("carry", "transform")):
         shapes |= {name % "W": (total, total), name % "b": (total,)}
     for name in (f"RNN_{d}/RNN/MultiRNNCell/Cell{layer}/LSTMCell" for d in (0, 1) for layer in (0, 1)):
-        shapes |= {f"{name}/W_0": (2 * size, 4 * cell), f"{name}/B": (4 * cell,), f"{name}/W_P_0": (cell, size)}
+        shapes |= {
+            f"{name}/W_0": (2 * size, 4 * cell),
+            f"{name}/B": (4 * cell,),
+            f"{name}/W_P_0": (cell, size),
+        }
     random = np.random.default_rng(0)
     with h5py.File(folder / "weights.hdf5", "w") as file:
         for name, shape in shapes.items():
@@ -81,5 +94,7 @@ def context2vec(folder, words=WORDS, units=8):
     torch.manual_seed(0)
     vocabulary = [*network.SPECIAL_WORDS, *words]
     targets = np.zeros((len(vocabulary), 2 * units), np.float32)
-    network.save(network.Network(len(vocabulary), units, True), targets, model_files.write(folder, vocabulary, targets))
+    network.save(
+        network.Network(len(vocabulary), units, True), targets, model_files.write(folder, vocabulary, targets)
+    )
     return folder

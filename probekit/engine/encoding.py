@@ -79,7 +79,7 @@ class CachedEncoder:
         """What is left to encode, longest texts first so that a lack of memory shows at once."""
         units = []
         for unit in self._units:
-            absent = {self._keys[usage]: usage for usage in unit if not self._slot(usage)}
+            absent = {self._keys[usage]: usage for usage in reversed(unit) if not self._slot(usage)}
             if absent:
                 units.append(unit if has_word_scope(self.encoder) else list(absent.values()))
         return sorted(units, key=lambda unit: (-len(unit[0].text), unit[0].text))

@@ -13,15 +13,31 @@ from probekit.engine.registry import Registry
 
 @pytest.mark.parametrize("arguments", [["list"], ["--help"], ["recipe", "--help"]])
 def test_listing_imports_nothing_heavy(arguments):
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "probekit", *arguments], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "probekit", *arguments], capture_output=True, text=True
+    )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "typer" in imported
-    assert not imported & {"torch", "transformers", "sklearn", "pandas", "numpy", "scipy", "matplotlib", "nltk"}
+    assert not imported & {
+        "torch",
+        "transformers",
+        "sklearn",
+        "pandas",
+        "numpy",
+        "scipy",
+        "matplotlib",
+        "nltk",
+    }
 
 
 def test_list_as_json(cli):
     listed = json.loads(cli("list", "encoders", "--json").out)
-    assert {"kind": "encoder", "name": "bert", "summary": "BERT base, uncased", "package": "probekit-core"} in listed
+    assert {
+        "kind": "encoder",
+        "name": "bert",
+        "summary": "BERT base, uncased",
+        "package": "probekit-core",
+    } in listed
     assert "Did you mean 'encoder'" in cli("list", "encodr", status=2).err
 
 
@@ -34,8 +50,16 @@ def test_info_works_for_everything_listed(cli):
 
 def test_a_dry_run_loads_and_writes_nothing(cli, tiny_bert, tmp_path, monkeypatch):
     monkeypatch.setattr("probekit_plugins.encoders.huggingface.loading.load", None)
-    shown = cli("recipe", "clusterability.toml", "--dry-run", "--encoder", f"hf:{tiny_bert}", "--encoder", "hf:no/such")
-    assert "800 usages" in shown.out and "after downloading" in shown.out
+    shown = cli(
+        "recipe",
+        "clusterability.toml",
+        "--dry-run",
+        "--encoder",
+        f"hf:{tiny_bert}",
+        "--encoder",
+        "hf:no/such",
+    )
+    assert "799 usages" in shown.out and "after downloading" in shown.out
     assert "probekit data get usim" in shown.err
     assert not list(tmp_path.iterdir())
 
@@ -69,7 +93,9 @@ def test_two_cold_runs_with_one_seed_write_the_same_files(cli, tiny_bert, tmp_pa
         shown = cli("recipe", "clusterability.toml", "--encoder", f"hf:{tiny_bert}", *small, "--out", name)
     assert "small sample" in shown.out and shown.out.strip().endswith("report.html")
     a, b, c = ({p.name: p.read_bytes() for p in (tmp_path / name).glob("*/*")} for name in "abc")
-    assert a == b != c and {"clusterability.csv", "correlations.tex", "by-layer.svg", "by-layer.pdf"} <= set(a)
+    assert a == b != c and {"clusterability.csv", "correlations.tex", "by-layer.svg", "by-layer.pdf"} <= set(
+        a
+    )
     record = json.loads((tmp_path / "a" / "run.json").read_text())
     assert (record["format"], record["seed"], record["precision"]) == (1, 0, "float32")
     assert record["versions"]["torch"] and record["corpora"]["semcor-sample"]["sha256"]
@@ -94,7 +120,9 @@ def test_embed_refuses_a_target_that_the_tokenizer_drops(cli, tiny_bert, tmp_pat
 
 
 def test_rank_and_senses_from_text(cli, tiny_bert, tmp_path):
-    (tmp_path / "text.txt").write_text("\n".join([*running_text(), "One lone otter swam."]), encoding="utf-16")
+    (tmp_path / "text.txt").write_text(
+        "\n".join([*running_text(), "One lone otter swam."]), encoding="utf-16"
+    )
     (tmp_path / "words.txt").write_text("bank\nkettle\notter\n[bold]x\n", encoding="utf-16")
     common = ["text.txt", "--words", "words.txt", "--encoder", f"hf:{tiny_bert}", "--encoding", "utf-16"]
     preview = cli("rank", *common, "--dry-run").out
@@ -105,4 +133,9 @@ def test_rank_and_senses_from_text(cli, tiny_bert, tmp_path):
     cli("senses", *common, "--split", "-1", "--out", "senses")
     senses = pd.read_csv(tmp_path / "senses" / "tables" / "senses.csv")
     assert set(senses.cluster.dropna()) == {1}
-    assert {row.text[row.start : row.end] for row in senses.itertuples()} == {"bank", "banks", "kettle", "otter"}
+    assert {row.text[row.start : row.end] for row in senses.itertuples()} == {
+        "bank",
+        "banks",
+        "kettle",
+        "otter",
+    }

@@ -37,7 +37,11 @@ def wheel(tmp_path_factory):
 
 
 def test_the_wheel_holds_every_source_file_and_not_the_example(wheel):
-    folders = {"probekit": "probekit", "plugins/probekit_plugins": "probekit_plugins", "recipes": "probekit_recipes"}
+    folders = {
+        "probekit": "probekit",
+        "plugins/probekit_plugins": "probekit_plugins",
+        "recipes": "probekit_recipes",
+    }
     expected = {
         f"{package}/{path.relative_to(ROOT / folder).as_posix()}"
         for folder, package in folders.items()
@@ -65,8 +69,17 @@ def test_generated_plugins_install_beside_the_wheel_and_run(wheel, tmp_path):
     assert all(listed[f"my-{kind}"] == f"probekit-my-{kind}" for kind in KINDS)
 
     mine = [f"--set=experiment.{kind}s=my-{kind}" for kind in ("metric", "clusterer")]
-    for expected in (800, 0):
+    for expected in (799, 0):
         call(probekit, "recipe", "clusterability.toml", "--encoder", "my-encoder", *mine, "--out", "out")
         assert json.loads((tmp_path / "out" / "run.json").read_text())["encodings"][0]["encoded"] == expected
-    others = ["--corpus", "my-corpus", "--set", "transforms=my-transform", "--set", "experiment=my-experiment"]
-    assert "Vectors are longest" in call(probekit, "recipe", "clusterability.toml", "--encoder", "my-encoder", *others)
+    others = [
+        "--corpus",
+        "my-corpus",
+        "--set",
+        "transforms=my-transform",
+        "--set",
+        "experiment=my-experiment",
+    ]
+    assert "Vectors are longest" in call(
+        probekit, "recipe", "clusterability.toml", "--encoder", "my-encoder", *others
+    )

@@ -17,7 +17,9 @@ class Sound:
 
     def encode(self, usages, runtime):
         spans = map(self.span, usages)
-        return np.array([[noise(text[a:b], 8), noise((text[:a][-20:], text[b:][:20]), 8)] for text, a, b in spans])
+        return np.array(
+            [[noise(text[a:b], 8), noise((text[:a][-20:], text[b:][:20]), 8)] for text, a, b in spans]
+        )
 
 
 class WrongOccurrence(Sound):
@@ -46,7 +48,9 @@ class Truncating(Sound):
 class PaddingLeak(Sound):
     def encode(self, usages, runtime):
         longest = max(len(usage.text) for usage in usages)
-        return super().encode(usages, runtime) * np.array([len(u.text) / longest for u in usages])[:, None, None]
+        return (
+            super().encode(usages, runtime) * np.array([len(u.text) / longest for u in usages])[:, None, None]
+        )
 
 
 class Sorting(Sound):
@@ -55,7 +59,9 @@ class Sorting(Sound):
 
 
 def spoiled(change):
-    return type("Spoiled", (Sound,), {"encode": lambda self, *arguments: change(Sound.encode(self, *arguments))})()
+    return type(
+        "Spoiled", (Sound,), {"encode": lambda self, *arguments: change(Sound.encode(self, *arguments))}
+    )()
 
 
 def test_a_sound_encoder_passes_every_check():
@@ -98,7 +104,8 @@ class Faulty:
 
 
 @pytest.mark.parametrize(
-    ("checks", "message"), [(MetricChecks, "NaN"), (ClustererChecks, "One seed"), (TransformChecks, "depends on the others")]
+    ("checks", "message"),
+    [(MetricChecks, "NaN"), (ClustererChecks, "One seed"), (TransformChecks, "depends on the others")],
 )
 def test_other_faulty_kinds_fail(checks, message):
     with pytest.raises(AssertionError, match=message):

@@ -7,7 +7,9 @@ from samples import running_text
 from probekit import ProbekitError
 from probekit.sentences import MAX_SENTENCE_CHARACTERS, read_sentences, text_files
 
-SENTENCES = [sentence.replace("item", "well-known item").replace(".", " today.") for sentence in running_text(6)]
+SENTENCES = [
+    sentence.replace("item", "well-known item").replace(".", " today.") for sentence in running_text(6)
+]
 PARAGRAPHS = [" ".join(SENTENCES[start : start + 6]) for start in (0, 6, 12)]
 
 

@@ -21,7 +21,9 @@ def test_ari_is_scikit_learn_s(pairs):
 def test_b_cubed_follows_its_definition(pairs):
     senses, labels = np.array(pairs).T
     same_sense, same_label = senses[:, None] == senses, labels[:, None] == labels
-    precision, recall = (((same_sense & same_label).sum(1) / side.sum(1)).mean() for side in (same_label, same_sense))
+    precision, recall = (
+        ((same_sense & same_label).sum(1) / side.sum(1)).mean() for side in (same_label, same_sense)
+    )
     assert stats.b_cubed(senses, labels) == pytest.approx(2 * precision * recall / (precision + recall))
 
 
@@ -40,7 +42,9 @@ def test_intervals_agree_with_scipy_s_bootstrap():
         return scipy_stats.spearmanr(a, b).statistic
 
     for ours, data, statistic in ((stats.mean(x, 0), (x,), np.mean), (stats.spearman(x, y, 0), (x, y), rho)):
-        theirs = scipy_stats.bootstrap(data, statistic, paired=True, n_resamples=2000, method="percentile", random_state=1)
+        theirs = scipy_stats.bootstrap(
+            data, statistic, paired=True, n_resamples=2000, method="percentile", random_state=1
+        )
         assert ours.value == pytest.approx(statistic(*data))
         assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.025)
 
@@ -54,14 +58,22 @@ def test_missing_and_constant_values():
 def test_paired_difference_agrees_with_a_t_test():
     first = noise("a", 200)
     second = first - 0.12 + noise("b", 200)
-    assert stats.paired_difference(first, second, 0).p == pytest.approx(scipy_stats.ttest_rel(first, second).pvalue, abs=0.03)
+    assert stats.paired_difference(first, second, 0).p == pytest.approx(
+        scipy_stats.ttest_rel(first, second).pvalue, abs=0.03
+    )
 
 
 def test_normality_chooses_the_test():
     normal = scipy_stats.norm.ppf(np.linspace(0.01, 0.99, 50))
-    assert stats.compare_groups(normal, normal + 0.4) == ("t-test", scipy_stats.ttest_ind(normal, normal + 0.4).pvalue)
+    assert stats.compare_groups(normal, normal + 0.4) == (
+        "t-test",
+        scipy_stats.ttest_ind(normal, normal + 0.4).pvalue,
+    )
     skewed = np.exp(2 * normal)
-    assert stats.compare_groups(normal, skewed) == ("mann-whitney", scipy_stats.mannwhitneyu(normal, skewed).pvalue)
+    assert stats.compare_groups(normal, skewed) == (
+        "mann-whitney",
+        scipy_stats.mannwhitneyu(normal, skewed).pvalue,
+    )
 
 
 def test_fdr_leaves_missing_values_out_of_the_family():

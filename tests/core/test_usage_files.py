@@ -64,7 +64,9 @@ def test_words_that_look_like_missing_values(tmp_path):
 
 
 def test_a_lone_word_is_found_whole_and_with_its_accents(tmp_path):
-    rows = read(tmp_path, "word,text\nbank,Das Bankett in der Bank\nschon,schön ist es schon\nCafé,Im Cafe\u0301\n")
+    rows = read(
+        tmp_path, "word,text\nbank,Das Bankett in der Bank\nschon,schön ist es schon\nCafé,Im Cafe\u0301\n"
+    )
     assert [(start, end) for _, _, start, end in rows] == [(19, 23), (13, 18), (3, 8)]
 
 

@@ -35,7 +35,9 @@ def test_forms(tmp_path):
     assert words == {"Bank": ("Banken", "Bänke"), "take place": ("took place", "takes place"), "Zug": ()}
 
 
-@pytest.mark.parametrize(("content", "message"), [("\n\n", "0 words"), ("a,b\nc,d\n", "row 1 has several cells")])
+@pytest.mark.parametrize(
+    ("content", "message"), [("\n\n", "0 words"), ("a,b\nc,d\n", "row 1 has several cells")]
+)
 def test_an_unclear_list_is_refused(tmp_path, content, message):
     with pytest.raises(ProbekitError, match=message):
         read(tmp_path, content)

@@ -47,7 +47,13 @@ def test_what_is_a_hit_and_what_is_not():
     assert [embed(), embed(), embed(usages=USAGES[::-1] * 2), embed(layers=[2])] == [0, 0, 0, 0]
     assert embed(Oracle(fingerprint="2")) == 20
     assert embed(precision="bfloat16") == 20
-    for change in ({"start": 0}, {"end": 11}, {"word": "other"}, {"pos": "v"}, {"text": USAGES[0].text + "!"}):
+    for change in (
+        {"start": 0},
+        {"end": 11},
+        {"word": "other"},
+        {"pos": "v"},
+        {"text": USAGES[0].text + "!"},
+    ):
         assert embed(usages=[replace(USAGES[0], **change)]) == 1
 
 
@@ -59,7 +65,9 @@ def test_without_a_fingerprint_nothing_is_kept():
 def test_options_and_overwritten_weights_miss(tmp_path):
     folder = tiny_models.transformer(tmp_path / "model")
     first = probekit.embed(USAGES, f"hf:{folder}").vectors
-    pieces = probekit.embed([replace(USAGES[0], start=0)], {"name": f"hf:{folder}", "pooling": "first"}).vectors
+    pieces = probekit.embed(
+        [replace(USAGES[0], start=0)], {"name": f"hf:{folder}", "pooling": "first"}
+    ).vectors
     assert not np.allclose(pieces, probekit.embed([replace(USAGES[0], start=0)], f"hf:{folder}").vectors)
     before = (folder / "model.safetensors").stat()
     tiny_models.transformer(folder, seed=1)
@@ -72,7 +80,9 @@ def test_a_shallow_entry_is_deepened_and_a_cached_run_loads_no_model(tiny_bert, 
     deep = probekit.embed(USAGES, f"hf:{tiny_bert}").vectors
     np.testing.assert_allclose(deep[:, [1]], shallow, atol=1e-5)
     monkeypatch.setattr("probekit_plugins.encoders.huggingface.loading.load", None)
-    np.testing.assert_array_equal(probekit.embed(USAGES, {"name": f"hf:{tiny_bert}", "batch_pieces": 9}).vectors, deep)
+    np.testing.assert_array_equal(
+        probekit.embed(USAGES, {"name": f"hf:{tiny_bert}", "batch_pieces": 9}).vectors, deep
+    )
 
 
 def test_an_interrupted_run_resumes():
@@ -95,7 +105,9 @@ def test_damage_never_gives_a_wrong_vector(place, damage):
     path = shard_files()[0]
     data = bytearray(path.read_bytes())
     at = int(place * len(data))
-    data[at:] = {"flip": bytes([data[at] ^ 1]) + data[at + 1 :], "zero": bytes(len(data) - at)}.get(damage, b"")
+    data[at:] = {"flip": bytes([data[at] ^ 1]) + data[at + 1 :], "zero": bytes(len(data) - at)}.get(
+        damage, b""
+    )
     path.unlink() if damage == "delete" else path.write_bytes(data)
     assert embed() < 20
     assert embed() == 0
@@ -135,8 +147,10 @@ def test_pruning_takes_the_least_recently_used(monkeypatch, cli, tmp_path):
 def test_format_1_stays_readable(tmp_path):
     """Written byte by byte from the documented layout, and found under the key that this format gives."""
     row = np.arange(1, 129, dtype="<f4").tobytes()
-    header = json.dumps([["KEY", 4, 32, zlib.crc32(row), None, ["a note"]]]).encode()
-    folder = tmp_path / "cache" / "vectors-1" / "FOLDER"
+    header = json.dumps(
+        [["3f3e036ff1a3a7c6f8224751cb80a03a", 4, 32, zlib.crc32(row), None, ["a note"]]]
+    ).encode()
+    folder = tmp_path / "cache" / "vectors-1" / "5ed0259c7e7cbe625fc40359be87a610"
     folder.mkdir(parents=True)
     prefix = b"probekit-vectors-1\n" + struct.pack("<II", len(header), zlib.crc32(header))
     (folder / f"old{shards.SUFFIX}").write_bytes(prefix + header + row)
@@ -160,7 +174,9 @@ assert numpy.array_equal(vectors, support.Oracle().encode(usages, None).astype("
 
 def start(pause):
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
-    return subprocess.Popen([sys.executable, "-c", SLOW_RUN.format(pause=pause)], env=environment, stderr=subprocess.PIPE)
+    return subprocess.Popen(
+        [sys.executable, "-c", SLOW_RUN.format(pause=pause)], env=environment, stderr=subprocess.PIPE
+    )
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

@@ -15,7 +15,9 @@ SMALL = {"experiment.smaller": {"semcor-sample": [12, 12]}}
 
 
 def run(model, **options):
-    return probekit.run("clusterability.toml", corpora="semcor-sample", encoders=f"hf:{model}", set=SMALL, **options)
+    return probekit.run(
+        "clusterability.toml", corpora="semcor-sample", encoders=f"hf:{model}", set=SMALL, **options
+    )
 
 
 def test_two_workers_with_one_killed_give_the_same_tables(tiny_bert, tmp_path, monkeypatch):
@@ -29,7 +31,9 @@ def test_two_workers_with_one_killed_give_the_same_tables(tiny_bert, tmp_path, m
 
         def kill_part_way():
             deadline = time.time() + 120
-            while not (written := list(cache.vectors_folder().glob("*/*.vectors"))) and time.time() < deadline:
+            while (
+                not (written := list(cache.vectors_folder().glob("*/*.vectors"))) and time.time() < deadline
+            ):
                 time.sleep(0.01)
             os.kill(victim, signal.SIGKILL)
             shards_at_death.append(len(written))
@@ -47,7 +51,10 @@ def test_two_workers_with_one_killed_give_the_same_tables(tiny_bert, tmp_path, m
 
 def test_local_workers_from_the_command_line(cli, tiny_bert, tmp_path):
     (tmp_path / "u.csv").write_text("word,text\nbank,the old bank\n")
-    assert "1 usage by 4 layers" in cli("embed", "u.csv", "--encoder", f"hf:{tiny_bert}", "--out", "v.npz", "--scheduler", "local").out
+    assert (
+        "1 usage by 4 layers"
+        in cli("embed", "u.csv", "--encoder", f"hf:{tiny_bert}", "--out", "v.npz", "--scheduler", "local").out
+    )
 
 
 def test_a_bad_address_is_explained(tiny_bert):

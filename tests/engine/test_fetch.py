@@ -27,7 +27,11 @@ def zipped(files):
 
 @pytest.fixture
 def server():
-    files = {"/a.txt": CONTENT, "/cut.txt": CONTENT, "/set.zip": zipped({"top/in/a.txt": CONTENT, "top/more": "x"})}
+    files = {
+        "/a.txt": CONTENT,
+        "/cut.txt": CONTENT,
+        "/set.zip": zipped({"top/in/a.txt": CONTENT, "top/more": "x"}),
+    }
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -51,7 +55,9 @@ def dataset(*files, archive=None):
 
 
 def installed(tmp_path):
-    return sorted(p.relative_to(tmp_path / "data").as_posix() for p in (tmp_path / "data").rglob("*") if p.is_file())
+    return sorted(
+        p.relative_to(tmp_path / "data").as_posix() for p in (tmp_path / "data").rglob("*") if p.is_file()
+    )
 
 
 def test_a_download_is_checked_and_shows_progress(server, tmp_path):
@@ -66,11 +72,17 @@ def test_a_download_is_checked_and_shows_progress(server, tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "checksum", "message"),
-    [("gone.txt", None, "404"), ("cut.txt", None, "could not be downloaded"), ("a.txt", "sha256:00", "wrong checksum")],
+    [
+        ("gone.txt", None, "404"),
+        ("cut.txt", None, "could not be downloaded"),
+        ("a.txt", "sha256:00", "wrong checksum"),
+    ],
 )
 def test_a_failure_leaves_nothing(server, tmp_path, path, checksum, message):
     with pytest.raises(ProbekitError, match=message):
-        fetch(dataset(DataFile("first.txt", f"{server}/a.txt"), DataFile("b.txt", f"{server}/{path}", checksum)))
+        fetch(
+            dataset(DataFile("first.txt", f"{server}/a.txt"), DataFile("b.txt", f"{server}/{path}", checksum))
+        )
     assert not list((tmp_path / "data").iterdir())
 
 
@@ -103,7 +115,12 @@ def test_the_wrong_copy_is_refused(cli, tmp_path):
 
 def test_the_pinned_checksums_are_those_of_the_real_files(shared):
     datasets = [entry.item for entry in Registry().entries("data set")]
-    pinned = [(d.root / f.path, f.checksum) for d in datasets for f in d.files if f.checksum and (d.root / f.path).exists()]
+    pinned = [
+        (d.root / f.path, f.checksum)
+        for d in datasets
+        for f in d.files
+        if f.checksum and (d.root / f.path).exists()
+    ]
     assert len(pinned) == 15 and all(f"sha256:{file_digest(path)}" == checksum for path, checksum in pinned)
 
 
@@ -115,5 +132,10 @@ def test_real_copies_install_and_are_read(shared, cli, monkeypatch, tmp_path):
     cli("data", "get", "wordnet", "--from", shared / "data" / "nltk_data" / "corpora" / "wordnet.zip")
     cli("data", "get", "monopoly", "--from", shared / "data" / "monopoly")
     states = dict(line.split()[:2] for line in cli("data", "list").out.splitlines() if len(line.split()) > 2)
-    assert [states[name] for name in ("usim-means", "wordnet", "monopoly", "semcor")] == ["yes", "yes", "partly", "no"]
+    assert [states[name] for name in ("usim-means", "wordnet", "monopoly", "semcor")] == [
+        "yes",
+        "yes",
+        "partly",
+        "no",
+    ]
     assert probekit.build("lexicon", "wordnet").component.sense_count("bank", "n", "en") == 10

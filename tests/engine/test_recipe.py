@@ -75,11 +75,19 @@ def test_paths_follow_the_recipe_or_the_command_line(load, tmp_path):
 
 
 def test_settings(load):
-    typed = ['experiment.metrics=["silhouette"]', "seed=3", "encoders.bert.pooling=last", "experiment.clusterers.0.k=2"]
+    typed = [
+        'experiment.metrics=["silhouette"]',
+        "seed=3",
+        "encoders.bert.pooling=last",
+        "experiment.clusterers.0.k=2",
+    ]
     recipe = load(settings=dict(map(parse_setting, typed)))
     experiment = recipe.experiment.component
     assert (recipe.seed, recipe.encoders[0].named.component.pooling) == (3, "last")
-    assert ([m.label for m in experiment.metrics], experiment.clusterers[0].component.k) == (["silhouette"], 2)
+    assert ([m.label for m in experiment.metrics], experiment.clusterers[0].component.k) == (
+        ["silhouette"],
+        2,
+    )
     with pytest.raises(ProbekitError, match=r"--set experiment.metrcs.*Did you mean 'metrics'"):
         load(settings={"experiment.metrcs": []})
     with pytest.raises(ProbekitError, match="not TOML"):

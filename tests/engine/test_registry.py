@@ -24,7 +24,9 @@ def metric(name, factory="probekit_plugins.metrics.selfsim:SelfSim"):
 
 
 def test_a_faulty_plugin_is_reported_and_the_rest_work():
-    missing = SimpleNamespace(name="x", dist=SimpleNamespace(name="no-import"), load=lambda: __import__("nowhere"))
+    missing = SimpleNamespace(
+        name="x", dist=SimpleNamespace(name="no-import"), load=lambda: __import__("nowhere")
+    )
     points = [missing, point("raises", fault=KeyError("k")), point("typo", Component("metrik", "m", dict))]
     registry = Registry([*points, point("good", metric("fine"))])
     assert [problem.split()[3] for problem in registry.problems] == ["no-import", "raises", "typo"]

@@ -12,7 +12,11 @@ BANK = two_sense_word()
 
 
 def run(corpora=None, encoders=None, experiment="clusterability", strict=False, **keys):
-    recipe = {"corpora": corpora or [Given(BANK)], "encoders": encoders or [Oracle()], "experiment": experiment}
+    recipe = {
+        "corpora": corpora or [Given(BANK)],
+        "encoders": encoders or [Oracle()],
+        "experiment": experiment,
+    }
     return probekit.run(recipe | keys, strict=strict)
 
 
@@ -31,7 +35,10 @@ def test_only_matching_languages_meet():
 
 
 def test_optional_things_are_skipped_with_a_cure_unless_strict():
-    corpora, encoders = [Given(BANK), {"name": "usim", "optional": True}], [Oracle(), {"name": "elmo", "optional": True}]
+    corpora, encoders = (
+        [Given(BANK), {"name": "usim", "optional": True}],
+        [Oracle(), {"name": "elmo", "optional": True}],
+    )
     reasons = {skip["name"]: skip["reason"] for skip in run(corpora, encoders).record["skipped"]}
     assert "probekit data get usim" in reasons["usim"] and "probekit data get elmo" in reasons["elmo"]
     with pytest.raises(ProbekitError, match="--strict"):
@@ -44,13 +51,18 @@ def test_a_model_with_no_corpus_is_never_fetched():
     unwanted = Oracle()
     unwanted.prepare = lambda download: pytest.fail("it was prepared")
     encoders = [Oracle(), {"name": unwanted, "label": "other", "corpora": ["usim"]}]
-    assert list(run([Given(BANK), {"name": "usim", "optional": True}], encoders).record["encoders"]) == ["Oracle"]
+    assert list(run([Given(BANK), {"name": "usim", "optional": True}], encoders).record["encoders"]) == [
+        "Oracle"
+    ]
 
 
 def test_declined_usages_are_dropped_and_counted():
     class Picky(Oracle):
         def encode(self, usages, runtime):
-            return Encoded(super().encode(usages, runtime), {i: "of taste" for i, u in enumerate(usages) if u.id == "river0"})
+            return Encoded(
+                super().encode(usages, runtime),
+                {i: "of taste" for i, u in enumerate(usages) if u.id == "river0"},
+            )
 
     finished = run(encoders=[Picky()])
     assert finished.record["encodings"][0]["dropped"] == {"of taste": 1}
@@ -77,7 +89,9 @@ def test_word_scope_gets_whole_words_and_is_refused_where_words_meet():
 
 def test_layers_and_transforms_serve_any_experiment():
     assert set(run(layers=[1, -1]).tables["clusterability"].layer) == {1, 3}
-    table = run(transforms=["average-layers:2", "standardise:background", "pca:3", "normalise"]).tables["clusterability"]
+    table = run(transforms=["average-layers:2", "standardise:background", "pca:3", "normalise"]).tables[
+        "clusterability"
+    ]
     assert set(table.layer) == {"2 to 3"} and (table.ari == 1).all()
     with pytest.raises(ProbekitError, match="no layer 7"):
         run(layers=[7])

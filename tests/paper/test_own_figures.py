@@ -26,7 +26,9 @@ def show(name, estimate):
 
 
 def test_rank(shared):
-    measures = probekit.rank("monopoly:en", reference="wordnet", fit=True).tables["agreement"].set_index("measure")
+    measures = (
+        probekit.rank("monopoly:en", reference="wordnet", fit=True).tables["agreement"].set_index("measure")
+    )
     print(f"\n{measures[['value', 'low', 'high', 'words']].round(3)}")
     wanted = ["polysemy with reference", "fitted predictor with reference", "fitted mono/poly accuracy"]
     assert list(measures.value[wanted]) == pytest.approx([0.59, 0.73, 0.79], abs=0.01)
@@ -45,7 +47,9 @@ class PartOf(Given):
 
 def against_reference(name, corpus):
     ours = probekit.senses(corpus).tables
-    reference = probekit.run(REFERENCE, corpora=corpus).tables["clusterability"].set_index("word").ari.dropna()
+    reference = (
+        probekit.run(REFERENCE, corpora=corpus).tables["clusterability"].set_index("word").ari.dropna()
+    )
     ari = ours["words"].set_index("word").ari[reference.index]
     show(f"{name}, senses", stats.mean(ari, 0))
     show(f"{name}, reference", stats.mean(reference, 0))
@@ -62,7 +66,9 @@ def semcor(shared):
 def test_senses_on_semcor_s_test_words(semcor):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test
-    assert against_reference("SemCor", PartOf(words, corpus.component)) == pytest.approx(GAIN_SEMCOR, abs=0.01)
+    assert against_reference("SemCor", PartOf(words, corpus.component)) == pytest.approx(
+        GAIN_SEMCOR, abs=0.01
+    )
 
 
 def test_senses_on_a_file_that_holds_one_word(semcor):
@@ -78,9 +84,14 @@ def test_senses_on_dwug(shared):
 
 def test_one_sense_for_monosemous_words(semcor):
     corpus, usages = semcor
-    mono = sorted(PoolOptions().pools_of(corpus, 0).by_band["poly-rand"]["mono"], key=lambda w: hashlib.sha256(w.encode()).digest())
+    mono = sorted(
+        PoolOptions().pools_of(corpus, 0).by_band["poly-rand"]["mono"],
+        key=lambda w: hashlib.sha256(w.encode()).digest(),
+    )
     samples = by_word(usages, 100, 0)
-    tables = probekit.senses(PartOf({word: samples[word] for word in mono[len(mono) // 2 :]}, corpus.component)).tables
+    tables = probekit.senses(
+        PartOf({word: samples[word] for word in mono[len(mono) // 2 :]}, corpus.component)
+    ).tables
     print(f"\n{tables['trade_off'][['threshold', 'value']].round(3)}")
     one = np.array(tables["words"].senses == 1)
     assert show("One sense", stats.proportion(int(one.sum()), len(one))) == pytest.approx(ONE, abs=0.02)

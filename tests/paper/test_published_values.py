@@ -27,19 +27,25 @@ def largest_gap(ours, path, column):
     ],
 )
 def test_selfsim_by_pool(shared, language, encoder, precision, expected, tolerance):
-    run = probekit.run("mono-poly.toml", corpora=f"monopoly:{language}", encoders=encoder, precision=precision)
+    run = probekit.run(
+        "mono-poly.toml", corpora=f"monopoly:{language}", encoders=encoder, precision=precision
+    )
     assert largest_gap(run.tables["selfsim"], shared / "expected" / "monopoly" / expected, "pool") < tolerance
 
 
 def test_french_bands(shared):
-    bands = probekit.run("polysemy-bands.toml", corpora="monopoly:fr", encoders="mbert", precision="bfloat16").tables["bands"]
+    bands = probekit.run(
+        "polysemy-bands.toml", corpora="monopoly:fr", encoders="mbert", precision="bfloat16"
+    ).tables["bands"]
     for pool, ours in bands.groupby("pool"):
         path = shared / "expected" / "monopoly" / "fr-multicased" / f"polysemy_bands_eurosense_{pool}.csv"
         assert largest_gap(ours, path, "band") < 2e-3
 
 
 def test_table_3(shared):
-    table = probekit.run("classification.toml", corpora="monopoly:en", encoders="bert").tables["classification"]
+    table = probekit.run("classification.toml", corpora="monopoly:en", encoders="bert").tables[
+        "classification"
+    ]
     rows = table.query("protocol == 'paper'").dropna(subset="layer")
     assert [(row.feature, round(row.accuracy, 2), row.layer) for row in rows.itertuples()] == [
         ("selfsim", 0.76, 10),
@@ -51,9 +57,27 @@ def test_table_3(shared):
     ("recipe", "table", "rows", "column", "order"),
     [
         ("mono-poly", "selfsim", "layer >= 2", "pool", ["mono", "poly-same", "poly-rand", "poly-bal"]),
-        ("polysemy-bands", "bands", "layer >= 2 and pool == 'poly-rand'", "band", ["mono", "low", "mid", "high"]),
-        ("frequency-pos", "balanced", "layer >= 2 and setting == 'FREQ-bal'", "band", ["mono", "low", "mid", "high"]),
-        ("frequency-pos", "balanced", "layer >= 2 and setting == 'POS-bal'", "band", ["mono", "low", "mid", "high"]),
+        (
+            "polysemy-bands",
+            "bands",
+            "layer >= 2 and pool == 'poly-rand'",
+            "band",
+            ["mono", "low", "mid", "high"],
+        ),
+        (
+            "frequency-pos",
+            "balanced",
+            "layer >= 2 and setting == 'FREQ-bal'",
+            "band",
+            ["mono", "low", "mid", "high"],
+        ),
+        (
+            "frequency-pos",
+            "balanced",
+            "layer >= 2 and setting == 'POS-bal'",
+            "band",
+            ["mono", "low", "mid", "high"],
+        ),
     ],
 )
 def test_the_order_on_our_own_pools(shared, recipe, table, rows, column, order):
@@ -63,13 +87,21 @@ def test_the_order_on_our_own_pools(shared, recipe, table, rows, column, order):
 
 
 def test_table_4_has_its_columns(shared):
-    best = probekit.run("clusterability.toml", corpora="usim").tables["best_layers"].query("metric == 'silhouette'")
+    best = (
+        probekit.run("clusterability.toml", corpora="usim")
+        .tables["best_layers"]
+        .query("metric == 'silhouette'")
+    )
     rho = best.set_index(["encoder", "clusterer"]).rho
     assert set(best.encoder) == {"bert", "bert-substitutes", "gold-substitutes", "gold"}
     assert rho["bert", "agglomerative"] == pytest.approx(-0.614, abs=0.01)
 
 
 def test_linear_separability_in_the_authors_order(shared):
-    means = probekit.run("separability.toml", corpora="semcor").tables["separability"].query("protocol == 'paper'")
+    means = (
+        probekit.run("separability.toml", corpora="semcor")
+        .tables["separability"]
+        .query("protocol == 'paper'")
+    )
     # At 75 components the authors' own per-word results average .88, where the paper prints .83.
     assert list(means.accuracy) == pytest.approx([0.74, 0.80, 0.82, 0.87, 0.88, 0.89], abs=0.05)

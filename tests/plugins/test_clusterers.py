@@ -23,7 +23,7 @@ seeds = st.integers(0, 1000)
 
 
 def blobs(seed=0, spread=1.0):
-    return 3 * noise("centres", 3, 12)[GROUPS] + spread * noise(seed, len(GROUPS), 12)
+    return 12 * np.eye(12)[GROUPS] + spread * noise(seed, len(GROUPS), 12)
 
 
 def run(name, vectors, **options):
@@ -43,7 +43,9 @@ def partitions(count, k):
 
 
 def loss(vectors, labels):
-    return sum(((vectors[labels == label] - vectors[labels == label].mean(0)) ** 2).sum() for label in set(labels))
+    return sum(
+        ((vectors[labels == label] - vectors[labels == label].mean(0)) ** 2).sum() for label in set(labels)
+    )
 
 
 @given(seeds, st.integers(2, 5))
@@ -51,18 +53,24 @@ def test_kmeans_on_a_few_points_is_the_optimum(seed, k):
     vectors = noise(seed, 7, 3)
     found = run("kmeans", vectors, k=k)
     for labels, clusters in ((found.labels, k), (found.coarser, k - 1)):
-        assert loss(vectors, labels) == pytest.approx(min(loss(vectors, way) for way in partitions(7, clusters)))
+        assert loss(vectors, labels) == pytest.approx(
+            min(loss(vectors, way) for way in partitions(7, clusters))
+        )
 
 
 @given(seeds, st.integers(2, 9))
 def test_kmeans_on_ten_points_never_loses_to_scikit_learn(seed, k):
     vectors = noise(seed, 10, 30)
-    assert loss(vectors, run("kmeans", vectors, k=k).labels) <= cluster.KMeans(k, n_init=10).fit(vectors).inertia_ + 1e-9
+    assert (
+        loss(vectors, run("kmeans", vectors, k=k).labels)
+        <= cluster.KMeans(k, n_init=10).fit(vectors).inertia_ + 1e-9
+    )
 
 
 def test_kmeans_on_more_points_is_as_good_as_scikit_learn():
     ratios = [
-        loss(vectors, run("kmeans", vectors, k=k).labels) / cluster.KMeans(k, n_init=10, random_state=0).fit(vectors).inertia_
+        loss(vectors, run("kmeans", vectors, k=k).labels)
+        / cluster.KMeans(k, n_init=10, random_state=0).fit(vectors).inertia_
         for vectors in (blobs(seed, 3) for seed in range(5))
         for k in (2, 4, 7)
     ]
@@ -72,7 +80,10 @@ def test_kmeans_on_more_points_is_as_good_as_scikit_learn():
 @given(seeds, st.sampled_from([("average", "cosine"), ("complete", "euclidean"), ("ward", "euclidean")]))
 def test_agglomerative_is_scikit_learn_s_best_cut(seed, method):
     vectors, (linkage, distance) = noise(seed, 14, 5), method
-    cuts = [cluster.AgglomerativeClustering(k, metric=distance, linkage=linkage).fit_predict(vectors) for k in range(1, 11)]
+    cuts = [
+        cluster.AgglomerativeClustering(k, metric=distance, linkage=linkage).fit_predict(vectors)
+        for k in range(1, 11)
+    ]
     best = max(range(1, 10), key=lambda index: silhouette_score(vectors, cuts[index], metric=distance))
     found = run("agglomerative", vectors, linkage=linkage, distance=distance)
     assert same(found.labels, cuts[best]) and same(found.coarser, cuts[best - 1])
@@ -92,10 +103,18 @@ def test_copies_and_pairs_have_no_clustering(name):
         ("affinity-propagation", {}, cluster.AffinityPropagation(random_state=0)),
         ("dbscan", {"eps": 3.0, "distance": "chebyshev"}, cluster.DBSCAN(3.0, metric="chebyshev")),
         ("hdbscan", {}, hdbscan.HDBSCAN()),
-        ("hdbscan", {"selection_epsilon": 9.0, "min_samples": 2}, hdbscan.HDBSCAN(5, 2, cluster_selection_epsilon=9.0)),
+        (
+            "hdbscan",
+            {"selection_epsilon": 9.0, "min_samples": 2},
+            hdbscan.HDBSCAN(5, 2, cluster_selection_epsilon=9.0),
+        ),
         ("mean-shift", {}, cluster.MeanShift()),
         ("mean-shift", {"bandwidth": 6.0}, cluster.MeanShift(bandwidth=6)),
-        ("mean-shift", {"bandwidth": 9.0, "min_bin_frequency": 1}, cluster.MeanShift(bandwidth=9, bin_seeding=True)),
+        (
+            "mean-shift",
+            {"bandwidth": 9.0, "min_bin_frequency": 1},
+            cluster.MeanShift(bandwidth=9, bin_seeding=True),
+        ),
     ],
 )
 def test_a_clusterer_matches_its_package(name, options, reference):

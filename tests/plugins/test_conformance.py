@@ -37,7 +37,9 @@ def encoders(tmp_path_factory, tiny_bert):
     return {
         "flaubert": {"model": str(tiny_models.flaubert(folder / "flaubert"))},
         "elmo": {"folder": tiny_models.elmo(folder / "elmo")},
-        "context2vec": {"folder": tiny_models.context2vec(folder / "c2v", [*tiny_models.WORDS, "sat", "his", "it"])},
+        "context2vec": {
+            "folder": tiny_models.context2vec(folder / "c2v", [*tiny_models.WORDS, "sat", "his", "it"])
+        },
         "gold-substitutes": {},
         "bert-substitutes": {"encoder": f"hf:{tiny_bert}", "candidates": f"ppdb:{folder / 'pairs.txt'}"},
     }
@@ -62,7 +64,9 @@ class TestCorpora(testing.CorpusChecks):
         }
         if request.param not in own:
             request.getfixturevalue("shared")
-        self.component = (own | {"wug": "wug:dwug_en", "monopoly": "monopoly:fr"}).get(request.param, request.param)
+        self.component = (own | {"wug": "wug:dwug_en", "monopoly": "monopoly:fr"}).get(
+            request.param, request.param
+        )
 
 
 class TestLexicons(testing.LexiconChecks):

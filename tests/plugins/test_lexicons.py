@@ -17,9 +17,20 @@ def test_wordnet_counts_the_exact_lemma_as_nltk_s_reader_does(shared):
     with pytest.warns(UserWarning, match="multilingual"):
         reader = nltk.corpus.reader.WordNetCorpusReader(nltk.data.find("corpora/wordnet.zip/wordnet/"), None)
     wordnet = lexicon("wordnet")
-    for word, pos in [("dry", "a"), ("glasses", "n"), ("saw", "v"), ("bank", None), ("africa", "n"), ("take_place", "v")]:
-        assert wordnet.sense_count(word, pos, "en") == len({lemma.synset() for lemma in reader.lemmas(word, pos)})
-    assert [wordnet.sense_count(*asked, "en") for asked in [("dry", "JJ"), ("glasses", "NOUN"), ("saw", "v")]] == [16, 1, 1]
+    for word, pos in [
+        ("dry", "a"),
+        ("glasses", "n"),
+        ("saw", "v"),
+        ("bank", None),
+        ("africa", "n"),
+        ("take_place", "v"),
+    ]:
+        assert wordnet.sense_count(word, pos, "en") == len(
+            {lemma.synset() for lemma in reader.lemmas(word, pos)}
+        )
+    assert [
+        wordnet.sense_count(*asked, "en") for asked in [("dry", "JJ"), ("glasses", "NOUN"), ("saw", "v")]
+    ] == [16, 1, 1]
     assert wordnet.sense_count("banks", "v", "en") is None
 
 
@@ -38,7 +49,14 @@ def test_the_open_multilingual_wordnet(tmp_path):
     folder.mkdir(parents=True)
     for path in (folder, *list(folder.parents)[:4]):
         path.chmod(0o755)
-    rows = ["# Greek\tell", "001-n\tell:lemma\tΒάση", "001-n\tell:lemma\tβάση", "002-n\tlemma\tβάση", "003-s\tlemma\tβάση", "004-n\tell:def\t0\tβάση"]
+    rows = [
+        "# Greek\tell",
+        "001-n\tell:lemma\tΒάση",
+        "001-n\tell:lemma\tβάση",
+        "002-n\tlemma\tβάση",
+        "003-s\tlemma\tβάση",
+        "004-n\tell:def\t0\tβάση",
+    ]
     (folder / "wn-data-ell.tab").write_text("\n".join(rows), encoding="utf-8")
     (folder / "wn-data-ell.tab").chmod(0o644)
     assert [lexicon("omw").sense_count("βάση", pos, "el") for pos in ("n", "a", None)] == [2, 1, 3]
@@ -66,7 +84,11 @@ def test_a_user_s_counts(tmp_path, content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("a\t1\nb\t1,234\n", "row 2.*thousands"), ("a\t1\na\t2\n", "row 2.*another number"), ("a\nb\n", "no rows")],
+    [
+        ("a\t1\nb\t1,234\n", "row 2.*thousands"),
+        ("a\t1\na\t2\n", "row 2.*another number"),
+        ("a\nb\n", "no rows"),
+    ],
 )
 def test_unclear_counts_are_refused(tmp_path, content, message):
     (tmp_path / "c.txt").write_text(content)
@@ -81,7 +103,9 @@ def test_frequencies(shared):
 
 
 def test_ppdb_s_official_format_and_plain_pairs(shared, tmp_path):
-    (tmp_path / "official.gz").write_bytes(gzip.compress((shared / "formats" / "ppdb-2.0-excerpt.txt").read_bytes()))
+    (tmp_path / "official.gz").write_bytes(
+        gzip.compress((shared / "formats" / "ppdb-2.0-excerpt.txt").read_bytes())
+    )
     assert "telephone" in lexicon("ppdb:official.gz").paraphrases("phone")
     pairs = lexicon("ppdb")
     assert "shiny" in pairs.paraphrases("bright") and "bright" in pairs.paraphrases("shiny")

@@ -34,13 +34,17 @@ def test_metrics_match_scikit_learn_and_scipy(seed, distance):
         "separability": loss(labels) / loss(coarser),
     }
     for name, metric in METRICS.items():
-        assert metric.measure(Points(vectors), Clustering(labels, distance, coarser)) == pytest.approx(expected[name])
+        assert metric.measure(Points(vectors), Clustering(labels, distance, coarser)) == pytest.approx(
+            expected[name]
+        )
 
 
 def test_noise_is_counted_and_left_out():
     vectors, clustering = noise(0, 6, 4), Clustering([0, 0, 1, 1, -1, -1])
     assert (clustering.k, clustering.noise) == (2, pytest.approx(1 / 3))
-    assert METRICS["silhouette"].measure(Points(vectors), clustering) == pytest.approx(silhouette_score(vectors[:4], [0, 0, 1, 1]))
+    assert METRICS["silhouette"].measure(Points(vectors), clustering) == pytest.approx(
+        silhouette_score(vectors[:4], [0, 0, 1, 1])
+    )
     with pytest.raises(Undefined, match="one cluster fewer"):
         METRICS["separability"].measure(Points(vectors), clustering)
 
@@ -63,4 +67,8 @@ def test_transforms_match_scikit_learn_at_each_layer(name, reference):
 def test_averaging_layers():
     vectors, transform = noise(0, 3, 13, 4), probekit.build("transform", "average-layers").component
     np.testing.assert_allclose(transform.fit(vectors)(vectors)[:, 0], vectors[:, 9:].mean(axis=1))
-    assert [transform.relabel(layers) for layers in (range(13), [1], [2, 8])] == [["9 to 12"], [1], ["2 and 8"]]
+    assert [transform.relabel(layers) for layers in (range(13), [1], [2, 8])] == [
+        ["9 to 12"],
+        [1],
+        ["2 and 8"],
+    ]

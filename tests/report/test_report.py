@@ -27,7 +27,9 @@ def test_the_report_in_a_browser(page):
     page.goto(run.report.as_uri())
     assert page.locator("h2").first.inner_text() == "Findings"
     text = page.locator("main").inner_text()
-    assert "small sample" in text and "probekit data get usim" in text and "Agreement with gold senses" in text
+    assert (
+        "small sample" in text and "probekit data get usim" in text and "Agreement with gold senses" in text
+    )
     scores = [float(line.split()[2]) for line in page.locator(".word > summary").all_inner_texts()]
     assert len(scores) == 40 and scores == sorted(scores, reverse=True)
     word = page.locator(".word").first
@@ -44,10 +46,18 @@ def test_table_4_stands_beside_the_paper_s(shared, page):
     run = probekit.run("clusterability.toml", corpora="usim", encoders=[Bag(), "gold-substitutes"], out="out")
     page.goto(run.report.as_uri())
     rows = [row.split("\t") for row in page.locator("table").first.locator("tr").all_inner_texts()]
-    published = [row.strip("| ").split(" | ") for row in (shared / "expected" / "README.md").read_text().splitlines() if row.startswith("| U")]
+    published = [
+        row.strip("| ").split(" | ")
+        for row in (shared / "expected" / "README.md").read_text().splitlines()
+        if row.startswith("| U")
+    ]
     for ours, theirs in zip([row for row in rows if row[2] == "paper"], published, strict=True):
         # ELMo's layers are renumbered, so its column is compared without them.
-        assert [*ours[:2], *ours[3:5], ours[5].split()[0], *ours[6 : len(theirs) + 1]] == [*theirs[:4], theirs[4].split()[0], *theirs[5:]]
+        assert [*ours[:2], *ours[3:5], ours[5].split()[0], *ours[6 : len(theirs) + 1]] == [
+            *theirs[:4],
+            theirs[4].split()[0],
+            *theirs[5:],
+        ]
     silhouette = dict(zip(rows[0], rows[-1], strict=True))
     assert silhouette["From"] == "this run" and silhouette["Gold-SUB"] and silhouette["Gold-AGG"]
     assert not silhouette["BERT-REP"] and "mean ratings only" in page.locator("main").inner_text()
@@ -64,9 +74,13 @@ def test_a_dot_shows_its_sentence(page, tmp_path):
 
 
 def test_users_text_stays_text_in_the_page(page):
-    usages = [marked(f"{text} «{text}» {n}", text, sense=f"{text}{n % 2}") for text in AWKWARD for n in range(4)]
+    usages = [
+        marked(f"{text} «{text}» {n}", text, sense=f"{text}{n % 2}") for text in AWKWARD for n in range(4)
+    ]
     corpus = {"name": Given(usages), "label": " ".join(AWKWARD)}
-    page.goto(probekit.run("clusterability.toml", corpora=corpus, encoders=Oracle(), out="out").report.as_uri())
+    page.goto(
+        probekit.run("clusterability.toml", corpora=corpus, encoders=Oracle(), out="out").report.as_uri()
+    )
     assert set(page.locator("li mark").all_text_contents()) == set(AWKWARD)
     assert page.locator("script").count() == 1
 
@@ -79,7 +93,9 @@ def test_users_text_stays_text_in_a_figure():
 
 
 def test_users_text_stays_text_in_latex():
-    latex = tables.to_latex(pd.DataFrame({"my_word": [*AWKWARD[2:6], "a\nb"], "p": [0.5, 1e-9, -0.25, None, 1]}))
+    latex = tables.to_latex(
+        pd.DataFrame({"my_word": [*AWKWARD[2:6], "a\nb"], "p": [0.5, 1e-9, -0.25, None, 1]})
+    )
     assert latex.splitlines()[3:10] == [
         r"my\_word & p \\",
         r"\midrule",
@@ -93,7 +109,9 @@ def test_users_text_stays_text_in_latex():
 
 
 def test_users_text_stays_text_in_a_spreadsheet(tmp_path):
-    frame = pd.DataFrame({"word": "bank", "text": ["=SUM(A1) bank", "- a bank", "a bank"], "start": [9, 4, 2], "rho": -0.5})
+    frame = pd.DataFrame(
+        {"word": "bank", "text": ["=SUM(A1) bank", "- a bank", "a bank"], "start": [9, 4, 2], "rho": -0.5}
+    )
     content = tables.to_csv(frame.assign(end=frame.start + 4))
     back = pd.read_csv(io.StringIO(content))
     assert list(back.text) == ["'=SUM(A1) bank", "'- a bank", "a bank"] and (back.rho == -0.5).all()
@@ -105,14 +123,20 @@ def test_users_text_stays_text_in_the_terminal(capsys):
     terminal.table(["[bold]"], [["[/x] :smile: \x1b[2J"]])
     terminal.say("[red]x")
     shown = capsys.readouterr().out
-    assert all(text in shown for text in ("[bold]", r"[/x] :smile: \x1b[2J", "[red]x")) and "\x1b" not in shown
+    assert (
+        all(text in shown for text in ("[bold]", r"[/x] :smile: \x1b[2J", "[red]x")) and "\x1b" not in shown
+    )
 
 
 def test_a_rerun_replaces_only_its_own_files(tmp_path):
     clusterability(two_sense_word(), out="out")
     (tmp_path / "out" / "tables" / "mine.csv").write_text("mine")
     probekit.run("sense-bias.toml", out="out")
-    assert {path.name for path in (tmp_path / "out" / "tables").iterdir()} == {"mine.csv", "sense_bias.csv", "sense_bias.tex"}
+    assert {path.name for path in (tmp_path / "out" / "tables").iterdir()} == {
+        "mine.csv",
+        "sense_bias.csv",
+        "sense_bias.tex",
+    }
     (tmp_path / "own").mkdir()
     (tmp_path / "own" / "report.html").write_text("my own")
     with pytest.raises(ProbekitError, match="not from a probekit run"):

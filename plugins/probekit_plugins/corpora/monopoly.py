@@ -58,7 +58,7 @@ class MonoPoly:
         return converted
 
 
-def _convert(node: Any, depth: int, ids: dict[tuple[str, int], str]) -> Any:
+def _convert(node: Any, depth: int, ids: dict[tuple[str, int, str], str]) -> Any:
     if depth:
         return {name: _convert(child, depth - 1, ids) for name, child in node.items()}
     words = {}
@@ -68,10 +68,10 @@ def _convert(node: Any, depth: int, ids: dict[tuple[str, int], str]) -> Any:
     return words
 
 
-def _usage(lemma: str, pos: str, record: Mapping[str, Any], ids: dict[tuple[str, int], str]) -> Usage:
+def _usage(lemma: str, pos: str, record: Mapping[str, Any], ids: dict[tuple[str, int, str], str]) -> Usage:
     text, position = record["sentence"], record["position"]
     span = token_span(text, position)
     if span is None or text[span[0] : span[1]] != record["word"]:
         raise ValueError(f"'{record['word']}' is not token {position} of {text!r}")
     sense = record.get("sense_id") or f"{lemma}%{record['lexsn']}"
-    return Usage(lemma, text, *span, ids.setdefault((text, position), str(len(ids) + 1)), pos, sense)
+    return Usage(lemma, text, *span, ids.setdefault((text, position, sense), str(len(ids) + 1)), pos, sense)

@@ -50,7 +50,9 @@ def test_both_official_rounds(tmp_path):
 def test_dwug_s_uiaa_is_its_own_published_agreement(shared):
     dwug = probekit.build("corpus", "wug:dwug_en").component
     assert len(dwug.usages()) == 9107 and "-1" not in {usage.sense for usage in dwug.usages()}
-    published = pd.read_csv(shared / "data" / "dwug_en" / "stats" / "stats_agreement.csv", sep="\t", index_col="data")
+    published = pd.read_csv(
+        shared / "data" / "dwug_en" / "stats" / "stats_agreement.csv", sep="\t", index_col="data"
+    )
     ours = {word: gold.measures(own, (1, 4))["uiaa"] for word, own in dwug.judgments().by_word.items()}
     assert [round(ours[word], 4) for word in ("plane_nn", "bar_nn", "tip_vb")] == [0.7602, 0.5491, 0.5749]
-    assert ours == pytest.approx(published.spr_mean.drop("full").to_dict(), abs=1e-6)
+    assert ours == pytest.approx(published.spr_mean.drop("full").to_dict(), abs=1e-6, nan_ok=True)

@@ -16,9 +16,15 @@ def test_released_pools_keep_their_order_and_duplicates(shared):
     pools = probekit.build("corpus", "monopoly:en").component.pools()
     usages = [usage for words in pools.values() for own in words.values() for usage in own]
     assert (len(usages), len({usage.text for usage in usages})) == (16_720, 8_195)
-    assert next(iter(pools["mono"])) == "hotel.n" and any(len(set(own)) < 10 for own in pools["poly-rand"].values())
+    assert next(iter(pools["mono"])) == "hotel.n" and any(
+        len(set(own)) < 10 for own in pools["poly-rand"].values()
+    )
     bands = probekit.build("corpus", "monopoly:fr").component.bands()
-    assert {band: len(words) for band, words in bands["poly-rand"].items()} == {"low": 300, "mid": 300, "high": 300}
+    assert {band: len(words) for band, words in bands["poly-rand"].items()} == {
+        "low": 300,
+        "mid": 300,
+        "high": 300,
+    }
 
 
 def test_a_pickle_cannot_run_code(tmp_path):
@@ -46,7 +52,9 @@ def test_anchors_are_placed_in_order_and_faults_are_counted(tmp_path):
     sentences = [
         eurosense_sentence(0, "fr", text, [*annotations, ("en", "bank", "bank", "bn:1n")]),
         eurosense_sentence(1, "fr", "", [("fr", "a", "a", "bn:1v")]),
-        eurosense_sentence(2, "fr", "va et va", [("fr", "va", "aller", "bn:1v"), ("fr", "va", "aller", "bn:2v")]),
+        eurosense_sentence(
+            2, "fr", "va et va", [("fr", "va", "aller", "bn:1v"), ("fr", "va", "aller", "bn:2v")]
+        ),
     ]
     corpus = eurosense(tmp_path, sentences)
     with tarfile.open(tmp_path / "e.tar.gz", "w:gz") as archive:
@@ -59,7 +67,9 @@ def test_anchors_are_placed_in_order_and_faults_are_counted(tmp_path):
 
 
 def test_a_cut_file_is_an_error_and_not_a_smaller_corpus(tmp_path):
-    corpus = eurosense(tmp_path, [eurosense_sentence(0, "fr", "va", [("fr", "va", "aller", "bn:1v")]), "<sentence"])
+    corpus = eurosense(
+        tmp_path, [eurosense_sentence(0, "fr", "va", [("fr", "va", "aller", "bn:1v")]), "<sentence"]
+    )
     with pytest.raises(ProbekitError, match="cut short"):
         list(corpus.usages())
 

@@ -31,7 +31,9 @@ def test_the_rules_for_odd_tags(tiny_semcor):
     assert (usage.key, usage.form, usage.sense) == ("dry.a", "driest", "dry%5:00:00:humorous:00")
     assert usage.text == "Fulton took_place said future , the driest"
     assert sorted(corpus.provenance().dropped.values()) == [1, 1, 1, 1]
-    lenient = probekit.build("corpus", "semcor", several_senses="first", retired_senses="keep", multiwords="keep")
+    lenient = probekit.build(
+        "corpus", "semcor", several_senses="first", retired_senses="keep", multiwords="keep"
+    )
     assert [u.sense for u in lenient.component.usages()][:2] == ["take_place%2:30:00::", "say%2:32:15::"]
     assert "group" not in {usage.word for usage in lenient.component.usages()}
 

@@ -41,11 +41,17 @@ def test_the_user_s_own_forms_and_phrases(tmp_path):
 
 def test_a_sample_follows_the_seed_and_not_the_order_or_the_list(tmp_path):
     def texts(lines, words, seed):
-        return {u.text for u in search(tmp_path, "\n".join(lines), words, 10, seed, language="en")["bank"].usages}
+        return {
+            u.text for u in search(tmp_path, "\n".join(lines), words, 10, seed, language="en")["bank"].usages
+        }
 
     lines = running_text()
     assert len(texts(lines, ["bank"], 0)) == 10
-    assert texts(lines, ["bank"], 0) == texts(lines[::-1] * 2, ["kettle", "bank"], 0) != texts(lines, ["bank"], 1)
+    assert (
+        texts(lines, ["bank"], 0)
+        == texts(lines[::-1] * 2, ["kettle", "bank"], 0)
+        != texts(lines, ["bank"], 1)
+    )
 
 
 def test_with_no_list_the_frequent_content_words(tmp_path):

@@ -51,7 +51,9 @@ def test_real_models_match_a_plain_loop(downloaded, model):
     np.testing.assert_allclose(embedding.vectors / scale, expected / scale, atol=1e-4, rtol=0)
     assert (session.LEFT_ONLY in embedding.notes) == ("gpt2" in model or "Smol" in model)
     with_spaces = [replace(USAGES[0], start=3, end=9)]
-    np.testing.assert_allclose(probekit.embed(with_spaces, f"hf:{model}").vectors[0] / scale[0], expected[0] / scale[0], atol=1e-4)
+    np.testing.assert_allclose(
+        probekit.embed(with_spaces, f"hf:{model}").vectors[0] / scale[0], expected[0] / scale[0], atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "albert", "distilbert", "gpt2", "llama", "fnet"])
@@ -68,12 +70,21 @@ def both_passes(tiny_bert):
     return encoder(tiny_bert, batch_pieces=40), encoder(tiny_bert, fast=False)
 
 
-@given(st.lists(st.lists(st.sampled_from([*tiny_models.WORDS, "zebra", "[PAD]"]), min_size=1, max_size=30), min_size=1, max_size=8))
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*tiny_models.WORDS, "zebra", "[PAD]"]), min_size=1, max_size=30),
+        min_size=1,
+        max_size=8,
+    )
+)
 def test_the_packed_pass_matches_the_general_one(both_passes, sentences):
     usages = [Usage("w", " ".join(words), 0, len(words[0])) for words in sentences]
     fast, general = (own.encode(usages, Runtime()).vectors for own in both_passes)
     np.testing.assert_allclose(fast, general, atol=1e-4)
-    assert [type(next(iter(own._sessions.values()))._forward) for own in both_passes] == [PackedPass, GeneralPass]
+    assert [type(next(iter(own._sessions.values()))._forward) for own in both_passes] == [
+        PackedPass,
+        GeneralPass,
+    ]
 
 
 def test_each_text_is_encoded_once_and_no_deeper_than_asked(tiny_bert):
@@ -81,7 +92,9 @@ def test_each_text_is_encoded_once_and_no_deeper_than_asked(tiny_bert):
     own.encode(USAGES[:1], Runtime())
     rows = {0: [], 1: []}
     for number, block in enumerate(next(iter(own._sessions.values()))._forward._model.encoder.layer[:2]):
-        block.register_forward_hook(lambda module, given, output, number=number: rows[number].append(len(given[0])))
+        block.register_forward_hook(
+            lambda module, given, output, number=number: rows[number].append(len(given[0]))
+        )
     own.encode(USAGES[:2] * 5, Runtime(depth=2))
     assert rows == {0: [1], 1: []}
 
@@ -98,7 +111,9 @@ def test_a_long_text_gets_a_window_as_wide_as_the_model_allows(tmp_path, family,
     folder = tiny_models.transformer(tmp_path / "model", family, max_position_embeddings=positions)
     usages = [marked("old " * 600 + "«bank» of"), marked("old " * 600 + "«bank»" + " river" * 600)]
     windows = [marked("old " * 508 + "«bank» of"), marked("old " * 254 + "«bank»" + " river" * 255)]
-    np.testing.assert_allclose(probekit.embed(usages, f"hf:{folder}").vectors, plain_loop(folder, windows), atol=1e-4)
+    np.testing.assert_allclose(
+        probekit.embed(usages, f"hf:{folder}").vectors, plain_loop(folder, windows), atol=1e-4
+    )
     run = probekit.run("clusterability.toml", corpora=Given([*usages, USAGES[0]]), encoders=f"hf:{folder}")
     assert run.record["encodings"][0]["notes"] == {session.WINDOWED: 2}
 
@@ -128,15 +143,26 @@ def test_flaubert_s_tokenizer_has_no_offsets(tmp_path, text, expected):
     found = aligner.target(aligner.split([usage.text])[0], usage.text, usage.start, usage.end)
     assert not tokenizer.is_fast
     assert "".join(tokens[index] for index in found) == f"{usage.form.lower()}</w>"
-    assert expected is None or [tokens[i] for i in found] == ["avo", "cat</w>"] and abs(found[0] - expected[0] % len(tokens)) <= 2
+    assert (
+        expected is None
+        or [tokens[i] for i in found] == ["avo", "cat</w>"]
+        and abs(found[0] - expected[0] % len(tokens)) <= 2
+    )
     with torch.no_grad():
         model = transformers.AutoModel.from_pretrained(folder)
-        states = model(tokenizer(usage.text.lower(), return_tensors="pt").input_ids, output_hidden_states=True).hidden_states
+        states = model(
+            tokenizer(usage.text.lower(), return_tensors="pt").input_ids, output_hidden_states=True
+        ).hidden_states
     vectors = probekit.embed([usage], {"name": "flaubert", "model": str(folder)}).vectors
-    np.testing.assert_allclose(vectors[0], torch.stack(states)[:, 0, [i + 1 for i in found]].mean(1), atol=1e-4)
+    np.testing.assert_allclose(
+        vectors[0], torch.stack(states)[:, 0, [i + 1 for i in found]].mean(1), atol=1e-4
+    )
 
 
-@pytest.mark.parametrize(("preset", "typed", "seen"), [("greek-bert", "Η «Τράπεζα»", "η «τραπεζα»"), ("beto", "El «Baño»", "el «baño»")])
+@pytest.mark.parametrize(
+    ("preset", "typed", "seen"),
+    [("greek-bert", "Η «Τράπεζα»", "η «τραπεζα»"), ("beto", "El «Baño»", "el «baño»")],
+)
 def test_a_preset_s_casing(tmp_path, preset, typed, seen):
     folder = tiny_models.transformer(tmp_path / "model", tokenizer={"do_lower_case": False})
     vectors = probekit.embed([marked(typed)], {"name": preset, "model": str(folder)}).vectors
@@ -173,12 +199,26 @@ def test_missing_or_damaged_weights_are_refused(tmp_path):
 GPUS = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
 
 
-@pytest.mark.parametrize("device", ["cpu", *(pytest.param(d, marks=pytest.mark.skipif(not there, reason=f"no {d} device")) for d, there in GPUS.items())])
-@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.15), ("float16", 0.02)])
+@pytest.mark.parametrize(
+    "device",
+    [
+        "cpu",
+        *(
+            pytest.param(d, marks=pytest.mark.skipif(not there, reason=f"no {d} device"))
+            for d, there in GPUS.items()
+        ),
+    ],
+)
+@pytest.mark.parametrize(
+    ("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.15), ("float16", 0.02)]
+)
 def test_devices_and_precisions(tiny_bert, tmp_path, device, precision, tolerance):
     vectors = probekit.embed(USAGES, f"hf:{tiny_bert}", device=device, precision=precision).vectors
     np.testing.assert_allclose(vectors, plain_loop(tiny_bert, USAGES), atol=tolerance)
-    for name in (f"elmo:{tiny_models.elmo(tmp_path / 'e')}", f"context2vec:{tiny_models.context2vec(tmp_path / 'c')}"):
+    for name in (
+        f"elmo:{tiny_models.elmo(tmp_path / 'e')}",
+        f"context2vec:{tiny_models.context2vec(tmp_path / 'c')}",
+    ):
         expected = probekit.build("encoder", name).component.encode(USAGES, Runtime()).vectors
         found = probekit.embed(USAGES, name, device=device, precision=precision).vectors
         np.testing.assert_allclose(found, expected, atol=max(tolerance, 2e-3) * np.abs(expected).max())

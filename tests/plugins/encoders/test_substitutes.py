@@ -20,14 +20,26 @@ class Angles:
 
     def encode(self, usages, runtime):
         degrees = {"bank": 80, "shore": 0, "coast": 20, "edge": 30, "lender": 90}
-        angles = np.radians([5 if u.form == "bank" and "river" in u.text else degrees[u.form] for u in usages])
+        angles = np.radians(
+            [5 if u.form == "bank" and "river" in u.text else degrees[u.form] for u in usages]
+        )
         return np.stack([np.cos(angles), np.sin(angles)], axis=1)[:, None]
 
 
 def test_ranking_stops_at_the_first_unrelated_pair(tmp_path):
-    pairs = ["bank shore", "bank coast", "edge bank", "bank lender", "shore coast", "edge shore", "bank two words"]
+    pairs = [
+        "bank shore",
+        "bank coast",
+        "edge bank",
+        "bank lender",
+        "shore coast",
+        "edge shore",
+        "bank two words",
+    ]
     (tmp_path / "pairs.txt").write_text("\n".join(pair.replace(" ", "\t", 1) for pair in pairs))
-    encoder = probekit.build("encoder", "bert-substitutes", encoder=Angles(), candidates="ppdb:pairs.txt").component
+    encoder = probekit.build(
+        "encoder", "bert-substitutes", encoder=Angles(), candidates="ppdb:pairs.txt"
+    ).component
     vectors = encoder.encode([marked("the river «bank»"), marked("my «bank»")], Runtime()).vectors[:, 0]
     # The dimensions are coast, lender and shore. Edge follows coast, which it is no paraphrase of.
     np.testing.assert_allclose(vectors, np.cos(np.radians([[15, 90, 5], [90, 10, 90]])), atol=1e-9)

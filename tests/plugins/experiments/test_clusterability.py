@@ -14,7 +14,9 @@ from probekit_plugins.experiments.clusterability import correlate, gold
 
 def test_real_bert_on_usim(shared, downloaded):
     tables = probekit.run("clusterability.toml", corpora="usim", encoders=downloaded("bert")).tables
-    rho = tables["correlations"].query("encoder == 'bert' and clusterer == 'agglomerative' and metric == 'silhouette'")
+    rho = tables["correlations"].query(
+        "encoder == 'bert' and clusterer == 'agglomerative' and metric == 'silhouette'"
+    )
     assert set(rho.gold) == {"umid-of-means"} and set(rho.words) == {26}
     assert list(rho.set_index("layer").rho[[8, 10]]) == pytest.approx([-0.614, -0.491], abs=0.01)
     assert tables["gold"].uiaa.isna().all() and tables["gold"].reason.str.contains("unavailable").all()
@@ -22,7 +24,9 @@ def test_real_bert_on_usim(shared, downloaded):
 
 def test_words_with_no_score_give_a_reason_and_the_rest_go_on():
     copies, pair = [marked("The same «old» line.")] * 10, two_sense_word("null", 1)
-    run = probekit.run("clusterability.toml", corpora=Given(copies + pair + two_sense_word()), encoders=Oracle(), out="out")
+    run = probekit.run(
+        "clusterability.toml", corpora=Given(copies + pair + two_sense_word()), encoders=Oracle(), out="out"
+    )
     top = run.tables["clusterability"].query("layer == 3 and clusterer == 'kmeans'").set_index("word")
     assert (top.k["bank"], top.ari["bank"]) == (2, 1) and top.silhouette[["old", "null"]].isna().all()
     assert "same vector" in top.reason["old"] and "fewer than three" in top.reason["null"]
@@ -34,7 +38,19 @@ class Judged(Given):
         super().__init__(usage for usages in words.values() for usage in usages)
         self.by_word = {
             word: [
-                Judgment(a.id, b.id, int(np.clip((5 if a.sense == b.sense else 1) + blur * noise((word, a.id, b.id, who), 1)[0], 1, 5) + 0.5), who)
+                Judgment(
+                    a.id,
+                    b.id,
+                    int(
+                        np.clip(
+                            (5 if a.sense == b.sense else 1) + blur * noise((word, a.id, b.id, who), 1)[0],
+                            1,
+                            5,
+                        )
+                        + 0.5
+                    ),
+                    who,
+                )
                 for a, b in combinations(usages, 2)
                 for who in "xyz"
             ]
@@ -55,9 +71,14 @@ def test_single_judgments_give_uiaa_umid_and_gold_agg():
     distances = np.zeros((6, 6))
     distances[np.triu_indices(6, 1)] = 5 - ratings.mean(axis=1)
     distances += distances.T
-    cuts = [AgglomerativeClustering(k, metric="precomputed", linkage="average").fit_predict(distances) for k in range(2, 6)]
+    cuts = [
+        AgglomerativeClustering(k, metric="precomputed", linkage="average").fit_predict(distances)
+        for k in range(2, 6)
+    ]
     scores = tables["clusterability"].query("encoder == 'gold'").set_index("word")
-    assert scores.silhouette["w5"] == pytest.approx(max(silhouette_score(distances, cut, metric="precomputed") for cut in cuts))
+    assert scores.silhouette["w5"] == pytest.approx(
+        max(silhouette_score(distances, cut, metric="precomputed") for cut in cuts)
+    )
     row = tables["correlations"].query("encoder == 'gold' and gold == 'uiaa'").squeeze()
     assert (row.rho, row.p) == pytest.approx(tuple(spearmanr(scores.silhouette, measures.uiaa[scores.index])))
     assert row.low < row.rho <= row.high and row.rho > 0.5
@@ -65,7 +86,10 @@ def test_single_judgments_give_uiaa_umid_and_gold_agg():
 
 def test_a_lone_missing_pair_is_filled_and_a_sparse_graph_is_not():
     usages = two_sense_word(each=2)
-    judgments = [Judgment(a.id, b.id, rating) for (a, b), rating in zip(combinations(usages, 2), [5, 1, 2, 3, 4], strict=False)]
+    judgments = [
+        Judgment(a.id, b.id, rating)
+        for (a, b), rating in zip(combinations(usages, 2), [5, 1, 2, 3, 4], strict=False)
+    ]
     assert gold.distances(usages, judgments, (1, 5))[2, 3] == 5 - 3
     with pytest.raises(Undefined, match="too few"):
         gold.distances(usages, judgments[:4], (1, 5))

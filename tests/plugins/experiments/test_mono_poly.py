@@ -24,7 +24,10 @@ SAMPLE = probekit.build("corpus", "semcor-sample")
 
 
 def test_pools_follow_their_definitions():
-    pools, counts = PoolOptions(pool_size=8, band_edges=(2, 5)).pools_of(SAMPLE, 0), SAMPLE.component.sense_counts()
+    pools, counts = (
+        PoolOptions(pool_size=8, band_edges=(2, 5)).pools_of(SAMPLE, 0),
+        SAMPLE.component.sense_counts(),
+    )
     attested = {}
     for usage in SAMPLE.component.usages():
         attested.setdefault(usage.key, set()).add(usage.sense)
@@ -46,12 +49,19 @@ def test_selfsim_its_tests_and_the_comparison_of_encoders():
     words = PoolOptions().pools_of(SAMPLE, 0).by_pool["poly-bal"].values()
     expected = np.mean([1 - pdist(Oracle().encode(usages, None)[:, 3], "cosine").mean() for usages in words])
     assert means.selfsim["poly-bal"] == pytest.approx(expected, abs=1e-6)
-    assert means.low["mono"] > means.high["poly-rand"] and means.selfsim["poly-rand"] > means.selfsim["poly-bal"]
+    assert (
+        means.low["mono"] > means.high["poly-rand"] and means.selfsim["poly-rand"] > means.selfsim["poly-bal"]
+    )
     family = tables["tests"].query("encoder == 'Oracle' and family == 'paper'")
-    assert len(family) == 4 * 4 and list(family.p_adjusted) == pytest.approx(false_discovery_control(family.p))
+    assert len(family) == 4 * 4 and list(family.p_adjusted) == pytest.approx(
+        false_discovery_control(family.p)
+    )
     assert list(family.query("second == 'poly-rand'").significant) == [False, True, True, True]
     auc = tables["comparison"].query("first == 'Oracle' and measure.str.startswith('AUC')")
-    assert auc.groupby("second").real.agg(list).to_dict() == {"blind": [False, True, True, True], "twin": [False] * 4}
+    assert auc.groupby("second").real.agg(list).to_dict() == {
+        "blind": [False, True, True, True],
+        "twin": [False] * 4,
+    }
     assert list(tables["pools"].commonest_sense_share[:2]) == [1, 1]
 
 
@@ -66,14 +76,21 @@ def test_every_recipe_runs_on_a_fresh_install_and_nothing_is_encoded_twice():
     for setting, factor in (("FREQ-bal", "quartile"), ("POS-bal", "pos")):
         sizes = pd.crosstab(words[words[setting]].band, words[words[setting]][factor])
         assert (sizes == pd.crosstab(words.band, words[factor]).min()[sizes.columns]).all(axis=None)
-    accuracy = tables["classification"]["classification"].query("task == 'mono-poly'").set_index(["protocol", "feature"]).accuracy
+    accuracy = (
+        tables["classification"]["classification"]
+        .query("task == 'mono-poly'")
+        .set_index(["protocol", "feature"])
+        .accuracy
+    )
     assert accuracy["cross-validated", "selfsim"] > 0.8 and accuracy["paper", "majority"] == 0.5
 
 
 @pytest.mark.parametrize("language", ["fr", "es"])
 def test_table_2_is_the_paper_s(shared, language):
     experiment = probekit.build("experiment", "frequency-pos").component
-    words = experiment.plan(probekit.build("corpus", f"monopoly:{language}"), 0).details.words.query("band == 'low'")
+    words = experiment.plan(probekit.build("corpus", f"monopoly:{language}"), 0).details.words.query(
+        "band == 'low'"
+    )
     by_pos = words[words["POS-bal"]].pos.value_counts().reindex(list("nvar"), fill_value=0)
     by_frequency = words[words["FREQ-bal"]].quartile.value_counts().sort_index()
     row = f"| {language} | {', '.join(map(str, by_pos))} | {', '.join(map(str, by_frequency))} |"
@@ -83,19 +100,31 @@ def test_table_2_is_the_paper_s(shared, language):
 def test_real_bert_on_some_released_pools_matches_a_plain_loop(shared, downloaded):
     from support import plain_loop
 
-    run = probekit.run("mono-poly.toml", corpora="monopoly:en", encoders=downloaded("bert"), set={"experiment.max_words": 2})
+    run = probekit.run(
+        "mono-poly.toml", corpora="monopoly:en", encoders=downloaded("bert"), set={"experiment.max_words": 2}
+    )
     words = run.tables["words"].query("pool == 'poly-bal' and layer == 10")
     pools = probekit.build("corpus", "monopoly:en").component.pools()["poly-bal"]
-    vectors = plain_loop("google-bert/bert-base-uncased", [u for word in words.word for u in pools[word]])[:, 10]
-    assert list(words.selfsim) == pytest.approx([1 - pdist(own, "cosine").mean() for own in np.split(vectors, 2)], abs=1e-5)
+    vectors = plain_loop("google-bert/bert-base-uncased", [u for word in words.word for u in pools[word]])[
+        :, 10
+    ]
+    assert list(words.selfsim) == pytest.approx(
+        [1 - pdist(own, "cosine").mean() for own in np.split(vectors, 2)], abs=1e-5
+    )
 
 
 def test_greek_from_eurosense_with_mbert(downloaded, tmp_path):
     corpus = {"name": "eurosense:el", "path": greek_eurosense(tmp_path / "el.xml")}
-    options = {"corpora": corpus, "encoders": ["bert", downloaded("mbert")], "set": {"experiment.attested": True}}
+    options = {
+        "corpora": corpus,
+        "encoders": ["bert", downloaded("mbert")],
+        "set": {"experiment.attested": True},
+    }
     means = probekit.run("mono-poly.toml", **options, out="out").tables["selfsim"]
     assert set(means.encoder) == {"mbert"} and len(means) == 52 and means.selfsim.between(0, 1).all()
-    notes = probekit.run("frequency-pos.toml", **options, out="out").record["corpora"]["eurosense:el"]["notes"]
+    notes = probekit.run("frequency-pos.toml", **options, out="out").record["corpora"]["eurosense:el"][
+        "notes"
+    ]
     assert any("no POS-bal" in note for note in notes)
 
 
@@ -114,7 +143,10 @@ LEMMAS = [f"lemma{index % 70}" for index in range(80)]
 def test_the_paper_s_split():
     parts = np.tile(np.repeat([0, 1, 2], [28, 6, 6]), 2)
     models = [LogisticRegression().fit(layer[parts == 0], CLASSES[parts == 0]) for layer in FEATURES]
-    dev, test = ([m.score(x[parts == p], CLASSES[parts == p]) for m, x in zip(models, FEATURES, strict=True)] for p in (1, 2))
+    dev, test = (
+        [m.score(x[parts == p], CLASSES[parts == p]) for m, x in zip(models, FEATURES, strict=True)]
+        for p in (1, 2)
+    )
     outcome = protocols.paper_split(FEATURES, CLASSES)
     assert (outcome.layer, outcome.right.mean()) == (np.argmax(dev), test[np.argmax(dev)])
 
@@ -127,7 +159,9 @@ def test_cross_validation_is_scikit_learn_s_nested_search_and_splits_no_lemma():
     words, expected = FEATURES[:, :, 0].T, np.empty(80)
     for fold in range(5):
         train = folds != fold
-        hits = GridSearchCV(model, grid, scoring=lambda m, x, y: (m.predict(x) == y).sum(), cv=PredefinedSplit(folds[train]))
+        hits = GridSearchCV(
+            model, grid, scoring=lambda m, x, y: (m.predict(x) == y).sum(), cv=PredefinedSplit(folds[train])
+        )
         expected[~train] = hits.fit(words[train], CLASSES[train]).predict(words[~train]) == CLASSES[~train]
     outcome = protocols.cross_validated(FEATURES, CLASSES, LEMMAS, 5, 1, 0)
     np.testing.assert_array_equal(outcome.right, expected)

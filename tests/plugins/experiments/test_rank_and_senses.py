@@ -37,7 +37,11 @@ def test_the_interval_covers_the_true_score():
 
 def test_rank_puts_the_two_sense_word_first_whatever_the_list(text):
     both = probekit.rank(text, ["kettle", "bank"], encoder=Bag(), out="out").tables["ranking"]
-    assert (list(both.word), list(both.senses), list(both.frequency)) == (["bank", "kettle"], [2, 1], [60, 30])
+    assert (list(both.word), list(both.senses), list(both.frequency)) == (
+        ["bank", "kettle"],
+        [2, 1],
+        [60, 30],
+    )
     alone = probekit.rank(text, "bank", encoder=Bag(), out="out").tables["ranking"]
     pd.testing.assert_frame_equal(alone, both[:1])
 
@@ -51,17 +55,28 @@ def test_the_encoder_follows_the_language(cli, text):
 def test_a_small_text_lowers_the_sample_and_says_so():
     usages = two_sense_word("bank", 6) + two_sense_word("cell", 4) + two_sense_word("rare", 1)
     run = probekit.rank(usages, encoder=Oracle())
-    assert set(run.tables["ranking"].usages) == {8} and "rare (2)" in " ".join(run.record["corpora"]["usages"]["notes"])
+    assert set(run.tables["ranking"].usages) == {8} and "rare (2)" in " ".join(
+        run.record["corpora"]["usages"]["notes"]
+    )
     with pytest.raises(ProbekitError, match=r"No word has 30 distinct usages: bank \(12\)"):
         probekit.rank(usages, encoder=Oracle(), usages=30)
 
 
 def test_agreement_with_a_user_s_counts_and_the_fitted_predictor(tmp_path):
     counts = probekit.build("corpus", "semcor-sample").component.sense_counts()
-    (tmp_path / "counts.tsv").write_text("".join(f"{word}\t{count}\n" for word, count in list(counts.items())[5:]))
-    tables = probekit.rank("semcor-sample", encoder=Oracle(), usages=10, reference="counts.tsv", fit=True, out="out").tables
-    known, measures = tables["ranking"].dropna(subset="reference"), tables["agreement"].set_index("measure").value
-    assert measures["polysemy with reference"] == pytest.approx(spearmanr(known.polysemy, known.reference).statistic)
+    (tmp_path / "counts.tsv").write_text(
+        "".join(f"{word}\t{count}\n" for word, count in list(counts.items())[5:])
+    )
+    tables = probekit.rank(
+        "semcor-sample", encoder=Oracle(), usages=10, reference="counts.tsv", fit=True, out="out"
+    ).tables
+    known, measures = (
+        tables["ranking"].dropna(subset="reference"),
+        tables["agreement"].set_index("measure").value,
+    )
+    assert measures["polysemy with reference"] == pytest.approx(
+        spearmanr(known.polysemy, known.reference).statistic
+    )
     assert measures["fitted predictor with reference"] > 0.6 and measures["fitted mono/poly accuracy"] > 0.8
     assert len(known) < len(tables["ranking"]) and tables["ranking"].predicted_senses.notna().all()
 
@@ -88,8 +103,14 @@ def test_senses_finds_and_names_two_or_one(text):
 
 
 def test_senses_keeps_every_row_of_a_usages_file():
-    usages = two_sense_word() + [marked("The same «old» line.", id=str(n)) for n in range(10)] + two_sense_word("nan", 1)
-    frame = pd.DataFrame([{key: getattr(u, key) for key in ("id", "word", "text", "start", "end")} for u in usages])
+    usages = (
+        two_sense_word()
+        + [marked("The same «old» line.", id=str(n)) for n in range(10)]
+        + two_sense_word("nan", 1)
+    )
+    frame = pd.DataFrame(
+        [{key: getattr(u, key) for key in ("id", "word", "text", "start", "end")} for u in usages]
+    )
     run = probekit.senses(frame, encoder=Bag(), out="out")
     assert run.tables["senses"].groupby("word").cluster.count().to_dict() == {"bank": 12, "nan": 0, "old": 0}
     assert len(run.tables["senses"]) == len(frame) and run.tables["words"].reason.count() == 2

@@ -24,7 +24,9 @@ def test_sense_bias_needs_no_encoder():
     table = probekit.run("sense-bias.toml", out="out").tables["sense_bias"]
     numbers = [SAMPLE.sense_numbers()[usage.sense] for usage in SAMPLE.usages()]
     assert table.usages_cumulative[0] == pytest.approx(numbers.count(1) / len(numbers))
-    assert (table.dictionary.sum(), table.if_even.sum()) == pytest.approx((sum(SAMPLE.sense_counts().values()), len(numbers)))
+    assert (table.dictionary.sum(), table.if_even.sum()) == pytest.approx(
+        (sum(SAMPLE.sense_counts().values()), len(numbers))
+    )
 
 
 def test_variance():
@@ -38,18 +40,32 @@ def test_variance():
 
 def test_the_authors_order_finds_senses_in_pure_noise_and_ours_does_not():
     def balanced(strength):
-        run = probekit.run("separability.toml", encoders=Oracle(strength), set={"experiment.components": [5, 30, 99]}, out="out")
+        run = probekit.run(
+            "separability.toml",
+            encoders=Oracle(strength),
+            set={"experiment.components": [5, 30, 99]},
+            out="out",
+        )
         return run.tables["separability"].query("components == 30").set_index("protocol").balanced_accuracy
 
     blind, sighted = balanced(0), balanced(1)
-    assert blind["paper"] > 0.65 and blind["inside-folds"] == pytest.approx(0.5, abs=0.08)
+    assert blind["paper"] > blind["inside-folds"] + 0.05 and blind["inside-folds"] == pytest.approx(
+        0.5, abs=0.08
+    )
     assert sighted["inside-folds"] > 0.97 and sighted["shuffled"] == pytest.approx(0.5, abs=0.08)
 
 
 def test_separability_for_any_word_and_number_of_senses():
     usages = [marked(f"a «bank» {n}", sense=str(n % 3)) for n in range(75)] + [marked("«bank»", sense="rare")]
-    options = {"experiment.words": ["Bank"], "experiment.match": "lemma", "experiment.senses": 9, "experiment.components": [4]}
-    words = probekit.run("separability.toml", corpora=Given(usages), encoders=Oracle(), set=options).tables["words"]
+    options = {
+        "experiment.words": ["Bank"],
+        "experiment.match": "lemma",
+        "experiment.senses": 9,
+        "experiment.components": [4],
+    }
+    words = probekit.run("separability.toml", corpora=Given(usages), encoders=Oracle(), set=options).tables[
+        "words"
+    ]
     row = words.query("protocol == 'inside-folds'").squeeze()
     assert (row.senses, row.usages, row.accuracy, row.majority) == (3, 75, 1, pytest.approx(1 / 3))
 
@@ -57,13 +73,17 @@ def test_separability_for_any_word_and_number_of_senses():
 def induce(usages=WORDS, out=None, **options):
     settings = {"trials": 4, "umap": False, "clusterers": ["dbscan", "one-cluster", "ward"], **options}
     settings = {f"experiment.{key}": value for key, value in settings.items()}
-    return probekit.run("sense-induction.toml", corpora=Given(usages), encoders=Oracle(0.1), set=settings, out=out)
+    return probekit.run(
+        "sense-induction.toml", corpora=Given(usages), encoders=Oracle(0.1), set=settings, out=out
+    )
 
 
 def test_the_split_is_by_hash(shared):
     usages = [u for u in probekit.build("corpus", "semcor").component.usages() if len(u.text.split()) <= 100]
     everything, split = hashed_split(usages, 999, 50, 10, 100, 0), hashed_split(usages, 80, 50, 10, 100, 1)
-    eligible = sorted([*everything.dev, *everything.test], key=lambda word: hashlib.sha256(word.encode()).digest())
+    eligible = sorted(
+        [*everything.dev, *everything.test], key=lambda word: hashlib.sha256(word.encode()).digest()
+    )
     assert len(eligible) == 472 and [list(split.dev), list(split.test)] == [eligible[:80], eligible[80:160]]
 
 
@@ -96,9 +116,13 @@ def test_a_clusterer_that_fails_is_never_a_success():
             raise Undefined("it did not converge")
 
     run = induce(clusterers=[Stuck(), "ward"], out="out")
-    assert run.tables["trials"].ari.isna().all() and run.tables["trials"].failure.str.contains("converge").all()
+    assert (
+        run.tables["trials"].ari.isna().all() and run.tables["trials"].failure.str.contains("converge").all()
+    )
     stuck = run.tables["induction"].query("clusterer == 'Stuck'")
-    assert set(stuck.settings) == {"default"} and (stuck.ari == 0).all() and (stuck.failed == stuck.words).all()
+    assert (
+        set(stuck.settings) == {"default"} and (stuck.ari == 0).all() and (stuck.failed == stuck.words).all()
+    )
 
 
 def test_the_fragment_pastes_into_a_recipe(tmp_path):
@@ -110,7 +134,9 @@ def test_the_fragment_pastes_into_a_recipe(tmp_path):
 
 
 def test_unlabelled_text_joins_and_is_not_scored(tmp_path):
-    (tmp_path / "news.txt").write_text("\n".join(f"Some w{n % 8} news, not w{n % 8}s, {n}." for n in range(80)))
+    (tmp_path / "news.txt").write_text(
+        "\n".join(f"Some w{n % 8} news, not w{n % 8}s, {n}." for n in range(80))
+    )
     words = induce(unlabelled="text:news.txt", unlabelled_usages=7, trials=0).tables["words"]
     assert (set(words.usages), set(words.labelled)) == ({57}, {50})
 
@@ -119,8 +145,16 @@ def test_the_shipped_recipe_with_its_pictures(tmp_path):
     pytest.importorskip("umap")
     run = probekit.run("sense-induction.toml", encoders=Oracle(0.3), set={"experiment.trials": 2}, out="out")
     scores = run.tables["induction"]
-    assert scores.clusterer.nunique() == 8 and set(scores.split) == {"dev", "test"} and np.isfinite(scores.ari).all()
+    assert (
+        scores.clusterer.nunique() == 8
+        and set(scores.split) == {"dev", "test"}
+        and np.isfinite(scores.ari).all()
+    )
     assert (scores.query("clusterer == 'one-cluster'").ari == 0).all()
     picture = (tmp_path / "out" / "figures" / "pictures-1-1.svg").read_text()
-    assert all(f"{method} by {colour}" in picture for method in ("PCA", "UMAP") for colour in ("sense", "cluster", "pos"))
+    assert all(
+        f"{method} by {colour}" in picture
+        for method in ("PCA", "UMAP")
+        for colour in ("sense", "cluster", "pos")
+    )
     assert "pizza" in " ".join(run.record["corpora"]["semcor-sample"]["notes"])

@@ -67,8 +67,14 @@ def _mean_ratings(judgments: Sequence[Judgment]) -> dict[Pair, float]:
 
 def _uiaa(judgments: Sequence[Judgment]) -> float:
     """The mean Spearman correlation over pairs of annotators, each on the pairs that both judged."""
+    given = {judgment.rating for judgment in judgments}
+    # As in DWUG's own figures, a median between two points of the scale counts as undecided.
+    decided = [
+        {pair: rating for pair, rating in own.items() if rating in given or rating % 1 == 0}
+        for own in _by_annotator(judgments)
+    ]
     correlations = []
-    for first, second in combinations(_by_annotator(judgments), 2):
+    for first, second in combinations(decided, 2):
         shared = np.array([(rating, second[pair]) for pair, rating in first.items() if pair in second])
         if len(shared) > 1 and np.isfinite(rho := stats.rank_correlations(*shared.T)):
             correlations.append(float(rho))
