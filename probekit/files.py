@@ -4,6 +4,7 @@ import codecs
 import gzip
 import hashlib
 import json
+import os
 import time
 import uuid
 import zlib
@@ -24,6 +25,7 @@ def open_text(path: Path, encoding: str = "utf-8", newline: str | None = None) -
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        "".encode(codec)
     except LookupError:
         raise ProbekitError(f"'{encoding}' is no known encoding. Try cp1252, latin-1 or utf-16.") from None
     try:
@@ -50,6 +52,11 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as a user typed it. Unlike pathlib's, this leaves an unknown `~name` as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def digest(*parts: object) -> str:

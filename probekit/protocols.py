@@ -110,7 +110,7 @@ class Encoder(Protocol):
     Optional: `fingerprint()`, a string that changes with the weights or the code and loads no model,
     without which nothing is cached; `prepare(download)`, which raises `Unavailable` if files are
     missing; `languages`; `scope = "word"` if vectors compare only within a word; `span_only = True`
-    if a vector depends on the text and offsets alone, and not on `word` and `pos`; `provenance()`.
+    if a vector depends on the text and offsets alone, so that more usages share it; `provenance()`.
     """
 
     def layers(self) -> Sequence[int]: ...

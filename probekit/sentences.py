@@ -11,6 +11,7 @@ from typing import Any, Literal
 from probekit import progress
 from probekit.errors import ProbekitError, Unavailable
 from probekit.files import open_text
+from probekit.tabular import table_suffix
 
 Layout = Literal["auto", "lines", "wrapped"]
 #: A longer sentence is cut at white space.
@@ -19,46 +20,12 @@ _BLOCK_CHARACTERS = 100_000
 _LINES_TO_JUDGE = 200
 _WIDEST_WRAP = 140
 _ENDS_A_SENTENCE = re.compile(r"[.!?;:…。！？।؟]\W*$")
-_NOT_PLAIN_TEXT = frozenset(
-    [
-        ".pdf",
-        ".doc",
-        ".docx",
-        ".odt",
-        ".rtf",
-        ".epub",
-        ".xls",
-        ".xlsx",
-        ".ods",
-        ".ppt",
-        ".pptx",
-        ".htm",
-        ".html",
-        ".xml",
-        ".json",
-        ".jsonl",
-        ".csv",
-        ".tsv",
-        ".parquet",
-        ".zip",
-        ".tar",
-        ".tgz",
-        ".bz2",
-        ".xz",
-        ".7z",
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".gif",
-        ".svg",
-        ".mp3",
-        ".mp4",
-        ".npz",
-        ".pkl",
-        ".db",
-        ".ini",
-    ]
-)
+_FULL_STOP = re.compile(r"[.!?。।](\W|$)")
+_NOT_PLAIN_TEXT = (
+    ".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".htm",
+    ".html", ".xml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".toml", ".zip", ".tar", ".tgz", ".bz2",
+    ".xz", ".7z", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".npz", ".pkl", ".db", ".ini",
+)  # fmt: skip
 
 
 def text_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
@@ -73,7 +40,13 @@ def text_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
                 raise ProbekitError(f"{path} is not plain text. Save it as .txt.")
             files.append(path)
             continue
+        results = {
+            record.parent for record in path.rglob("run.json") if record.with_name("report.html").exists()
+        }
         for file in sorted(path.rglob("*")):
+            # An earlier run's tables are no part of the text.
+            if file.parent.parent in results and file.parent.name in ("tables", "figures"):
+                continue
             if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts):
                 (files if _is_plain(file) else passed_over).append(file)
     if not files:
@@ -82,7 +55,7 @@ def text_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
 
 
 def _is_plain(path: Path) -> bool:
-    return Path(path.name.lower().removesuffix(".gz")).suffix not in _NOT_PLAIN_TEXT
+    return table_suffix(path) not in _NOT_PLAIN_TEXT
 
 
 def read_sentences(
@@ -150,7 +123,8 @@ def _is_wrapped(lines: Sequence[str]) -> bool:
     """Hard-wrapped lines break in mid-sentence, at about the same width."""
     inner = [line for line, following in pairwise(lines) if line and following]
     broken = [len(line) for line in inner if not _ENDS_A_SENTENCE.search(line)]
-    if len(broken) < max(1, 0.4 * len(inner)):
+    # Transcripts and subtitles have even lines too, but no full stops.
+    if len(broken) < max(1, 0.4 * len(inner)) or not any(_FULL_STOP.search(line) for line in lines):
         return False
     width = sorted(map(len, inner))[len(inner) * 19 // 20]
     return width <= _WIDEST_WRAP and median(broken) >= 0.75 * width

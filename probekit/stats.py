@@ -22,6 +22,8 @@ class Estimate(NamedTuple):
     p: float = np.nan
 
     def __str__(self) -> str:
+        if not np.isfinite(self.value):
+            return "undefined for these words"
         interval = f" (95% interval {self.low:.2f} to {self.high:.2f})" if np.isfinite(self.low) else ""
         return f"{self.value:.2f}{interval}"
 

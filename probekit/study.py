@@ -25,10 +25,12 @@ class Plan(Generic[T]):
 
     usages: Sequence[Usage]
     details: T
-    #: Used unless the recipe names layers. Negative numbers count from the last; None is all.
+    #: Used unless the recipe names or merges layers. Negative numbers count from the last; None is all.
     layers: Sequence[int] | None = None
     #: Whether vectors of different words meet, which rules out word-scope encoders and transforms.
     compares_words: bool = False
+    #: False where fitting a transform per word would erase or distort what is measured, as it does a spread.
+    allows_word_transforms: bool = True
     #: Whether the experiment will use transforms that are fitted on the background sample.
     background: bool = False
     #: Caveats for the report.
@@ -64,8 +66,10 @@ class Vectors:
     _load: Callable[[Sequence[Usage]], tuple[Sequence[Usage], Array]]
     _workers: Workers
     _background: Sequence[Usage] = ()
+    #: The encoder's layers that are read, and the transforms that they go through.
+    source_layers: Sequence[int] = ()
+    transforms: Sequence[Named[Transform]] = ()
     _steps: Sequence[Callable[[Array], Array]] = ()
-    _fitted_per_word: bool = False
 
     @property
     def label(self) -> str:
@@ -104,7 +108,7 @@ class Vectors:
         transform = named.component
         if fit_on(named) != "background":
             step = _fit_and_apply(transform)
-        elif self._fitted_per_word:
+        elif "word" in map(fit_on, self.transforms):
             raise ProbekitError(
                 f"The transform '{named.label}' is fitted on the background sample, "
                 "so it must come before those that are fitted per word."
@@ -115,7 +119,7 @@ class Vectors:
             self,
             layers=getattr(transform, "relabel", list)(self.layers),
             _steps=(*self._steps, step),
-            _fitted_per_word=self._fitted_per_word or fit_on(named) == "word",
+            transforms=(*self.transforms, named),
         )
 
 

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,8 @@ class Row:
             return None
         if match := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]00?)?", value):
             return int(match[1])
+        if re.fullmatch(r"\d(\.\d+)?[eE]\+?\d\d?", value) and float(value).is_integer():
+            return int(float(value))
         raise ProbekitError(
             f"{self.where}: '{column}' is {value!r:.60}. Write a whole number with no separators."
         )
@@ -153,9 +155,17 @@ def _split(
     number = skipped
     with open_text(path, encoding, newline="") as stream:
         lines = islice(bounded_lines(stream, path), skipped, None)
-        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        first = next(lines, "")
+        reader = csv.reader(
+            chain([first], lines),
+            delimiter=separator,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            # Offsets count a text's leading space, unless the header shows that every cell has one.
+            skipinitialspace=0 < first.count(separator) == first.count(f"{separator} "),
+            strict=True,
+        )
         try:
-            for cells in csv.reader(lines, delimiter=separator, quoting=quoting, strict=True):
+            for cells in reader:
                 number += 1
                 yield number, cells
         except csv.Error as error:

@@ -33,6 +33,10 @@ def occurrences(word: str, text: str) -> list[tuple[int, int]]:
     ]
 
 
+def cuts_a_word(text: str, edge: int) -> bool:
+    return _continues(text, edge - 1) and _continues(text, edge)
+
+
 def _continues(text: str, index: int) -> bool:
     if not 0 <= index < len(text):
         return False

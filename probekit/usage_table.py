@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
+from probekit.files import user_path
 from probekit.tabular import Row, read_table, records
-from probekit.tokens import fold, occurrences
+from probekit.tokens import cuts_a_word, fold, occurrences
 from probekit.usage import Usage
 
 REQUIRED_COLUMNS = ("word", "text")
@@ -19,7 +19,7 @@ def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
     name = "the input"
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
-        usages = list(usages_from_rows(read_table(Path(source).expanduser(), REQUIRED_COLUMNS, encoding)))
+        usages = list(usages_from_rows(read_table(user_path(source), REQUIRED_COLUMNS, encoding)))
     else:
         if hasattr(source, "columns"):
             source = source.astype(object).where(source.notna(), None).to_dict("records")
@@ -52,6 +52,7 @@ def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:
             raise ProbekitError(
                 f"{row.where}: the text holds half of a surrogate pair, which is no character."
             )
+        _check_not_cut_short(row)
         usage = Usage(
             word,
             text,
@@ -85,10 +86,37 @@ def _check_not_shifted(usage: Usage) -> None:
     """Offsets from 1, in bytes or with an inclusive end would silently pool the wrong pieces."""
     if " " in usage.word or fold(usage.form.strip()) == fold(usage.word):
         return
-    for start, end in occurrences(usage.word, usage.text):
-        overlaps = start < usage.end and usage.start < end
-        if overlaps and not (usage.start <= start and end <= usage.end):
+    word, form = fold(usage.word), fold(usage.form)
+    # A span may cut into a word to take a compound's last part, or in a script that joins words up.
+    last_part = form[0] == word[0] and not cuts_a_word(usage.text, usage.end)
+    cut = cuts_a_word(usage.text, usage.start) or cuts_a_word(usage.text, usage.end)
+    astray = cut and word not in form and not last_part and form != form.upper()
+    missed = [
+        f"'{usage.word}' is at {start}:{end}"
+        for start, end in occurrences(usage.word, usage.text)
+        if (astray or (start < usage.end and usage.start < end))
+        and not (usage.start <= start and end <= usage.end)
+    ]
+    if missed or astray:
+        raise ProbekitError(
+            f"{usage.where}: the offsets {usage.start}:{usage.end} select {usage.form!r}, but "
+            f"{missed[0] if missed else 'that cuts a word'}. They count characters from 0, and the end is "
+            "exclusive."
+        )
+
+
+def _check_not_cut_short(row: Row) -> None:
+    """An unquoted comma in the text moves the rest of the sentence into the next column."""
+    columns = list(row.cells)
+    for following in columns[columns.index("text") + 1 :][:1]:
+        spilled = row.cells[following]
+        if (
+            following != "word"
+            and isinstance(spilled, str)
+            and spilled.startswith(" ")
+            and " " in spilled.strip()
+        ):
             raise ProbekitError(
-                f"{usage.where}: the offsets {usage.start}:{usage.end} select {usage.form!r}, but "
-                f"'{usage.word}' is at {start}:{end}. They count characters from 0, and the end is exclusive."
+                f"{row.where}: the text seems to run on into '{following}'. Put it in double quotes, "
+                "or else take the space from the start of that cell."
             )

@@ -41,9 +41,11 @@ def _word_column(path: Path, encoding: str) -> str | None:
         if header := find_header(path, [name], encoding):
             above = [cells for number, cells in rows if number <= header[0] and cells]
             names = next(cells for number, cells in rows if number > header[0])
-            # Below other words, "word" is just one more of them.
-            is_a_table = len(names) > 1 and any(cells for number, cells in rows if number > header[0] + 1)
-            if is_a_table or (len(names) == 1 and all(" " in " ".join(c) or "=" in c[0] for c in above)):
+            below = any(cells for number, cells in rows if number > header[0] + 1)
+            # Below other words, or beside a count, "word" is just one more of them.
+            titled = all(_is_title(cells) or len(cells) < len(names) for cells in above)
+            is_a_table = (below or "forms" in map(str.lower, names)) and not any(map(str.isdigit, names))
+            if titled and (len(names) == 1 or is_a_table):
                 return name
     return None
 
@@ -52,8 +54,7 @@ def _bare_words(path: Path, encoding: str) -> list[str]:
     rows = [
         (n, cells) for n, cells in read_headless(path, encoding) if cells and not cells[0].startswith("#")
     ]
-    # A phrase that an empty line sets off from the rest is a title.
-    if len(rows) > 1 and " " in " ".join(rows[0][1]) and rows[1][0] > rows[0][0] + 1:
+    if len(rows) > 1 and _is_title(rows[0][1]) and rows[1][0] > rows[0][0] + 1:
         rows = rows[1:]
     if len(rows) == 1:
         return rows[0][1]
@@ -64,3 +65,13 @@ def _bare_words(path: Path, encoding: str) -> list[str]:
                 "or add a header row that names the columns word and forms."
             )
     return [cells[0] for _, cells in rows]
+
+
+def _is_title(cells: list[str]) -> bool:
+    """As opposed to a phrase such as "ice cream". Excel's `sep=;` counts too."""
+    first = cells[0]
+    return (
+        first.endswith((":", "="))
+        or first.startswith(("#", "sep="))
+        or (" " in first and not first.islower())
+    )

@@ -4,12 +4,12 @@ import sys
 from dataclasses import dataclass
 
 import pytest
-import tiny_models
 from hypothesis import HealthCheck, settings
-from support import SHARED, lacking
 
 import probekit
+import tiny_models
 from probekit.cli import main
+from support import SHARED, lacking
 
 settings.register_profile(
     "seeded",

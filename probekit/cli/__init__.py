@@ -1,5 +1,6 @@
 """The command line. Heavy imports wait inside the commands, so that `--help` and `list` are instant."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -47,6 +48,8 @@ def make_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = make_app()
     for problem in terminal.registry().problems:
         terminal.warn(problem)

@@ -66,7 +66,8 @@ def new(
 
     folder = write_plugin(_singular(kind, KINDS), name, out, terminal.registry())
     terminal.say(
-        f"Wrote {folder}. Install and test it with:\n  pip install -e {shlex.quote(f'{folder.absolute()}[test]')}"
+        f"Wrote {folder}. Install and test it with:\n  pip install -e "
+        f"{shlex.quote(f'{folder.absolute()}[test]')}"
     )
     terminal.say(f"  pytest {shlex.quote(str(folder))}")
 

@@ -10,6 +10,7 @@ from probekit.engine.options import REQUIRED, Option, is_sequence, options_of, w
 from probekit.engine.origin import Origin, Place
 from probekit.engine.registry import Entry, Registry
 from probekit.errors import ProbekitError, suggest
+from probekit.files import user_path
 from probekit.protocols import PROTOCOLS
 
 
@@ -143,7 +144,8 @@ def load_factory(entry: Entry) -> Any:
         return entry.item.load()
     except Exception as error:
         raise ProbekitError(
-            f"The {entry.kind} '{entry.name}' in {entry.package} failed to load: {type(error).__name__}: {error}"
+            f"The {entry.kind} '{entry.name}' in {entry.package} failed to load: {type(error).__name__}: "
+            f"{error}"
         ) from None
 
 
@@ -156,7 +158,7 @@ def kind_in(hint: Any) -> str:
 
 def _anchored(value: Any, folder: Path) -> Any:
     if isinstance(value, Path):
-        return (folder / value.expanduser()).resolve()
+        return (folder / user_path(value)).resolve()
     if isinstance(value, list | tuple):
         return type(value)(_anchored(item, folder) for item in value)
     return value

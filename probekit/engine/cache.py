@@ -49,9 +49,10 @@ class Store:
                 (self.folder / _DESCRIPTION).write_text(self._description, encoding="utf-8")
         except (OSError, Damaged) as error:
             raise ProbekitError(
-                f"Vectors cannot be written to {self.folder}: {getattr(error, 'strerror', 'it was emptied')}. "
-                "Free some space (`probekit cache prune`), or point PROBEKIT_CACHE elsewhere. "
-                "What was already cached is kept, so the next run resumes."
+                f"Vectors cannot be written to {self.folder}: "
+                f"{getattr(error, 'strerror', 'it was emptied')}. Free some space (`probekit cache prune`), "
+                "or point PROBEKIT_CACHE elsewhere. What was already cached is kept, so the next run "
+                "resumes."
             ) from None
 
     def salvage(self, shard: Path) -> None:

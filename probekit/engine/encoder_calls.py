@@ -1,10 +1,11 @@
 """One call to an encoder, with its output checked before anything can be cached."""
 
 from collections.abc import Sequence
+from dataclasses import is_dataclass
 
 import numpy as np
 
-from probekit.components import Named
+from probekit.components import Named, plain
 from probekit.engine.options import options_of
 from probekit.engine.shards import Item
 from probekit.errors import ProbekitError
@@ -22,13 +23,18 @@ def identity(encoder: Named[Encoder]) -> str | None:
     fingerprint = getattr(encoder.component, "fingerprint", lambda: None)()
     if not fingerprint:
         return None
-    declared = options_of(encoder.factory) if encoder.factory else {}
-    options = {
-        key: value
-        for key, value in encoder.spec().items()
-        if key in declared and declared[key].changes_vectors
+    component, kind = encoder.component, type(encoder.component)
+    if encoder.factory:
+        declared, values = options_of(encoder.factory), encoder.options
+    else:
+        # A ready dataclass shows its options in its fields. Any other object's fingerprint must cover them.
+        declared = options_of(kind) if is_dataclass(kind) else {}
+        values = {key: getattr(component, key, None) for key in declared}
+    changing = {
+        key: value for key, value in values.items() if key in declared and declared[key].changes_vectors
     }
-    return digest(type(encoder.component).__qualname__, fingerprint, options)
+    options = {key: plain(value) for key, value in changing.items() if value is not None}
+    return digest(kind.__module__.partition(".")[0], kind.__qualname__, fingerprint, options)
 
 
 def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Runtime) -> list[Item]:

@@ -66,7 +66,8 @@ class CachedEncoder:
         span_only = getattr(self.encoder.component, "span_only", False)
         shared = digest(unit) if has_word_scope(self.encoder) else ""
         for index, usage in enumerate(unit):
-            about = (index,) if shared else () if span_only else (usage.word, usage.pos)
+            whole = (usage.word, usage.pos, usage.id, usage.sense, usage.substitutes)
+            about = (index,) if shared else () if span_only else whole
             text = "\0".join(map(str, (shared, usage.start, usage.end, *about, usage.text)))
             yield usage, hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
 
@@ -79,7 +80,7 @@ class CachedEncoder:
         """What is left to encode, longest texts first so that a lack of memory shows at once."""
         units = []
         for unit in self._units:
-            absent = {self._keys[usage]: usage for usage in reversed(unit) if not self._slot(usage)}
+            absent = {self._keys[usage]: usage for usage in unit if not self._slot(usage)}
             if absent:
                 units.append(unit if has_word_scope(self.encoder) else list(absent.values()))
         return sorted(units, key=lambda unit: (-len(unit[0].text), unit[0].text))

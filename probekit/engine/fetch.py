@@ -15,6 +15,7 @@ import pooch
 from probekit import progress
 from probekit.datasets import DataFile, Dataset
 from probekit.errors import ProbekitError
+from probekit.files import user_path
 from probekit.folders import data_folder
 
 _TIMEOUT_SECONDS = 60
@@ -41,7 +42,7 @@ def fetch(dataset: Dataset, source: str | None = None) -> Path:
 
 def _obtain(dataset: Dataset, source: str | None, scratch: Path) -> Path:
     if source and urlsplit(source).scheme not in ("http", "https"):
-        if not (path := Path(source).expanduser()).exists():
+        if not (path := user_path(source)).exists():
             raise ProbekitError(f"{source} does not exist. Give an archive, a folder or a URL.")
         return path
     url = source or (dataset.archive.url if dataset.archive else None)

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 import pydantic
 
 from probekit.components import plain
-from probekit.errors import suggest
+from probekit.errors import ProbekitError, suggest
 
 REQUIRED = inspect.Parameter.empty
 
@@ -49,7 +49,12 @@ class Option:
 def options_of(factory: Callable[..., Any]) -> dict[str, Option]:
     is_dataclass = dataclasses.is_dataclass(factory)
     annotated = factory.__init__ if inspect.isclass(factory) and not is_dataclass else factory
-    hints = get_type_hints(annotated, include_extras=True)
+    try:
+        hints = get_type_hints(annotated, include_extras=True)
+    except NameError as error:
+        raise ProbekitError(
+            f"The options of {factory.__qualname__} have a type that cannot be found: {error}."
+        ) from None
     fields = dataclasses.fields(factory) if is_dataclass else ()  # type: ignore[arg-type]
     details = {field.name: field.metadata for field in fields if "changes_vectors" in field.metadata}
     made = {f.name: f.default_factory() for f in fields if f.default_factory is not dataclasses.MISSING}

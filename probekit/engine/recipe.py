@@ -4,7 +4,6 @@ import os
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from probekit.components import Named
@@ -13,7 +12,7 @@ from probekit.engine.options import Option
 from probekit.engine.origin import Origin, Place
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError, suggest
-from probekit.files import open_text
+from probekit.files import open_text, user_path
 from probekit.protocols import Corpus, Encoder, Experiment, Transform
 
 FORMAT = 1
@@ -102,7 +101,7 @@ def parse_setting(text: str) -> tuple[str, Any]:
 
 
 def _read(source: str | os.PathLike[str], registry: Registry, encoding: str) -> tuple[dict[str, Any], Origin]:
-    path = Path(source).expanduser()
+    path = user_path(source)
     if not path.is_file():
         shipped = {entry.name: entry.item for entry in registry.entries("recipe")}
         found = shipped.get(str(source)) or shipped.get(f"{source}.toml")

@@ -50,7 +50,7 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
             positions = schedule.layers(job, encoder)
             labels = [encoder.named.component.layers()[position] for position in positions]
             read = partial(cached.read, layers=positions, machines=machines)
-            view = Vectors(encoder.named, labels, read, machines, job.background)
+            view = Vectors(encoder.named, labels, read, machines, job.background, labels)
             views[id(job)].append(view.through(recipe.transforms))
             encodings.append(encoding_record(job.corpus, encoder.named, labels, tally))
     schedule.drop_idle_jobs()

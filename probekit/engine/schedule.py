@@ -78,19 +78,19 @@ class Schedule:
 
     def layers(self, job: Job, encoder: Listed[Encoder]) -> list[int]:
         """Positions among the encoder's layers."""
-        return select_layers(encoder.named, encoder.layers or self.recipe.layers or job.plan.layers)
+        merged = any(hasattr(named.component, "relabel") for named in self.recipe.transforms)
+        default = None if merged else job.plan.layers
+        return select_layers(encoder.named, encoder.layers or self.recipe.layers or default)
 
 
 def select_layers(encoder: Named[Encoder], wanted: Sequence[int] | None) -> list[int]:
-    """Positions of layers. Negative numbers count from the last, as far back as the encoder goes."""
+    """Positions of layers. Negative numbers count from the last."""
     labels = list(encoder.component.layers())
-    if unknown := [layer for layer in wanted or () if layer >= 0 and layer not in labels]:
+    if unknown := [layer for layer in wanted or () if layer not in labels and not -len(labels) <= layer < 0]:
         raise ProbekitError(
             f"The encoder {encoder.label} has no layer {unknown[0]}. It has {', '.join(map(str, labels))}."
         )
-    if wanted is None:
-        return list(range(len(labels)))
-    return sorted({labels.index(layer) if layer >= 0 else max(len(labels) + layer, 0) for layer in wanted})
+    return sorted({labels.index(layer) if layer >= 0 else len(labels) + layer for layer in wanted or labels})
 
 
 def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
@@ -104,6 +104,8 @@ def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
             reason = (
                 f"None of the encoders is meant for it{f' or its language ({language})' if language else ''}."
             )
+            if strict and not corpus.optional:
+                raise Unavailable(f"The corpus {corpus.named.label} cannot be used. {reason}")
             schedule.skipped.append(Skipped("corpus", corpus.named.label, f"{reason} Try --encoder mbert."))
             continue
         try:
@@ -123,10 +125,10 @@ def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
 def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]]) -> Job:
     plan = recipe.experiment.component.plan(corpus, recipe.seed)
     per_word = [named.label for named in recipe.transforms if fit_on(named) == "word"]
-    if plan.compares_words and per_word:
+    if per_word and (plan.compares_words or not plan.allows_word_transforms):
         raise ProbekitError(
-            f"The experiment compares different words, but the transform '{per_word[0]}' is fitted per word. "
-            'Give it fit_on = "background".'
+            f"The transform '{per_word[0]}' is fitted per word, which would distort what this experiment "
+            'measures. Fit it on the background sample, with fit_on = "background".'
         )
     wanted = plan.background or any(fit_on(named) == "background" for named in recipe.transforms)
     return Job(corpus, plan, background(corpus.component, recipe.seed) if wanted else (), encoders)

@@ -8,6 +8,7 @@ from typing import Any
 
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
+from probekit.files import user_path
 from probekit.tabular import TABLE_SUFFIXES, find_header, table_suffix
 from probekit.tokens import language_code
 from probekit.usage import Usage
@@ -43,7 +44,7 @@ def build_recipe(
     if isinstance(words, str) and (Path(words).exists() or Path(words).suffix in (".txt", *TABLE_SUFFIXES)):
         words = Path(words)
     listed = [words] if isinstance(words, str | os.PathLike) else list(() if words is None else words)
-    files = [Path(word).expanduser() for word in listed if isinstance(word, os.PathLike)]
+    files = [user_path(word) for word in listed if isinstance(word, os.PathLike)]
     typed = [word for word in listed if not isinstance(word, os.PathLike)]
     corpus = _corpus(registry, inputs, code, encoding)
     if isinstance(corpus, dict) and corpus["name"] == "text":
@@ -82,7 +83,7 @@ def _corpus(registry: Registry, inputs: Any, language: str, encoding: str) -> An
     items: list[Any] = [inputs] if single else list(inputs)
     if not items or not all(isinstance(item, str | os.PathLike) for item in items):
         return {"name": Usages(read_usages(items), language), "label": "usages"}
-    paths = [Path(item).expanduser() for item in items]
+    paths = [user_path(item) for item in items]
     corpora = [entry.name for entry in registry.entries("corpus")]
     if len(items) == 1 and not paths[0].exists() and str(items[0]).partition(":")[0] in corpora:
         name = str(items[0])
@@ -90,7 +91,8 @@ def _corpus(registry: Registry, inputs: Any, language: str, encoding: str) -> An
     tables = [_is_table(path, encoding) for path in paths]
     if any(tables) and not all(tables):
         raise ProbekitError(
-            f"{paths[tables.index(True)]} is a usages file, and {paths[tables.index(False)]} is not. Give one kind."
+            f"{paths[tables.index(True)]} is a usages file, and {paths[tables.index(False)]} is not. Give "
+            "one kind."
         )
     label = (paths[0].resolve().name or "text") + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
     return {"name": "file" if tables[0] else "text", "label": label, "path": paths, "language": language}

@@ -68,7 +68,8 @@ class ThisMachine:
         precision: Precision,
         depth: int,
     ) -> Iterator[list[Item]]:
-        # Each device gets a fresh encoder, whose model is freed when it is done. A ready object is not copied.
+        # Each device gets a fresh encoder, whose model is freed when it is done. A ready object is not
+        # copied.
         idle: SimpleQueue[tuple[Named[Encoder], Runtime]] = SimpleQueue()
         devices = self.devices[: len(chunks) if encoder.factory else 1]
         for device in devices:

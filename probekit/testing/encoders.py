@@ -47,7 +47,8 @@ class EncoderChecks(Checks):
         shape, layers = output.vectors.shape, len(self.subject.layers())
         require(
             len(shape) == 3 and shape[0] == len(usages) and shape[1] in (layers, runtime and runtime.depth),
-            f"The shape is {shape}. For {len(usages)} usages it should be ({len(usages)}, {layers}, dimensions).",
+            f"The shape is {shape}. For {len(usages)} usages it should be ({len(usages)}, {layers}, "
+            "dimensions).",
         )
         require(may_decline or not output.declined, f"It declines ordinary usages: {dict(output.declined)}")
         for index, (usage, vector) in enumerate(zip(usages, output.vectors, strict=True)):
@@ -83,7 +84,8 @@ class EncoderChecks(Checks):
     def test_is_deterministic(self) -> None:
         require(
             self.same(self.encode(_USAGES).vectors, self.encode(_USAGES).vectors),
-            "The same usages give other vectors the second time. Is dropout on, or is state kept between calls?",
+            "The same usages give other vectors the second time. Is dropout on, or is state kept between "
+            "calls?",
         )
 
     def test_keeps_the_input_order(self) -> None:
@@ -110,8 +112,8 @@ class EncoderChecks(Checks):
         first, second = self.encode(_TWICE).vectors
         require(
             not self.contextual or not self.same(first, second),
-            "Two occurrences of a word in one text get the same vector, so the wrong occurrence is used for one. "
-            "Find the target by usage.start and usage.end, not by searching for the word.",
+            "Two occurrences of a word in one text get the same vector, so the wrong occurrence is used "
+            "for one. Find the target by usage.start and usage.end, not by searching for the word.",
         )
 
     def test_offsets_count_characters(self) -> None:

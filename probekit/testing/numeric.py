@@ -104,7 +104,8 @@ class TransformChecks(Checks):
         layers = len(getattr(self.subject, "relabel", list)(list(range(vectors.shape[1]))))
         require(
             result.ndim == 3 and result.shape[:2] == (len(vectors), layers),
-            f"The shape is {result.shape}, not ({len(vectors)}, {layers}, dimensions). If it merges layers, add relabel().",
+            f"The shape is {result.shape}, not ({len(vectors)}, {layers}, dimensions). If it merges layers, "
+            "add relabel().",
         )
         require(np.isfinite(result).all(), "It gives NaN or infinity.")
         return result

@@ -2,10 +2,10 @@
 
 import numpy as np
 import torch
-from measure import bert_or_its_shape, english_pools, in_a_process, timed
 from transformers import AutoModel, AutoTokenizer, logging
 
 import probekit
+from measure import bert_or_its_shape, english_pools, in_a_process, timed
 from probekit.devices import resolve_devices
 from probekit.sampling import choose
 from probekit_plugins.encoders.huggingface.packed_pass import Linear
@@ -26,10 +26,12 @@ def run(arguments, scratch):
     lengths = dict(zip(texts, map(len, tokenizer(texts).input_ids), strict=True))
     per_usage, distinct = sum(lengths[usage.text] for usage in usages), sum(lengths.values())
     print(
-        f"{corpus} on {device} ({torch.get_num_threads()} threads): {len(usages):,} usages in {len(texts):,} sentences."
+        f"{corpus} on {device} ({torch.get_num_threads()} threads): {len(usages):,} usages in "
+        f"{len(texts):,} sentences."
     )
     print(
-        f"{per_usage:,} pieces by usage and {distinct:,} by sentence, so each is shared {per_usage / distinct:.2f} times."
+        f"{per_usage:,} pieces by usage and {distinct:,} by sentence, so each is shared "
+        f"{per_usage / distinct:.2f} times."
     )
 
     rows = choose(range(len(usages)), SAMPLED_USAGES * (1 if device == "cpu" else 8), 0)
@@ -46,7 +48,8 @@ def run(arguments, scratch):
         gap = np.abs(embedding.vectors[rows] - expected).max()
         assert gap < tolerance, gap
         print(
-            f"probekit in {precision}: {seconds:.1f} s, {distinct / seconds:,.0f} pieces/s, largest gap {gap:.1e}"
+            f"probekit in {precision}: {seconds:.1f} s, {distinct / seconds:,.0f} pieces/s, largest gap "
+            f"{gap:.1e}"
         )
         for name, theirs in rivals.items():
             print(f"  {theirs / seconds:.1f} times {name}")

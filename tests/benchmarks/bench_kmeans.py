@@ -1,11 +1,11 @@
 """The k-means sweep with all three metrics, beside a scikit-learn loop, on ten usages a word."""
 
 import numpy as np
-from measure import bert_or_its_shape, english_pools, timed
 from sklearn.cluster import KMeans
 from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
 import probekit
+from measure import bert_or_its_shape, english_pools, timed
 from probekit import Points
 from probekit.study import WordVectors
 from probekit_plugins.experiments.clusterability.scoring import Scorer
@@ -49,8 +49,10 @@ def run(arguments, scratch):
     ]
     assert max(ratios) <= 1 + 1e-9
     print(
-        f"{1000 * seconds / WORDS:.1f} ms a word against {1000 * theirs_seconds / WORDS:.0f}: {theirs_seconds / seconds:.0f} times."
+        f"{1000 * seconds / WORDS:.1f} ms a word against {1000 * theirs_seconds / WORDS:.0f}: "
+        f"{theirs_seconds / seconds:.0f} times."
     )
     print(
-        f"The loss is never higher, and is lower in {np.mean(np.array(ratios) < 1 - 1e-9):.0%} of {len(ratios):,} fits."
+        f"The loss is never higher, and is lower in {np.mean(np.array(ratios) < 1 - 1e-9):.0%} of "
+        f"{len(ratios):,} fits."
     )

@@ -1,9 +1,8 @@
 """ELMo and context2vec at their published sizes, with random weights."""
 
+import probekit
 import tiny_models
 from measure import english_pools, timed
-
-import probekit
 from probekit import Runtime
 from probekit.devices import resolve_devices
 
@@ -27,5 +26,6 @@ def run(arguments, scratch):
         loading = timed(encoder.encode, usages[:1], runtime)[0]
         seconds, output = timed(encoder.encode, usages, runtime)
         print(
-            f"{name}: {output.vectors.shape[1:]}, {tokens / seconds:,.0f} tokens/s, after {loading:.1f} s to load"
+            f"{name}: {output.vectors.shape[1:]}, {tokens / seconds:,.0f} tokens/s, after {loading:.1f} s "
+            "to load"
         )

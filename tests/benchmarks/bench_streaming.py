@@ -2,11 +2,10 @@
 
 import random
 
-from measure import in_a_process
-from samples import eurosense_sentence
-
 import probekit
+from measure import in_a_process
 from probekit_plugins.corpora.word_finder import content_words
+from samples import eurosense_sentence
 
 POOLS = """
 import sys, probekit
@@ -57,6 +56,7 @@ def run(arguments, scratch):
         )
         seconds, megabytes = in_a_process("-c", SEARCH, scratch / "t.txt", scratch / "words.txt")
         print(
-            f"300 words in {size / 1e9} GB: {seconds:.0f} s, {size / 1e6 / seconds:.1f} MB/s, {megabytes:,.0f} MB",
+            f"300 words in {size / 1e9} GB: {seconds:.0f} s, {size / 1e6 / seconds:.1f} MB/s, "
+            f"{megabytes:,.0f} MB",
             flush=True,
         )

@@ -1,8 +1,7 @@
 """300 trials on Yenicelik et al.'s development words, with the vectors cached. It needs SemCor and BERT."""
 
-from measure import timed
-
 import probekit
+from measure import timed
 
 CLUSTERERS = ("hdbscan", "chinese-whispers", "dbscan", "mean-shift", "affinity-propagation")
 

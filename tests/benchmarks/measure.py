@@ -19,8 +19,8 @@ def in_a_process(*arguments):
     """The seconds, and the peak megabytes, of a Python process."""
     # A forked child would start with this process's peak, so a small one stands between them.
     watcher = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, "
+        "stdout=subprocess.DEVNULL);print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     command = [sys.executable, "-c", watcher, sys.executable, *map(str, arguments)]
     seconds, done = timed(subprocess.run, command, capture_output=True, text=True, env=os.environ)

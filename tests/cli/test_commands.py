@@ -5,10 +5,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from samples import running_text
-from support import marked, plain_loop
 
 from probekit.engine.registry import Registry
+from samples import running_text
+from support import marked, plain_loop
 
 
 @pytest.mark.parametrize("arguments", [["list"], ["--help"], ["recipe", "--help"]])
@@ -74,6 +74,7 @@ def test_a_dry_run_loads_and_writes_nothing(cli, tiny_bert, tmp_path, monkeypatc
         (["recipe", "clusterability.toml", "--precision", "fp16"], "no precision"),
         (["recipe", "clusterability.toml", "--device", "tpu"], "no device"),
         (["recipe", "clusterability.toml", "--set", "seed"], "KEY=VALUE"),
+        (["rank", "~nobody-here/u.csv"], "does not exist"),
         (["rank", "nowhere"], "does not exist"),
         (["rank", ".", "--language", "German"], "no language code"),
         (["rank", "semcor-sample", "--fit"], "--reference"),

@@ -10,9 +10,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import ROOT
 
 from probekit.components import KINDS
+from support import ROOT
 
 
 def call(*command, **options):
@@ -69,7 +69,7 @@ def test_generated_plugins_install_beside_the_wheel_and_run(wheel, tmp_path):
     assert all(listed[f"my-{kind}"] == f"probekit-my-{kind}" for kind in KINDS)
 
     mine = [f"--set=experiment.{kind}s=my-{kind}" for kind in ("metric", "clusterer")]
-    for expected in (799, 0):
+    for expected in (800, 0):
         call(probekit, "recipe", "clusterability.toml", "--encoder", "my-encoder", *mine, "--out", "out")
         assert json.loads((tmp_path / "out" / "run.json").read_text())["encodings"][0]["encoded"] == expected
     others = [

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from support import noise
 
 from probekit import Clustering
 from probekit.testing import ClustererChecks, EncoderChecks, MetricChecks, TransformChecks
+from support import noise
 
 
 class Sound:

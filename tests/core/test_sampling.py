@@ -2,9 +2,9 @@ from collections import Counter
 
 from hypothesis import given
 from hypothesis import strategies as st
-from support import Given, two_sense_word
 
 from probekit.sampling import background, by_word, choose
+from support import Given, two_sense_word
 
 USAGES = two_sense_word("bank", 10) + two_sense_word("cell", 10)
 

@@ -2,10 +2,10 @@ import gzip
 import textwrap
 
 import pytest
-from samples import running_text
 
 from probekit import ProbekitError
 from probekit.sentences import MAX_SENTENCE_CHARACTERS, read_sentences, text_files
+from samples import running_text
 
 SENTENCES = [
     sentence.replace("item", "well-known item").replace(".", " today.") for sentence in running_text(6)
@@ -34,6 +34,11 @@ def test_every_layout_gives_the_same_sentences(tmp_path, content):
 
 def test_unpunctuated_lines_stay_apart(tmp_path):
     lines = ["the bank " + "was very " * (index % 7) + "shut" for index in range(30)]
+    assert read(tmp_path, "\n".join(lines)) == lines
+
+
+def test_even_lines_of_a_transcript_stay_apart(tmp_path):
+    lines = ["i went to the bank today", "the river bank was muddy", "and then we all went home"]
     assert read(tmp_path, "\n".join(lines)) == lines
 
 

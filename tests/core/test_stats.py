@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats as scipy_stats
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
-from support import noise
 
 from probekit import stats
+from support import noise
 
 labelings = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=20)
 
@@ -29,8 +29,8 @@ def test_b_cubed_follows_its_definition(pairs):
 
 def test_noise_is_no_cluster():
     labels = np.array([0, 0, 1, 1, -1, -1])
-    assert stats.adjusted_rand("a a b b c c".split(), labels) == pytest.approx(
-        adjusted_rand_score("a a b b c c".split(), [0, 0, 1, 1, 2, 3])
+    assert stats.adjusted_rand(["a", "a", "b", "b", "c", "c"], labels) == pytest.approx(
+        adjusted_rand_score(["a", "a", "b", "b", "c", "c"], [0, 0, 1, 1, 2, 3])
     )
 
 

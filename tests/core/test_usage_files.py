@@ -25,6 +25,7 @@ def read(tmp_path, content, name="usages.csv", encoding="utf-8"):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        'word, text, start, end\nBank, "Die Bank, die steht.", 4E+00, 8\nschön, Es ist schön, 7, 1.2E+01\n',
         "sep=;\nWORD; Text ;Start;END\nBank;Die Bank, die steht.;4;8\n;;;\nschön;Es ist schön;7,0;12,0\n",
         "My usages, March\n\n" + CLEAN + "\n,,,\n",
         "text\tword\tnote\nDie Bank, die steht.\tBank\t\nEs ist schön\tschön\tx\n",
@@ -57,6 +58,12 @@ def test_quotes_in_a_script_s_tsv_are_text(tmp_path):
     assert [text for _, text, _, _ in read(tmp_path, content, "u.tsv")] == ['"My bank," he said', 'The bank"']
 
 
+def test_a_compound_s_last_part_is_no_shift(tmp_path):
+    assert read(tmp_path, "word,text,start,end\nBank,Die Parkbänke,8,13\n") == [
+        ("Bank", "Die Parkbänke", 8, 13)
+    ]
+
+
 def test_words_that_look_like_missing_values(tmp_path):
     words = ["null", "nan", "NA", "true", "None"]
     rows = read(tmp_path, "word,text\n" + "".join(f"{word},{word}\n" for word in words))
@@ -83,6 +90,10 @@ def test_a_lone_word_is_found_whole_and_with_its_accents(tmp_path):
         ("Bank,Die Bank,4.5,8", "whole number"),
         ("Bank,Die Bank steht,5,9", "is at 4:8"),
         ("Bank,Die Bank steht,4,7", "is at 4:8"),
+        ("go,He went to town,4,8", "cuts a word"),
+        ("go,He went to town,3,6", "cuts a word"),
+        ("Bank,Die Bank, die dort steht", "run on into"),
+        ("Bank,äöü äöü Bank steht dort,14,18", "is at 8:12"),
         ("Bank,Die Bank, die,4,8", "more cells"),
         ('Bank,"Die Bank,4,8', "quotes"),
         (",Die Bank,4,8", "'word' is empty"),

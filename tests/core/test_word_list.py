@@ -30,6 +30,17 @@ def test_the_word_word_is_no_header_below_other_words(tmp_path):
     assert list(read(tmp_path, "bank\nword\ncell\n")) == ["bank", "word", "cell"]
 
 
+@pytest.mark.parametrize("content", ["ice cream\nword\nbank", "ice cream\n\nword\nbank"])
+def test_a_phrase_is_no_title(tmp_path, content):
+    assert list(read(tmp_path, content)) == ["ice cream", "word", "bank"]
+
+
+@pytest.mark.parametrize("content", ["bank,5\nword,3\nriver,2", "word,3\nriver,2", "a,b\nword,c\nd,e"])
+def test_a_row_of_data_is_no_header(tmp_path, content):
+    with pytest.raises(ProbekitError, match="several cells"):
+        read(tmp_path, content)
+
+
 def test_forms(tmp_path):
     words = read(tmp_path, 'word,forms\nBank,Banken Bänke\ntake place,"took place, takes place"\nZug,\n')
     assert words == {"Bank": ("Banken", "Bänke"), "take place": ("took place", "takes place"), "Zug": ()}

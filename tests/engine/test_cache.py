@@ -11,14 +11,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import tiny_models
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, Oracle, two_sense_word
 
 import probekit
+import tiny_models
 from probekit import ProbekitError
 from probekit.engine import cache, shards, workers
+from support import ROOT, Oracle, two_sense_word
 
 USAGES = two_sense_word(each=10)
 EXPECTED = Oracle().encode(USAGES, None).astype(np.float32)
@@ -52,6 +52,7 @@ def test_what_is_a_hit_and_what_is_not():
         {"end": 11},
         {"word": "other"},
         {"pos": "v"},
+        {"id": "other"},
         {"text": USAGES[0].text + "!"},
     ):
         assert embed(usages=[replace(USAGES[0], **change)]) == 1
@@ -73,6 +74,17 @@ def test_options_and_overwritten_weights_miss(tmp_path):
     tiny_models.transformer(folder, seed=1)
     os.utime(folder / "model.safetensors", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert not np.allclose(probekit.embed(USAGES, f"hf:{folder}").vectors, first)
+
+
+def test_a_ready_object_s_fields_class_and_files_are_in_the_key(tmp_path):
+    folder, usages = tiny_models.transformer(tmp_path / "model"), [replace(USAGES[0], start=0)]
+    kind = type(probekit.build("encoder", "bert").component)
+    reused = kind(str(folder))
+    mean = probekit.embed(usages, reused).vectors
+    assert not np.allclose(probekit.embed(usages, kind(str(folder), pooling="first")).vectors, mean)
+    tiny_models.transformer(folder, seed=1)
+    assert not np.allclose(probekit.embed(usages, reused).vectors, mean)
+    assert [embed(), embed(type("Oracle", (Oracle,), {"__module__": "other"})(fingerprint="1"))] == [20, 20]
 
 
 def test_a_shallow_entry_is_deepened_and_a_cached_run_loads_no_model(tiny_bert, monkeypatch):
@@ -148,9 +160,9 @@ def test_format_1_stays_readable(tmp_path):
     """Written byte by byte from the documented layout, and found under the key that this format gives."""
     row = np.arange(1, 129, dtype="<f4").tobytes()
     header = json.dumps(
-        [["3f3e036ff1a3a7c6f8224751cb80a03a", 4, 32, zlib.crc32(row), None, ["a note"]]]
+        [["a5c97de96719e613e738ed678063dc16", 4, 32, zlib.crc32(row), None, ["a note"]]]
     ).encode()
-    folder = tmp_path / "cache" / "vectors-1" / "5ed0259c7e7cbe625fc40359be87a610"
+    folder = tmp_path / "cache" / "vectors-1" / "82455249783651422c4f903ed8ddfb0e"
     folder.mkdir(parents=True)
     prefix = b"probekit-vectors-1\n" + struct.pack("<II", len(header), zlib.crc32(header))
     (folder / f"old{shards.SUFFIX}").write_bytes(prefix + header + row)
@@ -162,12 +174,10 @@ SLOW_RUN = """
 import time, numpy, probekit, support
 from probekit.engine import workers
 workers.CPU_CHUNK_CHARACTERS = 20
-class Oracle(support.Oracle):
-    def encode(self, usages, runtime):
-        time.sleep({pause})
-        return super().encode(usages, runtime)
+slow = support.Oracle(fingerprint="1")
+slow.encode = lambda *given: time.sleep({pause}) or support.Oracle.encode(slow, *given)
 usages = support.two_sense_word(each=10)
-vectors = probekit.embed(usages, Oracle(fingerprint="1"), device="cpu").vectors
+vectors = probekit.embed(usages, slow, device="cpu").vectors
 assert numpy.array_equal(vectors, support.Oracle().encode(usages, None).astype("float32"))
 """
 

@@ -42,7 +42,9 @@ def test_two_workers_with_one_killed_give_the_same_tables(tiny_bert, tmp_path, m
         killer.start()
         tables = run(tiny_bert, scheduler=local.scheduler_address).tables
         killer.join()
-        kept = client.run(lambda: [len(named.component._sessions) for named in cluster._kept.values()])
+        kept = client.run(
+            lambda: [int(bool(named.component._loaded.model)) for named in cluster._kept.values()]
+        )
     assert 0 < shards_at_death[0] < len(list(cache.vectors_folder().glob("*/*.vectors")))
     assert [1] in kept.values() and all(sessions in ([], [1]) for sessions in kept.values())
     for name, table in expected.items():

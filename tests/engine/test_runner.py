@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import Given, Oracle, two_sense_word
 
 import probekit
 from probekit import Encoded, ProbekitError
 from probekit.engine import workers
+from support import Given, Oracle, two_sense_word
 
 BANK = two_sense_word()
 
@@ -95,6 +95,8 @@ def test_layers_and_transforms_serve_any_experiment():
     assert set(table.layer) == {"2 to 3"} and (table.ari == 1).all()
     with pytest.raises(ProbekitError, match="no layer 7"):
         run(layers=[7])
+    with pytest.raises(ProbekitError, match="no layer -5"):
+        run(layers=[-5])
     with pytest.raises(ProbekitError, match="fitted per word"):
         run(["semcor-sample"], experiment="anisotropy", transforms=["pca"])
     with pytest.raises(ProbekitError, match="must come before"):

@@ -4,13 +4,13 @@ import hashlib
 
 import numpy as np
 import pytest
-from support import Given
 
 import probekit
 from probekit import stats
 from probekit.sampling import by_word
 from probekit_plugins.experiments.common.pools import PoolOptions
 from probekit_plugins.experiments.induction.word_sets import hashed_split
+from support import Given
 
 pytestmark = pytest.mark.paper
 REFERENCE = {
@@ -66,20 +66,18 @@ def semcor(shared):
 def test_senses_on_semcor_s_test_words(semcor):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test
-    assert against_reference("SemCor", PartOf(words, corpus.component)) == pytest.approx(
-        GAIN_SEMCOR, abs=0.01
-    )
+    assert against_reference("SemCor", PartOf(words, corpus.component)) == pytest.approx(-0.02, abs=0.01)
 
 
 def test_senses_on_a_file_that_holds_one_word(semcor):
     words = hashed_split(semcor[1], 80, 50, 10, 100, 0).test
     scores = [probekit.senses(usages).tables["words"].ari[0] for usages in words.values()]
-    assert show("SemCor, each word alone", stats.mean(scores, 0)) == pytest.approx(ALONE, abs=0.01)
+    assert show("SemCor, each word alone", stats.mean(scores, 0)) == pytest.approx(0.21, abs=0.01)
 
 
 def test_senses_on_dwug(shared):
     corpus = probekit.build("corpus", "wug:dwug_en").component
-    assert against_reference("DWUG EN", corpus) == pytest.approx(GAIN_DWUG, abs=0.01)
+    assert against_reference("DWUG EN", corpus) == pytest.approx(0.05, abs=0.01)
 
 
 def test_one_sense_for_monosemous_words(semcor):
@@ -94,7 +92,4 @@ def test_one_sense_for_monosemous_words(semcor):
     ).tables
     print(f"\n{tables['trade_off'][['threshold', 'value']].round(3)}")
     one = np.array(tables["words"].senses == 1)
-    assert show("One sense", stats.proportion(int(one.sum()), len(one))) == pytest.approx(ONE, abs=0.02)
-
-
-GAIN_SEMCOR = GAIN_DWUG = ALONE = ONE = 0
+    assert show("One sense", stats.proportion(int(one.sum()), len(one))) == pytest.approx(0.79, abs=0.02)

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score, silhouette_score
-from support import noise
 
 import probekit
 from probekit import Points, Undefined
 from probekit.engine.builder import Builder
 from probekit.engine.registry import Registry
 from probekit_plugins.clusterers.chinese_whispers import whisper
+from support import noise
 
 BUILDER = Builder(Registry())
 GROUPS = np.repeat([0, 1, 2], [20, 15, 10])

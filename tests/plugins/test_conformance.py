@@ -1,9 +1,9 @@
 """Every built-in component passes the checks for its kind."""
 
 import pytest
+
 import samples
 import tiny_models
-
 from probekit import testing
 from probekit.engine.registry import Registry
 

@@ -68,6 +68,7 @@ def test_the_open_multilingual_wordnet(tmp_path):
     "content",
     [
         "bank\t18\nnull\t2\n",
+        "bank\t18\nnull\t2\nTotal\t20\n",
         "\ufeffMy counts\r\n\r\nWord;Count\r\nBank;18,0\r\n;\r\nnull;2\r\n",
         "Counts from 2020\nbank,18\nnull,2\n",
         "word,pos,senses\nbank,NOUN,10\nbank,VERB,8\nnull,,2\n",
@@ -77,7 +78,7 @@ def test_the_open_multilingual_wordnet(tmp_path):
 def test_a_user_s_counts(tmp_path, content):
     (tmp_path / "c.txt").write_bytes(content.encode())
     counts = lexicon("counts:c.txt")
-    assert [counts.sense_count(word, None, None) for word in ("bank", "null", "cell")] == [18, 2, None]
+    assert [counts.sense_count(word, None, None) for word in ("bank", "null", "total")] == [18, 2, None]
     assert counts.frequency("BANK", None) == 18
     assert counts.sense_count("bank", "n", None) == (10 if "10" in content else 18)
 

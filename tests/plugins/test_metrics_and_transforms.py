@@ -6,10 +6,10 @@ from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 from sklearn.metrics import calinski_harabasz_score, silhouette_score
 from sklearn.preprocessing import StandardScaler, normalize
-from support import noise
 
 import probekit
 from probekit import Clustering, Points, Undefined
+from support import noise
 
 METRICS = {
     name: probekit.build("metric", name).component

@@ -5,8 +5,6 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from samples import running_text
-from support import Bag, Given, Oracle, marked, two_sense_word
 
 import probekit
 from probekit import ProbekitError
@@ -14,6 +12,8 @@ from probekit.cli import terminal
 from probekit.report import figures, tables
 from probekit.results import Figure, Panel, Series
 from probekit.usage_table import read_usages
+from samples import running_text
+from support import Bag, Given, Oracle, marked, two_sense_word
 
 AWKWARD = ["<script>alert(1)</script>", "=SUM(A1)", "50% & more_", "[bold]", "$x$", r"$\bad{$", "_under"]
 
@@ -142,6 +142,17 @@ def test_a_rerun_replaces_only_its_own_files(tmp_path):
     with pytest.raises(ProbekitError, match="not from a probekit run"):
         clusterability(two_sense_word(), out="own")
     assert (tmp_path / "own" / "report.html").read_text() == "my own"
+
+
+def test_results_are_never_read_as_text_nor_lost_once_edited(tmp_path):
+    (tmp_path / "text.txt").write_text("\n".join(running_text()))
+    first, second = (probekit.senses(".", "bank", encoder=Bag(), out="out") for _ in range(2))
+    assert first.tables["senses"].equals(second.tables["senses"])
+    probekit.rank("out/tables/senses.csv", encoder=Bag(), out="out")
+    assert (tmp_path / "out" / "tables" / "senses.csv").exists()
+    (tmp_path / "out" / "tables" / "ranking.tex").write_text("edited")
+    with pytest.raises(ProbekitError, match="has been changed"):
+        probekit.run("sense-bias.toml", out="out")
 
 
 def test_a_full_disk_keeps_the_earlier_result(tmp_path, monkeypatch):

@@ -29,8 +29,9 @@ class SemCorSample:
 
     def provenance(self) -> Provenance:
         note = (
-            "This is a small sample of SemCor (Miller et al., 1993), there to show the method: do not publish "
-            "its numbers. For the whole corpus, run `probekit data get semcor` and add --corpus semcor."
+            "This is a small sample of SemCor (Miller et al., 1993), there to show the method: do not "
+            "publish its numbers. For the whole corpus, run `probekit data get semcor` and add --corpus "
+            "semcor."
         )
         return Provenance([note], [PATH], version="SemCor 3.0 and WordNet 3.0")
 

@@ -41,7 +41,8 @@ class RunningText:
         return [usage for found in self.search(None, 200, 0).values() for usage in found.usages]
 
     def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
-        self._files, passed_over = text_files(self.path)
+        files, passed_over = text_files(self.path)
+        self._files = [file for file in files if file != self.word_list]
         self._notes = [
             f"Passed over {count_of(len(passed_over), 'file')} of other kinds, such as {f.name}."
             for f in passed_over[:1]

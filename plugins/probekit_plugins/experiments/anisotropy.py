@@ -60,13 +60,14 @@ class Anisotropy(PoolOptions):
         summary = at_typical_layer(table)
         findings = [
             f"On {corpus}, with {encoder} at layer {layer}, unrelated words have a similarity of "
-            f"{described(own.iloc[0], 'value')}. Usages of one word are more alike than that by "
+            f"{described(own.iloc[0], 'value')}. The gap from that up to usages of one word is "
             f"{described(own.iloc[2], 'value')}."
             for (corpus, encoder, layer), own in summary.groupby(["corpus", "encoder", "layer"], sort=False)
         ]
         caption = (
-            "RandSim, the mean cosine of two random usages of different words, and how far SelfSim in poly-rand is "
-            "above it (the paper's Figure 6). A high RandSim means that vectors crowd into a narrow cone."
+            "RandSim, the mean cosine of two random usages of different words, and how far SelfSim in "
+            "poly-rand is above it (the paper's Figure 6). A high RandSim means that vectors crowd into a "
+            "narrow cone."
         )
         plots = [
             *panels(randsim, "value", "RandSim", "encoder", per=["corpus"]),
@@ -78,7 +79,13 @@ class Anisotropy(PoolOptions):
             *compared.sections,
         ]
         tables = {"anisotropy": table, **compared.tables}
-        return Result("Anisotropy", [*findings, *compared.findings], tables, sections, summary)
+        return Result(
+            "Anisotropy",
+            [*findings, *compared.findings, *measuring.gaps(pd.concat(frames))],
+            tables,
+            sections,
+            summary,
+        )
 
 
 def _random_pairs(words: Sequence[Sequence[Usage]], seed: int) -> Words:

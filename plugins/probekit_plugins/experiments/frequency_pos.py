@@ -67,7 +67,10 @@ class FrequencyPos(FrequencyOptions):
                     f"There is no {setting}: its words have one {factor}, or none that every band has."
                 )
         return Plan(
-            usages, _Details({(band,): members for band, members in bands.items()}, words), notes=notes
+            usages,
+            _Details({(band,): members for band, members in bands.items()}, words),
+            notes=notes,
+            allows_word_transforms=False,
         )
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
@@ -90,8 +93,9 @@ class FrequencyPos(FrequencyOptions):
         ).reset_index(drop=True)
         composition, sizes = _composition(facts), _table_2(studies)
         findings = [
-            f"On {corpus}, with {encoder}, in bands balanced for {'frequency' if setting == 'FREQ-bal' else 'part of speech'} "
-            f"({rows.words.max()} words each), the order {significance.where_ordered(rows, 'band', BANDS)}."
+            f"On {corpus}, with {encoder}, in bands balanced for "
+            f"{'frequency' if setting == 'FREQ-bal' else 'part of speech'} ({rows.words.max()} words each), "
+            f"the order {significance.where_ordered(rows, 'band', BANDS)}."
             for (corpus, encoder, setting), rows in balanced.groupby(
                 ["corpus", "encoder", "setting"], sort=False
             )

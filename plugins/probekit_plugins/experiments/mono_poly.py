@@ -30,7 +30,7 @@ class MonoPoly(PoolOptions):
         pools = self.pools_of(corpus, seed)
         smaller_family = ["Its bands are not here, so the FDR correction covers the mono/poly tests alone."]
         notes = [*pools.notes, *([] if pools.by_band else smaller_family)]
-        return Plan(usages_in(*_groups(pools).values()), pools, notes=notes)
+        return Plan(usages_in(*_groups(pools).values()), pools, notes=notes, allows_word_transforms=False)
 
     def run(self, studies: Sequence[Study[Pools]]) -> Result:
         seed = studies[0].seed
@@ -47,15 +47,17 @@ class MonoPoly(PoolOptions):
         tests = pd.concat([significance.paper_tests(measured), steps], ignore_index=True)
         shares = _commonest_sense_shares(studies)
         findings = [
-            f"On {corpus}, with {encoder}, words with one sense are more alike across contexts than words with "
-            f"several at {significance.where_significant(tests, corpus, encoder, 'mono', 'poly-rand')} "
-            f"(significantly, after correction). The order {significance.where_ordered(rows, 'pool', POOLS)}."
+            f"On {corpus}, with {encoder}, comparing {measuring.in_words(self.metric)} for words with one "
+            "sense (mono) and with several (poly): "
+            f"{significance.where_significant(tests, corpus, encoder, 'mono', 'poly-rand')}. The order "
+            f"{significance.where_ordered(rows, 'pool', POOLS)}."
             for (corpus, encoder), rows in means.groupby(["corpus", "encoder"], sort=False)
         ]
         compared = encoders.separation(studies, words, "pool", "mono", "poly-rand")
         caption = (
-            "Mean SelfSim by pool, with 95% intervals (the paper's Figures 1 to 3). poly-same shows one sense of a "
-            "polysemous word, poly-rand its natural mix, and poly-bal as many senses as possible."
+            "Means by pool, with 95% intervals (the paper's Figures 1 to 3). mono has words with one "
+            "sense. poly-same shows one sense of a polysemous word, poly-rand its natural mix, and "
+            "poly-bal as many senses as possible."
         )
         shares_caption = (
             "The commonest sense's share of a pool. The paper has .71 for poly-rand and .47 for poly-bal."

@@ -10,7 +10,7 @@ from probekit import Named, Plan, Result, Study, option
 from probekit.protocols import Corpus, Metric, Words
 from probekit.results import Figure, Section
 from probekit_plugins.experiments.common import encoders, measuring, significance
-from probekit_plugins.experiments.common.frames import listed, panels
+from probekit_plugins.experiments.common.frames import panels
 from probekit_plugins.experiments.common.layers import at_typical_layer
 from probekit_plugins.experiments.common.pools import BANDS, PoolOptions, Pools, usages_in
 
@@ -32,7 +32,9 @@ class PolysemyBands(PoolOptions):
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Pools]:
         measuring.check_stands_alone(self.metric)
         pools = self.pools_of(corpus, seed)
-        return Plan(usages_in(*self._groups(pools).values()), pools, notes=pools.notes)
+        return Plan(
+            usages_in(*self._groups(pools).values()), pools, notes=pools.notes, allows_word_transforms=False
+        )
 
     def run(self, studies: Sequence[Study[Pools]]) -> Result:
         measured = pd.concat(
@@ -46,19 +48,21 @@ class PolysemyBands(PoolOptions):
         natural, controlled = means[means.pool == "poly-rand"], means[means.pool != "poly-rand"]
         findings = []
         for (corpus, encoder), rows in natural.groupby(["corpus", "encoder"], sort=False):
-            steps = listed(
-                f"from {first} to {second} at {significance.where_significant(tests, corpus, encoder, first, second)}"
-                for first, second in significance.BAND_STEPS
+            steps = "; ".join(
+                significance.where_significant(tests, corpus, encoder, *step)
+                for step in significance.BAND_STEPS
             )
             findings.append(
-                f"On {corpus}, with {encoder}, the order of SelfSim {significance.where_ordered(rows, 'band', BANDS)}. "
-                f"The drop is significant {steps}."
+                f"On {corpus}, with {encoder}, comparing {measuring.in_words(self.metric)} by number of "
+                f"senses: the order {significance.where_ordered(rows, 'band', BANDS)}. Step by step: "
+                f"{steps}."
             )
         compared = encoders.separation(studies, words[words.pool == "poly-rand"], "band", "low", "high")
         figures = [
             Figure(
                 "bands",
-                "Mean SelfSim by polysemy band in poly-rand, with 95% intervals (the paper's Figures 3b and 4).",
+                "Mean SelfSim by polysemy band in poly-rand, with 95% intervals (the paper's Figures 3b "
+                "and 4).",
                 panels(natural, "selfsim", self.metric.label, "band"),
             ),
             Figure(

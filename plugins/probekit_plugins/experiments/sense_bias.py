@@ -57,9 +57,10 @@ class SenseBias:
         for study in studies:
             table, first = study.details, study.details.iloc[0]
             findings.append(
-                f"In {study.corpus.label}, {first.usages_cumulative:.0%} of {table.usages.sum():,} tagged usages have "
-                f"their word's first sense. Even use of the senses would give {first.if_even_cumulative:.0%}, and first "
-                f"senses are {first.dictionary_cumulative:.0%} of these words' senses in the dictionary."
+                f"In {study.corpus.label}, {first.usages_cumulative:.0%} of {table.usages.sum():,} tagged "
+                "usages have their word's first sense. Even use of the senses would give "
+                f"{first.if_even_cumulative:.0%}, and first senses are {first.dictionary_cumulative:.0%} of "
+                "these words' senses in the dictionary."
             )
             series = [
                 Series(label, table.sense_number, table[f"{name}_cumulative"])
@@ -67,8 +68,9 @@ class SenseBias:
             ]
             plots.append(Panel(study.corpus.label, "Sense number", "Cumulative share", series, log_x=True))
         caption = (
-            "The share of usages, and of dictionary senses, up to each sense number (the paper's Figure 3). WordNet "
-            "numbers a word's senses by their frequency in SemCor, so some of this bias is there by construction."
+            "The share of usages, and of dictionary senses, up to each sense number (the paper's Figure "
+            "3). WordNet numbers a word's senses by their frequency in SemCor, so some of this bias is "
+            "there by construction."
         )
         whole = pd.concat([study.details for study in studies], ignore_index=True)
         summary = whole[whole.sense_number <= 5][

@@ -49,8 +49,17 @@ class VarianceBySenses:
             ("all",): words,
             ("equal",): by_word(usages_in(words), self.min_usages, seed),
         }
-        note = f"{len(words)} of its {len(examples):,} frequent enough words are used, with sense counts from {source}."
-        return Plan(usages_in(words), _Details(samples, counts), layers=[-1], notes=[note])
+        note = (
+            f"{len(words)} of its {len(examples):,} frequent enough words are used, with sense counts from "
+            f"{source}."
+        )
+        return Plan(
+            usages_in(words),
+            _Details(samples, counts),
+            layers=[-1],
+            allows_word_transforms=False,
+            notes=[note],
+        )
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         frames = []
@@ -59,11 +68,7 @@ class VarianceBySenses:
                 frame = measuring.per_word(
                     study, vectors, self.metric, study.details.samples, ["sample"], "variance"
                 )
-                sizes = [
-                    len(study.details.samples[s,][w])
-                    for s, w in zip(frame["sample"], frame.word, strict=True)
-                ]
-                frames.append(frame.assign(senses=frame.word.map(study.details.counts), usages=sizes))
+                frames.append(frame.assign(senses=frame.word.map(study.details.counts)))
         words = pd.concat(frames, ignore_index=True)
         keys = ["corpus", "encoder", "layer", "sample"]
         rows, plots = [], []
@@ -78,14 +83,14 @@ class VarianceBySenses:
                 plots.append(Panel(title, "Senses in the dictionary", self.metric.label, [dots], log_x=True))
         correlations = tidy(rows)
         findings = [
-            f"On {corpus}, with {encoder} at layer {layer}, the correlation of a word's {self.metric.label} with its "
-            f"number of senses is {described(own.iloc[0], 'rho')} over {own.words.max()} words. With {self.min_usages} "
-            f"usages of every word, it is {described(own.iloc[1], 'rho')}."
+            f"On {corpus}, with {encoder} at layer {layer}, the correlation of a word's {self.metric.label} "
+            f"with its number of senses is {described(own.iloc[0], 'rho')} over {own.words.max()} words. "
+            f"With at most {self.min_usages} usages of every word, it is {described(own.iloc[1], 'rho')}."
             for (corpus, encoder, layer), own in correlations.groupby(keys[:3], sort=False)
         ]
         caption = (
-            "Spearman's rho. A standard deviation from few usages comes out low, and words with few senses are rare, "
-            "so the sample 'equal' gives every word the same number."
+            "Spearman's rho. A standard deviation from few usages comes out low, and words with few senses "
+            "are rare, so the sample 'equal' gives every word the same number."
         )
         blocks: list[Block] = [
             Figure("variance", "Each dot is a word (the paper's Figure 4).", plots),

@@ -49,8 +49,11 @@ class Counts:
             word, pos, value = row.text("word"), row.text("pos"), _number(row)
             if not pos and (tagged := re.fullmatch(r"(.{2,})\.([nvar])", word)):
                 word, pos = tagged.groups()
-            if value is None or seen.get((word, pos)) == value:
+            is_a_sum = fold(word) == "total" and len(seen) > 1 and value == sum(seen.values())
+            if value is None or is_a_sum or seen.get((word, pos)) == value:
                 continue
+            if not word:
+                raise ProbekitError(f"{row.where}: there is a number and no word.")
             if (word, pos) in seen:
                 raise ProbekitError(f"{row.where}: '{word}' already has another number. Keep one row for it.")
             seen[word, pos] = value

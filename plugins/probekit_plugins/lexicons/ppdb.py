@@ -40,8 +40,8 @@ class Ppdb:
             if path.is_file():
                 return path
         raise Unavailable(
-            f"There is no PPDB at {self.path or datasets.PPDB.root}. Get the paper's with `probekit data get ppdb`, "
-            "or a smaller one with `probekit data get ppdb-pairs`."
+            f"There is no PPDB at {self.path or datasets.PPDB.root}. Get the paper's with `probekit data "
+            "get ppdb`, or a smaller one with `probekit data get ppdb-pairs`."
         )
 
     @cached_property

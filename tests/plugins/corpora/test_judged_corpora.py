@@ -2,12 +2,12 @@
 
 import pandas as pd
 import pytest
-from samples import usim_round
 
 import probekit
 from probekit import ProbekitError
 from probekit_plugins.corpora import lexsub
 from probekit_plugins.experiments.clusterability import gold
+from samples import usim_round
 
 
 def test_the_mean_ratings(shared):

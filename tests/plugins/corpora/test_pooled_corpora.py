@@ -6,10 +6,10 @@ import tarfile
 import tracemalloc
 
 import pytest
-from samples import eurosense_sentence
 
 import probekit
 from probekit import ProbekitError
+from samples import eurosense_sentence
 
 
 def test_released_pools_keep_their_order_and_duplicates(shared):

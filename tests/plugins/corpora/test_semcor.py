@@ -2,10 +2,10 @@ import runpy
 import zipfile
 
 import pytest
-from support import ROOT
 
 import probekit
 from probekit_plugins.corpora import semcor_sample
+from support import ROOT
 
 SENTENCE = """<contextfile><context><p><s snum="1">
 <wf lemma="group" wnsn="1" lexsn="1:03:00::" pn="group">Fulton</wf>

@@ -1,7 +1,7 @@
 import pytest
-from samples import running_text
 
 import probekit
+from samples import running_text
 
 GERMAN = """Das Bankett in der Bank war schön. Die Banken sind schon zu. Auf den Bänken sitzt niemand.
 Die Banken sind schon zu. Er schloss das Schloss ab. Die Bank-Aktie fiel stark. Es ist scho\u0308n hier."""

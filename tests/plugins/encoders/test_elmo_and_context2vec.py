@@ -4,16 +4,16 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-import tiny_models
 import torch
-from samples import running_text
-from support import marked
 
 import probekit
+import tiny_models
 from probekit import ProbekitError, Runtime, Usage
 from probekit_plugins.encoders.context2vec import network, training
 from probekit_plugins.encoders.elmo.network import Network
 from probekit_plugins.encoders.word_tokens import token_spans, tokenise
+from samples import running_text
+from support import marked
 
 
 def every_token(sentences):

@@ -2,19 +2,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import tiny_models
 import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
-from support import Given, marked, plain_loop
 
 import probekit
+import tiny_models
 from probekit import ProbekitError, Runtime, Usage
 from probekit_plugins.encoders.huggingface import session
-from probekit_plugins.encoders.huggingface.align import Aligner
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass
 from probekit_plugins.encoders.huggingface.packed_pass import PackedPass
+from support import Given, marked, plain_loop
 
 USAGES = [
     marked("Die «Bank» steht vor der Bank."),
@@ -81,7 +80,7 @@ def test_the_packed_pass_matches_the_general_one(both_passes, sentences):
     usages = [Usage("w", " ".join(words), 0, len(words[0])) for words in sentences]
     fast, general = (own.encode(usages, Runtime()).vectors for own in both_passes)
     np.testing.assert_allclose(fast, general, atol=1e-4)
-    assert [type(next(iter(own._sessions.values()))._forward) for own in both_passes] == [
+    assert [type(own._loaded.model._forward) for own in both_passes] == [
         PackedPass,
         GeneralPass,
     ]
@@ -91,7 +90,7 @@ def test_each_text_is_encoded_once_and_no_deeper_than_asked(tiny_bert):
     own = encoder(tiny_bert, fast=False)
     own.encode(USAGES[:1], Runtime())
     rows = {0: [], 1: []}
-    for number, block in enumerate(next(iter(own._sessions.values()))._forward._model.encoder.layer[:2]):
+    for number, block in enumerate(own._loaded.model._forward._model.encoder.layer[:2]):
         block.register_forward_hook(
             lambda module, given, output, number=number: rows[number].append(len(given[0]))
         )
@@ -127,27 +126,21 @@ def test_an_experiment_drops_an_invisible_target_and_tells_of_a_decoder(tmp_path
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("text", "earlier"),
     [
-        ("L'avocat mange un «avocat».", [-3, -2]),
-        ("L'«avocat» mange un avocat.", [1, 2]),
-        ("L’«AVOCAT» mange… un avocat.", [1, 2]),
-        ("Un cafe\u0301 «漢» „et“ un avocat.", None),
-        ("Un cafe\u0301 漢 „et“ … un  «avocat» !", [-3, -2]),
+        ("L'avocat mange un «avocat».", 1),
+        ("L'«avocat» mange un avocat.", 0),
+        ("L’«AVOCAT» mange… un avocat.", 0),
+        ("Un cafe\u0301 漢 „avocat“ … un  «avocat» ! avocat", 1),
     ],
 )
-def test_flaubert_s_tokenizer_has_no_offsets(tmp_path, text, expected):
+def test_flaubert_s_tokenizer_has_no_offsets(tmp_path, text, earlier):
     folder = tiny_models.flaubert(tmp_path / "model")
     usage, tokenizer = marked(text), transformers.AutoTokenizer.from_pretrained(folder)
-    tokens, aligner = tokenizer.tokenize(usage.text.lower()), Aligner(tokenizer, lowercase=True)
-    found = aligner.target(aligner.split([usage.text])[0], usage.text, usage.start, usage.end)
-    assert not tokenizer.is_fast
-    assert "".join(tokens[index] for index in found) == f"{usage.form.lower()}</w>"
-    assert (
-        expected is None
-        or [tokens[i] for i in found] == ["avo", "cat</w>"]
-        and abs(found[0] - expected[0] % len(tokens)) <= 2
-    )
+    tokens = tokenizer.tokenize(usage.text.lower())
+    start = [index for index, token in enumerate(tokens) if token == "avo"][earlier]
+    found = [start, start + 1]
+    assert not tokenizer.is_fast and tokens[start + 1] == "cat</w>"
     with torch.no_grad():
         model = transformers.AutoModel.from_pretrained(folder)
         states = model(

@@ -1,8 +1,8 @@
 import numpy as np
-from support import marked
 
 import probekit
 from probekit import Runtime
+from support import marked
 
 
 def test_gold_vectors_count_annotators():

@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import silhouette_score
-from support import Given, Oracle, marked, noise, two_sense_word
 
 import probekit
 from probekit import Judgment, Judgments, Undefined
 from probekit_plugins.experiments.clusterability import correlate, gold
+from support import Given, Oracle, marked, noise, two_sense_word
 
 
 def test_real_bert_on_usim(shared, downloaded):

@@ -3,14 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from samples import greek_eurosense
 from scipy.spatial.distance import pdist
 from scipy.stats import false_discovery_control
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from support import Given, Oracle, noise, two_sense_word
 
 import probekit
 from probekit import ProbekitError
@@ -18,6 +16,8 @@ from probekit_plugins.experiments.classification import protocols
 from probekit_plugins.experiments.common.folds import lemma_folds
 from probekit_plugins.experiments.common.pools import PoolOptions
 from probekit_plugins.experiments.common.words import sense_sizes
+from samples import greek_eurosense
+from support import Given, Oracle, noise, two_sense_word
 
 RECIPES = ["mono-poly", "polysemy-bands", "anisotropy", "frequency-pos", "classification"]
 SAMPLE = probekit.build("corpus", "semcor-sample")

@@ -1,15 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from samples import MONEY, RIVER, running_text
 from scipy.spatial.distance import pdist
 from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
-from support import Bag, Oracle, marked, noise, two_sense_word
 
 import probekit
 from probekit import ProbekitError
 from probekit_plugins.experiments.rank import predictor, score
+from samples import MONEY, RIVER, running_text
+from support import Bag, Oracle, marked, noise, two_sense_word
 
 DEPTHS = np.arange(13) / 12
 

@@ -10,11 +10,11 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
-from support import Given, Oracle, marked, two_sense_word
 
 import probekit
 from probekit import Undefined
 from probekit_plugins.experiments.induction.word_sets import hashed_split
+from support import Given, Oracle, marked, two_sense_word
 
 SAMPLE = probekit.build("corpus", "semcor-sample").component
 WORDS = [usage for number in range(8) for usage in two_sense_word(f"w{number}", 25)]
@@ -100,7 +100,7 @@ def test_scores_are_scikit_learn_s():
 def test_tuning_never_sees_the_test_words():
     first = induce()
     tested = set(first.tables["words"].query("split == 'test'").word)
-    relabelled = [replace(u, sense=u.id[-1] < "5" and "a" or "b") if u.word in tested else u for u in WORDS]
+    relabelled = [replace(u, sense=str(u.id[-1] < "5")) if u.word in tested else u for u in WORDS]
     second = induce(relabelled)
     pd.testing.assert_frame_equal(first.tables["trials"], second.tables["trials"])
     assert len(first.tables["trials"]) == 3 * 4 and first.result.files == second.result.files

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.files import digest, file_digest
 from probekit_plugins import datasets
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
+from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise
 
 _BATCH_TOKENS = 8192
@@ -29,7 +29,7 @@ class Context2Vec:
     span_only = True
 
     def __post_init__(self) -> None:
-        self._loaded: dict[tuple[str, str], Any] = {}
+        self._loaded = Loaded()
         if not self.folder and not self.languages:
             self.languages = ("en",)
 
@@ -40,11 +40,14 @@ class Context2Vec:
         return [1]
 
     def fingerprint(self) -> str:
-        return digest(1, *map(file_digest, self._files().paths))
+        return self._loaded.under(digest(1, *map(file_digest, self._files().paths)))
 
     def provenance(self) -> Provenance:
         files = self._files()
-        ours = "This model was trained with `probekit train`. It is not the paper's, so their results do not compare."
+        ours = (
+            "This model was trained with `probekit train`. It is not the paper's, so their results do not "
+            "compare."
+        )
         other = (
             "This model's files are not named as the paper's ukWaC model's are, so results may not compare."
         )
@@ -56,11 +59,8 @@ class Context2Vec:
 
         from probekit_plugins.encoders.context2vec.network import UNKNOWN, load
 
-        key = (runtime.device, runtime.precision)
-        if key not in self._loaded:
-            network, ids = load(self._files())
-            self._loaded = {key: (network.to(runtime.device, getattr(torch, runtime.precision)), ids)}
-        network, ids = self._loaded[key]
+        network, ids = self._loaded.get(runtime, lambda: load(self._files()))
+        network.to(runtime.device, getattr(torch, runtime.precision))
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
         vectors = np.empty((len(usages), 1, network.width), np.float32)
         for batch in tokenised.batches(_BATCH_TOKENS):

@@ -32,8 +32,8 @@ def locate(path: Path) -> ModelFiles:
     found = [path] if path.is_file() else sorted(path.glob("*.params"))
     if not found:
         raise Unavailable(
-            f"{path} has no context2vec model, and the official download is dead. Name a copy as context2vec:FOLDER, "
-            "or train your own with `probekit train context2vec TEXT`."
+            f"{path} has no context2vec model, and the official download is dead. Name a copy as "
+            "context2vec:FOLDER, or train your own with `probekit train context2vec TEXT`."
         )
     if len(found) > 1:
         raise ProbekitError(f"{path} has several models. Name one, as in context2vec:{found[0]}")

@@ -56,7 +56,8 @@ def train(paths: Sequence[Path], out: Path, settings: Settings, encoding: str = 
     if len(sentences) < _LEAST_SENTENCES or len(words) < 10:
         raise ProbekitError(
             f"The text has {len(sentences)} distinct sentences, and {len(words)} words that occur "
-            f"{settings.min_count} times. Training needs at least {_LEAST_SENTENCES} and 10, and is better with thousands."
+            f"{settings.min_count} times. Training needs at least {_LEAST_SENTENCES} and 10, and is better "
+            "with thousands."
         )
     ids = {word: index for index, word in enumerate(words, len(SPECIAL_WORDS))}
     rows = [[ids.get(token, UNKNOWN) for token in tokens] for tokens in sentences]

@@ -4,13 +4,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
 from probekit.files import digest, file_digest
 from probekit_plugins import datasets
+from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise
 
 _BATCH_TOKENS = 4096
@@ -33,7 +34,7 @@ class Elmo:
     span_only = True
 
     def __post_init__(self) -> None:
-        self._networks: dict[tuple[str, str], Any] = {}
+        self._loaded = Loaded()
 
     def prepare(self, download: bool) -> None:
         self._files()
@@ -46,7 +47,7 @@ class Elmo:
             raise ProbekitError(f"{path} is not an ELMo options file: {error!r}") from None
 
     def fingerprint(self) -> str:
-        return digest(1, *map(file_digest, self._files()))
+        return self._loaded.under(digest(1, *map(file_digest, self._files())))
 
     def provenance(self) -> Provenance:
         return Provenance(files=self._files(), version=self._files()[1].name)
@@ -54,10 +55,8 @@ class Elmo:
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         from probekit_plugins.encoders.elmo.network import Network
 
-        key = (runtime.device, runtime.precision)
-        if key not in self._networks:
-            self._networks = {key: Network(*self._files(), runtime)}
-        network, depth = self._networks[key], runtime.depth or len(self.layers())
+        network = self._loaded.get(runtime, lambda: Network(*self._files(), runtime))
+        depth = runtime.depth or len(self.layers())
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
         vectors = np.empty((len(usages), depth, network.width), np.float32)
         for batch in tokenised.batches(_BATCH_TOKENS):
@@ -75,8 +74,8 @@ class Elmo:
         weights = _one(folder, "*weights*.hdf5", "*.hdf5", "*.h5")
         if not options or not weights:
             raise Unavailable(
-                f"{folder} has no ELMo options and weights. Get them with `probekit data get {dataset.name}`, "
-                "or name a folder as elmo:FOLDER."
+                f"{folder} has no ELMo options and weights. Get them with `probekit data get "
+                f"{dataset.name}`, or name a folder as elmo:FOLDER."
             )
         return options, weights
 

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.files import digest
 from probekit_plugins.encoders.huggingface import model_files
-
-if TYPE_CHECKING:
-    from probekit_plugins.encoders.huggingface.session import Session
+from probekit_plugins.encoders.loaded import Loaded
 
 #: Raised when a change here would change a vector, so that no older one is reused.
 _METHOD = 1
@@ -35,7 +33,7 @@ class HuggingFaceEncoder:
     span_only = True
 
     def __post_init__(self) -> None:
-        self._sessions: dict[tuple[str, str], Session] = {}
+        self._loaded = Loaded()
 
     def prepare(self, download: bool) -> None:
         model_files.locate(self.model, self.revision, download)
@@ -48,16 +46,14 @@ class HuggingFaceEncoder:
         return range(model_files.layer_count(self._folder) + 1)
 
     def fingerprint(self) -> str:
-        return digest(_METHOD, version("transformers"), model_files.digests(self._folder))
+        return self._loaded.under(digest(_METHOD, version("transformers"), model_files.digests(self._folder)))
 
     def provenance(self) -> Provenance:
-        commit = "" if Path(self.model).is_dir() else f"@{self._folder.name}"
+        commit = "" if model_files.is_a_path(self.model) else f"@{self._folder.name}"
         return Provenance(version=f"{self.model}{commit}")
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         from probekit_plugins.encoders.huggingface.session import Session
 
-        key = (runtime.device, runtime.precision)
-        if key not in self._sessions:
-            self._sessions = {key: Session(self, self._folder, runtime)}
-        return self._sessions[key].encode(usages, runtime.depth or len(self.layers()))
+        session: Session = self._loaded.get(runtime, lambda: Session(self, self._folder, runtime))
+        return session.encode(usages, runtime.depth or len(self.layers()))

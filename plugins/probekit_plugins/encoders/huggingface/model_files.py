@@ -13,9 +13,14 @@ _VOCABULARIES = ("tokenizer*", "vocab*", "*.model")
 _LAYER_KEYS = ("num_hidden_layers", "n_layer", "n_layers", "num_layers", "encoder_layers")
 
 
+def is_a_path(model: str) -> bool:
+    """A folder that a recipe or the command line names has been made absolute by now."""
+    return Path(model).is_absolute() or model.startswith(".")
+
+
 def locate(model: str, revision: str | None, download: bool) -> Path:
     """A copy that is already here is used as it is, so runs work offline and do not change by themselves."""
-    if Path(model).is_absolute() or Path(model).exists():
+    if is_a_path(model):
         if lack := _lack(Path(model)):
             raise Unavailable(f"{model} is no model folder: {lack}. Write one with `save_pretrained`.")
         return Path(model)

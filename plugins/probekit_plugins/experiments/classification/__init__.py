@@ -77,7 +77,7 @@ class Classification(FrequencyOptions):
             frequencies, note = self.frequencies_of(corpus, usages)
         except Unavailable as error:
             frequencies, note = {}, f"There is no frequency baseline. {error}"
-        return Plan(usages, _Details(tasks, frequencies), notes=[*notes, note])
+        return Plan(usages, _Details(tasks, frequencies), notes=[*notes, note], allows_word_transforms=False)
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         rows: list[dict[str, Any]] = []
@@ -152,11 +152,14 @@ class Classification(FrequencyOptions):
                 floor = min(value for value in frequencies.values() if value) / 2
                 features["frequency"] = {word: np.log([[frequencies.get(word) or floor]]) for word in pools}
             features["majority"] = {word: np.empty((1, 0)) for word in pools}
-            for feature, values in features.items():
+            # Every feature and baseline is scored on the same words.
+            shared = [word for word in pools if all(word in own for own in features.values())]
+            for feature, own in features.items():
+                values = {word: own[word] for word in shared}
                 labels = np.array([class_of[word] for word in values], dtype=int)
                 if np.bincount(labels, minlength=len(classes)).min() < _LEAST_WORDS:
                     raise Unavailable(
-                        f"{vectors.label} gives {feature} for too few words of {study.corpus.label}."
+                        f"{vectors.label} gives every feature for too few words of {study.corpus.label}."
                     )
                 yield _Problem(
                     study.keys(vectors) | {"task": task, "feature": feature},
@@ -195,13 +198,13 @@ def _result(table: pd.DataFrame, curves: pd.DataFrame, compared: encoders.Compar
             f"{row.accuracy:.2f} for the {row.feature} baseline" for row in baselines.itertuples()
         )
         findings.append(
-            f"On {corpus}, {encoder}'s {first.feature} tells {_TASKS_IN_WORDS[task]} with a cross-validated accuracy "
-            f"of {described(first, 'accuracy')}, against {against}."
+            f"On {corpus}, {encoder}'s {first.feature} tells {_TASKS_IN_WORDS[task]} with a cross-validated "
+            f"accuracy of {described(first, 'accuracy')}, against {against}."
         )
     sound = "Repeated cross-validation, with no lemma on both sides and the layer chosen inside the folds."
     single = (
-        "The paper's single split, beside its Table 3 for the language and model. The published values are for the "
-        "authors' own pools and frequencies. A test set this small gives a wide interval."
+        "The paper's single split, beside its Table 3 for the language and model. The published values are "
+        "for the authors' own pools and frequencies. A test set this small gives a wide interval."
     )
     plots = panels(curves, "accuracy", "Accuracy", ["encoder", "feature"], per=("corpus", "task"))
     sections = [

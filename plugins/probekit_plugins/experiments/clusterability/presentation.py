@@ -99,7 +99,10 @@ def _human_findings(
             f"{expected}related to {_GOLD_IN_WORDS[row['gold']]}: rho is {described(row, 'rho')}"
         )
         if row["encoder"] in layered and np.isfinite(row["rho_held_out"]):
-            sentence += f" at the best layer, {row['layer']}, and {row['rho_held_out']:.2f} when other words choose the layer"
+            sentence += (
+                f" at the best layer, {row['layer']}, and {row['rho_held_out']:.2f} when other words choose "
+                "the layer"
+            )
         yield f"{sentence}."
     reasons = tables["gold"][tables["gold"].corpus == corpus].reason
     if (reasons == gold.NO_SINGLE_JUDGMENTS).any():
@@ -122,7 +125,10 @@ def _corpus_findings(
         unscored = scores[here & (scores.layer == layer) & scores[metric.replace("-", "_")].isna()]
         ranked = [entry.word for entry in entries if entry.word not in set(unscored.word)]
         if ends := min(3, len(ranked) // 2):
-            yield f"{pair}, usages split most cleanly for {listed(ranked[:ends])}, and least for {listed(ranked[::-1][:ends])}."
+            yield (
+                f"{pair}, usages split most cleanly for {listed(ranked[:ends])}, and least for "
+                f"{listed(ranked[::-1][:ends])}."
+            )
         for reason, words in unscored.groupby("reason").word:
             yield f"{pair}, there is no score for {listed(words)}, as {reason}."
         own = means[(means.corpus == corpus) & (means.encoder == vectors.label) & (means.layer == layer)]
@@ -135,8 +141,9 @@ def _corpus_findings(
             how = next(words for least, words in levels if top["mean"] >= least)
             values = listed(f"{described(row, 'mean')} for {row['clusterer']}" for row in agreement)
             yield (
-                f"{pair}, clusters match the gold senses {how if top['low'] > 0 else 'no better than chance could'}: "
-                f"the mean ARI over {count_of(top['words'], 'word')} is {values}."
+                f"{pair}, clusters match the gold senses "
+                f"{'no better than chance could' if top['low'] <= 0 else how}: the mean ARI over "
+                f"{count_of(top['words'], 'word')} is {values}."
             )
         elif len(ranked) == 1:
             yield f"{pair}, {ranked[0]} has {entries[0].summary.replace(' · ', ', ')}."
@@ -157,15 +164,16 @@ def _human_blocks(
     correlations, best = tables["correlations"], tables["best_layers"]
     if all(study.details.judgments is None for study in studies):
         return [
-            "No corpus in this run has human similarity judgments, so the paper's Figure 10 and Table 4 are not "
-            "here. To get them, run `probekit data get usim` (or `probekit data get usim-means`, if its host is "
-            "down), and then `probekit recipe clusterability.toml`."
+            "No corpus in this run has human similarity judgments, so the paper's Figure 10 and Table 4 "
+            "are not here. To get them, run `probekit data get usim` (or `probekit data get usim-means`, "
+            "if its host is down), and then `probekit recipe clusterability.toml`."
         ]
     layered = {label for study in studies for label in _layered(study)}
     plotted = correlations[(correlations.metric == metric) & correlations.encoder.isin(layered)]
     caption = (
-        f"Spearman's rho between each word's {metric} and the gold measure, with 95% bootstrap intervals, as in "
-        "the paper's Figure 10. The paper drops the sign: rho should be positive for Uiaa and negative for Umid."
+        f"Spearman's rho between each word's {metric} and the gold measure, with 95% bootstrap intervals, "
+        "as in the paper's Figure 10. The paper drops the sign: rho should be positive for Uiaa and "
+        "negative for Umid."
     )
     per = ("corpus", "encoder", "clusterer")
     blocks: list[Block] = [
@@ -192,8 +200,8 @@ def _human_blocks(
                 " with mean ratings only, so Uiaa is unavailable and umid-of-means is not the paper's Umid"
             )
         caption = (
-            "Table 4 of Garí Soler and Apidianaki (2021) beside this run: Spearman's rho, with @ for the best "
-            f"layer and * for p < .05. The paper has 56 Usim lemmas with single judgments; {differs}."
+            "Table 4 of Garí Soler and Apidianaki (2021) beside this run: Spearman's rho, with @ for the "
+            f"best layer and * for p < .05. The paper has 56 Usim lemmas with single judgments; {differs}."
         )
         known = {encoder for encoder, _ in columns}
         shown = own[
@@ -202,7 +210,8 @@ def _human_blocks(
         blocks.append(Table(caption, table_4.beside_published(shown, columns, _layered(study))))
     chosen = best[best.encoder.isin(layered)].drop(columns=["p", "words"])
     caption = (
-        "The best layer is chosen on the words that it is scored on, which flatters it. rho_held_out chooses it on "
-        "a bootstrap sample and scores the words left out; p_corrected is a permutation test over all layers."
+        "The best layer is chosen on the words that it is scored on, which flatters it. rho_held_out "
+        "chooses it on a bootstrap sample and scores the words left out; p_corrected is a permutation test "
+        "over all layers."
     )
     return [*blocks, Table(caption, chosen)]

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from probekit import Clustering, Judgment, Named, Points, ProbekitError, Undefined, Usage, stats
+from probekit import Clustering, Judgment, Named, Points, Undefined, Usage
 from probekit.protocols import Clusterer, Layer, Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors
 from probekit_plugins.experiments.clusterability import gold
-from probekit_plugins.experiments.common.words import clusters_of
+from probekit_plugins.experiments.common.measuring import one_number
+from probekit_plugins.experiments.common.words import agreement, clusters_of
 
 Row = dict[str, Any]
 
@@ -75,13 +74,5 @@ class Scorer:
             except Undefined as reason:
                 reasons.append(f"{metric.label}: {reason}")
                 continue
-            if np.ndim(value):
-                raise ProbekitError(f"The metric {metric.label} gives several numbers, where one is needed.")
-            row[column(metric)] = float(value)
-        labelled = [index for index, usage in enumerate(usages) if usage.sense]
-        senses = [usages[index].sense for index in labelled]
-        # With one sense, or no two usages that share one, agreement says nothing.
-        if 1 < len(set(senses)) < len(senses):
-            labels = clustering.labels[labelled]
-            row |= {"ari": stats.adjusted_rand(senses, labels), "b_cubed": stats.b_cubed(senses, labels)}
-        return row | {"reason": "; ".join(reasons) or None}, clustering
+            row[column(metric)] = one_number(metric, value)
+        return row | agreement(usages, clustering.labels) | {"reason": "; ".join(reasons) or None}, clustering

@@ -75,7 +75,7 @@ def separation(
         own = words[(words.corpus == study.corpus.label) & words[column].isin([higher, lower])]
         own = own.assign(group=own[column])
         rows += paired(study, own, "selfsim", f"AUC of {higher} against {lower}", auc_difference)
-        rows += paired(study, own, "selfsim", "mean SelfSim", mean_difference(study.seed))
+        rows += paired(study, own, "selfsim", "the mean value", mean_difference(study.seed))
     return Comparison.of(rows)
 
 
@@ -123,4 +123,6 @@ def _verdicts(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
         wins = ((first, second, (real.difference > 0).sum()), (second, first, (real.difference < 0).sum()))
         parts = [f"{a} is really above {b} at {count} of {len(rows)} depths" for a, b, count in wins if count]
         verdict = listed(parts) or f"no difference between {first} and {second} is beyond chance"
+        if rows.p.isna().all():
+            verdict = f"there are too few words to compare {first} and {second}"
         yield {"corpus": corpus, "measure": measure, "verdict": verdict}

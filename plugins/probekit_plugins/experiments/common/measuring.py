@@ -18,6 +18,20 @@ def check_stands_alone(metric: Named[Metric]) -> None:
         raise ProbekitError(f"The metric {metric.label} needs a clustering, and this experiment makes none.")
 
 
+def in_words(metric: Named[Metric]) -> str:
+    return "SelfSim (how alike a word's usages are)" if metric.name == "selfsim" else metric.label
+
+
+def one_number(metric: Named[Metric], value: Any) -> float:
+    if np.ndim(value):
+        raise ProbekitError(f"The metric {metric.label} gives several numbers, where one is needed.")
+    return float(value)
+
+
+def _counted(metric: Named[Metric], word: WordVectors) -> tuple[int, list[Any]]:
+    return len(word.usages), at_each_layer(metric, word)
+
+
 def at_each_layer(metric: Named[Metric], word: WordVectors) -> list[Any]:
     """A value, or the `Undefined` that says why there is none."""
     values: list[Any] = []
@@ -43,18 +57,16 @@ def per_word(
     pools: dict[tuple[Usage, ...], Sequence[Usage]] = {
         tuple(usages): usages for words in groups.values() for usages in words.values()
     }
-    measured = vectors.map(partial(at_each_layer, metric), pools, f"Measuring {metric.label}")
+    measured = vectors.map(partial(_counted, metric), pools, f"Measuring {metric.label}")
     rows = []
     for group, words in groups.items():
         keys = study.keys(vectors) | dict(zip(names, group, strict=True))
         for word, usages in words.items():
-            for layer, result in zip(vectors.layers, measured[tuple(usages)], strict=True):
-                if np.ndim(result):
-                    raise ProbekitError(
-                        f"The metric {metric.label} gives several numbers, where one is needed."
-                    )
-                cells = {"reason": str(result)} if isinstance(result, Undefined) else {value: float(result)}
-                rows.append(keys | {"word": word, "layer": layer} | cells)
+            kept, results = measured[tuple(usages)]
+            for layer, result in zip(vectors.layers, results, strict=True):
+                undefined = isinstance(result, Undefined)
+                cells = {"reason": str(result)} if undefined else {value: one_number(metric, result)}
+                rows.append(keys | {"word": word, "layer": layer, "usages": kept} | cells)
     return tidy(rows, ["corpus", "encoder", "layer", *names, "word", value, "reason"])
 
 

@@ -96,9 +96,10 @@ class PoolOptions:
         poly = {w: pools for w in order if counts[w] > 1 and (pools := draws[w].poly_pools(seed, w))}
         if not mono or not poly:
             raise Unavailable(
-                f"It gives {len(mono)} mono and {len(poly)} poly words, with sense counts from {source}. A mono "
-                f"word needs {self.pool_size} usages, and a poly word as many of one sense, and a second sense. "
-                "Lower experiment.pool_size, or set experiment.sense_counts or experiment.attested."
+                f"It gives {len(mono)} mono and {len(poly)} poly words, with sense counts from {source}. A "
+                f"mono word needs {self.pool_size} usages, and a poly word as many of one sense, and a "
+                "second sense. Lower experiment.pool_size, or set experiment.sense_counts or "
+                "experiment.attested."
             )
         size = min(len(mono), len(poly))
         by_pool: dict[str, Words] = {"mono": dict(list(mono.items())[:size])}

@@ -9,7 +9,7 @@ import pandas as pd
 from probekit import stats
 from probekit.protocols import Words
 from probekit.results import Table
-from probekit_plugins.experiments.common.frames import ranges, tidy
+from probekit_plugins.experiments.common.frames import listed, ranges, tidy
 from probekit_plugins.experiments.common.pools import BANDS, Pools
 
 ALPHA = 0.01
@@ -67,6 +67,7 @@ def overview(tests: pd.DataFrame) -> Table:
                 "encoder": encoder,
                 "family": family,
                 "groups": f"{first} and {second}",
+                "layers tested": int(part.p.notna().sum()),
                 "first is higher at": ranges(list(real[real.difference > 0].layer)),
                 "second is higher at": ranges(list(real[real.difference < 0].layer)),
             }
@@ -79,13 +80,24 @@ def overview(tests: pd.DataFrame) -> Table:
 
 
 def where_significant(tests: pd.DataFrame, corpus: str, encoder: str, first: str, second: str) -> str:
+    """Such as "low is significantly above mid at layers 1 to 12"."""
     wanted = {"corpus": corpus, "encoder": encoder, "first": first, "second": second}
     rows = tests[(tests[list(wanted)] == pd.Series(wanted)).all(axis=1)]
-    return ranges(list(rows[rows.significant & (rows.difference > 0)].layer))
+    if rows.p.isna().all():
+        return f"there are too few words to test {first} against {second}"
+    above, below = (list(rows[rows.significant & (sign * rows.difference > 0)].layer) for sign in (1, -1))
+    sides = [f"{side} {second} at {ranges(at)}" for side, at in (("above", above), ("below", below)) if at]
+    return (
+        f"{first} is significantly {', and '.join(sides)}"
+        if sides
+        else f"{first} and {second} do not differ significantly"
+    )
 
 
 def where_ordered(means: pd.DataFrame, column: str, order: Sequence[str]) -> str:
     """Such as "low > mid > high holds at layers 1 to 12", for one corpus and encoder."""
     table = means.pivot(index="layer", columns=column, values="selfsim").reindex(columns=order)
+    if empty := [group for group in order if table[group].isna().all()]:
+        return f"{' > '.join(order)} cannot be checked, with no words in {listed(empty)}"
     holds = (table.diff(axis=1).iloc[:, 1:] < 0).all(axis=1)
     return f"{' > '.join(order)} holds at {ranges([layer for layer in means.layer.unique() if holds[layer]])}"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from probekit import Points, ProbekitError, Usage
+from probekit import Points, ProbekitError, Usage, stats
 from probekit.errors import suggest
 from probekit.points import NOISE
 from probekit.protocols import Array
@@ -72,3 +72,15 @@ def by_form(
 
 def sense_sizes(usages: Iterable[Usage]) -> Counter[str]:
     return Counter(usage.sense for usage in usages if usage.sense)
+
+
+def agreement(usages: Sequence[Usage], labels: Array) -> dict[str, float]:
+    """ARI and B-cubed on the labelled usages. With one sense, or no two that share one, they say nothing."""
+    labelled = [index for index, usage in enumerate(usages) if usage.sense]
+    senses = [usages[index].sense for index in labelled]
+    if not 1 < len(set(senses)) < len(senses):
+        return {}
+    return {
+        "ari": stats.adjusted_rand(senses, labels[labelled]),
+        "b_cubed": stats.b_cubed(senses, labels[labelled]),
+    }

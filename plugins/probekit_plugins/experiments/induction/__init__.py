@@ -120,12 +120,14 @@ class SenseInduction:
                 word for words, own in zip(splits, kept, strict=True) for word in words if word not in own
             ]:
                 notes.append(
-                    f"Not scored, for lack of two senses and {LEAST_LABELLED} labelled usages: {listed(rest, 20)}."
+                    f"Not scored, for lack of two senses and {LEAST_LABELLED} labelled usages: "
+                    f"{listed(rest, 20)}."
                 )
         if not sets:
             raise Unavailable(
-                f"Too few of its words have {self.min_usages} sense-tagged usages, with {self.min_per_sense} for each "
-                "of two senses. Lower experiment.min_usages and experiment.min_per_sense."
+                f"Too few of its words have {self.min_usages} sense-tagged usages, with "
+                f"{self.min_per_sense} for each of two senses. Lower experiment.min_usages and "
+                "experiment.min_per_sense."
             )
         if self.unlabelled:
             sets, added = self._with_unlabelled(sets, seed)
@@ -136,7 +138,8 @@ class SenseInduction:
         for part, known in zip(self.reference, (list(self.pipelines), labels), strict=True):
             if part not in known:
                 notes.append(
-                    f"There is no comparison with the reference, as '{part}' is not in this run. {suggest(part, known)}"
+                    f"There is no comparison with the reference, as '{part}' is not in this run. "
+                    f"{suggest(part, known)}"
                 )
         if self.umap and not pictures.has_umap():
             notes.append("For UMAP pictures, install umap-learn.")
@@ -192,6 +195,15 @@ class SenseInduction:
             [*keys[:-1], "trial", "ari", "failure", "options"],
         )
         scores = tables.over_words(words, seed)
+        lost = [
+            f"{word} ({study.corpus.label}, {vectors.label})"
+            for study in studies
+            for vectors in study.encoders
+            for word in (word for own in study.details.values() for word in (*own.dev, *own.test))
+            if not (
+                (words.corpus == study.corpus.label) & (words.encoder == vectors.label) & (words.word == word)
+            ).any()
+        ]
         best = tables.winners(scores, words, self.reference, seed)
         fragments: dict[str, str] = {}
         examples: list[Block] = []
@@ -203,11 +215,12 @@ class SenseInduction:
         for number, winner in enumerate(best.to_dict("records"), 1):
             outcome = next(o for o in outcomes if all(winner[key] == value for key, value in o.keys.items()))
             clusterer, steps = outcome.settings[winner["settings"]], self.pipelines[winner["pipeline"]]
-            fragments[f"best-{number}.toml"] = tables.fragment(winner, steps, clusterer)
             study, vectors = views[winner["corpus"], winner["encoder"]]
-            examples += self._examples(number, winner, study, vectors.through(steps), clusterer)
+            view = vectors.through(steps)
+            fragments[f"best-{number}.toml"] = tables.fragment(winner, view, clusterer)
+            examples += self._examples(number, winner, study, view, clusterer)
         return presentation.result(
-            {"induction": scores, "best": best, "words": words, "trials": trials}, fragments, examples
+            {"induction": scores, "best": best, "words": words, "trials": trials}, fragments, examples, lost
         )
 
     def _entrants(self, study: Study[WordSets], vectors: Vectors) -> Iterator[Entrant]:
@@ -243,7 +256,10 @@ class SenseInduction:
         anywhere = {word for other in study.details.values() for word in (*other.dev, *other.test)}
         fallback = list(own.test)[:1] if self.pictured and not anywhere & set(self.pictured) else []
         drawn = [word for word in self.pictured if word in words] or fallback
-        about = f"{winner['corpus']} with {winner['encoder']}, clustered by {winner['clusterer']} as in best-{number}.toml"
+        about = (
+            f"{winner['corpus']} with {winner['encoder']}, clustered by {winner['clusterer']} as in "
+            f"best-{number}.toml"
+        )
         entries = []
         for position, word in enumerate(dict.fromkeys([*drawn, *list(own.test)[:_WORDS_SHOWN]]), 1):
             vectors = view.read(words[word])

@@ -6,48 +6,65 @@ import pandas as pd
 
 from probekit import Result
 from probekit.results import Block, Code, Section, Table, count_of
-from probekit_plugins.experiments.common.frames import described
+from probekit_plugins.experiments.common.frames import described, listed
 from probekit_plugins.experiments.induction.tables import CONTEST, table_2
 
 _SETS_IN_WORDS = {"paper": "the paper's words", "hashed": "the hashed split"}
 
 
 def result(
-    tables: Mapping[str, pd.DataFrame], fragments: Mapping[str, str], examples: Sequence[Block]
+    tables: Mapping[str, pd.DataFrame],
+    fragments: Mapping[str, str],
+    examples: Sequence[Block],
+    lost: Sequence[str],
 ) -> Result:
     scores, winners, trials = tables["induction"], tables["best"], tables["trials"]
     findings = []
     for row in winners.to_dict("records"):
         sentence = (
-            f"On {row['corpus']} with {row['encoder']} and {_SETS_IN_WORDS[row['word_set']]}, the best on the "
-            f"development words is {row['clusterer']} ({row['settings']} settings, pipeline {row['pipeline']}), with an "
-            f"ARI of {row['dev_ari']:.2f}. On the test words it scores {row['test_ari']:.2f}"
+            f"On {row['corpus']} with {row['encoder']} and {_SETS_IN_WORDS[row['word_set']]}, the best on "
+            f"the development words is {row['clusterer']} ({row['settings']} settings, pipeline "
+            f"{row['pipeline']}), with an ARI of {row['dev_ari']:.2f}. On the test words it scores "
+            f"{row['test_ari']:.2f}"
         )
         if pd.notna(row["difference"]):
             direction = "better than" if row["difference"] > 0 else "worse than"
             sentence += (
-                f", which is {direction if row['p'] < 0.05 else 'not clearly different from'} the untuned reference's "
-                f"{row['reference_ari']:.2f}: over {count_of(row['words'], 'word')}, the paired difference is "
-                f"{described(row, 'difference')}"
+                f", which is {direction if row['p'] < 0.05 else 'not clearly different from'} the untuned "
+                f"reference's {row['reference_ari']:.2f}: over {count_of(row['words'], 'word')}, the paired "
+                f"difference is {described(row, 'difference')}"
             )
-        findings.append(f"{sentence}.")
+        failures = (
+            f" It failed on {count_of(row['failed'], 'test word')}, scored as 0." if row["failed"] else ""
+        )
+        findings.append(f"{sentence}.{failures}")
+    if winners.empty:
+        findings.append(
+            f"Every clusterer failed on every development word: {tables['words'].reason.iloc[0]}."
+        )
+    if lost:
+        findings.append(f"Not scored, as the encoder declined too many of their usages: {listed(lost)}.")
     for clusterer, own in trials.groupby("clusterer", sort=False):
         if failed := int(own.failure.notna().sum()):
             findings.append(
                 f"{failed} of {clusterer}'s {len(own)} trials failed or did not converge, and have no score."
             )
     blocks: list[Block] = [
-        "ARI is 0 for chance and 1 for a perfect match with the gold senses. It is the mean over words, on labelled "
-        "usages. A usage that is called noise counts as a cluster of its own, and a word on which a clusterer fails "
-        "counts as 0. Settings are tuned on the development words, so only the test column is a fair estimate."
+        "ARI is 0 for chance and 1 for a perfect match with the gold senses. It is the mean over words, on "
+        "labelled usages. A usage that is called noise counts as a cluster of its own, and a word on which "
+        "a clusterer fails counts as 0. Settings are tuned on the development words, so only the test "
+        "column is a fair estimate."
     ]
     for (corpus, encoder, word_set), own in scores.groupby(CONTEST, sort=False):
         sizes = own.groupby("split").words.max()
-        caption = f"{corpus} with {encoder}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and {sizes['test']} test words."
+        caption = (
+            f"{corpus} with {encoder}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and "
+            f"{sizes['test']} test words."
+        )
         if word_set == "paper":
             caption += (
-                " The published values (the paper's Table 2) are no target: each is the best trial on the tuning "
-                "words, two of which had so few labels that they scored 1."
+                " The published values (the paper's Table 2) are no target: each is the best trial on the "
+                "tuning words, two of which had so few labels that they scored 1."
             )
         blocks.append(Table(caption, table_2(own, word_set == "paper")))
     pasted = [

@@ -7,7 +7,8 @@ import pandas as pd
 import tomlkit
 
 from probekit import Named, stats
-from probekit.protocols import Clusterer, Transform
+from probekit.protocols import Clusterer
+from probekit.study import Vectors
 from probekit_plugins.experiments.common.frames import estimated, tidy
 
 CONTEST = ["corpus", "encoder", "word_set"]
@@ -43,12 +44,15 @@ def over_words(words: pd.DataFrame, seed: int) -> pd.DataFrame:
 def winners(scores: pd.DataFrame, words: pd.DataFrame, reference: Sequence[str], seed: int) -> pd.DataFrame:
     """Each contest's best entry on the dev words, against the reference on the test words."""
     rows = []
-    for contest, dev in scores[scores.split == "dev"].groupby(CONTEST, sort=False):
+    for contest, dev in scores[(scores.split == "dev") & (scores.failed < scores.words)].groupby(
+        CONTEST, sort=False
+    ):
         entry = tuple(dev.loc[dev.ari.idxmax(), ENTRY])
         test = words[(words[CONTEST] == list(contest)).all(axis=1) & (words.split == "test")]
         by_entry = {name: own.ari.fillna(0).to_numpy() for name, own in test.groupby(ENTRY)}
         row = dict(zip([*CONTEST, *ENTRY], (*contest, *entry), strict=True))
         row |= {"dev_ari": dev.ari.max(), "test_ari": by_entry[entry].mean()}
+        row["failed"] = int(test[(test[ENTRY] == list(entry)).all(axis=1)].ari.isna().sum())
         if (baseline := by_entry.get((*reference, "default"))) is not None:
             gain = stats.paired_difference(by_entry[entry], baseline, seed)
             row |= {"reference_ari": baseline.mean()} | estimated("difference", gain) | {"p": gain.p}
@@ -81,9 +85,7 @@ def _with_interval(value: float, low: float, high: float) -> str:
     return f"{value:.2f}" + (f" ({low:.2f} to {high:.2f})" if pd.notna(low) else "")
 
 
-def fragment(
-    winner: Mapping[str, Any], transforms: Sequence[Named[Transform]], clusterer: Named[Clusterer]
-) -> str:
+def fragment(winner: Mapping[str, Any], vectors: Vectors, clusterer: Named[Clusterer]) -> str:
     def inline(components: Sequence[Named[Any]]) -> Any:
         array = tomlkit.array()
         for named in components:
@@ -93,7 +95,8 @@ def fragment(
         return array.multiline(True)
 
     about = " ".join(f"{winner['corpus']} with {winner['encoder']} ({winner['word_set']} words)".split())
-    body = tomlkit.dumps(
-        {"transforms": inline(transforms), "experiment": {"clusterers": inline([clusterer])}}
-    )
+    kept = list(vectors.source_layers)
+    layers = {} if kept == list(vectors.encoder.component.layers()) else {"layers": kept}
+    steps = {"transforms": inline(vectors.transforms), "experiment": {"clusterers": inline([clusterer])}}
+    body = tomlkit.dumps(layers | steps)
     return f"# The best on the development words of {about}.\n{body}"

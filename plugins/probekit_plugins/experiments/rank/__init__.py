@@ -28,6 +28,7 @@ from probekit_plugins.experiments.common import encoders
 from probekit_plugins.experiments.common.frames import tidy
 from probekit_plugins.experiments.common.gathering import Gathered, describe_shortage, gather
 from probekit_plugins.experiments.common.layers import typical_layer
+from probekit_plugins.experiments.common.measuring import one_number
 from probekit_plugins.experiments.common.pools import sense_counts, usages_in
 from probekit_plugins.experiments.common.sense_space import Scale, sense_points, top_third
 from probekit_plugins.experiments.common.words import clusters_of
@@ -119,8 +120,9 @@ class Rank:
             )
             if self.fit and not (len(counts) >= predictor.LEAST_WORDS and len(words) <= predictor.MOST_WORDS):
                 raise ProbekitError(
-                    f"A predictor needs reference counts for at least {predictor.LEAST_WORDS} words, and takes at most "
-                    f"{predictor.MOST_WORDS:,} words. There are counts for {len(counts):,} of {len(words):,}."
+                    f"A predictor needs reference counts for at least {predictor.LEAST_WORDS} words, and "
+                    f"takes at most {predictor.MOST_WORDS:,} words. There are counts for {len(counts):,} of "
+                    f"{len(words):,}."
                 )
         details = _Details(gathered, frequencies, counts)
         return Plan(
@@ -189,7 +191,9 @@ class Rank:
             for word, row in rows.items():
                 row["reference"] = details.counts.get(word, np.nan)
         features = {word: own.features for word, own in measured.items() if own.features}
-        if self.fit and features:
+        if self.fit:
+            if sum(word in (details.counts or ()) for word in features) < predictor.LEAST_WORDS:
+                raise ProbekitError(f"{vectors.label} scores too few words with reference counts to fit on.")
             frequencies, counts = (
                 np.array([rows[word][key] for word in features], float) for key in ("frequency", "reference")
             )
@@ -211,9 +215,8 @@ class Rank:
             row |= dict(zip(("polysemy", "low", "high"), score.polysemy(standardised, depths), strict=True))
             features = predictor.Features.of(word.usages[0].word, word.vectors, standardised)
             raw = Points(word.vectors[:, list(word.layers).index(typical_layer(word.layers))])
-            row["clusterability"] = self.metric.component.measure(
-                raw, self.clusterer.component.cluster(raw, seed)
-            )
+            split = self.clusterer.component.cluster(raw, seed)
+            row["clusterability"] = one_number(self.metric, self.metric.component.measure(raw, split))
             points = sense_points(word, scales[1])
             clustering = self.senses.component.cluster(points, seed)
             row["senses"], clusters = clustering.k, clusters_of(word.usages, points, clustering.labels)
@@ -227,14 +230,11 @@ def _without_copies(hits: Found) -> Found:
 
 
 def _common_size(sizes: Sequence[int]) -> int:
-    """The usual size, unless it would lose over a third of the words that have a workable number."""
-    workable = [size for size in sizes if size >= _LEAST_USAGES]
-    if not workable:
-        return _LEAST_USAGES
+    """The usual size, or else one that keeps two thirds of the workable words, and any that are close."""
+    workable = sorted(size for size in sizes if size >= _LEAST_USAGES) or [_LEAST_USAGES]
+    common = workable[len(workable) // 3]
     return (
-        _USUAL_USAGES
-        if 3 * sum(size >= _USUAL_USAGES for size in workable) >= 2 * len(workable)
-        else min(workable)
+        _USUAL_USAGES if common >= _USUAL_USAGES else min(size for size in workable if size >= 0.75 * common)
     )
 
 

@@ -11,9 +11,10 @@ from probekit_plugins.experiments.rank import agreement
 
 _COLUMNS = ["word", "usages", "polysemy", "low", "high", "clusterability", "senses"]
 _MEANING = (
-    "polysemy is higher for words whose usages vary more and share less; low and high bound its 95% interval, so "
-    "words whose intervals overlap are not clearly ordered. It compares only within one corpus and encoder. "
-    "clusterability is the silhouette of the best split, and senses the number of clusters in the sampled usages."
+    "polysemy is higher for words whose usages vary more and share less; low and high bound its 95% "
+    "interval, so words whose intervals overlap are not clearly ordered. It compares only within one "
+    "corpus and encoder. clusterability is the silhouette of the best split, and senses the number of "
+    "clusters in the sampled usages."
 )
 
 
@@ -40,7 +41,10 @@ def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList]) -> Res
                 )
     keys = ["corpus", "encoder"] if len(groups) > 1 else []
     extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]
-    method = "Spearman's rho, or an accuracy, with 95% intervals. The fitted predictor never sees the lemma it is scored on."
+    method = (
+        "Spearman's rho, or an accuracy, with 95% intervals. The fitted predictor never sees the lemma it "
+        "is scored on."
+    )
     sections = [
         Section("Ranking", [Table(_MEANING, ranking[[*keys, *_COLUMNS, *extra]])]),
         Section(
@@ -63,30 +67,41 @@ def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
     scored = rows.dropna(subset="polysemy")
     if ends := min(5, len(scored) // 2):
         yield (
-            f"Of {count_of(len(scored), 'word')}, {listed(scored.word[:ends])} score{'s' * (ends == 1)} highest for "
-            f"polysemy, and {listed(scored.word[::-1][:ends])} lowest."
+            f"Of {count_of(len(scored), 'word')}, {listed(scored.word[:ends])} score{'s' * (ends == 1)} "
+            f"highest for polysemy, and {listed(scored.word[::-1][:ends])} lowest."
         )
     elif len(scored):
-        yield f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, which means little without other words."
+        yield (
+            f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, which means little "
+            "without other words."
+        )
     for reason, words in rows[rows.polysemy.isna()].groupby("reason").word:
         yield f"There is no score for {listed(words)}, as {reason}."
+    for reason, words in scored.groupby("reason").word:
+        yield f"There is no number of senses for {listed(words)}, as {reason}."
     told = {name: described(row, "value") for name, row in measures.iterrows()}
     if agreement.WITH_FREQUENCY in told:
         share = measures.value[agreement.WITH_FREQUENCY] ** 2
-        yield f"Frequency alone explains {share:.0%} of the variance in the ranks: rho is {told[agreement.WITH_FREQUENCY]}."
+        yield (
+            f"Frequency alone explains {share:.0%} of the variance in the ranks: rho is "
+            f"{told[agreement.WITH_FREQUENCY]}."
+        )
     elif ends:
-        yield "There are too few words of different frequency to say how much of the ranking frequency explains."
+        yield (
+            "There are too few words of different frequency to say how much of the ranking frequency "
+            "explains."
+        )
     if agreement.WITH_REFERENCE in told:
         yield (
-            f"Over {count_of(int(measures.words[agreement.WITH_REFERENCE]), 'word')}, the score agrees with the "
-            f"reference counts at rho {told[agreement.WITH_REFERENCE]}"
+            f"Over {count_of(int(measures.words[agreement.WITH_REFERENCE]), 'word')}, the score agrees with "
+            f"the reference counts at rho {told[agreement.WITH_REFERENCE]}"
             + (f", and frequency at {told[agreement.BASELINE]}." if agreement.BASELINE in told else ".")
         )
     elif "reference" in rows:
         yield "Too few words have different reference counts to measure agreement."
     if agreement.FITTED in told:
         yield (
-            f"The fitted predictor reaches rho {told[agreement.FITTED]} on lemmas that it has not seen, and tells one "
-            f"sense from several with an accuracy of {told[agreement.ACCURACY]}, where always guessing the commoner "
-            f"gives {measures.value[agreement.MAJORITY]:.2f}."
+            f"The fitted predictor reaches rho {told[agreement.FITTED]} on lemmas that it has not seen, and "
+            f"tells one sense from several with an accuracy of {told[agreement.ACCURACY]}, where always "
+            f"guessing the commoner gives {measures.value[agreement.MAJORITY]:.2f}."
         )

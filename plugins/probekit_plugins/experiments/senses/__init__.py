@@ -17,7 +17,7 @@ from probekit_plugins.experiments.common.frames import estimated, listed, tidy
 from probekit_plugins.experiments.common.gathering import Gathered, describe_shortage, gather
 from probekit_plugins.experiments.common.pools import usages_in
 from probekit_plugins.experiments.common.sense_space import Scale, sense_points, top_third
-from probekit_plugins.experiments.common.words import by_size, clusters_of
+from probekit_plugins.experiments.common.words import agreement, by_size, clusters_of
 from probekit_plugins.experiments.senses import presentation
 from probekit_plugins.experiments.senses.naming import Namer
 
@@ -61,7 +61,14 @@ class Senses:
             *[f"For {count_of(cut, 'word')}, a seeded sample of {limit} usages is used (--usages)."]
             * bool(cut),
         ]
-        return Plan(usages_in(words), gathered, background=True, notes=notes, previews=gathered.previews)
+        return Plan(
+            usages_in(words),
+            gathered,
+            background=True,
+            allows_word_transforms=False,
+            notes=notes,
+            previews=gathered.previews,
+        )
 
     def run(self, studies: Sequence[Study[Gathered]]) -> Result:
         rows: dict[str, list[dict[str, Any]]] = {"senses": [], "clusters": [], "words": [], "trade_off": []}
@@ -116,12 +123,7 @@ class Senses:
 
 def _group(clusterer: Named[Clusterer], scale: Scale, seed: int, word: WordVectors) -> _Grouped:
     def scores(clustering: Clustering) -> dict[str, Any]:
-        labelled = [index for index, usage in enumerate(word.usages) if usage.sense]
-        senses = [word.usages[index].sense for index in labelled]
-        scorable = 1 < len(set(senses)) < len(senses)
-        return {"senses": clustering.k} | (
-            {"ari": stats.adjusted_rand(senses, clustering.labels[labelled])} if scorable else {}
-        )
+        return {"senses": clustering.k, "noise": clustering.noise} | agreement(word.usages, clustering.labels)
 
     row = {"usages": len(word.usages)}
     try:
@@ -129,6 +131,8 @@ def _group(clusterer: Named[Clusterer], scale: Scale, seed: int, word: WordVecto
             raise Undefined("there are fewer than three usages")
         points = sense_points(word, scale)
         clustering = clusterer.component.cluster(points, seed)
+        if not clustering.k:
+            raise Undefined("the clusterer calls every usage noise")
     except Undefined as reason:
         return _Grouped(row | {"reason": str(reason)}, [Cluster("Not clustered", word.usages)])
     numbers = [NOISE if label == NOISE else int(label) + 1 for label in by_size(clustering.labels)]

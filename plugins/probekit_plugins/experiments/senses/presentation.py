@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from probekit import Result, stats
+from probekit.points import NOISE
 from probekit.results import Cluster, Figure, Section, Table, WordList, count_of
 from probekit_plugins.experiments.common.frames import listed, panels
 
@@ -41,10 +42,11 @@ def result(
         for row in done.head(_WORDS_TOLD).itertuples():
             parts = [
                 f"{c.usages}" + (f" (near {', '.join(c.context.split(', ')[:3])})" if c.context else "")
-                for c in own[own.word == row.word].itertuples()
+                for c in own[(own.word == row.word) & (own.cluster != NOISE)].itertuples()
             ]
             senses = "one sense" if row.senses == 1 else f"{row.senses} senses"
-            findings.append(f"{prefix}{row.word} shows {senses}, with {listed(parts, 10)} usages.")
+            noise = f" {row.noise:.0%} of its usages are in no cluster." if row.noise else ""
+            findings.append(f"{prefix}{row.word} shows {senses}, with {listed(parts, 10)} usages.{noise}")
         if (ari := stats.mean(rows.ari, seed)).n:
             findings.append(
                 f"{prefix}Against the gold senses of {count_of(ari.n, 'word')}, the mean ARI is {ari}."
@@ -53,8 +55,9 @@ def result(
             f"{prefix}Not clustered, as {why}: {listed(names)}." for why, names in rows.groupby("reason").word
         ]
     caption = (
-        f"What other values of --split would give; this run has {threshold}. Lower answers 'one sense' more often, and "
-        "higher draws finer distinctions. The default was chosen with English BERT, so check it for another model."
+        f"What other values of --split would give; this run has {threshold}. Lower answers 'one sense' more "
+        "often, and higher draws finer distinctions. The default was chosen with English BERT, so check it "
+        "for another model."
     )
     plots = panels(tables["trade_off"], "value", "Share, or ARI", "measure", x="threshold")
     sections = [

@@ -61,6 +61,7 @@ class LinearSeparability:
             usages_in(words),
             words,
             layers=[-1],
+            allows_word_transforms=False,
             notes=[f"Left out {listed(rest)}, for lack of {need}."] * bool(rest),
         )
 
@@ -83,8 +84,12 @@ class LinearSeparability:
         ]
         words = tidy(rows, [*_KEYS, "word", "protocol", "components", *_MEASURES, "low", "high", "reason"])
         scored = words.dropna(subset="accuracy")
+        # The protocols are compared on the same words.
+        scored = scored[scored.groupby([*_KEYS, "word", "components"]).protocol.transform("size") == 3]
         if scored.empty:
-            raise Unavailable(f"No word could be scored, as {words.reason[0]}. Lower experiment.components.")
+            raise Unavailable(
+                f"No word could be scored, as {words.reason.dropna().iloc[0]}. Lower experiment.components."
+            )
         groups = scored.groupby([*_KEYS, "protocol", "components"], sort=False)
         means = groups[_MEASURES].mean().assign(words=groups.size()).reset_index()
         table = _table_1(means)
@@ -94,16 +99,18 @@ class LinearSeparability:
         ):
             row = own.loc[(own.components - 20).abs().idxmin()]
             findings.append(
-                f"On {corpus}, with {encoder} at layer {layer} and {row.components} components, a linear classifier "
-                f"picks the right sense {row['inside the folds']:.0%} of the time. Always guessing the commonest gives "
-                f"{row.majority:.0%}. Weighting senses equally, it scores {row.balanced:.0%}, against "
-                f"{row.shuffled:.0%} on shuffled labels; the paper's order of steps gives {row[_LEAKING]:.0%}."
+                f"On {corpus}, with {encoder} at layer {layer} and {row.components} components, a linear "
+                f"classifier picks the right sense {row['inside the folds']:.0%} of the time. Always "
+                f"guessing the commonest gives {row.majority:.0%}. Weighting senses equally, it scores "
+                f"{row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels; the paper's order of "
+                f"steps gives {row[_LEAKING]:.0%}."
             )
         caption = (
-            "Mean five-fold accuracy over words, beside the paper's Table 1 (was, is and one, with BERT's last layer). "
-            "The authors oversample, scale and project before splitting, which leaks; inside the folds, all three see "
-            "training usages only. Their test folds are balanced, so 'balanced' is the sound figure to set beside "
-            "theirs. 'shuffled' is the balanced accuracy with the labels shuffled."
+            "Mean five-fold accuracy over words, beside the paper's Table 1 (was, is and one, with BERT's "
+            "last layer). The authors oversample, scale and project before splitting, which leaks; inside "
+            "the folds, all three see training usages only. Their test folds are balanced, so 'balanced' "
+            "is the sound figure to set beside theirs. 'shuffled' is the balanced accuracy with the labels "
+            "shuffled."
         )
         plots = panels(means, "balanced_accuracy", "Balanced accuracy", "protocol", x="components", per=_KEYS)
         by_word_table = scored[scored.protocol == "inside-folds"].drop(columns=["protocol", "reason", "std"])
@@ -138,7 +145,7 @@ class LinearSeparability:
 
 
 def _table_1(means: pd.DataFrame) -> pd.DataFrame:
-    wide = means.pivot(index=[*_KEYS, "components"], columns="protocol", values=_MEASURES)
+    wide = means.pivot(index=[*_KEYS, "components"], columns="protocol", values=[*_MEASURES, "words"])
     columns = {
         "variance": ("explained_variance", "paper"),
         _LEAKING: ("accuracy", "paper"),
@@ -146,10 +153,11 @@ def _table_1(means: pd.DataFrame) -> pd.DataFrame:
         "balanced": ("balanced_accuracy", "inside-folds"),
         "majority": ("majority", "paper"),
         "shuffled": ("balanced_accuracy", "shuffled"),
+        "words": ("words", "paper"),
     }
     table = wide.reindex(columns=list(columns.values())).set_axis(list(columns), axis=1).reset_index()
     for position, (name, part) in enumerate((("published variance", 0), ("published", 1))):
         table.insert(
             5 + position, name, table.components.map({k: row[part] for k, row in _PUBLISHED.items()})
         )
-    return table
+    return table.astype({"words": int})

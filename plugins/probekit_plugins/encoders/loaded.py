@@ -1,0 +1,25 @@
+"""Keeping one model in memory between calls."""
+
+from collections.abc import Callable
+from typing import Any
+
+from probekit import Runtime
+
+
+class Loaded:
+    def __init__(self) -> None:
+        self.model: Any = None
+        self._placed: tuple[str, str] | None = None
+        self._fingerprint = ""
+
+    def get(self, runtime: Runtime, load: Callable[[], Any]) -> Any:
+        if self._placed != (runtime.device, runtime.precision):
+            self.model, self._placed = None, None
+            self.model, self._placed = load(), (runtime.device, runtime.precision)
+        return self.model
+
+    def under(self, fingerprint: str) -> str:
+        """A model whose files have changed is let go, so that its vectors never pass for the new files'."""
+        if fingerprint != self._fingerprint:
+            self.model, self._placed, self._fingerprint = None, None, fingerprint
+        return fingerprint
