@@ -181,7 +181,8 @@ def senses(
 ) -> Run:
     """Group each word's usages into senses. The result is `tables["senses"]`.
 
-    A higher `split` finds more senses, and a lower one answers "one sense" more often. The rest is as in `rank`.
+    A higher `split` finds more senses, and a lower one answers "one sense" more often.
+    The rest is as in `rank`.
     """
     experiment = {"name": "senses", "usages": usages, "clusterer": split_spec(split)}
     recipe = build_recipe(Registry(), experiment, inputs, words, language, encoder, encoding, seed)

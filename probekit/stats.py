@@ -24,8 +24,8 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         if not np.isfinite(self.value):
             return "undefined for these words"
-        interval = f" (95% interval {self.low:.2f} to {self.high:.2f})" if np.isfinite(self.low) else ""
-        return f"{self.value:.2f}{interval}"
+        interval = f" (95% interval {self.low:z.2f} to {self.high:z.2f})" if np.isfinite(self.low) else ""
+        return f"{self.value:z.2f}{interval}"
 
 
 def resamples(n: int, seed: int) -> Array:
@@ -71,7 +71,7 @@ def difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
 
 
 def placements(higher: Array, lower: Array) -> tuple[Array, Array]:
-    """For each item, the share of the other group that it is ordered rightly with. Both average to the AUC."""
+    """For each item, the share of the other group that it is ordered rightly with. Both average to AUC."""
     right = (higher[:, None] > lower) + 0.5 * (higher[:, None] == lower)
     return right.mean(axis=1), right.mean(axis=0)
 

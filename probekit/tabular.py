@@ -65,7 +65,7 @@ def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> 
 
 
 def read_headless(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
-    """The numbered rows of a file with no header, without their empty cells, under the likeliest separator."""
+    """The numbered rows of a file with no header, less their empty cells, by the likeliest separator."""
     check_table_file(path)
     with open_text(path, encoding) as stream:
         start = list(islice(bounded_lines(stream, path), HEADER_WITHIN_LINES))

@@ -61,7 +61,7 @@ def tune(
     seed: int,
     data_key: str,
 ) -> list[Trial]:
-    """Maximise `objective`, which raises `Undefined` to fail a trial. `data_key` names all that it depends on.
+    """Maximise `objective`, which raises `Undefined` to fail a trial. `data_key` names its inputs.
 
     Each outcome is noted in the cache. A later run asks the same questions, and finds those answers there.
     """

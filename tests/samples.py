@@ -67,7 +67,8 @@ def usim_round(folder, name, lemmas, annotators, first_id=1):
         ids = [first_id + 4 * offset + index for index in range(4)]
         head = lemma.split(".")[0]
         instances += [
-            f'<instance id="{i}"><wcontext>Before . <context>Caf\xe9 &#8221 ; {i} <head>{head}</head> &amp; so .</context> '
+            f'<instance id="{i}"><wcontext>Before . <context>Caf\xe9 &#8221 ; {i} '
+            f"<head>{head}</head> &amp; so .</context> "
             "After .</wcontext></instance>"
             for i in ids
         ]

@@ -64,7 +64,7 @@ class Registry:
         return entries
 
     def _settle(self, key: tuple[str, str], claimants: list[Entry]) -> None:
-        """Built-in names keep their meaning. Between other packages nobody wins, as a guess could be wrong."""
+        """Built-in names keep their meaning. Between other packages, a guess could be wrong."""
         winners = claimants if len(claimants) == 1 else [c for c in claimants if c.package == OUR_PACKAGE]
         if winners:
             self._entries[key] = winners[0]

@@ -19,8 +19,10 @@ def shown(value: Any, column: str = "") -> str:
     if isinstance(value, Integral):
         return str(value)
     if isinstance(value, Real):
+        if column == "frequency":
+            return f"{float(value):.3g}" if float(value) < 100 else f"{float(value):.0f}"
         is_p_value = column == "p" or column.startswith(("p_", "p "))
-        return "<0.001" if is_p_value and float(value) < 0.001 else f"{round(float(value), 3) + 0.0:.3f}"
+        return "<0.001" if is_p_value and float(value) < 0.001 else f"{float(value):z.3f}"
     return printable(str(value))
 
 

@@ -16,7 +16,8 @@ from probekit.results import Figure, Panel, Series
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, and then some of Paul Tol's.
 COLOURS = (
-    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#999933", "#882255", "#777777",
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
+    "#56b4e9", "#332288", "#999933", "#882255", "#777777",
 )  # fmt: skip
 _MARKERS = "os^Dv"
 _STYLE: dict[Any, Any] = {

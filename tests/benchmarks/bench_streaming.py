@@ -15,7 +15,8 @@ assert PoolOptions(attested=True).pools_of(corpus, 0).by_pool["mono"]
 """
 SEARCH = """
 import sys, probekit
-found = probekit.build("corpus", "text:" + sys.argv[1], language="en", word_list=sys.argv[2]).component.search(None, 20, 0)
+corpus = probekit.build("corpus", "text:" + sys.argv[1], language="en", word_list=sys.argv[2])
+found = corpus.component.search(None, 20, 0)
 assert len(found) == 300 and all(len(hits.usages) == 20 for hits in found.values())
 """
 

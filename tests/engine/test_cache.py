@@ -113,6 +113,7 @@ def test_an_interrupted_run_resumes():
 
 @given(place=st.floats(0, 0.999), damage=st.sampled_from(["flip", "cut", "zero", "delete"]))
 def test_damage_never_gives_a_wrong_vector(place, damage):
+    cache.clear()
     embed()
     path = shard_files()[0]
     data = bytearray(path.read_bytes())

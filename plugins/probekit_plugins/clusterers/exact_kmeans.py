@@ -16,7 +16,7 @@ MAX_POINTS = 11
 
 @cache
 def _splits(count: int) -> tuple[Array, Array, Array, Array, Array]:
-    """Each set's members, and every way to take a cluster with its lowest point from each set that matters."""
+    """Each set's members, and every way to take from a set a cluster that holds its lowest point."""
     members = (np.arange(1 << count)[:, None] >> np.arange(count) & 1).astype(np.float64)
     # Only the whole set holds point 0, since the first cluster takes that away.
     sets = [*range(2, 1 << count, 2), (1 << count) - 1]

@@ -26,7 +26,7 @@ def lemmatiser(language: str | None) -> Callable[[str], str]:
 
 
 class WordFinder:
-    """A word that is given forms matches those and itself. With a language, any other also matches by lemma."""
+    """A word with forms matches those and itself. With a language, any other also matches by lemma."""
 
     def __init__(self, words: Mapping[str, Sequence[str]], language: str | None) -> None:
         self._lemma = lemmatiser(language)

@@ -30,7 +30,7 @@ class Scorer:
     seed: int
 
     def of_vectors(self, word: WordVectors, shown_layer: Layer) -> tuple[list[Row], list[Cluster]]:
-        """A row for each layer and clusterer, and the last clusterer's clusters at the layer that is shown."""
+        """A row for each layer and clusterer, and the last clusterer's clusters at the shown layer."""
         rows, shown = [], [Cluster("Not clustered", word.usages)]
         for layer, points in word.by_layer():
             for clusterer in self.clusterers:

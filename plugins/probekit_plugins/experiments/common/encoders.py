@@ -38,7 +38,7 @@ def depths(vectors: Vectors) -> dict[Layer, float]:
 def paired(
     study: Study[Any], words: pd.DataFrame, value: str, measure: str, contrast: Contrast
 ) -> Iterator[dict[str, Any]]:
-    """`words` has a row for each encoder, layer and `group`-and-`word`. The shallower encoder sets the depths."""
+    """`words` has a row for each encoder, layer, group and word. The shallower encoder sets the depths."""
     table = words.pivot(index=["group", "word"], columns=["encoder", "layer"], values=value)
     for first, second in combinations(study.encoders, 2):
         for depth in min(depths(first), depths(second), key=len).values():
@@ -61,7 +61,7 @@ def paired(
 def separation(
     studies: Sequence[Study[Any]], words: pd.DataFrame, column: str, higher: str, lower: str
 ) -> "Comparison":
-    """Raw SelfSim follows a model's anisotropy, so the measure that counts is how well it orders two groups."""
+    """Raw SelfSim follows a model's anisotropy, so what counts is how well it orders two groups."""
 
     def auc_difference(first: pd.Series, second: pd.Series) -> stats.Estimate:
         sizes = first.index.get_level_values("group").value_counts()
@@ -121,7 +121,11 @@ def _verdicts(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
     ):
         real = rows[rows.real]
         wins = ((first, second, (real.difference > 0).sum()), (second, first, (real.difference < 0).sum()))
-        parts = [f"{a} is really above {b} at {count} of {len(rows)} depths" for a, b, count in wins if count]
+        parts = [
+            f"{a} is significantly above {b} at {count} of {len(rows)} depths"
+            for a, b, count in wins
+            if count
+        ]
         verdict = listed(parts) or f"no difference between {first} and {second} is beyond chance"
         if rows.p.isna().all():
             verdict = f"there are too few words to compare {first} and {second}"

@@ -1,4 +1,4 @@
-"""The usages that `rank` and `senses` work on, and what the user is told about them before any model loads."""
+"""The usages that `rank` and `senses` work on, and what the user is told before any model loads."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""One clusterer on one pipeline's vectors: scored with its defaults, tuned on dev words, scored once on test."""
+"""One clusterer on one pipeline: scored with its defaults, tuned on dev words, and scored once on test."""
 
 import hashlib
 from collections.abc import Iterator, Mapping

@@ -82,7 +82,7 @@ def table_2(scores: pd.DataFrame, with_published: bool) -> pd.DataFrame:
 
 
 def _with_interval(value: float, low: float, high: float) -> str:
-    return f"{value:.2f}" + (f" ({low:.2f} to {high:.2f})" if pd.notna(low) else "")
+    return f"{value:z.2f}" + (f" ({low:z.2f} to {high:z.2f})" if pd.notna(low) else "")
 
 
 def fragment(winner: Mapping[str, Any], vectors: Vectors, clusterer: Named[Clusterer]) -> str:

@@ -1,4 +1,4 @@
-"""A predictor of sense counts, fitted on reference counts: kernel ridge regression on a word's whole profile."""
+"""Predicting reference sense counts, by kernel ridge regression on a word's whole profile."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

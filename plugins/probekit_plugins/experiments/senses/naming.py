@@ -28,7 +28,7 @@ class Namer:
         )
 
     def names(self, inside: Sequence[Usage], outside: Sequence[Usage]) -> list[str]:
-        """Words near the target in many of the cluster's usages, and in few of the other usages or the background."""
+        """Words near the target in many of the cluster's usages, and in few other texts."""
         ours, theirs = self._count(inside), self._count(outside)
         forms = {fold(usage.form) for usage in (*inside, *outside)}
         spellings = {

@@ -86,7 +86,7 @@ def _oversample(senses: Array, random: np.random.Generator) -> Array:
 
 
 def _project(vectors: Array, fitted_on: Array, most: int) -> tuple[Array, Array]:
-    """Standardise and project all rows as some of them decide. Also gives the cumulative explained variance."""
+    """Standardise and project all rows as some of them decide. Also gives the variance explained."""
     spread = vectors[fitted_on].std(axis=0)
     scaled = (vectors - vectors[fitted_on].mean(axis=0)) / np.where(spread > 0, spread, 1)
     _, strengths, axes = np.linalg.svd(scaled[fitted_on], full_matrices=False)
