@@ -23,7 +23,6 @@ def largest_gap(ours, path, column):
         ("en", "bert", "bfloat16", "en-bert/mono_poly_semcor.csv", 1e-3),
         ("en", "mbert", "bfloat16", "en-multicased/mono_poly_semcor.csv", 2e-3),
         ("fr", "mbert", "bfloat16", "fr-multicased/mono_poly_eurosense.csv", 2e-3),
-        ("es", "mbert", "bfloat16", "es-multicased/mono_poly_eurosense.csv", 2e-3),
     ],
 )
 def test_selfsim_by_pool(shared, language, encoder, precision, expected, tolerance):
@@ -31,6 +30,13 @@ def test_selfsim_by_pool(shared, language, encoder, precision, expected, toleran
         "mono-poly.toml", corpora=f"monopoly:{language}", encoders=encoder, precision=precision
     )
     assert largest_gap(run.tables["selfsim"], shared / "expected" / "monopoly" / expected, "pool") < tolerance
+
+
+def test_spanish_runs(shared):
+    """The authors released no Spanish values for mBERT, so only their finding is checked."""
+    run = probekit.run("mono-poly.toml", corpora="monopoly:es", encoders="mbert", precision="bfloat16")
+    tests = run.tables["tests"].query("second == 'poly-rand' and first == 'mono' and layer > 0")
+    assert len(tests) == 12 and tests.significant.all() and (tests.difference > 0).all()
 
 
 def test_french_bands(shared):
