@@ -43,6 +43,9 @@ def run(arguments, scratch):
         print(f"{name}: {seconds:,.0f} s, scaled from {len(sample)} usages")
 
     for precision, tolerance in (("float32", 1e-4), ("bfloat16", 1.0)):
+        if precision == "bfloat16" and device == "cpu" and not processor_has_bfloat16():
+            print("This processor has no bfloat16 instructions, so that precision is left out.")
+            continue
         limits = product_limits(getattr(torch, precision), device)
         seconds, embedding = timed(probekit.embed, usages, f"hf:{model}", device=device, precision=precision)
         gap = np.abs(embedding.vectors[rows] - expected).max()
@@ -70,6 +73,10 @@ def run(arguments, scratch):
     if corpus == "monopoly:en":
         seconds, megabytes = in_a_process("-m", "probekit", "recipe", *recipe)
         print(f"mono-poly.toml with a warm cache: {seconds:.1f} s and {megabytes:,.0f} MB, report included")
+
+
+def processor_has_bfloat16():
+    return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 
 
 def one_usage_loop(name, tokenizer, usages, device):
