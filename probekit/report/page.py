@@ -1,6 +1,7 @@
 """The report: one HTML file that needs no network."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from probekit.results import Result
 from probekit.usage import Usage
 
 _CONTEXT_CHARACTERS = 300
+_COMMAND = re.compile("`(probekit [^`]+)`")
 
 
 def render(result: Result, record: Mapping[str, Any], drawings: Mapping[str, bytes]) -> str:
@@ -39,6 +41,7 @@ def render(result: Result, record: Mapping[str, Any], drawings: Mapping[str, byt
         shown_rows=shown_rows,
         numeric_columns=numeric_columns,
         in_context=_in_context,
+        split_at_commands=_COMMAND.split,
     )
 
 

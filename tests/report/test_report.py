@@ -30,6 +30,7 @@ def test_the_report_in_a_browser(page):
     assert (
         "small sample" in text and "probekit data get usim" in text and "Agreement with gold senses" in text
     )
+    assert "probekit data get usim" in page.locator("code").all_inner_texts()
     scores = [float(line.split()[2]) for line in page.locator(".word > summary").all_inner_texts()]
     assert len(scores) == 40 and scores == sorted(scores, reverse=True)
     word = page.locator(".word").first

@@ -37,10 +37,10 @@ def word_entries(
             scored.append((np.inf, WordEntry(word, f"no score: {row['reason']}", clusters)))
             continue
         parts = [
-            f"{metric.label} {value:.2f}",
+            f"{metric.label} {value:z.2f}",
             f"clusters of {listed(len(cluster.usages) for cluster in clusters)}",
         ]
-        parts += [f"ARI with gold senses {row['ari']:.2f}"] if "ari" in row else []
+        parts += [f"ARI with gold senses {row['ari']:z.2f}"] if "ari" in row else []
         scored.append((-direction(metric) * value, WordEntry(word, " · ".join(parts), clusters)))
     return [entry for _, entry in sorted(scored, key=lambda pair: pair[0])]
 
@@ -100,7 +100,7 @@ def _human_findings(
         )
         if row["encoder"] in layered and np.isfinite(row["rho_held_out"]):
             sentence += (
-                f" at the best layer, {row['layer']}, and {row['rho_held_out']:.2f} when other words choose "
+                f" at the best layer, {row['layer']}, and {row['rho_held_out']:z.2f} when other words choose "
                 "the layer"
             )
         yield f"{sentence}."

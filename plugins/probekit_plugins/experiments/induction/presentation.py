@@ -24,14 +24,14 @@ def result(
         sentence = (
             f"On {row['corpus']} with {row['encoder']} and {_SETS_IN_WORDS[row['word_set']]}, the best on "
             f"the development words is {row['clusterer']} ({row['settings']} settings, pipeline "
-            f"{row['pipeline']}), with an ARI of {row['dev_ari']:.2f}. On the test words it scores "
-            f"{row['test_ari']:.2f}"
+            f"{row['pipeline']}), with an ARI of {row['dev_ari']:z.2f}. On the test words it scores "
+            f"{row['test_ari']:z.2f}"
         )
         if pd.notna(row["difference"]):
             direction = "better than" if row["difference"] > 0 else "worse than"
             sentence += (
                 f", which is {direction if row['p'] < 0.05 else 'not clearly different from'} the untuned "
-                f"reference's {row['reference_ari']:.2f}: over {count_of(row['words'], 'word')}, the paired "
+                f"reference's {row['reference_ari']:z.2f}: over {count_of(row['words'], 'word')}, the paired "
                 f"difference is {described(row, 'difference')}"
             )
         failures = (

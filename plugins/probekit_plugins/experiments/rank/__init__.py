@@ -241,6 +241,6 @@ def _common_size(sizes: Sequence[int]) -> int:
 def _summary(row: Mapping[str, Any]) -> str:
     if "polysemy" not in row:
         return f"no score: {row['reason']}"
-    return f"polysemy {row['polysemy']:.2f}" + (
+    return f"polysemy {row['polysemy']:z.2f}" + (
         f" · {count_of(row['senses'], 'sense')}" if "senses" in row else ""
     )
