@@ -172,8 +172,10 @@ def test_format_1_stays_readable(tmp_path):
 
 
 SLOW_RUN = """
-import time, numpy, probekit, support
+import signal, time, numpy, probekit, support
 from probekit.engine import workers
+# A background job inherits Ctrl-C as ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 workers.CPU_CHUNK_CHARACTERS = 20
 slow = support.Oracle(fingerprint="1")
 slow.encode = lambda *given: time.sleep({pause}) or support.Oracle.encode(slow, *given)
