@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 import matplotlib.figure
 import numpy as np
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from probekit.report.text import printable
 from probekit.results import Figure, Panel, Series
@@ -79,6 +79,9 @@ def _draw_panel(axes: Any, panel: Panel, numbers: Mapping[str, int]) -> dict[str
         handles[series.label] = _draw_series(axes, series, x, numbers[series.label], 0.8 / max(len(bars), 1))
     if panel.log_x:
         axes.set_xscale("log")
+        # Powers of ten alone would leave a short axis with one label, or none.
+        left, right = axes.get_xlim()
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if right < 300 * left else (1,)))
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:g}")
         axes.xaxis.set_minor_formatter(lambda value, _: "")
     elif categories:

@@ -93,6 +93,12 @@ def test_users_text_stays_text_in_a_figure():
     assert drawn["pdf"].startswith(b"%PDF")
 
 
+@pytest.mark.parametrize(("x", "labels"), [([26, 328], {"50", "100", "200"}), ([1, 1e4], {"10", "1000"})])
+def test_a_logarithmic_axis_has_several_labels(x, labels):
+    panel = Panel("", "x", "y", [Series("", x, [0.1, 0.2])], log_x=True)
+    assert labels <= set(ElementTree.fromstring(figures.draw(Figure("f", "", [panel]))["svg"]).itertext())
+
+
 def test_users_text_stays_text_in_latex():
     latex = tables.to_latex(
         pd.DataFrame({"my_word": [*AWKWARD[2:6], "a\nb"], "p": [0.5, 1e-9, -0.25, None, 1]})
