@@ -107,6 +107,14 @@ def test_tuning_never_sees_the_test_words():
     assert first.tables["best"].test_ari[0] != second.tables["best"].test_ari[0]
 
 
+def test_a_verdict_that_its_interval_contradicts_is_explained():
+    run = induce(clusterers=["ward", "one-cluster"], pipelines={"a": []}, reference=["a", "one-cluster"])
+    best, finding = run.tables["best"].squeeze(), run.result.findings[0]
+    # All four test words gain, which happens by chance in one run of eight.
+    assert best.low > 0 and best.p == pytest.approx(2 / 2**4, abs=0.03)
+    assert all(part in finding for part in ("not clearly", f"p = {best.p:.3f}", "Trust the test"))
+
+
 def test_a_clusterer_that_fails_is_never_a_success():
     class Stuck:
         def search_space(self):

@@ -11,7 +11,7 @@ from probekit.protocols import Clusterer, Layer, Metric
 from probekit.results import Block, Cluster, Figure, Section, Table, WordEntry, WordList, count_of
 from probekit_plugins.experiments.clusterability import gold, table_4
 from probekit_plugins.experiments.clusterability.scoring import Row, column, direction
-from probekit_plugins.experiments.common.frames import described, listed, panels, tidy
+from probekit_plugins.experiments.common.frames import described, listed, p_in_words, panels, tidy
 
 Tables = Mapping[str, pd.DataFrame]
 WordLists = Mapping[tuple[str, str], tuple[Layer, Sequence[WordEntry]]]
@@ -103,6 +103,9 @@ def _human_findings(
                 f" at the best layer, {row['layer']}, and {row['rho_held_out']:z.2f} when other words choose "
                 "the layer"
             )
+        if np.isfinite(row["p_corrected"]):
+            sentence += f"; {p_in_words(row['p_corrected'])}"
+            sentence += ", allowing for the choice of layer" if row["encoder"] in layered else ""
         yield f"{sentence}."
     reasons = tables["gold"][tables["gold"].corpus == corpus].reason
     if (reasons == gold.NO_SINGLE_JUDGMENTS).any():

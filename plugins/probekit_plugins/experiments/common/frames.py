@@ -41,6 +41,10 @@ def described(row: Any, name: str) -> str:
     return str(Estimate(row[name], row["low"], row["high"], 0))
 
 
+def p_in_words(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 def panels(
     frame: pd.DataFrame,
     y: str,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from probekit import Result
 from probekit.results import Block, Code, Section, Table, count_of
-from probekit_plugins.experiments.common.frames import described, listed
+from probekit_plugins.experiments.common.frames import described, listed, p_in_words
 from probekit_plugins.experiments.induction.tables import CONTEST, table_2
 
 _SETS_IN_WORDS = {"paper": "the paper's words", "hashed": "the hashed split"}
@@ -34,6 +34,10 @@ def result(
                 f"reference's {row['reference_ari']:z.2f}: over {count_of(row['words'], 'word')}, the paired "
                 f"difference is {described(row, 'difference')}"
             )
+            if pd.notna(row["p"]):
+                sentence += f", with {p_in_words(row['p'])} in a sign-flip test"
+                if row["p"] >= 0.05 and not row["low"] <= 0 <= row["high"]:
+                    sentence += ". Trust the test: a bootstrap interval can be too narrow"
         failures = (
             f" It failed on {count_of(row['failed'], 'test word')}, scored as 0." if row["failed"] else ""
         )
@@ -53,13 +57,14 @@ def result(
         "ARI is 0 for chance and 1 for a perfect match with the gold senses. It is the mean over words, on "
         "labelled usages. A usage that is called noise counts as a cluster of its own, and a word on which "
         "a clusterer fails counts as 0. Settings are tuned on the development words, so only the test "
-        "column is a fair estimate."
+        "column is a fair estimate. The search keeps to the clusterer's own ranges, which may leave out its "
+        "defaults or not suit a pipeline's scale, so a tuned row can score below its default."
     ]
     for (corpus, encoder, word_set), own in scores.groupby(CONTEST, sort=False):
         sizes = own.groupby("split").words.max()
         caption = (
             f"{corpus} with {encoder}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and "
-            f"{sizes['test']} test words."
+            f"{sizes['test']} test words. The last column counts the words on which a clusterer failed."
         )
         if word_set == "paper":
             caption += (

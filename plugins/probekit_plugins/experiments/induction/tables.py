@@ -75,9 +75,7 @@ def table_2(scores: pd.DataFrame, with_published: bool) -> pd.DataFrame:
             for name, part in (("dev", dev), ("test", test))
         }
         row["test B-cubed"] = _with_interval(test.b_cubed, test.b_cubed_low, test.b_cubed_high)
-        rows.append(
-            row | {"clusters": f"{test.clusters:.1f}".replace("nan", ""), "failed words": own.failed.sum()}
-        )
+        rows.append(row | {"clusters": f"{test.clusters:.1f}".replace("nan", ""), "failed": own.failed.sum()})
     return pd.DataFrame(rows)
 
 
