@@ -1,6 +1,7 @@
 """The sense induction report."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -28,16 +29,7 @@ def result(
             f"{row['test_ari']:z.2f}"
         )
         if pd.notna(row["difference"]):
-            direction = "better than" if row["difference"] > 0 else "worse than"
-            sentence += (
-                f", which is {direction if row['p'] < 0.05 else 'not clearly different from'} the untuned "
-                f"reference's {row['reference_ari']:z.2f}: over {count_of(row['words'], 'word')}, the paired "
-                f"difference is {described(row, 'difference')}"
-            )
-            if pd.notna(row["p"]):
-                sentence += f", with {p_in_words(row['p'])} in a sign-flip test"
-                if row["p"] >= 0.05 and not row["low"] <= 0 <= row["high"]:
-                    sentence += ". Trust the test: a bootstrap interval can be too narrow"
+            sentence += f", which is {_against_reference(row)}"
         failures = (
             f" It failed on {count_of(row['failed'], 'test word')}, scored as 0." if row["failed"] else ""
         )
@@ -84,3 +76,19 @@ def result(
     ]
     summary = winners[["corpus", "word_set", "pipeline", "clusterer", "dev_ari", "test_ari", "reference_ari"]]
     return Result("Sense induction", findings, tables, sections, summary, fragments)
+
+
+def _against_reference(row: Any) -> str:
+    significant = row["p"] < 0.05
+    direction = "better than" if row["difference"] > 0 else "worse than"
+    words = (
+        f"{direction if significant else 'not clearly different from'} the untuned reference's "
+        f"{row['reference_ari']:z.2f}: over {count_of(row['words'], 'word')}, the paired difference is "
+        f"{described(row, 'difference')}"
+    )
+    if pd.isna(row["p"]):
+        return words
+    words += f", with {p_in_words(row['p'])} in a sign-flip test"
+    if significant or row["low"] <= 0 <= row["high"]:
+        return words
+    return f"{words}. Trust the test: a bootstrap interval can be too narrow"
