@@ -6,20 +6,21 @@ Names load on first use, so that importing probekit to register a plugin costs n
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from probekit import moved
 from probekit.components import Component, Named, option
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable, Undefined
 from probekit.hooks import hookimpl
 from probekit.usage import Judgment, Judgments, Provenance, Usage
 
 if TYPE_CHECKING:
-    from probekit.api import Embedding, Run, build, embed, rank, run, senses
+    from probekit.api import Embedding, Run, build, command, embed, rank, run, senses
     from probekit.points import Clustering, Points
     from probekit.protocols import Encoded, Runtime
     from probekit.results import Result
     from probekit.study import Plan, Study
 
 _LAZY = {
-    "api": ("Embedding", "Run", "build", "embed", "rank", "run", "senses"),
+    "api": ("Embedding", "Run", "build", "command", "embed", "rank", "run", "senses"),
     "points": ("Clustering", "Points"),
     "protocols": ("Encoded", "Runtime"),
     "results": ("Result",),
@@ -29,7 +30,7 @@ _LAZY = {
 __all__ = [
     "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
     "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Unavailable",
-    "Undefined", "Usage", "build", "embed", "hookimpl", "option", "rank", "run", "senses",
+    "Undefined", "Usage", "build", "command", "embed", "hookimpl", "option", "rank", "run", "senses",
 ]  # fmt: skip
 
 
@@ -39,7 +40,7 @@ def __getattr__(name: str) -> Any:
     for module, names in _LAZY.items():
         if name in names:
             return getattr(import_module(f"probekit.{module}"), name)
-    raise AttributeError(f"module 'probekit' has no attribute {name!r}")
+    return moved.find(__name__, name)
 
 
 def __dir__() -> list[str]:

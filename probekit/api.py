@@ -13,21 +13,19 @@ import pandas as pd
 from probekit.components import Kind, Named
 from probekit.engine import cache
 from probekit.engine.builder import Builder
-from probekit.engine.encoder_calls import has_word_scope
 from probekit.engine.encoding import CachedEncoder
-from probekit.engine.recipe import load_recipe
+from probekit.engine.inputs import Request, filled_in
+from probekit.engine.recipe import Draft, load_recipe
 from probekit.engine.registry import Registry
-from probekit.engine.runner import check_precision, execute
+from probekit.engine.runner import check_precision, execute, open_machines
 from probekit.engine.schedule import make_schedule, select_layers
-from probekit.engine.shortcuts import build_recipe, reference_spec, split_spec
-from probekit.engine.workers import open_machines
 from probekit.errors import ProbekitError
-from probekit.files import replacing
 from probekit.protocols import Array, prepare
+from probekit.readers.usages import read_usages
 from probekit.report.folder import check_folder, write_folder
 from probekit.results import Result
+from probekit.system.files import replacing
 from probekit.usage import Usage
-from probekit.usage_table import read_usages
 
 PathLike = str | os.PathLike[str]
 
@@ -76,7 +74,7 @@ def build(kind: Kind, name: Any, **options: Any) -> Named[Any]:
 
 
 def run(
-    recipe: PathLike | Mapping[str, Any],
+    recipe: PathLike | Mapping[str, Any] | Draft,
     *,
     corpora: Any = None,
     encoders: Any = None,
@@ -115,7 +113,7 @@ def embed(
 ) -> Embedding:
     """A vector for each usage and layer. A usage that the encoder cannot give one for is an error."""
     named, checked, limit = build("encoder", encoder), check_precision(precision), cache.configured_limit()
-    if has_word_scope(named):
+    if named.traits.scope == "word":
         raise ProbekitError(
             f"The vectors of {named.label} compare only within one word, so embed refuses it."
         )
@@ -137,6 +135,22 @@ def embed(
     return Embedding(vectors, np.array(named.component.layers())[positions], np.array(ids), dict(tally.notes))
 
 
+def command(
+    name: str,
+    inputs: Any,
+    words: PathLike | Sequence[str] | None = None,
+    flags: Mapping[str, Any] | None = None,
+    language: str = "en",
+    encoder: Any = None,
+    seed: int | None = None,
+    encoding: str = "utf-8",
+    **run_options: Any,
+) -> Run:
+    """Run a recipe that is a command, such as a plugin's. `flags` are its own. The rest is as in `rank`."""
+    request = Request(inputs, words, language, encoder, seed, flags or {}, encoding)
+    return run(filled_in(name, request, Registry()), encoding=encoding, **run_options)
+
+
 def rank(
     inputs: Any,
     words: PathLike | Sequence[str] | None = None,
@@ -156,15 +170,8 @@ def rank(
     `words` is a list, or the path of one. `reference` is a lexicon such as "wordnet", or a file of counts.
     Other keywords are those of `run`.
     """
-    registry = Registry()
-    experiment = {
-        "name": "rank",
-        "usages": usages,
-        "reference": reference_spec(reference, registry),
-        "fit": fit,
-    }
-    recipe = build_recipe(registry, experiment, inputs, words, language, encoder, encoding, seed)
-    return run(recipe, encoding=encoding, **run_options)
+    flags = {"usages": usages, "reference": reference, "fit": fit}
+    return command("rank", inputs, words, flags, language, encoder, seed, encoding, **run_options)
 
 
 def senses(
@@ -184,6 +191,5 @@ def senses(
     A higher `split` finds more senses, and a lower one answers "one sense" more often.
     The rest is as in `rank`.
     """
-    experiment = {"name": "senses", "usages": usages, "clusterer": split_spec(split)}
-    recipe = build_recipe(Registry(), experiment, inputs, words, language, encoder, encoding, seed)
-    return run(recipe, encoding=encoding, **run_options)
+    flags = {"usages": usages, "split": split}
+    return command("senses", inputs, words, flags, language, encoder, seed, encoding, **run_options)

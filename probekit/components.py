@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, TypeVar, get_args
 
+from probekit.traits import Traits
+
 Kind = Literal["corpus", "encoder", "metric", "clusterer", "transform", "lexicon", "experiment"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 T_co = TypeVar("T_co", covariant=True)
@@ -74,6 +76,10 @@ class Named(Generic[T_co]):
     options: Mapping[str, Any] = field(default_factory=dict)
     #: None for an object that was passed in ready made.
     factory: Callable[..., Any] | None = None
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(self.component)
 
     def but(self, **changes: Any) -> "Named[T_co]":
         """A fresh one, with some options changed."""

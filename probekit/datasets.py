@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probekit.errors import Unavailable
-from probekit.folders import data_folder
+from probekit.system.folders import data_folder
 
 
 @dataclass(frozen=True)

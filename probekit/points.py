@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from probekit.errors import Undefined
-from probekit.protocols import Array
 
+Array = NDArray[Any]
 NOISE = -1
 # Vectors closer than this, relative to their squared length, differ only by float32 rounding.
 _SAME = 1e-10

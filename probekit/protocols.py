@@ -1,24 +1,23 @@
 """What each kind of component must do, and what it may do besides. Nothing here is inherited from.
 
-A protocol lists only what is required. Optional attributes and methods are in its docstring.
+A protocol lists only what is required, and `probekit.traits` the rest. `Experiment` is in `probekit.study`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
+from functools import partial
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from probekit.components import Named
+from probekit import moved
+from probekit.points import Array as Array
+from probekit.points import Clustering, Points
+from probekit.traits import Traits
 from probekit.usage import Judgments, Usage
 
-if TYPE_CHECKING:
-    from probekit.points import Clustering, Points
-    from probekit.results import Result
-    from probekit.study import Plan, Study
+__getattr__ = partial(moved.find, __name__)
 
-Array = NDArray[Any]
 Precision = Literal["float32", "bfloat16", "float16"]
 #: A layer's number, or a name such as "9-12" once a transform has merged several.
 Layer = int | str
@@ -28,8 +27,6 @@ Words = Mapping[str, Sequence[Usage]]
 
 @runtime_checkable
 class Corpus(Protocol):
-    """Optional: `language`, an ISO 639 code; `provenance()`, called once the usages have been read."""
-
     def usages(self) -> Iterable[Usage]: ...
 
 
@@ -105,13 +102,7 @@ class Encoded:
 
 @runtime_checkable
 class Encoder(Protocol):
-    """Turns usages into an array of shape (usages, layers, dimensions).
-
-    Optional: `fingerprint()`, a string that changes with the weights or the code and loads no model,
-    without which nothing is cached; `prepare(download)`, which raises `Unavailable` if files are
-    missing; `languages`; `scope = "word"` if vectors compare only within a word; `span_only = True`
-    if a vector depends on the text and offsets alone, so that more usages share it; `provenance()`.
-    """
+    """Turns usages into an array of shape (usages, layers, dimensions)."""
 
     def layers(self) -> Sequence[int]: ...
 
@@ -120,36 +111,26 @@ class Encoder(Protocol):
 
 @runtime_checkable
 class Metric(Protocol):
-    """Raises `Undefined` where it has no value.
+    """Raises `Undefined` where it has no value."""
 
-    Optional: `needs_vectors = False` if distances are enough; `needs_clustering = True`;
-    `direction = -1` if a lower value means more clusterable.
-    """
-
-    def measure(self, points: "Points", clustering: "Clustering | None") -> float | Array: ...
+    def measure(self, points: Points, clustering: Clustering | None) -> float | Array: ...
 
 
 @runtime_checkable
 class Clusterer(Protocol):
-    """Optional: `needs_vectors = False` if distances are enough; `search_space()` for tuning."""
-
-    def cluster(self, points: "Points", seed: int) -> "Clustering": ...
+    def cluster(self, points: Points, seed: int) -> Clustering: ...
 
 
 @runtime_checkable
 class Transform(Protocol):
-    """Fits on an array of shape (usages, layers, dimensions), and returns the function that applies it.
-
-    Optional: `fit_on`, which is "word" (the default), "background" or "nothing"; `relabel(layers)` if
-    it merges layers.
-    """
+    """Fits on an array of shape (usages, layers, dimensions), and returns the function that applies it."""
 
     def fit(self, vectors: Array) -> Callable[[Array], Array]: ...
 
 
 @runtime_checkable
 class Lexicon(Protocol):
-    """Also meets one or more of the three protocols below. Optional: `prepare(download)`, `provenance()`."""
+    """Also meets one or more of the three protocols below."""
 
     def source(self, language: str | None) -> str:
         """Where its answers come from, as a report should name it."""
@@ -171,28 +152,6 @@ class Paraphrases(Lexicon, Protocol):
     def paraphrases(self, word: str) -> frozenset[str]: ...
 
 
-@runtime_checkable
-class Experiment(Protocol):
-    """Optional: `uses_encoders = False`."""
-
-    def plan(self, corpus: Named[Corpus], seed: int) -> "Plan[Any]":
-        """Say which usages need vectors. Raises `Unavailable` if the corpus cannot serve."""
-
-    def run(self, studies: "Sequence[Study[Any]]") -> "Result": ...
-
-
-PROTOCOLS: Mapping[str, type] = {
-    "corpus": Corpus,
-    "encoder": Encoder,
-    "metric": Metric,
-    "clusterer": Clusterer,
-    "transform": Transform,
-    "lexicon": Lexicon,
-    "experiment": Experiment,
-}
-
-
 def prepare(component: object, download: bool) -> None:
     """Call a component's `prepare`, if it has one."""
-    if hasattr(component, "prepare"):
-        component.prepare(download)
+    Traits(component).prepare(download)

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from probekit import moved
 from probekit.usage import Usage
+
+__getattr__ = partial(moved.find, __name__)
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,3 @@ class Result:
     summary: pd.DataFrame | None = None
     #: Further text files to save, by file name.
     files: Mapping[str, str] = field(default_factory=dict)
-
-
-def count_of(number: int, noun: str) -> str:
-    """For example "1 word" or "1,200 words"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

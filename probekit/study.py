@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
-from probekit import progress
 from probekit.components import Named
 from probekit.errors import ProbekitError
 from probekit.points import Points
-from probekit.protocols import Array, Corpus, Encoder, Layer, Transform
-from probekit.results import Table
+from probekit.protocols import Array, Clusterer, Corpus, Encoder, Layer, Lexicon, Metric, Transform
+from probekit.results import Result, Table
+from probekit.system import progress
 from probekit.usage import Usage
 
 T = TypeVar("T")
@@ -75,6 +75,11 @@ class Vectors:
     def label(self) -> str:
         return self.encoder.label
 
+    @property
+    def all_layers(self) -> list[int]:
+        """The encoder's own, whichever the run keeps."""
+        return list(self.encoder.component.layers())
+
     def read(self, usages: Sequence[Usage]) -> WordVectors:
         """Transforms that fit per word are fitted on exactly these usages."""
         kept, vectors = self._load(usages)
@@ -117,7 +122,7 @@ class Vectors:
             step = transform.fit(self.background().vectors)
         return replace(
             self,
-            layers=getattr(transform, "relabel", list)(self.layers),
+            layers=(named.traits.relabel or list)(self.layers),
             _steps=(*self._steps, step),
             transforms=(*self.transforms, named),
         )
@@ -128,7 +133,7 @@ def _fit_and_apply(transform: Transform) -> Callable[[Array], Array]:
 
 
 def fit_on(transform: Named[Transform]) -> str:
-    return getattr(transform.component, "fit_on", "word")
+    return transform.traits.fit_on
 
 
 @dataclass(frozen=True)
@@ -144,3 +149,18 @@ class Study(Generic[T]):
     def keys(self, vectors: Vectors) -> dict[str, Any]:
         """The columns that open a tidy table's rows."""
         return {"corpus": self.corpus.label, "encoder": vectors.label}
+
+
+@runtime_checkable
+class Experiment(Protocol):
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Any]:
+        """Say which usages need vectors. Raises `Unavailable` if the corpus cannot serve."""
+
+    def run(self, studies: Sequence[Study[Any]]) -> Result: ...
+
+
+#: By kind of component.
+PROTOCOLS: Mapping[str, type] = {
+    protocol.__name__.lower(): protocol
+    for protocol in (Corpus, Encoder, Metric, Clusterer, Transform, Lexicon, Experiment)
+}

@@ -1,112 +1,38 @@
-"""Tuning a clusterer's options with Optuna: seeded, and resumable to the very same result."""
+"""Tuning that resumes: each trial is noted in the cache, where a later run finds it."""
 
 import inspect
 import json
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from probekit.analysis.tuning import Objective, Search, Trial, attempt, best, maximise
 from probekit.components import Named
-from probekit.errors import Undefined
-from probekit.files import digest, file_digest
-from probekit.folders import cache_folder
 from probekit.protocols import Clusterer
+from probekit.system.files import digest, file_digest
+from probekit.system.folders import cache_folder
+from probekit.traits import Range, SearchSpace
 
-Search = Literal["bayesian", "random"]
+__all__ = ["Range", "Search", "SearchSpace", "Trial", "best", "search_space", "tune"]
 _LIBRARIES = ("probekit-core", "scikit-learn", "hdbscan", "numpy")
 
 
-@dataclass(frozen=True)
-class Range:
-    """Both ends are included. With two integers, only integers are tried."""
-
-    low: float
-    high: float
-    log: bool = False
-
-
-#: What a clusterer's `search_space()` returns: for each option, a range or a list of choices.
-SearchSpace = Mapping[str, Range | Sequence[Any]]
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A trial that failed has a reason and no score."""
-
-    options: Mapping[str, Any]
-    score: float | None
-    failure: str | None = None
-
-
 def search_space(clusterer: Named[Clusterer]) -> SearchSpace:
-    space: SearchSpace = getattr(clusterer.component, "search_space", dict)()
-    return space
-
-
-def best(trials: Sequence[Trial]) -> Trial | None:
-    return max(
-        (trial for trial in trials if trial.score is not None), key=lambda t: t.score or 0, default=None
-    )
+    return clusterer.traits.search_space()
 
 
 def tune(
-    clusterer: Named[Clusterer],
-    objective: Callable[[Named[Clusterer]], float],
-    trials: int,
-    search: Search,
-    seed: int,
-    data_key: str,
+    clusterer: Named[Clusterer], objective: Objective, trials: int, search: Search, seed: int, data_key: str
 ) -> list[Trial]:
-    """Maximise `objective`, which raises `Undefined` to fail a trial. `data_key` names its inputs.
-
-    Each outcome is noted in the cache. A later run asks the same questions, and finds those answers there.
-    """
-    import optuna
-
+    """Maximise `objective`, whose inputs `data_key` names."""
     journal = _Journal(clusterer, data_key)
-    samplers = {"bayesian": optuna.samplers.TPESampler, "random": optuna.samplers.RandomSampler}
-    done = []
-    with _quiet(optuna):
-        study = optuna.create_study(direction="maximize", sampler=samplers[search](seed=seed))
-        for _ in range(trials):
-            asked = study.ask()
-            options = {
-                name: _suggest(asked, name, values) for name, values in search_space(clusterer).items()
-            }
-            trial = journal.find(options) or journal.add(_attempt(clusterer, options, objective))
-            # As pruned and not as failed, since the Bayesian search learns to avoid only the former.
-            study.tell(
-                asked, trial.score, state=None if trial.failure is None else optuna.trial.TrialState.PRUNED
-            )
-            done.append(trial)
-    return done
 
+    def trial_of(options: Mapping[str, Any]) -> Trial:
+        return journal.find(options) or journal.add(attempt(clusterer, options, objective))
 
-def _attempt(
-    clusterer: Named[Clusterer], options: Mapping[str, Any], objective: Callable[[Named[Clusterer]], float]
-) -> Trial:
-    try:
-        score = float(objective(clusterer.but(**options)))
-    except Undefined as reason:
-        return Trial(options, None, str(reason))
-    except (ArithmeticError, ValueError) as error:
-        return Trial(options, None, f"{type(error).__name__}: {error}")
-    return (
-        Trial(options, score) if math.isfinite(score) else Trial(options, None, "the score is not a number")
-    )
-
-
-def _suggest(trial: Any, name: str, values: Range | Sequence[Any]) -> Any:
-    if not isinstance(values, Range):
-        return trial.suggest_categorical(name, list(values))
-    whole = isinstance(values.low, int) and isinstance(values.high, int)
-    return (trial.suggest_int if whole else trial.suggest_float)(
-        name, values.low, values.high, log=values.log
-    )
+    return maximise(search_space(clusterer), trial_of, trials, search, seed)
 
 
 class _Journal:
@@ -139,13 +65,3 @@ class _Journal:
                 with self._path.open("a", encoding="utf-8") as stream:
                     stream.write("\n" + json.dumps([digest(*fields), *fields]))
         return trial
-
-
-@contextmanager
-def _quiet(optuna: Any) -> Iterator[None]:
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    try:
-        yield
-    finally:
-        optuna.logging.set_verbosity(verbosity)

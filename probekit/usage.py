@@ -1,37 +1,65 @@
 """What corpora are made of."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from probekit.errors import ProbekitError
 
+_TAGGED = re.compile(r"([^.]{2,})(?:_(nn|vb|jj|rb|n|v)|\.([nvar]))")
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """One word in one text. `text[start:end]` is the target, as Python slices the text as given."""
+    """One word in one text. `text[start:end]` is the target, as Python slices the text as given.
 
-    word: str
-    text: str
-    start: int
-    end: int
-    id: str = ""
-    pos: str | None = None
-    sense: str | None = None
+    Every field that is compared enters the cache key, and for a `span_only` encoder those marked `span`.
+    A `slot` is a field's place in the released key. A field with none enters only when it is set.
+    """
+
+    word: str = field(metadata={"slot": 2})
+    text: str = field(metadata={"slot": 7, "span": True})
+    start: int = field(metadata={"slot": 0, "span": True})
+    end: int = field(metadata={"slot": 1, "span": True})
+    id: str = field(default="", metadata={"slot": 4})
+    pos: str | None = field(default=None, metadata={"slot": 3})
+    sense: str | None = field(default=None, metadata={"slot": 5})
     #: Words that people gave in the target's place, each with how many gave it.
-    substitutes: tuple[tuple[str, int], ...] | None = None
+    substitutes: tuple[tuple[str, int], ...] | None = field(default=None, metadata={"slot": 6})
     #: Where a user would look for it, such as "usages.csv, row 3".
     source: str = field(default="", compare=False, repr=False)
+    #: Its date, the user's own columns and the like. Tables get it, and encoders do not.
+    meta: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    #: The later spans of a gapped target, such as that of "up" in "gave it up".
+    rest: tuple[tuple[int, int], ...] = field(default=(), metadata={"span": True})
 
     def __post_init__(self) -> None:
-        if not 0 <= self.start < self.end <= len(self.text):
-            fault = "are empty" if self.start >= self.end else "lie outside the text"
-            raise ProbekitError(
-                f"{self.where}: the offsets {self.start}:{self.end} {fault}. "
-                f"They count from 0, the end is exclusive, and the text has {len(self.text)} characters."
-            )
-        if self.form.isspace():
-            raise ProbekitError(f"{self.where}: the offsets {self.start}:{self.end} select only white space.")
+        if self.rest != ():
+            object.__setattr__(self, "rest", tuple((int(start), int(end)) for start, end in self.rest))
+        reached = 0
+        for start, end in self.spans:
+            if not 0 <= start < end <= len(self.text):
+                fault = "are empty" if start >= end else "lie outside the text"
+                raise ProbekitError(
+                    f"{self.where}: the offsets {start}:{end} {fault}. "
+                    f"They count from 0, the end is exclusive, and the text has {len(self.text)} characters."
+                )
+            if start < reached or self.text[start:end].isspace():
+                fault = "must come after the part before" if start < reached else "select only white space"
+                raise ProbekitError(f"{self.where}: the offsets {start}:{end} {fault}.")
+            reached = end
+
+    @property
+    def spans(self) -> tuple[tuple[int, int], ...]:
+        return (self.start, self.end), *self.rest
+
+    @property
+    def headword(self) -> tuple[str, str | None]:
+        """The lemma and part of speech to look up. A word's name may hold both, as `attack_nn` does."""
+        if not (tagged := _TAGGED.fullmatch(self.word)):
+            return self.word, self.pos
+        return tagged[1], self.pos or tagged[3] or {"j": "a"}.get(tagged[2][0], tagged[2][0])
 
     @property
     def form(self) -> str:

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from probekit import Usage
-from probekit.sampling import by_word, choose
+from probekit.analysis.sampling import by_word, choose
 from probekit_plugins.corpora.semcor import SemCor
 from probekit_plugins.corpora.semcor_sample import PATH
 from probekit_plugins.lexicons.wordnet import WordNet

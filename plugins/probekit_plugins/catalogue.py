@@ -1,6 +1,7 @@
 """The built-in plugin. Components are listed by address, so registering them imports none."""
 
 from collections.abc import Iterable
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,23 +9,14 @@ from typer import Typer
 
 from probekit import Component, hookimpl
 from probekit.datasets import Dataset
-from probekit_plugins import (
-    clusterers,
-    corpora,
-    datasets,
-    encoders,
-    experiments,
-    lexicons,
-    metrics,
-    transforms,
-)
+from probekit_plugins import datasets
 from probekit_plugins.train_command import train
 
 
 @hookimpl
 def probekit_components() -> Iterable[Component]:
-    kinds = (corpora, encoders, metrics, clusterers, transforms, lexicons, experiments)
-    return [component for kind in kinds for component in kind.COMPONENTS]
+    packages = ("corpora", "encoders", "metrics", "clusterers", "transforms", "lexicons", "experiments")
+    return [it for package in packages for it in import_module(f"probekit_plugins.{package}").COMPONENTS]
 
 
 @hookimpl

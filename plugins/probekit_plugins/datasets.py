@@ -3,7 +3,7 @@
 from functools import partial
 
 from probekit.datasets import DataFile, Dataset
-from probekit.nltk_data import is_installed
+from probekit.readers.nltk_data import is_installed
 
 _GITHUB = "https://raw.githubusercontent.com"
 _UNSTATED = "No licence to redistribute it is known. Ask its authors, and cite"

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import probekit
-from probekit.cli import browse, own_text, running, storage, terminal
+from probekit.cli import browse, recipe_commands, running, storage, terminal
 from probekit.errors import ProbekitError
 
 
@@ -34,15 +34,14 @@ def make_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
         callback=_root,
     )
-    app.command()(running.recipe)
-    app.command()(own_text.rank)
-    app.command()(own_text.senses)
-    app.command()(running.embed)
+    app.command("recipe")(running.recipe)
+    app.command("embed")(running.embed)
     app.command("list")(browse.list_components)
-    app.command()(browse.info)
-    app.command()(browse.new)
+    app.command("info")(browse.info)
+    app.command("new")(browse.new)
     app.add_typer(storage.data, name="data")
     app.add_typer(storage.cache, name="cache")
+    recipe_commands.add_all(app)
     terminal.registry().add_commands(app)
     return app
 

@@ -26,15 +26,9 @@ def list_components(
     entries = [entry for each in kinds for entry in terminal.registry().entries(each)]
     columns = ("kind", "name", "summary", "package")
     if as_json:
-        echo(
-            json.dumps(
-                [{column: getattr(entry, column) for column in columns} for entry in entries], indent=2
-            )
-        )
+        echo(json.dumps([{column: vars(entry)[column] for column in columns} for entry in entries], indent=2))
     else:
-        terminal.table(
-            columns, [(entry.kind, _typed_as(entry), entry.summary, entry.package) for entry in entries]
-        )
+        terminal.table(columns, [(e.kind, _typed_as(e), e.summary, e.package) for e in entries])
 
 
 def info(name: Annotated[str, Argument(help="A component or a shipped recipe.")]) -> None:
@@ -82,14 +76,10 @@ def _show_component(entry: Entry) -> None:
     rows = []
     for key, option in options_of(load_factory(entry)).items():
         default = entry.item.defaults.get(key, option.default)
-        written = (
-            "required"
-            if default is REQUIRED
-            else ""
-            if default is None
-            else json.dumps(plain(default), default=str)
+        written = "" if default is None else json.dumps(plain(default), default=str)
+        rows.append(
+            (key, _type_name(option.hint), "required" if default is REQUIRED else written, option.doc)
         )
-        rows.append((key, _type_name(option.hint), written, option.doc))
     if rows:
         terminal.table(["option", "type", "default", "meaning"], rows)
     terminal.say("" if rows else "It has no options.\n")

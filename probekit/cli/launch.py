@@ -8,9 +8,9 @@ from typing import Any
 
 from probekit.cli import terminal
 from probekit.engine.recipe import Recipe, load_recipe, parse_setting
-from probekit.engine.runner import cached_encoder, check_precision, execute
+from probekit.engine.runner import cached_encoder, check_precision, execute, open_machines
 from probekit.engine.schedule import Schedule, Skipped, make_schedule
-from probekit.engine.workers import ThisMachine, open_machines
+from probekit.engine.this_machine import ThisMachine
 from probekit.protocols import Precision
 from probekit.report.caveats import caveats
 from probekit.report.folder import check_folder, write_folder

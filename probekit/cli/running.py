@@ -52,20 +52,13 @@ def embed(
     """Save a vector for each usage and layer."""
     from probekit import api
     from probekit.engine.recipe import parse_setting
-    from probekit.results import count_of
+    from probekit.present.wording import count_of
 
     if out.suffix != ".npz" or out.is_dir():
         raise ProbekitError(f"--out {out}: give a file name that ends in .npz.")
     spec = {"name": encoder, **dict(map(parse_setting, settings or ()))}
-    embedding = api.embed(
-        usages,
-        spec,
-        layers=layers,
-        encoding=encoding,
-        device=device,
-        precision=precision,
-        scheduler=scheduler,
-    )
+    where = {"device": device, "scheduler": scheduler}
+    embedding = api.embed(usages, spec, layers=layers, encoding=encoding, precision=precision, **where)
     embedding.save(out)
     for note, count in embedding.notes.items():
         terminal.warn(f"For {count_of(count, 'usage')}, {note}.", "Note")

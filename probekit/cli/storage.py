@@ -7,7 +7,7 @@ import typer
 from probekit.cli import terminal
 from probekit.datasets import Dataset
 from probekit.errors import ProbekitError
-from probekit.folders import cache_folder, data_folder
+from probekit.system.folders import cache_folder, data_folder
 
 data = typer.Typer(help="List and fetch data sets.", no_args_is_help=True, rich_markup_mode=None)
 cache = typer.Typer(help="Look after the vector cache.", no_args_is_help=True, rich_markup_mode=None)

@@ -12,9 +12,9 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from probekit import progress
 from probekit.engine.registry import Registry
 from probekit.report.text import printable
+from probekit.system import progress
 
 _WIDTH_WHEN_PIPED = 160
 

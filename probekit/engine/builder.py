@@ -10,8 +10,8 @@ from probekit.engine.options import REQUIRED, Option, is_sequence, options_of, w
 from probekit.engine.origin import Origin, Place
 from probekit.engine.registry import Entry, Registry
 from probekit.errors import ProbekitError, suggest
-from probekit.files import user_path
-from probekit.protocols import PROTOCOLS
+from probekit.study import PROTOCOLS
+from probekit.system.files import user_path
 
 
 @dataclass

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from probekit.engine.shards import SUFFIX, Damaged, Item, Slot, read_slots, write_shard
 from probekit.errors import ProbekitError
-from probekit.folders import cache_folder
+from probekit.system.folders import cache_folder
 
 LIMIT_VARIABLE = "PROBEKIT_CACHE_LIMIT"
 _DESCRIPTION = "encoder.txt"

@@ -1,6 +1,5 @@
 """Getting an encoder's vectors into the cache, and out of it."""
 
-import hashlib
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,19 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from probekit import progress
 from probekit.components import Named
 from probekit.engine.cache import Store, vectors_folder
-from probekit.engine.encoder_calls import has_word_scope, identity
+from probekit.engine.cache_keys import identity, usage_keys
+from probekit.engine.machines import Machines, Order
 from probekit.engine.shards import Damaged, Item, Slot
-from probekit.engine.workers import Machines
 from probekit.errors import ProbekitError
-from probekit.files import digest
 from probekit.protocols import Array, Encoder, Precision
+from probekit.system import progress
+from probekit.system.files import digest
 from probekit.usage import Usage
 
 #: Bounds the vectors in memory: 160 MB for BERT base.
 _CHUNK_USAGES = 4096
+#: A chunk is what an interruption can lose: a few seconds' work.
+CPU_CHUNK_CHARACTERS = 40_000
+GPU_CHUNK_CHARACTERS = 600_000
+_ONE_SPAN = "the target has several parts, and this encoder knows only the first"
 
 
 @dataclass
@@ -42,13 +45,16 @@ class CachedEncoder:
         self, encoder: Named[Encoder], usages: Iterable[Usage], depth: int, precision: Precision
     ) -> None:
         self.encoder = encoder
-        self._depth = depth
-        self._precision = precision
-        self._identity = identity(encoder)
+        self._order = Order(encoder, identity(encoder), precision, depth)
+        self._word_scope = encoder.traits.scope == "word"
         self._units = self._group(usages)
-        self._keys = {usage: key for unit in self._units for usage, key in self._keyed(unit)}
-        if self._identity:
-            folder = vectors_folder() / digest(self._identity, precision)[:32]
+        self._keys = {
+            usage: key
+            for unit in self._units
+            for usage, key in zip(unit, usage_keys(encoder, unit), strict=True)
+        }
+        if self._order.identity:
+            folder = vectors_folder() / digest(self._order.identity, precision)[:32]
         else:
             self._scratch = tempfile.TemporaryDirectory(prefix="probekit-")
             folder = Path(self._scratch.name)
@@ -57,24 +63,14 @@ class CachedEncoder:
     def _group(self, usages: Iterable[Usage]) -> list[list[Usage]]:
         """What must be encoded together: a word's usages under word scope, and otherwise a text's."""
         units: dict[str, list[Usage]] = defaultdict(list)
-        word_scope = has_word_scope(self.encoder)
         for usage in dict.fromkeys(usages):
-            units[usage.key if word_scope else usage.text].append(usage)
+            units[usage.key if self._word_scope else usage.text].append(usage)
         return list(units.values())
-
-    def _keyed(self, unit: Sequence[Usage]) -> Iterator[tuple[Usage, str]]:
-        span_only = getattr(self.encoder.component, "span_only", False)
-        shared = digest(unit) if has_word_scope(self.encoder) else ""
-        for index, usage in enumerate(unit):
-            whole = (usage.word, usage.pos, usage.id, usage.sense, usage.substitutes)
-            about = (index,) if shared else () if span_only else whole
-            text = "\0".join(map(str, (shared, usage.start, usage.end, *about, usage.text)))
-            yield usage, hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
 
     def _slot(self, usage: Usage) -> Slot | None:
         if usage not in self._keys:
             raise ProbekitError(f"The experiment reads {usage.where}, which its plan did not list.")
-        return self._store.slot(self._keys[usage], self._depth)
+        return self._store.slot(self._keys[usage], self._order.depth)
 
     def missing(self) -> list[list[Usage]]:
         """What is left to encode, longest texts first so that a lack of memory shows at once."""
@@ -82,16 +78,17 @@ class CachedEncoder:
         for unit in self._units:
             absent = {self._keys[usage]: usage for usage in unit if not self._slot(usage)}
             if absent:
-                units.append(unit if has_word_scope(self.encoder) else list(absent.values()))
+                units.append(unit if self._word_scope else list(absent.values()))
         return sorted(units, key=lambda unit: (-len(unit[0].text), unit[0].text))
 
     def fill(self, machines: Machines, description: str) -> Tally:
         """Encode what is missing. Each chunk is written while the next is encoded."""
         units = self.missing()
-        # A word-scope encoder gets one word a call.
-        chunks = units if has_word_scope(self.encoder) else list(_chunks(units, machines.chunk_characters))
-        if chunks:
-            results = machines.encode(self.encoder, self._identity, chunks, self._precision, self._depth)
+        if units:
+            size = GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
+            # A word-scope encoder gets one word a call.
+            chunks = units if self._word_scope else list(_chunks(units, size))
+            results = machines.encode(self._order, chunks)
             total = sum(map(_characters, chunks))
             with progress.task(description, total) as advance, ThreadPoolExecutor(1) as writer:
                 writing: Future[None] | None = None
@@ -103,17 +100,19 @@ class CachedEncoder:
                 if writing:
                     writing.result()
         self._store.touch(self._keys.values())
-        return self._tally(encoded=sum(map(len, chunks)))
+        return self._tally(encoded=sum(map(len, units)))
 
     def _save(self, chunk: Sequence[Usage], items: Sequence[Item]) -> None:
         self._store.add({self._keys[usage]: item for usage, item in zip(chunk, items, strict=True)})
 
     def _tally(self, encoded: int) -> Tally:
-        slots = {key: self._store.slot(key, self._depth) for key in self._keys.values()}
+        slots = {key: self._store.slot(key, self._order.depth) for key in self._keys.values()}
         tally = Tally(len(slots), encoded)
         for slot in filter(None, slots.values()):
             tally.notes.update(slot.notes)
             tally.dropped.update([slot.declined] if slot.declined else [])
+        if not self.encoder.traits.reads_rest:
+            tally.notes.update(_ONE_SPAN for usage in self._keys if usage.rest)
         return tally
 
     def item(self, usage: Usage, machines: Machines) -> Item:

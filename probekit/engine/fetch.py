@@ -12,11 +12,11 @@ from urllib.parse import urlsplit
 
 import pooch
 
-from probekit import progress
 from probekit.datasets import DataFile, Dataset
 from probekit.errors import ProbekitError
-from probekit.files import user_path
-from probekit.folders import data_folder
+from probekit.system import progress
+from probekit.system.files import user_path
+from probekit.system.folders import data_folder
 
 _TIMEOUT_SECONDS = 60
 

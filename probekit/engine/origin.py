@@ -18,6 +18,8 @@ class Origin:
     text: str = ""
     #: Places that the caller replaced, each with the flag that did it.
     overrides: dict[Place, str] = field(default_factory=dict)
+    #: False for a command's recipe, whose lines the user never wrote.
+    cites_file: bool = True
 
     def folder(self, place: Place) -> Path:
         return self.file.parent if self.file and not self._override(place) else Path.cwd()
@@ -26,7 +28,7 @@ class Origin:
         dotted = ".".join(map(str, place))
         if flag := self._override(place):
             return ProbekitError(f"{flag}: {message}")
-        if not self.file:
+        if not self.file or not self.cites_file:
             return ProbekitError(f"{dotted}: {message}" if dotted else message)
         line = self._line(place)
         where = f"{self.file}{f', line {line}' if line else ''}{f' ({dotted})' if dotted else ''}"

@@ -12,13 +12,14 @@ from probekit.engine.options import Option
 from probekit.engine.origin import Origin, Place
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError, suggest
-from probekit.files import open_text, user_path
-from probekit.protocols import Corpus, Encoder, Experiment, Transform
+from probekit.protocols import Corpus, Encoder, Transform
+from probekit.study import Experiment
+from probekit.system.files import open_text, user_path
 
 FORMAT = 1
 MAX_CHARACTERS = 1_000_000
 T = TypeVar("T")
-_KEYS = ("format", "seed", "corpora", "encoders", "layers", "transforms", "experiment")
+_KEYS = ("format", "seed", "corpora", "encoders", "layers", "transforms", "experiment", "command")
 _LAYERS = Option(list[int] | None, None, bounds={"min_length": 1})
 _CORPUS_KEYS = {"optional": Option(bool, False)}
 _ENCODER_KEYS = {**_CORPUS_KEYS, "corpora": Option(list[str] | None, None), "layers": _LAYERS}
@@ -63,8 +64,19 @@ class Recipe:
         }
 
 
+@dataclass
+class Draft:
+    """A recipe that has been read, and is not yet checked."""
+
+    document: dict[str, Any]
+    origin: Origin
+
+    def set(self, dotted: str, value: Any, flag: str) -> None:
+        self.origin.overrides[_assign(self.document, dotted, value)] = flag
+
+
 def load_recipe(
-    source: str | os.PathLike[str] | Mapping[str, Any],
+    source: str | os.PathLike[str] | Mapping[str, Any] | Draft,
     registry: Registry,
     *,
     corpora: Any = None,
@@ -73,16 +85,14 @@ def load_recipe(
     encoding: str = "utf-8",
 ) -> Recipe:
     if isinstance(source, Mapping):
-        document, origin = _copied(source), Origin()
-    else:
-        document, origin = _read(source, registry, encoding)
+        source = Draft(_copied(source), Origin())
+    draft = source if isinstance(source, Draft) else read_draft(source, registry, encoding)
     for key, flag, given in (("corpora", "--corpus", corpora), ("encoders", "--encoder", encoders)):
         if given is not None:
-            document[key] = _copied(as_list(given))
-            origin.overrides[(key,)] = flag
+            draft.set(key, as_list(given), flag)
     for dotted, value in (settings or {}).items():
-        origin.overrides[_assign(document, dotted, value)] = f"--set {dotted}"
-    return _build(document, Builder(registry, origin, {"encoding": encoding}))
+        draft.set(dotted, value, f"--set {dotted}")
+    return _build(draft.document, Builder(registry, draft.origin, {"encoding": encoding}))
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
@@ -100,7 +110,7 @@ def parse_setting(text: str) -> tuple[str, Any]:
         return key, value
 
 
-def _read(source: str | os.PathLike[str], registry: Registry, encoding: str) -> tuple[dict[str, Any], Origin]:
+def read_draft(source: str | os.PathLike[str], registry: Registry, encoding: str = "utf-8") -> Draft:
     path = user_path(source)
     if not path.is_file():
         shipped = {entry.name: entry.item for entry in registry.entries("recipe")}
@@ -113,7 +123,7 @@ def _read(source: str | os.PathLike[str], registry: Registry, encoding: str) -> 
     if len(text) > MAX_CHARACTERS:
         raise ProbekitError(f"{path} is over the limit of {MAX_CHARACTERS:,} characters for a recipe.")
     try:
-        return tomllib.loads(text), Origin(path.absolute(), text)
+        return Draft(tomllib.loads(text), Origin(path.absolute(), text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hints = [
             " Write paths with / or in 'single quotes'." if "\\" in text else "",
@@ -170,9 +180,9 @@ def _build(document: dict[str, Any], builder: Builder) -> Recipe:
     transforms = builder.build_all("transform", document.get("transforms", []), ("transforms",))
     experiment = builder.build("experiment", document["experiment"], ("experiment",))
     if not corpora:
-        raise origin.error(("corpora",), 'Name a corpus, as in corpora = ["semcor-sample"].')
-    if not encoders and getattr(experiment.component, "uses_encoders", True):
-        raise origin.error(("encoders",), 'Name an encoder, as in encoders = ["bert"].')
+        raise origin.error(("corpora",), 'Name a corpus from `probekit list`, as corpora = ["NAME"].')
+    if not encoders and experiment.traits.uses_encoders:
+        raise origin.error(("encoders",), 'Name an encoder from `probekit list`, as encoders = ["NAME"].')
     labels = [listed.named.label for listed in corpora]
     for index, encoder in enumerate(encoders):
         known = [*labels, *(entry.name for entry in builder.registry.entries("corpus"))]

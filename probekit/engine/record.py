@@ -13,9 +13,8 @@ from typing import Any
 from probekit.components import Named
 from probekit.engine.encoding import Tally
 from probekit.engine.schedule import Schedule
-from probekit.files import digest, file_digest
 from probekit.protocols import Corpus, Encoder
-from probekit.usage import Provenance
+from probekit.system.files import digest, file_digest
 
 FORMAT = 1
 _LIBRARIES = (
@@ -46,11 +45,11 @@ def run_record(
     recipe = schedule.recipe
     encoders = {encoder.named.label: encoder.named for job in schedule.jobs for encoder in job.encoders}
     listed = [corpus.named for corpus in recipe.corpora]
-    others = {
-        named.label: _about(named)
+    others = [
+        (named.label, _about(named))
         for kind, named in recipe.components
         if kind in ("lexicon", "corpus") and named not in listed
-    }
+    ]
     return {
         "format": FORMAT,
         "name": recipe.name,
@@ -63,17 +62,17 @@ def run_record(
         "versions": _versions(),
         "corpora": {job.corpus.label: _about(job.corpus, job.plan.notes) for job in schedule.jobs},
         "encoders": {
-            label: _about(named) | {"fingerprint": getattr(named.component, "fingerprint", lambda: None)()}
+            label: _about(named) | {"fingerprint": named.traits.fingerprint()}
             for label, named in encoders.items()
         },
-        "other_data": {label: about for label, about in others.items() if any(about.values())},
+        "other_data": {label: about for label, about in others if any(about.values())},
         "encodings": encodings,
         "skipped": [asdict(skipped) for skipped in schedule.skipped],
     }
 
 
 def _about(named: Named[Any], more_notes: Sequence[str] = ()) -> dict[str, Any]:
-    provenance: Provenance = getattr(named.component, "provenance", Provenance)()
+    provenance = named.traits.provenance()
     return {
         "version": provenance.version,
         "notes": [*provenance.notes, *more_notes],

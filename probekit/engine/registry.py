@@ -49,14 +49,10 @@ class Registry:
         try:
             manager.register(point.load(), point.name)
             manager.check_pending()
-            entries = [
-                *(_component_entry(item, package) for item in _gather(manager.hook.probekit_components)),
-                *(_recipe_entry(Path(item), package) for item in _gather(manager.hook.probekit_recipes)),
-                *(
-                    Entry("data set", item.name, item.summary, package, item)
-                    for item in _gather(manager.hook.probekit_datasets)
-                ),
-            ]
+            entries = [_component_entry(item, package) for item in _gather(manager.hook.probekit_components)]
+            entries += [_recipe_entry(Path(item), package) for item in _gather(manager.hook.probekit_recipes)]
+            for dataset in _gather(manager.hook.probekit_datasets):
+                entries.append(Entry("data set", dataset.name, dataset.summary, package, dataset))
         except (Exception, SystemExit) as error:
             self.problems.append(f"The plugin in {package} failed to load: {type(error).__name__}: {error}")
             return []
@@ -82,10 +78,11 @@ class Registry:
             return entry
         if contested := self._contested.get((kind, name)):
             raise ProbekitError(contested)
-        hint = suggest(name, (entry.name for entry in self.entries(kind)))
-        if kind in ("corpus", "encoder") and ("/" in name or "." in name or name.startswith("bert-base")):
-            prefix = "hf" if kind == "encoder" else "file"
-            hint = f"Did you mean '{prefix}:{name}'?"
+        entries = self.entries(kind)
+        hint = suggest(name, (entry.name for entry in entries))
+        if kind in ("corpus", "encoder") and ("/" in name or "." in name or name.count("-") > 1):
+            openers = [f"'{e.name}:{name}'" for e in entries if e.item.argument in ("model", "path")]
+            hint = f"Did you mean {' or '.join(openers)}?"
         raise ProbekitError(f"There is no {kind} '{name}'. {hint}")
 
     def dataset(self, name: str) -> Dataset:

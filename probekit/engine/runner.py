@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any, get_args
 
 from probekit.engine import cache
+from probekit.engine.dask_cluster import DaskCluster
 from probekit.engine.encoding import CachedEncoder
+from probekit.engine.machines import Machines
 from probekit.engine.recipe import Listed
 from probekit.engine.record import encoding_record, run_record
 from probekit.engine.schedule import Job, Schedule
-from probekit.engine.workers import Machines
+from probekit.engine.this_machine import ThisMachine
 from probekit.errors import ProbekitError, Unavailable, suggest
 from probekit.protocols import Encoder, Precision
 from probekit.results import Result
@@ -21,6 +23,10 @@ def check_precision(precision: str) -> Precision:
         if precision == known:
             return known
     raise ProbekitError(f"'{precision}' is no precision. {suggest(precision, get_args(Precision))}")
+
+
+def open_machines(device: str | None, scheduler: str | None) -> Machines:
+    return ThisMachine(device) if scheduler is None else DaskCluster(scheduler, device)
 
 
 def cached_encoder(

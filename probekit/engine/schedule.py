@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from probekit.analysis.sampling import background
 from probekit.components import Named
-from probekit.engine.encoder_calls import has_word_scope
 from probekit.engine.recipe import Listed, Recipe
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable
 from probekit.protocols import Corpus, Encoder, prepare
-from probekit.sampling import background
 from probekit.study import Plan, fit_on
 from probekit.tokens import language_code
 from probekit.usage import Usage
@@ -66,7 +65,7 @@ class Schedule:
 
     def drop_idle_jobs(self) -> None:
         """Leave out corpora that no encoder is left for. A run with none left is an error."""
-        if getattr(self.recipe.experiment.component, "uses_encoders", True):
+        if self.recipe.experiment.traits.uses_encoders:
             idle = [job for job in self.jobs if not job.encoders]
             self.skipped += [
                 Skipped("corpus", job.corpus.label, "No encoder is left for it.") for job in idle
@@ -78,7 +77,7 @@ class Schedule:
 
     def layers(self, job: Job, encoder: Listed[Encoder]) -> list[int]:
         """Positions among the encoder's layers."""
-        merged = any(hasattr(named.component, "relabel") for named in self.recipe.transforms)
+        merged = any(named.traits.relabel for named in self.recipe.transforms)
         default = None if merged else job.plan.layers
         return select_layers(encoder.named, encoder.layers or self.recipe.layers or default)
 
@@ -96,17 +95,16 @@ def select_layers(encoder: Named[Encoder], wanted: Sequence[int] | None) -> list
 def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
     """Reads the corpora, but downloads nothing and loads no model."""
     schedule = Schedule(recipe, strict)
-    uses_encoders = getattr(recipe.experiment.component, "uses_encoders", True)
+    uses_encoders = recipe.experiment.traits.uses_encoders
     for corpus in recipe.corpora:
         encoders = [encoder for encoder in recipe.encoders if uses_encoders and _meet(corpus.named, encoder)]
         if uses_encoders and not encoders:
-            language = getattr(corpus.named.component, "language", None)
-            reason = (
-                f"None of the encoders is meant for it{f' or its language ({language})' if language else ''}."
-            )
+            spoken = f" or its language ({language})" if (language := corpus.named.traits.language) else ""
+            reason = f"None of the encoders is meant for it{spoken}."
             if strict and not corpus.optional:
                 raise Unavailable(f"The corpus {corpus.named.label} cannot be used. {reason}")
-            schedule.skipped.append(Skipped("corpus", corpus.named.label, f"{reason} Try --encoder mbert."))
+            cure = "Give --encoder a multilingual one, from `probekit list encoders`."
+            schedule.skipped.append(Skipped("corpus", corpus.named.label, f"{reason} {cure}"))
             continue
         try:
             schedule.jobs.append(_job(recipe, corpus.named, encoders))
@@ -137,7 +135,8 @@ def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]])
 def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:
     jobs = [job for job in schedule.jobs if encoder in job.encoders]
     try:
-        if has_word_scope(encoder.named) and any(job.plan.compares_words or job.background for job in jobs):
+        across_words = any(job.plan.compares_words or job.background for job in jobs)
+        if across_words and encoder.named.traits.scope == "word":
             raise Unavailable("Its vectors compare only within one word, and this run compares words.")
         prepare(encoder.named.component, download=False)
     except NotDownloaded:
@@ -152,6 +151,5 @@ def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:
 def _meet(corpus: Named[Corpus], encoder: Listed[Encoder]) -> bool:
     if encoder.corpora is not None and not {corpus.name, corpus.label} & set(encoder.corpora):
         return False
-    language = getattr(corpus.component, "language", None)
-    languages = getattr(encoder.named.component, "languages", None)
+    language, languages = corpus.traits.language, encoder.named.traits.languages
     return not language or not languages or language_code(language) in map(language_code, languages)

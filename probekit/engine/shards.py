@@ -16,8 +16,8 @@ from pathlib import Path
 
 import numpy as np
 
-from probekit.files import replacing
 from probekit.protocols import Array
+from probekit.system.files import replacing
 
 MAGIC = b"probekit-vectors-1\n"
 SUFFIX = ".vectors"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from probekit.results import count_of
+from probekit.present.wording import count_of
 
 
 def skipped(record: Mapping[str, Any]) -> list[str]:

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from probekit import progress
 from probekit.errors import ProbekitError
-from probekit.files import file_digest
 from probekit.results import Figure, Result
+from probekit.system import progress
+from probekit.system.files import file_digest
 
 _RECORD = "run.json"
 _PLAIN_NAME = re.compile(r"((tables|figures)/)?\w[\w.-]*")
@@ -40,7 +40,8 @@ def write_folder(folder: Path, result: Result, record: Mapping[str, Any]) -> Pat
                 if not _PLAIN_NAME.fullmatch(relative):
                     raise ProbekitError(f"The experiment's file name {relative!r} is not a plain one.")
                 (scratch / relative).parent.mkdir(exist_ok=True)
-                (scratch / relative).write_bytes(content.encode() if isinstance(content, str) else content)
+                data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+                (scratch / relative).write_bytes(data)
                 names.append(relative)
             hashes = {name: file_digest(scratch / name) for name in names}
             listed = {**record, "findings": list(result.findings), "files": hashes}

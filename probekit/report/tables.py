@@ -1,5 +1,6 @@
 """Tidy tables as CSV and LaTeX, with users' text kept as text."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -28,11 +29,18 @@ def to_csv(frame: pd.DataFrame) -> str:
             safe[column] = frame[column].astype(object).where(~risky, "'" + frame[column].astype(str))
             if column == "text" and {"start", "end"} <= set(frame.columns):
                 safe[["start", "end"]] = frame[["start", "end"]].add(risky.astype(int), axis=0)
-    return str(safe.to_csv(index=False, lineterminator="\r\n"))
+                if "rest" in frame:
+                    safe["rest"] = frame.rest.where(~risky, frame.rest.map(_moved_on, na_action="ignore"))
+    header = [f"'{name}" if _looks_like_a_formula(name) else name for name in frame.columns]
+    return str(safe.to_csv(index=False, header=header, lineterminator="\r\n"))
 
 
 def _looks_like_a_formula(value: Any) -> bool:
-    return isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return isinstance(value, str) and bool(re.match(r"\s*(?!-\d+([.,]\d+)?\Z)[=+@-]", value))
+
+
+def _moved_on(spans: Any) -> str:
+    return re.sub(r"\d+", lambda offset: str(int(offset[0]) + 1), str(spans))
 
 
 def to_latex(frame: pd.DataFrame) -> str:

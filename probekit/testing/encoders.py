@@ -71,7 +71,7 @@ class EncoderChecks(Checks):
 
     @property
     def word_scope(self) -> bool:
-        return getattr(self.subject, "scope", None) == "word"
+        return self.named.traits.scope == "word"
 
     def test_shapes_and_layers(self) -> None:
         self.encode(_USAGES)
@@ -159,7 +159,7 @@ class EncoderChecks(Checks):
 
     def test_fingerprint_is_steady(self) -> None:
         prepare(self.subject, download=True)
-        fingerprint = getattr(self.subject, "fingerprint", lambda: None)
+        fingerprint = self.named.traits.fingerprint
         before = fingerprint()
         self.encode(_USAGES)
         require(

@@ -9,7 +9,7 @@ from probekit.errors import Undefined
 from probekit.points import NOISE, Clustering, Points
 from probekit.protocols import Array
 from probekit.testing.base import Checks, require
-from probekit.tuning import Range, search_space
+from probekit.traits import Range
 
 _LABELS = np.repeat([0, 1, 2], 10)
 
@@ -29,7 +29,7 @@ class MetricChecks(Checks):
 
     def measure(self, points: Points, labels: Array) -> Array:
         clustering = Clustering(labels, coarser=np.minimum(labels, max(labels.max() - 1, 0)))
-        given = clustering if getattr(self.subject, "needs_clustering", False) else None
+        given = clustering if self.named.traits.needs_clustering else None
         value = np.asarray(self.subject.measure(points, given), dtype=float)
         require(
             np.isfinite(value).all(),
@@ -56,7 +56,7 @@ class MetricChecks(Checks):
                 self.measure(Points(_blobs()), labels)
 
     def test_works_from_distances_if_it_says_so(self) -> None:
-        if not getattr(self.subject, "needs_vectors", True):
+        if not self.named.traits.needs_vectors:
             self.measure(Points(distances=Points(_blobs()).distances()), _LABELS)
 
 
@@ -85,11 +85,11 @@ class ClustererChecks(Checks):
                 self.cluster(Points(vectors))
 
     def test_works_from_distances_if_it_says_so(self) -> None:
-        if not getattr(self.subject, "needs_vectors", True):
+        if not self.named.traits.needs_vectors:
             self.cluster(Points(distances=Points(_blobs()).distances()))
 
     def test_search_space_names_its_options(self) -> None:
-        for name, values in search_space(self.named).items():
+        for name, values in self.named.traits.search_space().items():
             require(hasattr(self.subject, name), f"The search space has '{name}', which is no option.")
             for value in (values.low, values.high) if isinstance(values, Range) else values:
                 with suppress(Undefined):
@@ -101,7 +101,7 @@ class TransformChecks(Checks):
 
     def apply(self, fitted_on: Array, vectors: Array) -> Array:
         result = np.asarray(self.subject.fit(fitted_on)(vectors))
-        layers = len(getattr(self.subject, "relabel", list)(list(range(vectors.shape[1]))))
+        layers = len((self.named.traits.relabel or list)(list(range(vectors.shape[1]))))
         require(
             result.ndim == 3 and result.shape[:2] == (len(vectors), layers),
             f"The shape is {result.shape}, not ({len(vectors)}, {layers}, dimensions). If it merges layers, "
@@ -127,7 +127,7 @@ class TransformChecks(Checks):
             self.apply(vectors, vectors)
 
     def test_says_what_it_fits_on(self) -> None:
-        fit_on = getattr(self.subject, "fit_on", "word")
+        fit_on = self.named.traits.fit_on
         require(
             fit_on in ("word", "background", "nothing"),
             f"fit_on is {fit_on!r}, not word, background or nothing.",

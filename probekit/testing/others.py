@@ -11,15 +11,8 @@ from typing import Any
 import numpy as np
 
 from probekit.api import Run, run
-from probekit.protocols import (
-    Array,
-    CountsSenses,
-    HasJudgments,
-    HasPools,
-    KnowsFrequency,
-    Paraphrases,
-    Runtime,
-)
+from probekit.points import Array
+from probekit.protocols import CountsSenses, HasJudgments, HasPools, KnowsFrequency, Paraphrases, Runtime
 from probekit.testing.base import Checks, require
 from probekit.usage import Usage
 

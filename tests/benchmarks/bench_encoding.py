@@ -6,8 +6,8 @@ from transformers import AutoModel, AutoTokenizer, logging
 
 import probekit
 from measure import bert_or_its_shape, english_pools, in_a_process, timed
-from probekit.devices import resolve_devices
-from probekit.sampling import choose
+from probekit.analysis.sampling import choose
+from probekit.system.devices import resolve_devices
 from probekit_plugins.encoders.huggingface.packed_pass import Linear
 
 #: BERT base's products for one piece, in and out, for each of 12 layers: 170 MFLOP.

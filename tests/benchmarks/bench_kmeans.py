@@ -8,7 +8,7 @@ import probekit
 from measure import bert_or_its_shape, english_pools, timed
 from probekit import Points
 from probekit.study import WordVectors
-from probekit_plugins.experiments.clusterability.scoring import Scorer
+from probekit_plugins.experiments.clusterability.measure import Scorer
 
 WORDS = 20
 

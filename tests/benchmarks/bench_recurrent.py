@@ -4,7 +4,7 @@ import probekit
 import tiny_models
 from measure import english_pools, timed
 from probekit import Runtime
-from probekit.devices import resolve_devices
+from probekit.system.devices import resolve_devices
 
 FILTERS = [(1, 32), (2, 32), (3, 64), (4, 128), (5, 256), (6, 512), (7, 1024)]
 ELMO_SIZES = {"small": (1024, 128, 1), "medium": (2048, 256, 1), "original and 5.5B": (4096, 512, 2)}

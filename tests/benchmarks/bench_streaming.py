@@ -9,7 +9,7 @@ from samples import eurosense_sentence
 
 POOLS = """
 import sys, probekit
-from probekit_plugins.experiments.common.pools import PoolOptions
+from probekit.analysis.pools import PoolOptions
 corpus = probekit.build("corpus", "eurosense:fr", path=sys.argv[1])
 assert PoolOptions(attested=True).pools_of(corpus, 0).by_pool["mono"]
 """

@@ -6,7 +6,8 @@ import sys
 import time
 
 import probekit
-from probekit_plugins.experiments.common.pools import PoolOptions, usages_in
+from probekit.analysis.pools import PoolOptions
+from probekit.analysis.sampling import usages_in
 
 
 def timed(function, *arguments, **options):

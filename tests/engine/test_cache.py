@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import probekit
 import tiny_models
 from probekit import ProbekitError
-from probekit.engine import cache, shards, workers
+from probekit.engine import cache, encoding, shards
 from support import ROOT, Oracle, two_sense_word
 
 USAGES = two_sense_word(each=10)
@@ -26,7 +26,7 @@ EXPECTED = Oracle().encode(USAGES, None).astype(np.float32)
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(workers, "CPU_CHUNK_CHARACTERS", 100)
+    monkeypatch.setattr(encoding, "CPU_CHUNK_CHARACTERS", 100)
 
 
 def embed(encoder=None, usages=USAGES, **options):
@@ -173,10 +173,10 @@ def test_format_1_stays_readable(tmp_path):
 
 SLOW_RUN = """
 import signal, time, numpy, probekit, support
-from probekit.engine import workers
+from probekit.engine import encoding
 # A background job inherits Ctrl-C as ignored.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-workers.CPU_CHUNK_CHARACTERS = 20
+encoding.CPU_CHUNK_CHARACTERS = 20
 slow = support.Oracle(fingerprint="1")
 slow.encode = lambda *given: time.sleep({pause}) or support.Oracle.encode(slow, *given)
 usages = support.two_sense_word(each=10)

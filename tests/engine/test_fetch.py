@@ -7,11 +7,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from probekit import ProbekitError, progress
+from probekit import ProbekitError
 from probekit.datasets import DataFile, Dataset
 from probekit.engine.fetch import fetch
 from probekit.engine.registry import Registry
-from probekit.files import file_digest
+from probekit.system import progress
+from probekit.system.files import file_digest
 
 CONTENT = b"some words\n" * 20_000
 CHECKSUM = f"sha256:{hashlib.sha256(CONTENT).hexdigest()}"

@@ -5,7 +5,7 @@ import pytest
 
 import probekit
 from probekit import Encoded, ProbekitError
-from probekit.engine import workers
+from probekit.engine import encoding, this_machine
 from support import Given, Oracle, two_sense_word
 
 BANK = two_sense_word()
@@ -116,8 +116,8 @@ def test_several_devices_each_keep_one_encoder_and_the_order(monkeypatch, tiny_b
     loads, load = [], loading.load
     monkeypatch.setenv("PROBEKIT_CACHE", str(tmp_path / "other"))
     monkeypatch.setattr(loading, "load", lambda *given: loads.append(1) or load(*given))
-    monkeypatch.setattr(workers, "resolve_devices", lambda asked: ["cpu", "cpu"])
-    monkeypatch.setattr(workers, "CPU_CHUNK_CHARACTERS", 200)
+    monkeypatch.setattr(this_machine, "resolve_devices", lambda asked: ["cpu", "cpu"])
+    monkeypatch.setattr(encoding, "CPU_CHUNK_CHARACTERS", 200)
     np.testing.assert_allclose(probekit.embed(usages, f"hf:{tiny_bert}").vectors, alone, atol=1e-5)
     assert len(loads) == 2
 
@@ -130,6 +130,6 @@ def test_slow_work_moves_to_processes_in_order(monkeypatch):
         time.sleep(1.1 if number == 0 else 0)
         return number, os.getpid()
 
-    monkeypatch.setattr(workers.joblib, "cpu_count", lambda: 2)
-    numbers, processes = zip(*workers.ThisMachine("cpu").map(slowly, iter(range(20)), 20), strict=True)
+    monkeypatch.setattr(this_machine.joblib, "cpu_count", lambda: 2)
+    numbers, processes = zip(*this_machine.ThisMachine("cpu").map(slowly, iter(range(20)), 20), strict=True)
     assert numbers == tuple(range(20)) and processes[0] not in processes[1:]

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import probekit
-from probekit import stats
-from probekit.sampling import by_word
-from probekit_plugins.experiments.common.pools import PoolOptions
+from probekit.analysis import stats
+from probekit.analysis.pools import PoolOptions
+from probekit.analysis.sampling import by_word
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given
 
@@ -82,10 +82,8 @@ def test_senses_on_dwug(shared):
 
 def test_one_sense_for_monosemous_words(semcor):
     corpus, usages = semcor
-    mono = sorted(
-        PoolOptions().pools_of(corpus, 0).by_band["poly-rand"]["mono"],
-        key=lambda w: hashlib.sha256(w.encode()).digest(),
-    )
+    pools = PoolOptions(sense_counts=probekit.build("lexicon", "wordnet")).pools_of(corpus, 0)
+    mono = sorted(pools.by_band["poly-rand"]["mono"], key=lambda w: hashlib.sha256(w.encode()).digest())
     samples = by_word(usages, 100, 0)
     tables = probekit.senses(
         PartOf({word: samples[word] for word in mono[len(mono) // 2 :]}, corpus.component)

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -14,8 +16,25 @@ from probekit import testing
 from probekit.cli import terminal
 
 FOLDER = Path(__file__).with_name("0.1")
+FEW_WORDS = "low high"
 #: Columns that the release got wrong, as the upgrade notes list them.
-CORRECTED = {}
+CORRECTED = {
+    "classification/by_layer": f"accuracy {FEW_WORDS}",
+    "classification/classification": f"accuracy layer {FEW_WORDS}",
+    "classification/comparison": f"difference p p_adjusted real {FEW_WORDS}",
+    "clusterability/by_layer": FEW_WORDS,
+    "frequency-pos/balanced": FEW_WORDS,
+    "frequency-pos/by_frequency": FEW_WORDS,
+    "frequency-pos/by_pos": FEW_WORDS,
+    "frequency-pos/comparison": f"p p_adjusted real {FEW_WORDS}",
+    "mono-poly/tests": "test p p_adjusted significant",
+    "polysemy-bands/bands": FEW_WORDS,
+    "polysemy-bands/comparison": f"p p_adjusted real {FEW_WORDS}",
+    "sense-induction/best": f"p {FEW_WORDS}",
+    "sense-induction/induction": f"b_cubed_low b_cubed_high {FEW_WORDS}",
+    "senses/trade_off": FEW_WORDS,
+    "separability/words": "low high",
+}
 
 
 def pinned(name):
@@ -48,6 +67,17 @@ def test_public_names_and_signatures():
         for member, old in members.items():
             assert member in now, f"{address} has lost {member}"
             assert old is None or takes_the_same_calls(old, now[member]), f"{address} {member}"
+
+
+def test_moved_modules_import_in_every_way():
+    program = (
+        "import probekit.sampling; from probekit import stats, progress; from probekit.tabular import *; "
+        "from probekit.protocols import Experiment; import probekit.analysis.stats as new; "
+        "assert stats.mean is new.mean and probekit.sampling.lot and probekit.files.digest and read_table"
+    )
+    assert subprocess.run([sys.executable, "-W", "error", "-c", program]).returncode == 0
+    with pytest.raises(ImportError):
+        import_module("probekit.never_was")
 
 
 def test_components_keep_their_options_and_defaults():

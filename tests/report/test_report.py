@@ -9,9 +9,9 @@ import pytest
 import probekit
 from probekit import ProbekitError
 from probekit.cli import terminal
+from probekit.readers.usages import read_usages
 from probekit.report import figures, tables
 from probekit.results import Figure, Panel, Series
-from probekit.usage_table import read_usages
 from samples import running_text
 from support import Bag, Given, Oracle, marked, two_sense_word
 

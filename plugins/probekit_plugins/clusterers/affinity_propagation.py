@@ -4,7 +4,7 @@ import warnings
 from dataclasses import dataclass
 
 from probekit import Clustering, Points, Undefined, option
-from probekit.tuning import Range, SearchSpace
+from probekit.traits import Range, SearchSpace
 
 
 @dataclass

@@ -7,7 +7,7 @@ import numpy as np
 
 from probekit import Clustering, Points, Undefined, option
 from probekit.protocols import Array
-from probekit.tuning import Range, SearchSpace
+from probekit.traits import Range, SearchSpace
 
 _MOST_HUBS = 0.6
 
@@ -41,11 +41,8 @@ class ChineseWhispers:
         labels[nodes] = whisper(graph, self.passes, seed)
         sizes = np.bincount(labels[nodes])
         # If no cluster is large enough, the largest takes everything.
-        large = (
-            sizes >= self.min_size
-            if sizes.max() >= self.min_size
-            else np.arange(len(sizes)) == sizes.argmax()
-        )
+        large = sizes >= self.min_size
+        large[sizes.argmax()] = True
         kept = nodes[large[labels[nodes]]]
         # First the usages of small clusters, and then the hubs, which may follow those.
         for joining, hosts in ((np.setdiff1d(nodes, kept), kept), (np.setdiff1d(range(count), nodes), nodes)):

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from probekit import Clustering, Points, Undefined, option
-from probekit.tuning import Range, SearchSpace
+from probekit.traits import Range, SearchSpace
 
 
 @dataclass

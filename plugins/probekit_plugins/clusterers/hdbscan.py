@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from probekit import Clustering, Points, Undefined, option
-from probekit.tuning import Range, SearchSpace
+from probekit.traits import Range, SearchSpace
 
 
 @dataclass

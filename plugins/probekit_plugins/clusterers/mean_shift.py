@@ -7,7 +7,7 @@ import numpy as np
 
 from probekit import Clustering, Points, Undefined, option
 from probekit.protocols import Array
-from probekit.tuning import Range, SearchSpace
+from probekit.traits import Range, SearchSpace
 
 _MAX_STEPS = 300
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from probekit import Clustering, Points, Undefined, option
 from probekit.protocols import Array
-from probekit.tuning import Range, SearchSpace
+from probekit.traits import Range, SearchSpace
 from probekit_plugins.clusterers.agglomerative import Agglomerative
 
 _USAGES_PER_START = 4
@@ -26,12 +26,16 @@ class Merging:
     min_size: int = option(3, "Smaller clusters always merge.", ge=1)
     max_k: int = option(10, "The most clusters to start from.", ge=2)
 
+    @property
+    def min_usages(self) -> int:
+        return max(2 * self.min_size, 3)
+
     def search_space(self) -> SearchSpace:
         return {"threshold": Range(0.0, 0.8), "min_size": Range(1, 10)}
 
     def cluster(self, points: Points, seed: int) -> Clustering:
-        if len(points) < max(2 * self.min_size, 3):
-            raise Undefined(f"there are fewer than {max(2 * self.min_size, 3)} usages")
+        if len(points) < self.min_usages:
+            raise Undefined(f"there are fewer than {self.min_usages} usages")
         distinct = points.distinct("cosine")
         if distinct < 2:
             raise Undefined("all usages have the same vector")

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
-from probekit import ProbekitError, Provenance, Unavailable, Usage, option, progress
-from probekit.files import open_text
+from probekit import ProbekitError, Provenance, Unavailable, Usage, option
+from probekit.system import progress
+from probekit.system.files import open_text
 from probekit_plugins import datasets
 
 _SENSE = re.compile(r"bn:\d+([nvar])")
@@ -55,13 +56,8 @@ class EuroSense:
 
     def _file(self) -> Path:
         root = self.path or datasets.EUROSENSE.root
-        found = (
-            [root]
-            if root.is_file()
-            else sorted(
-                path for path in root.rglob("*") if path.name.endswith((".xml", ".xml.gz", ".tar.gz", ".tgz"))
-            )
-        )
+        endings = (".xml", ".xml.gz", ".tar.gz", ".tgz")
+        found = [root] if root.is_file() else sorted(p for p in root.rglob("*") if p.name.endswith(endings))
         if not found:
             raise Unavailable(f"EuroSense is not in {root}. Get it with `probekit data get eurosense`.")
         if len(found) > 1:

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
-from probekit.tabular import read_table
+from probekit.readers.tables import read_table
+from probekit.readers.usages import REQUIRED_COLUMNS, usages_from_rows
 from probekit.tokens import language_code
-from probekit.usage_table import REQUIRED_COLUMNS, usages_from_rows
 
 
 @dataclass

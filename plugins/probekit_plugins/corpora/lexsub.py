@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from probekit import ProbekitError
-from probekit.files import open_text
+from probekit.system.files import open_text
 
 _INSTANCE = re.compile(r'<instance\s+id="([^"]+)"\s*>(.*?)</instance>', re.DOTALL)
 _CONTEXT = re.compile(r"<context>(.*?)<head>(.*?)</head>(.*?)</context>", re.DOTALL)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from xml.etree import ElementTree
 
 from probekit import ProbekitError, Provenance, Usage, option
-from probekit.nltk_data import files_of, nltk_corpus
+from probekit.readers.nltk_data import files_of, nltk_corpus
 
 # Satellite adjectives (5) count as adjectives.
 _PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}

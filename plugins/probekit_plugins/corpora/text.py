@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Literal
 
 from probekit import ProbekitError, Provenance, Usage, option
+from probekit.analysis.sampling import BACKGROUND_TEXTS, Reservoir, lot
+from probekit.present.wording import count_of
 from probekit.protocols import Found
-from probekit.results import count_of
-from probekit.sampling import BACKGROUND_TEXTS, Reservoir, lot
-from probekit.sentences import Layout, read_sentences, text_files
+from probekit.readers.languages import has_lemmas
+from probekit.readers.sentences import Layout, read_sentences, text_files
+from probekit.readers.word_lists import read_word_list
 from probekit.tokens import fold, language_code
-from probekit.word_list import read_word_list
 from probekit_plugins.corpora.word_finder import WordFinder, content_words, span_of
-from probekit_plugins.languages import has_lemmas
 
 _LEAST_WORDS_IN_A_SENTENCE = 3
 

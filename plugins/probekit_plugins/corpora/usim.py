@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
-from probekit.files import open_text
-from probekit.folders import data_folder
-from probekit.tabular import read_table
+from probekit.readers.tables import read_table
+from probekit.system.files import open_text
+from probekit.system.folders import data_folder
 from probekit.tokens import token_span
 from probekit_plugins import datasets
 from probekit_plugins.corpora import lexsub

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from probekit import ProbekitError
+from probekit.readers.languages import function_words, has_lemmas
 from probekit.tokens import fold, occurrences, word_pattern
-from probekit_plugins.languages import function_words, has_lemmas
 
 #: Bounds the memory for the spellings seen, however large the text.
 _MAX_TYPES = 1_000_000

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
-from probekit.files import open_text
-from probekit.folders import data_folder
-from probekit.tabular import Row, bounded_lines, records
+from probekit.readers.tables import Row, bounded_lines, records
+from probekit.system.files import open_text
+from probekit.system.folders import data_folder
 
 _UNASSIGNED = "-1"
 
@@ -58,7 +58,9 @@ class WordUsageGraphs:
             identifier = row.text("identifier")
             sense = None if senses.get(identifier) == _UNASSIGNED else senses.get(identifier)
             start, end = map(int, span.groups())
-            yield Usage(word.name, row.raw("context"), start, end, identifier, sense=sense, source=row.where)
+            meta = {column: row.text(column) for column in ("date", "grouping") if column in row.cells}
+            text = row.raw("context")
+            yield Usage(word.name, text, start, end, identifier, sense=sense, source=row.where, meta=meta)
 
     @cached_property
     def _judgments(self) -> Judgments:

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from probekit import Encoded, Named, Provenance, Runtime, Usage, option
-from probekit.files import digest, file_digest
 from probekit.protocols import Encoder, Paraphrases, prepare
+from probekit.system.files import digest, file_digest
 from probekit_plugins.encoders.substitute_vectors import from_weights
 
 
@@ -21,7 +21,7 @@ class RankedSubstitutes:
 
     @property
     def languages(self) -> Sequence[str]:
-        return getattr(self.encoder.component, "languages", ())
+        return self.encoder.traits.languages
 
     def prepare(self, download: bool) -> None:
         prepare(self.candidates.component, download)
@@ -31,8 +31,8 @@ class RankedSubstitutes:
         return [1]
 
     def fingerprint(self) -> str | None:
-        model = getattr(self.encoder.component, "fingerprint", lambda: None)()
-        files = getattr(self.candidates.component, "provenance", Provenance)().files
+        model = self.encoder.traits.fingerprint()
+        files = self.candidates.traits.provenance().files
         return digest(1, model, list(map(file_digest, files))) if model and files else None
 
     def provenance(self) -> Provenance:
@@ -40,7 +40,7 @@ class RankedSubstitutes:
         return Provenance([f"Its candidates are from {source}. The paper's are from PPDB 2.0 XXL."])
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
-        candidates = sorted(self.candidates.component.paraphrases(usages[0].word))
+        candidates = sorted(self.candidates.component.paraphrases(usages[0].headword[0]))
         weights = [self._rank(usage, candidates, replace(runtime, depth=None)) for usage in usages]
         return from_weights(weights, "the word has no paraphrases that the encoder can rank")
 

@@ -5,97 +5,75 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, Unavailable, Usage, option, stats
-from probekit.protocols import Corpus, Metric, Words
+from probekit import Named, Plan, Result, Study, Unavailable, Usage
+from probekit.analysis import comparisons, frames, measures, stats
+from probekit.analysis.layers import at_typical_layer
+from probekit.analysis.sampling import generator, usages_in
+from probekit.present import caveats
+from probekit.present.comparisons import with_comparison
+from probekit.present.plots import panels
+from probekit.present.wording import described
+from probekit.protocols import Corpus, Words
 from probekit.results import Figure, Section
-from probekit.sampling import generator
-from probekit_plugins.experiments.common import encoders, measuring
-from probekit_plugins.experiments.common.frames import described, estimated, panels, tidy
-from probekit_plugins.experiments.common.layers import at_typical_layer
-from probekit_plugins.experiments.common.pools import PoolOptions, usages_in
+from probekit_plugins.experiments.options import MeasuredPools
 
-Groups = dict[tuple[str, ...], Words]
+_CAPTION = (
+    "RandSim, the mean cosine of two random usages of different words, and how far SelfSim in poly-rand is "
+    "above it (the paper's Figure 6). A high RandSim means that vectors crowd into a narrow cone."
+)
 
 
 @dataclass
-class Anisotropy(PoolOptions):
-    metric: Named[Metric] = option("selfsim", "The similarity within a pool, and of a pair of words.")
-
-    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Groups]:
-        measuring.check_stands_alone(self.metric)
+class Anisotropy(MeasuredPools):
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[dict[str, Words]]:
         pools = self.pools_of(corpus, seed)
         sources = pools.by_band.get("poly-rand") or {p: pools.by_pool[p] for p in ("mono", "poly-rand")}
         pairs = _random_pairs([usages for words in sources.values() for usages in words.values()], seed)
-        groups: Groups = {("selfsim",): pools.by_pool["poly-rand"], ("randsim",): pairs}
-        fewer = (
-            [] if pools.by_band else ["Its bands are not here, so pairs come from its mono and poly pools."]
-        )
-        return Plan(usages_in(*groups.values()), groups, compares_words=True, notes=[*pools.notes, *fewer])
+        groups, notes = {"selfsim": pools.by_pool["poly-rand"], "randsim": pairs}, caveats.of_pools(pools)
+        if not pools.by_band:
+            notes.append("Its bands are not here, so pairs come from its mono and poly pools.")
+        return Plan(usages_in(*groups.values()), groups, compares_words=True, notes=notes)
 
-    def run(self, studies: Sequence[Study[Groups]]) -> Result:
-        frames, comparisons, rows = [], [], []
-        for study in studies:
-            own = pd.concat(
-                measuring.per_word(study, vectors, self.metric, study.details, ["group"])
-                for vectors in study.encoders
-            )
-            frames.append(own)
-            contrast = encoders.mean_difference(study.seed)
-            comparisons += list(
-                encoders.paired(study, own[own.group == "randsim"], "selfsim", "RandSim", contrast)
-            )
-        for keys, part in pd.concat(frames).groupby(["corpus", "encoder", "layer"], sort=False):
-            same, random = (part[part.group == group].selfsim for group in ("selfsim", "randsim"))
-            estimates = {
-                "randsim": stats.mean(random, studies[0].seed),
-                "selfsim": stats.mean(same, studies[0].seed),
-                "difference": stats.difference(same, random, studies[0].seed),
-            }
-            start = dict(zip(("corpus", "encoder", "layer"), keys, strict=True))
-            rows += [
-                start | {"measure": name} | estimated("value", value) for name, value in estimates.items()
-            ]
-        table = tidy(rows)
-        randsim, difference = (table[table.measure == measure] for measure in ("randsim", "difference"))
+    def run(self, studies: Sequence[Study[dict[str, Words]]]) -> Result:
+        words = pd.concat(measures.per_word(s, self.metric, "value", s.details, ["group"]) for s in studies)
+        table = _means_and_gap(words, studies[0].seed)
         summary = at_typical_layer(table)
         findings = [
             f"On {corpus}, with {encoder} at layer {layer}, unrelated words have a similarity of "
             f"{described(own.iloc[0], 'value')}. The gap from that up to usages of one word is "
             f"{described(own.iloc[2], 'value')}."
-            for (corpus, encoder, layer), own in summary.groupby(["corpus", "encoder", "layer"], sort=False)
-        ]
-        caption = (
-            "RandSim, the mean cosine of two random usages of different words, and how far SelfSim in "
-            "poly-rand is above it (the paper's Figure 6). A high RandSim means that vectors crowd into a "
-            "narrow cone."
-        )
+            for (corpus, encoder, layer), own in summary.groupby(frames.KEYS, sort=False)
+        ] + caveats.of_gaps(words)
         plots = [
-            *panels(randsim, "value", "RandSim", "encoder", per=["corpus"]),
-            *panels(difference, "value", "SelfSim minus RandSim", "encoder", per=["corpus"]),
+            panel
+            for measure, label in (("randsim", "RandSim"), ("difference", "SelfSim minus RandSim"))
+            for panel in panels(table[table.measure == measure], "value", label, "encoder", per=["corpus"])
         ]
-        compared = encoders.Comparison.of(comparisons)
-        sections = [
-            Section("Similarity of random words", [Figure("anisotropy", caption, plots)]),
-            *compared.sections,
-        ]
-        tables = {"anisotropy": table, **compared.tables}
-        return Result(
-            "Anisotropy",
-            [*findings, *compared.findings, *measuring.gaps(pd.concat(frames))],
-            tables,
-            sections,
-            summary,
-        )
+        sections = [Section("Similarity of random words", [Figure("anisotropy", _CAPTION, plots)])]
+        pairs = words[words.group == "randsim"]
+        rows = (row for s in studies for row in comparisons.by_depth(s, pairs, "value", "group", "RandSim"))
+        result = Result("Anisotropy", findings, {"anisotropy": table}, sections, summary)
+        return with_comparison(result, comparisons.corrected(rows))
+
+
+def _means_and_gap(words: pd.DataFrame, seed: int) -> pd.DataFrame:
+    rows = []
+    for key, own in frames.grouped(words, frames.KEYS):
+        same, random = (own.value[own.group == group] for group in ("selfsim", "randsim"))
+        estimates = stats.mean(random, seed), stats.mean(same, seed), stats.difference(same, random, seed)
+        for measure, estimate in zip(("randsim", "selfsim", "difference"), estimates, strict=True):
+            rows.append(key | {"measure": measure} | frames.estimated("value", estimate))
+    return frames.tidy(rows)
 
 
 def _random_pairs(words: Sequence[Sequence[Usage]], seed: int) -> Words:
     """As many pairs as words: each word meets a random one with another lemma."""
-    if len({usages[0].word for usages in words}) < 2:
+    if len({usages[0].headword[0] for usages in words}) < 2:
         raise Unavailable("Random pairs need two different words.")
     random, pairs = generator(seed, "pairs"), {}
     for first in words:
         second = first
-        while second[0].word == first[0].word:
+        while second[0].headword[0] == first[0].headword[0]:
             second = words[int(random.integers(len(words)))]
         pairs[f"{first[0].key} and {second[0].key}"] = [
             side[int(random.integers(len(side)))] for side in (first, second)

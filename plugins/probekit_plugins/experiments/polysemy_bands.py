@@ -7,75 +7,58 @@ from typing import Literal
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, option
-from probekit.protocols import Corpus, Metric, Words
+from probekit.analysis import comparisons, frames, measures, significance
+from probekit.analysis.layers import at_typical_layer
+from probekit.analysis.pools import BANDS
+from probekit.analysis.sampling import usages_in
+from probekit.present import caveats
+from probekit.present.comparisons import with_comparison
+from probekit.present.plots import layer_plot, panels
+from probekit.present.significance import overview, where_ordered, where_significant
+from probekit.protocols import Corpus, Words
 from probekit.results import Figure, Section
-from probekit_plugins.experiments.common import encoders, measuring, significance
-from probekit_plugins.experiments.common.frames import panels
-from probekit_plugins.experiments.common.layers import at_typical_layer
-from probekit_plugins.experiments.common.pools import BANDS, PoolOptions, Pools, usages_in
+from probekit_plugins.experiments.options import MeasuredPools
+
+Groups = dict[tuple[str, str], Words]
+_NATURAL = "Mean SelfSim by polysemy band in poly-rand, with 95% intervals (the paper's Figures 3b and 4)."
+_CONTROLLED = "The same where a pool holds one sense, or as many as possible (the paper's Figure 5)."
 
 
 @dataclass
-class PolysemyBands(PoolOptions):
-    metric: Named[Metric] = option("selfsim", "What is measured on each pool, and put in the selfsim column.")
+class PolysemyBands(MeasuredPools):
     other_pools: Sequence[Literal["poly-same", "poly-bal"]] = option(
         ("poly-same", "poly-bal"), "Pools to measure besides poly-rand."
     )
 
-    def _groups(self, pools: Pools) -> dict[tuple[str, ...], Words]:
-        bands = pools.require_bands()
-        groups = significance.paper_groups(pools)
-        for pool in self.other_pools:
-            groups |= {(pool, band): words for band, words in bands[pool].items()}
-        return groups
-
-    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Pools]:
-        measuring.check_stands_alone(self.metric)
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Groups]:
         pools = self.pools_of(corpus, seed)
-        return Plan(
-            usages_in(*self._groups(pools).values()), pools, notes=pools.notes, allows_word_transforms=False
-        )
+        bands, groups = pools.require_bands(), significance.paper_groups(pools)
+        groups |= {(pool, band): words for pool in self.other_pools for band, words in bands[pool].items()}
+        notes = caveats.of_pools(pools)
+        return Plan(usages_in(*groups.values()), groups, notes=notes, allows_word_transforms=False)
 
-    def run(self, studies: Sequence[Study[Pools]]) -> Result:
-        measured = pd.concat(
-            measuring.per_word(study, vectors, self.metric, self._groups(study.details), ("pool", "band"))
-            for study in studies
-            for vectors in study.encoders
-        )
+    def run(self, studies: Sequence[Study[Groups]]) -> Result:
+        by, label = ["pool", "band"], self.metric.label
+        measured = pd.concat(measures.per_word(s, self.metric, "selfsim", s.details, by) for s in studies)
         words = measured[measured.band != ""].reset_index(drop=True)
-        means = measuring.means(words, ["pool", "band"], studies[0].seed)
-        tests = significance.paper_tests(measured)
+        means = frames.means(words, "selfsim", by, studies[0].seed)
+        tests = significance.paper_tests(measured, "selfsim")
         natural, controlled = means[means.pool == "poly-rand"], means[means.pool != "poly-rand"]
         findings = []
-        for (corpus, encoder), rows in natural.groupby(["corpus", "encoder"], sort=False):
-            steps = "; ".join(
-                significance.where_significant(tests, corpus, encoder, *step)
-                for step in significance.BAND_STEPS
-            )
+        for key, rows in frames.grouped(natural, ["corpus", "encoder"]):
+            own = frames.matching(tests, **key)
+            steps = "; ".join(where_significant(own, *step) for step in significance.BAND_STEPS)
             findings.append(
-                f"On {corpus}, with {encoder}, comparing {measuring.in_words(self.metric)} by number of "
-                f"senses: the order {significance.where_ordered(rows, 'band', BANDS)}. Step by step: "
-                f"{steps}."
+                f"On {key['corpus']}, with {key['encoder']}, comparing {self.measure} by number of senses: "
+                f"the order {where_ordered(rows, 'selfsim', 'band', BANDS)}. Step by step: {steps}."
             )
-        compared = encoders.separation(studies, words[words.pool == "poly-rand"], "band", "low", "high")
-        figures = [
-            Figure(
-                "bands",
-                "Mean SelfSim by polysemy band in poly-rand, with 95% intervals (the paper's Figures 3b "
-                "and 4).",
-                panels(natural, "selfsim", self.metric.label, "band"),
-            ),
-            Figure(
-                "bands-by-pool",
-                "The same where a pool holds one sense, or as many as possible (the paper's Figure 5).",
-                panels(controlled, "selfsim", self.metric.label, "band", per=("corpus", "encoder", "pool")),
-            ),
-        ]
-        sections = [
-            Section("SelfSim by band", figures),
-            Section("Significance", [significance.overview(tests)]),
-            *compared.sections,
-        ]
-        tables = {"bands": means, "tests": tests, "words": words, **compared.tables}
-        findings += [*compared.findings, *measuring.gaps(words)]
-        return Result("Levels of polysemy", findings, tables, sections, at_typical_layer(natural))
+        by_pool = panels(controlled, "selfsim", label, "band", per=("corpus", "encoder", "pool"))
+        plot = layer_plot("bands", _NATURAL, natural, "selfsim", label, "band")
+        figures = [plot, Figure("bands-by-pool", _CONTROLLED, by_pool)]
+        sections = [Section("SelfSim by band", figures), Section("Significance", [overview(tests)])]
+        tables = {"bands": means, "tests": tests, "words": words}
+        findings += caveats.of_gaps(words)
+        mixed = words[words.pool == "poly-rand"]
+        compared = comparisons.separation(studies, mixed, "selfsim", "band", "low", "high")
+        result = Result("Levels of polysemy", findings, tables, sections, at_typical_layer(natural))
+        return with_comparison(result, compared)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, Unavailable, Usage, option
+from probekit.analysis.lexicons import sense_counts
 from probekit.protocols import Corpus, CountsSenses, HasSenseNumbers
 from probekit.results import Figure, Panel, Section, Series
-from probekit_plugins.experiments.common.pools import sense_counts
 
 _LINES = {
     "usages": "Tagged usages",
@@ -21,7 +21,8 @@ _LINES = {
 
 @dataclass
 class SenseBias:
-    sense_counts: Named[CountsSenses] | None = option(None, "By default the corpus's own, or else wordnet.")
+    sense_counts: Named[CountsSenses] | None = option(None, "By default the corpus's own.")
+    fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus that has none.")
 
     uses_encoders = False
 
@@ -30,7 +31,8 @@ class SenseBias:
             raise Unavailable("It does not number its senses as a dictionary does. SemCor and its sample do.")
         numbers = corpus.component.sense_numbers()
         tagged: list[Usage] = [usage for usage in corpus.component.usages() if usage.sense in numbers]
-        counts, source = sense_counts(corpus, {usage.key: usage for usage in tagged}, self.sense_counts)
+        lookup = sense_counts(corpus, tagged, self.sense_counts, self.fallback_counts)
+        counts, source = lookup.values, lookup.source
         tagged = [usage for usage in tagged if usage.key in counts]
         if not tagged:
             raise Unavailable(f"None of its words is in {source}.")

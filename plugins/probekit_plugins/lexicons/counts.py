@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, option
-from probekit.tabular import Row, check_table_file, find_header, read_headless, read_table, table_suffix
+from probekit.readers.tables import Row, open_table
 from probekit.tokens import fold
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos
 
@@ -63,14 +63,13 @@ class Counts:
         return counts
 
     def _rows(self) -> Iterator[Row]:
-        check_table_file(self.path)
-        if table_suffix(self.path) in (".jsonl", ".ndjson", ".parquet") or any(
-            find_header(self.path, ("word", column), self.encoding) for column in _VALUE_COLUMNS
-        ):
-            yield from read_table(self.path, ("word",), self.encoding)
-            return
+        with open_table(self.path, self.encoding) as table:
+            if table.has_named_cells or any(table.header(("word", column)) for column in _VALUE_COLUMNS):
+                yield from table.rows(("word",))
+                return
+            rows = table.headless()
         started = False
-        for number, cells in read_headless(self.path, self.encoding):
+        for number, cells in rows:
             started = started or (len(cells) > 1 and bool(re.fullmatch(r"[\d\s.,'eE+-]*\d", cells[-1])))
             if started and cells:
                 if len(cells) != 2:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Unavailable, option
-from probekit.files import open_text
+from probekit.system.files import open_text
 from probekit.tokens import fold
 from probekit_plugins import datasets
 

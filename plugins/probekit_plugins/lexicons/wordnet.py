@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from probekit import Provenance, Unavailable
-from probekit.nltk_data import files_of, nltk_corpus
+from probekit.readers.nltk_data import files_of, nltk_corpus
 from probekit.tokens import fold
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos
 

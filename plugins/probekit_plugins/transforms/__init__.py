@@ -1,31 +1,14 @@
 """The built-in transforms."""
 
-from probekit import Component
+from probekit_plugins import lister
+
+_transform = lister("transform", __name__)
 
 COMPONENTS = [
-    Component(
-        "transform",
-        "average-layers",
-        f"{__name__}.average_layers:AverageLayers",
-        "The mean of the last few layers",
-        argument="last",
-        defaults={"last": 4},
-    ),
-    Component(
-        "transform",
-        "standardise",
-        f"{__name__}.standardise:Standardise",
-        "z-scores, by word or by a background sample",
-        argument="fit_on",
-        defaults={"fit_on": "word"},
-    ),
-    Component(
-        "transform",
-        "pca",
-        f"{__name__}.pca:Pca",
-        "The first principal components",
-        argument="components",
-        defaults={"components": 20},
-    ),
-    Component("transform", "normalise", f"{__name__}.normalise:Normalise", "Vectors of length one"),
-]
+    _transform("average-layers:last", "average_layers:AverageLayers", "The mean of the last few layers",
+               last=4),
+    _transform("standardise:fit_on", "standardise:Standardise",
+               "z-scores, by word or by a background sample", fit_on="word"),
+    _transform("pca:components", "pca:Pca", "The first principal components", components=20),
+    _transform("normalise", "normalise:Normalise", "Vectors of length one"),
+]  # fmt: skip

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from probekit import option
+from probekit.analysis import spaces
 from probekit.protocols import Array
 
 
@@ -16,15 +17,5 @@ class Pca:
     fit_on: Literal["word", "background"] = option("word", "Whose components are used.")
 
     def fit(self, vectors: Array) -> Callable[[Array], Array]:
-        mean = vectors.mean(axis=0, dtype=np.float64)
-        axes = np.linalg.svd((vectors - mean).transpose(1, 0, 2), full_matrices=False)[2][
-            :, : self.components
-        ]
-        # A component's sign is arbitrary. scikit-learn's rule keeps it the same on every machine.
-        axes *= np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=2)[..., None], axis=2))
-
-        def project(given: Array) -> Array:
-            by_layer = (given - mean).transpose(1, 0, 2) @ axes.transpose(0, 2, 1)
-            return np.asarray(by_layer.transpose(1, 0, 2), np.float32)
-
-        return project
+        fitted = [spaces.Pca.of(layer, self.components) for layer in vectors.transpose(1, 0, 2)]
+        return lambda given: np.stack([pca(given[:, i]) for i, pca in enumerate(fitted)], 1, dtype=np.float32)

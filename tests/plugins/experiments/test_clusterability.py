@@ -32,6 +32,16 @@ def test_words_with_no_score_give_a_reason_and_the_rest_go_on():
     assert "same vector" in top.reason["old"] and "fewer than three" in top.reason["null"]
 
 
+def test_the_sample_says_that_it_favours_words_with_several_senses():
+    mono = [marked(f"A «m{word}» number {n}.", sense="one") for word in range(20) for n in range(12)]
+    corpus = Given(mono + two_sense_word("bank") + two_sense_word("cell"))
+    for favoured in (True, False):
+        settings = {"experiment.max_words": 2, "experiment.polysemous_first": favoured}
+        run = probekit.run("clusterability.toml", corpora=corpus, encoders=Oracle(), set=settings)
+        assert (set(run.tables["clusterability"].word) == {"bank", "cell"}) == favoured
+        assert ("several tagged senses come first" in run.record["corpora"]["Given"]["notes"][0]) == favoured
+
+
 class Judged(Given):
     def __init__(self):
         words = {f"w{number}": two_sense_word(f"w{number}", 3) for number in range(12)}

@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, shapiro, ttest_rel, wilcoxon
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import probekit
 from probekit import ProbekitError
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.folds import lemma_folds
+from probekit.analysis.pools import PoolOptions
 from probekit_plugins.experiments.classification import protocols
-from probekit_plugins.experiments.common.folds import lemma_folds
-from probekit_plugins.experiments.common.pools import PoolOptions
-from probekit_plugins.experiments.common.words import sense_sizes
 from samples import greek_eurosense
 from support import Given, Oracle, noise, two_sense_word
 
@@ -63,6 +63,18 @@ def test_selfsim_its_tests_and_the_comparison_of_encoders():
         "twin": [False] * 4,
     }
     assert list(tables["pools"].commonest_sense_share[:2]) == [1, 1]
+
+
+def test_the_poly_pools_are_compared_word_by_word():
+    tables = probekit.run("mono-poly.toml", encoders=Oracle(0.3)).tables
+    tests = tables["tests"].query("family == 'pools'")
+    for test in tests.query("first != 'mono'").itertuples():
+        words = tables["words"][tables["words"].layer == test.layer].pivot(
+            index="word", columns="pool", values="selfsim"
+        )
+        a, b = words[[test.first, test.second]].dropna().to_numpy().T
+        assert test.p == pytest.approx((ttest_rel if shapiro(a - b).pvalue > 0.05 else wilcoxon)(a, b).pvalue)
+    assert list(tests.p_unpaired.notna()) == list(tests["first"] != "mono") and tests.p_unpaired.count() == 8
 
 
 def test_every_recipe_runs_on_a_fresh_install_and_nothing_is_encoded_twice():
@@ -151,10 +163,20 @@ def test_the_paper_s_split():
     assert (outcome.layer, outcome.right.mean()) == (np.argmax(dev), test[np.argmax(dev)])
 
 
+def test_packing_the_cosines_closer_changes_only_the_paper_s_protocol():
+    features = FEATURES[:, 5:]
+    spread, packed = (
+        protocols.cross_validated(x, CLASSES[5:], LEMMAS[5:], 5, 1, 0)
+        for x in (features, 0.9 + features / 100)
+    )
+    np.testing.assert_array_equal(spread.by_layer, packed.by_layer)
+    assert packed.right.mean() > 0.65 > protocols.paper_split(0.9 + features / 100, CLASSES[5:]).right.mean()
+
+
 def test_cross_validation_is_scikit_learn_s_nested_search_and_splits_no_lemma():
     folds = lemma_folds(LEMMAS, CLASSES, 5, 0, 0)
     assert (pd.Series(folds).groupby(LEMMAS).nunique() == 1).all()
-    model = make_pipeline(FunctionTransformer(), LogisticRegression())
+    model = make_pipeline(FunctionTransformer(), StandardScaler(), LogisticRegression())
     grid = {"functiontransformer__func": [lambda x, layer=layer: x[:, [layer]] for layer in range(4)]}
     words, expected = FEATURES[:, :, 0].T, np.empty(80)
     for fold in range(5):
@@ -165,5 +187,5 @@ def test_cross_validation_is_scikit_learn_s_nested_search_and_splits_no_lemma():
         expected[~train] = hits.fit(words[train], CLASSES[train]).predict(words[~train]) == CLASSES[~train]
     outcome = protocols.cross_validated(FEATURES, CLASSES, LEMMAS, 5, 1, 0)
     np.testing.assert_array_equal(outcome.right, expected)
-    first = cross_val_predict(LogisticRegression(), FEATURES[0], CLASSES, cv=PredefinedSplit(folds))
+    first = cross_val_predict(model[1:], FEATURES[0], CLASSES, cv=PredefinedSplit(folds))
     np.testing.assert_array_equal(outcome.by_layer[0], first == CLASSES)

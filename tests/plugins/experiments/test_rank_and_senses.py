@@ -30,9 +30,12 @@ def test_the_score_follows_its_definition():
         np.testing.assert_allclose(ours[:, 1], expected[:, 0])
 
 
-def test_the_interval_covers_the_true_score():
-    draws = [score.polysemy(1 + np.repeat(noise(seed, 20, 1, 30), 13, axis=1), DEPTHS) for seed in range(200)]
-    assert 0.9 <= np.mean([low < 0 < high for _, low, high in draws]) <= 0.995
+@pytest.mark.parametrize("usages", [4, 10, 40])
+def test_the_interval_covers_the_true_score(usages):
+    draws = [
+        score.polysemy(1 + np.repeat(noise(seed, usages, 1, 30), 13, axis=1), DEPTHS) for seed in range(1000)
+    ]
+    assert 0.93 <= np.mean([low < 0 < high for _, low, high in draws]) <= 0.98
 
 
 def test_rank_puts_the_two_sense_word_first_whatever_the_list(text):
@@ -114,3 +117,10 @@ def test_senses_keeps_every_row_of_a_usages_file():
     run = probekit.senses(frame, encoder=Bag(), out="out")
     assert run.tables["senses"].groupby("word").cluster.count().to_dict() == {"bank": 12, "nan": 0, "old": 0}
     assert len(run.tables["senses"]) == len(frame) and run.tables["words"].reason.count() == 2
+
+
+def test_senses_names_one_least_number_of_usages():
+    usages = [usage for each in (1, 2, 3) for usage in two_sense_word(f"w{each}", each)]
+    words = probekit.senses(usages, encoder=Bag()).tables["words"]
+    assert list(words.reason.dropna()) == ["there are fewer than 6 usages"] * 2
+    assert "fewer than 6" in probekit.senses(usages, encoder=Bag(), usages=2).findings[0]

@@ -55,6 +55,16 @@ def test_the_authors_order_finds_senses_in_pure_noise_and_ours_does_not():
     assert sighted["inside-folds"] > 0.97 and sighted["shuffled"] == pytest.approx(0.5, abs=0.08)
 
 
+def test_oversampled_copies_do_not_narrow_the_interval():
+    usages = [marked(f"a «was» {n}", sense=str(n < 20)) for n in range(220)]
+    words = probekit.run(
+        "separability.toml", corpora=Given(usages), encoders=Oracle(0), set={"experiment.components": [4]}
+    ).tables["words"]
+    row = words.query("protocol == 'paper'").squeeze()
+    # A mean of two accuracies, from 20 and from 200 usages, each near a half.
+    assert row.high - row.low == pytest.approx(1.96 * np.sqrt(0.25 / 20 + 0.25 / 200), rel=0.15)
+
+
 def test_separability_for_any_word_and_number_of_senses():
     usages = [marked(f"a «bank» {n}", sense=str(n % 3)) for n in range(75)] + [marked("«bank»", sense="rare")]
     options = {
@@ -111,8 +121,16 @@ def test_a_verdict_that_its_interval_contradicts_is_explained():
     run = induce(clusterers=["ward", "one-cluster"], pipelines={"a": []}, reference=["a", "one-cluster"])
     best, finding = run.tables["best"].squeeze(), run.result.findings[0]
     # All four test words gain, which happens by chance in one run of eight.
-    assert best.low > 0 and best.p == pytest.approx(2 / 2**4, abs=0.03)
+    assert best.low > 0 and best.p == 2 / 2**4
     assert all(part in finding for part in ("not clearly", f"p = {best.p:.3f}", "Trust the test"))
+
+
+def test_one_test_word_gives_no_verdict_and_an_odd_word_is_named():
+    run = induce(WORDS[:150], trials=0)
+    (odd,) = {"w0", "w1", "w2"} - set(run.tables["words"].word)
+    assert f"leaves out 1 more eligible word: {odd}." in " ".join(run.record["corpora"]["Given"]["notes"])
+    assert "too few to compare" in run.findings[0] and "different" not in run.findings[0]
+    assert list(run.result.summary.encoder) == ["Oracle"]
 
 
 def test_a_clusterer_that_fails_is_never_a_success():

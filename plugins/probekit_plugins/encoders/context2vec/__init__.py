@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
-from probekit.files import digest, file_digest
+from probekit.system.files import digest, file_digest
 from probekit_plugins import datasets
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
 from probekit_plugins.encoders.loaded import Loaded

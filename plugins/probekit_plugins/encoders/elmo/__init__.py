@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
-from probekit.files import digest, file_digest
+from probekit.system.files import digest, file_digest
 from probekit_plugins import datasets
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise

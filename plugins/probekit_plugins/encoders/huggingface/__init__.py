@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
-from probekit.files import digest
+from probekit.system.files import digest
 from probekit_plugins.encoders.huggingface import model_files
 from probekit_plugins.encoders.loaded import Loaded
 
@@ -30,7 +30,7 @@ class HuggingFaceEncoder:
     fast: bool = option(True, "Use the unpadded CPU pass for BERT and RoBERTa models.", changes_vectors=False)
     languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
 
-    span_only = True
+    span_only = reads_rest = True
 
     def __post_init__(self) -> None:
         self._loaded = Loaded()

@@ -57,12 +57,13 @@ class Aligner:
             split.append(Pieces(ids[:first], ids[first:last], ids[last:], spans))
         return split
 
-    def target(self, pieces: Pieces, text: str, start: int, end: int) -> list[int]:
-        """The pieces that overlap the span, leaving out white space on either side."""
-        form = text[start:end]
-        start, end = end - len(form.lstrip()), start + len(form.rstrip())
-        overlapping = [i for i, (a, b) in enumerate(pieces.spans) if a < end and start < b and a < b]
-        return [index for index in overlapping if not self._is_blank(pieces.ids[index])]
+    def target(self, pieces: Pieces, text: str, spans: Sequence[Span]) -> list[int]:
+        """The pieces that overlap the spans, leaving out white space on either side."""
+        found: set[int] = set()
+        for start, end in spans:
+            start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+            found.update(i for i, (a, b) in enumerate(pieces.spans) if a < end and start < b and a < b)
+        return [index for index in sorted(found) if not self._is_blank(pieces.ids[index])]
 
     def _is_blank(self, piece: int) -> bool:
         # By its text and not its offsets: a lone "▁" is given those of the character after it.

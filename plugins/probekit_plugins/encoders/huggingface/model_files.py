@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from probekit import NotDownloaded, ProbekitError, Unavailable, progress
-from probekit.files import file_digest
+from probekit import NotDownloaded, ProbekitError, Unavailable
+from probekit.system import progress
+from probekit.system.files import file_digest
 
 _SMALL_SUFFIXES = (".json", ".txt", ".model", ".codes", ".spm", ".tiktoken")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")

@@ -93,7 +93,7 @@ class Session:
         ):
             for index in indices:
                 usage = usages[index]
-                target = self._aligner.target(pieces, usage.text, usage.start, usage.end)
+                target = self._aligner.target(pieces, usage.text, usage.spans)
                 if not target:
                     ready.declined[index] = "the tokenizer drops the target"
                     continue

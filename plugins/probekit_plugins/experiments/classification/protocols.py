@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
+from probekit.analysis.folds import lemma_folds
 from probekit.protocols import Array
-from probekit_plugins.experiments.common.folds import lemma_folds
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,16 @@ class Outcome:
     by_layer: Array | None = None
 
 
-def _predict(features: Array, classes: Array, train: Array) -> Array:
-    """scikit-learn's default logistic regression on unscaled features, as in the paper."""
+def _predict(features: Array, classes: Array, train: Array, scaled: bool = True) -> Array:
+    """scikit-learn's default logistic regression. Unscaled, its penalty grows with a model's anisotropy."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import StandardScaler
 
     if not features.shape[1] or len(set(classes[train])) < 2:
         return np.full(len(classes), np.bincount(classes[train]).argmax())
+    if scaled:
+        features = StandardScaler().fit(features[train]).transform(features)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         return np.asarray(LogisticRegression().fit(features[train], classes[train]).predict(features))
@@ -40,7 +43,7 @@ def paper_split(features: Array, classes: Array) -> Outcome:
         size = int((classes == label).sum())
         train = size * 7 // 10
         parts[classes == label] = np.searchsorted([train, train + (size - train) // 2], range(size), "right")
-    right = np.array([_predict(layer, classes, parts == 0) == classes for layer in features])
+    right = np.array([_predict(layer, classes, parts == 0, scaled=False) == classes for layer in features])
     best = int(right[:, parts == 1].mean(axis=1).argmax())
     return Outcome(right[best, parts == 2].astype(float), best)
 

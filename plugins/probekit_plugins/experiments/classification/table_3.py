@@ -16,11 +16,10 @@ _MODELS: dict[tuple[str, str], tuple[tuple[float, int | None], ...]] = {
 _FREQUENCY = {"en": (0.77, 0.41), "fr": (0.61, 0.37), "es": (0.67, 0.41), "el": (0.63, 0.35)}
 
 
-def published(language: str, encoder: str, task: str, feature: str) -> tuple[float | None, int | None]:
-    if feature == "majority":
-        return (0.5, 0.25)[task == "bands"], None
-    if feature == "frequency" and language in _FREQUENCY:
-        return _FREQUENCY[language][task == "bands"], None
-    return dict(zip(_CELLS, _MODELS.get((language, encoder), ()), strict=False)).get(
-        (task, feature), (None, None)
-    )
+def published(language: str, encoder: str, task: str, feature: str) -> dict[str, float | None]:
+    cells = dict(zip(_CELLS, _MODELS.get((language, encoder), ()), strict=False))
+    for baseline, values in (("majority", (0.5, 0.25)), ("frequency", _FREQUENCY.get(language, ()))):
+        cells |= {
+            (name, baseline): (v, None) for name, v in zip(("mono-poly", "bands"), values, strict=False)
+        }
+    return dict(zip(("published", "published_layer"), cells.get((task, feature), (None, None)), strict=True))

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from probekit import Judgment, Undefined, Usage, stats
+from probekit import Judgment, Undefined, Usage
+from probekit.analysis.correlations import rank_correlations
 from probekit.protocols import Array
 
 #: What the `encoder` column holds for Gold-AGG.
@@ -76,6 +77,6 @@ def _uiaa(judgments: Sequence[Judgment]) -> float:
     correlations = []
     for first, second in combinations(decided, 2):
         shared = np.array([(rating, second[pair]) for pair, rating in first.items() if pair in second])
-        if len(shared) > 1 and np.isfinite(rho := stats.rank_correlations(*shared.T)):
+        if len(shared) > 1 and np.isfinite(rho := rank_correlations(*shared.T)):
             correlations.append(float(rho))
     return fmean(correlations) if correlations else np.nan

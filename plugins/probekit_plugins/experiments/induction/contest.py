@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from probekit import Named, Points, Undefined, stats, tuning
-from probekit.files import digest, file_digest
+from probekit import Named, Points, Undefined, tuning
+from probekit.analysis.agreement import adjusted_rand, b_cubed
 from probekit.protocols import Array, Clusterer
 from probekit.study import WordVectors
+from probekit.system.files import digest, file_digest
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,9 @@ def compete(entrant: Entrant) -> Outcome:
     if entrant.trials and tuning.search_space(entrant.clusterer):
         dev = entrant.splits["dev"]
         # The same Points for every trial, so that distances are computed once.
-        objective = partial(
-            _mean_ari, {name: (word, Points(word.vectors)) for name, word in dev.items()}, entrant.seed
-        )
-        trials = tuning.tune(
-            entrant.clusterer,
-            objective,
-            entrant.trials,
-            entrant.search,
-            entrant.seed,
-            _key(dev, entrant.seed),
-        )
+        points = {name: (word, Points(word.vectors)) for name, word in dev.items()}
+        objective, key = partial(_mean_ari, points, entrant.seed), _key(dev, entrant.seed)
+        trials = tuning.tune(entrant.clusterer, objective, entrant.trials, entrant.search, entrant.seed, key)
         if best := tuning.best(trials):
             settings["tuned"] = entrant.clusterer.but(**best.options)
     words = [
@@ -83,28 +76,21 @@ def _mean_ari(words: Mapping[str, tuple[Word, Points]], seed: int, clusterer: Na
             labels = clusterer.component.cluster(points, seed).labels
         except Undefined as reason:
             raise Undefined(f"{name}: {reason}") from None
-        scores.append(stats.adjusted_rand(word.senses, labels[word.labelled]))
+        scores.append(adjusted_rand(word.senses, labels[word.labelled]))
     return float(np.mean(scores))
 
 
 def _score(clusterer: Named[Clusterer], words: Mapping[str, Word], seed: int) -> Iterator[dict[str, Any]]:
     for name, word in words.items():
-        row = {
-            "word": name,
-            "usages": len(word.vectors),
-            "labelled": len(word.labelled),
-            "senses": len(set(word.senses)),
-        }
+        row = {"word": name, "usages": len(word.vectors), "labelled": len(word.labelled)}
+        row["senses"] = len(set(word.senses))
         try:
             clustering = clusterer.component.cluster(Points(word.vectors), seed)
         except Undefined as reason:
             yield row | {"reason": str(reason)}
             continue
         labels = clustering.labels[word.labelled]
-        agreement = {
-            "ari": stats.adjusted_rand(word.senses, labels),
-            "b_cubed": stats.b_cubed(word.senses, labels),
-        }
+        agreement = {"ari": adjusted_rand(word.senses, labels), "b_cubed": b_cubed(word.senses, labels)}
         yield row | {"k": clustering.k, "noise": clustering.noise} | agreement
 
 

@@ -2,18 +2,24 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from importlib.util import find_spec
 
 import numpy as np
 
 from probekit import Named, Points, Undefined
+from probekit.analysis.senses import by_size
+from probekit.analysis.spaces import plane
 from probekit.points import NOISE
+from probekit.present.clusters import clusters_of
+from probekit.present.wording import count_of
 from probekit.protocols import Array, Clusterer
-from probekit.results import Cluster, Panel, Series, WordEntry, count_of
-from probekit.study import WordVectors
-from probekit_plugins.experiments.common.words import by_size, clusters_of, principal_places
+from probekit.results import Block, Cluster, Figure, Panel, Series, WordEntry, WordList
+from probekit.study import Vectors, WordVectors
+from probekit_plugins.experiments.induction.word_sets import WordSet
 
+_WORDS_SHOWN = 6
 _MOST_COLOURS = 5
 _LEAST_FOR_UMAP = 5
 
@@ -22,37 +28,50 @@ def has_umap() -> bool:
     return find_spec("umap") is not None
 
 
-def cluster_word(
-    name: str, word: WordVectors, clusterer: Named[Clusterer], seed: int
-) -> tuple[WordEntry, Array | None]:
-    points = Points(word.vectors[:, -1])
-    try:
-        clustering = clusterer.component.cluster(points, seed)
-    except Undefined as reason:
-        return WordEntry(name, f"not clustered: {reason}", [Cluster("Usages", word.usages)]), None
-    summary = f"{count_of(clustering.k, 'cluster')} · {count_of(len(points), 'usage')}"
-    return WordEntry(name, summary, clusters_of(word.usages, points, clustering.labels)), by_size(
-        clustering.labels
-    )
+@dataclass(frozen=True)
+class Gallery:
+    pictured: Sequence[str]
+    colours: Sequence[str]
+    umap: bool
+    sets: Mapping[str, WordSet]
+    seed: int
 
+    def blocks(
+        self, name: str, about: str, word_set: str, view: Vectors, clusterer: Named[Clusterer]
+    ) -> Iterator[Block]:
+        own, entries = self.sets[word_set], []
+        drawn = [word for word in self.pictured if word in own.words]
+        if self.pictured and not any(word in s.words for s in self.sets.values() for word in self.pictured):
+            drawn = list(own.test)[:1]
+        for position, word in enumerate(dict.fromkeys([*drawn, *list(own.test)[:_WORDS_SHOWN]]), 1):
+            read = view.read(own.words[word])
+            points = Points(read.vectors[:, -1])
+            try:
+                clustering = clusterer.component.cluster(points, self.seed)
+            except Undefined as reason:
+                entries.append(WordEntry(word, f"not clustered: {reason}", [Cluster("Usages", read.usages)]))
+                continue
+            summary = f"{count_of(clustering.k, 'cluster')} · {count_of(len(points), 'usage')}"
+            entries.append(WordEntry(word, summary, clusters_of(read.usages, points, clustering.labels)))
+            if word in drawn:
+                plots = self._panels(word, read, by_size(clustering.labels))
+                yield Figure(f"{name}-{position}", f"{about} (the paper's Figure 1).", plots)
+        yield WordList(f"{about}. Typical sentences come first (the paper's Table 3).", entries)
 
-def draw(
-    name: str, word: WordVectors, labels: Array, colours: Sequence[str], umap: bool, seed: int
-) -> list[Panel]:
-    vectors = word.vectors[:, -1]
-    groups = {
-        "sense": [usage.sense or "no label" for usage in word.usages],
-        "cluster": ["noise" if label == NOISE else f"cluster {label + 1}" for label in labels],
-        "pos": [f"part of speech {usage.pos}" if usage.pos else "no label" for usage in word.usages],
-    }
-    projections = {"PCA": principal_places(vectors)}
-    if umap and len(vectors) >= _LEAST_FOR_UMAP:
-        projections["UMAP"] = _umap(vectors, seed)
-    return [
-        Panel(f"{name} · {method} by {colour}", f"{method} 1", f"{method} 2", _series(places, groups[colour]))
-        for method, places in projections.items()
-        for colour in colours
-    ]
+    def _panels(self, name: str, word: WordVectors, labels: Array) -> list[Panel]:
+        groups = {
+            "sense": [usage.sense or "no label" for usage in word.usages],
+            "cluster": ["noise" if label == NOISE else f"cluster {label + 1}" for label in labels],
+            "pos": [f"part of speech {usage.pos}" if usage.pos else "no label" for usage in word.usages],
+        }
+        projections = {"PCA": plane(word.vectors[:, -1])}
+        if self.umap and has_umap() and len(labels) >= _LEAST_FOR_UMAP:
+            projections["UMAP"] = _umap(word.vectors[:, -1], self.seed)
+        return [
+            Panel(f"{name} · {how} by {colour}", f"{how} 1", f"{how} 2", _series(places, groups[colour]))
+            for how, places in projections.items()
+            for colour in self.colours
+        ]
 
 
 def _series(places: Array, groups: Sequence[str]) -> list[Series]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from probekit import Usage
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.sampling import by_word
 from probekit.protocols import Words
-from probekit.sampling import by_word
-from probekit_plugins.experiments.common.words import sense_sizes
 
 LEAST_LABELLED = 20
 
@@ -16,6 +16,21 @@ LEAST_LABELLED = 20
 class WordSet:
     dev: Words
     test: Words
+    #: Eligible words that neither split has room for.
+    spare: Sequence[str] = ()
+
+    @property
+    def splits(self) -> dict[str, Words]:
+        return {"dev": self.dev, "test": self.test}
+
+    @property
+    def words(self) -> Words:
+        return {**self.dev, **self.test}
+
+    def with_usages(self, words: Words) -> "WordSet":
+        """The same split of `words`, which may lack some."""
+        dev, test = ({word: words[word] for word in own if word in words} for own in (self.dev, self.test))
+        return WordSet(dev, test)
 
 
 def can_be_scored(usages: Sequence[Usage]) -> bool:
@@ -36,4 +51,5 @@ def hashed_split(
     eligible.sort(key=lambda word: hashlib.sha256(word.encode()).hexdigest())
     size = min(size, len(eligible) // 2)
     samples = by_word(usages, max_usages, seed)
-    return WordSet(*({word: samples[word] for word in eligible[start : start + size]} for start in (0, size)))
+    dev, test = ({word: samples[word] for word in eligible[start : start + size]} for start in (0, size))
+    return WordSet(dev, test, eligible[2 * size :])

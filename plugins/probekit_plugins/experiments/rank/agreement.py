@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from probekit import stats
-from probekit_plugins.experiments.common.frames import estimated
+from probekit.analysis import stats
+from probekit.analysis.correlations import beyond_baseline, spearman
+from probekit.analysis.frames import estimated
 
 WITH_FREQUENCY = "polysemy with frequency"
 WITH_REFERENCE = "polysemy with reference"
@@ -27,27 +28,16 @@ def measures(ranking: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
 
 
 def _estimates(ranking: pd.DataFrame, seed: int) -> Iterator[tuple[str, stats.Estimate]]:
-    yield WITH_FREQUENCY, stats.spearman(ranking.polysemy, ranking.frequency, seed)
+    yield WITH_FREQUENCY, spearman(ranking.polysemy, ranking.frequency, seed)
     if "reference" not in ranking:
         return
     known = ranking.dropna(subset=["polysemy", "reference"])
-    yield WITH_REFERENCE, stats.spearman(known.polysemy, known.reference, seed)
-    yield BASELINE, stats.spearman(known.frequency, known.reference, seed)
-    columns = known[["polysemy", "frequency", "reference"]].dropna().to_numpy(float).T
-    if (count := columns.shape[1]) >= 5:
-        # The first draw is the words as they are.
-        score, frequency, reference = columns[:, np.vstack([np.arange(count), stats.resamples(count, seed)])]
-        ours, theirs = (
-            stats.rank_correlations(score, reference),
-            stats.rank_correlations(frequency, reference),
-        )
-        shared = stats.rank_correlations(score, frequency)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            partial = (ours - shared * theirs) / np.sqrt((1 - shared**2) * (1 - theirs**2))
-        for name, draws in ((GAIN, ours - theirs), (PARTIAL, partial)):
-            yield name, stats.Estimate(float(draws[0]), *stats.interval(draws[1:]), count)
+    yield WITH_REFERENCE, spearman(known.polysemy, known.reference, seed)
+    yield BASELINE, spearman(known.frequency, known.reference, seed)
+    gain, partial = beyond_baseline(known.polysemy, known.frequency, known.reference, seed)
+    yield from ((GAIN, gain), (PARTIAL, partial))
     if "predicted_senses" in ranking:
         poly = known.reference > 1
-        yield FITTED, stats.spearman(known.predicted_senses, known.reference, seed)
+        yield FITTED, spearman(known.predicted_senses, known.reference, seed)
         yield ACCURACY, stats.proportion(int((known.predicted_polysemous == poly).sum()), len(known))
         yield MAJORITY, stats.proportion(int(max(poly.sum(), (~poly).sum())), len(known))

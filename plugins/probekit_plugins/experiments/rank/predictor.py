@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from probekit.analysis.folds import lemma_folds
 from probekit.protocols import Array
-from probekit_plugins.experiments.common.folds import lemma_folds
 from probekit_plugins.experiments.rank.score import floored_log, spread_and_core
 
 LEAST_WORDS, MOST_WORDS = 30, 10_000
@@ -36,15 +36,17 @@ def predict(
     features: Sequence[Features], frequencies: Array, lemmas: Sequence[str], counts: Array, seed: int
 ) -> tuple[Array, Array]:
     """Each word's sense count, and whether it has several. No model has seen the lemma that it predicts."""
+    from sklearn.kernel_ridge import KernelRidge
+
     kernel = _kernel(features, frequencies)
     known = np.isfinite(counts)
     targets = np.column_stack([np.log(counts), counts > 1])
     folds = lemma_folds(lemmas, np.nan_to_num(counts).astype(int), FOLDS, seed)
     predictions = np.empty_like(targets)
-    for fold in range(FOLDS):
+    for fold in np.unique(folds):
         train, test = known & (folds != fold), folds == fold
-        weights = np.linalg.solve(kernel[np.ix_(train, train)] + _RIDGE * np.eye(train.sum()), targets[train])
-        predictions[test] = kernel[np.ix_(test, train)] @ weights
+        model = KernelRidge(_RIDGE, kernel="precomputed").fit(kernel[np.ix_(train, train)], targets[train])
+        predictions[test] = model.predict(kernel[np.ix_(test, train)])
     return np.exp(predictions[:, 0]), predictions[:, 1] > 0.5
 
 

@@ -25,7 +25,7 @@ def polysemy(standardised: Array, depths: Array) -> tuple[float, float, float]:
     spread, core = spread_and_core(standardised)
     if spread[:, 0].max() < 1e-9:
         raise Undefined("all usages have the same vector")
-    lower, upper = (_layers_at(depths, *bounds) for bounds in (_SPREAD_DEPTHS, _CORE_DEPTHS))
+    lower, upper = positions(depths)
     scores = floored_log(spread[lower]).mean(axis=0) - floored_log(core[upper]).mean(axis=0)
     margin = stats.t.ppf(0.975, count - 1) * np.sqrt((count - 1) * scores[1:].var())
     return float(scores[0]), float(scores[0] - margin), float(scores[0] + margin)
@@ -45,6 +45,11 @@ def spread_and_core(standardised: Array) -> tuple[Array, Array]:
 
 def floored_log(values: Array) -> Array:
     return np.asarray(np.log(np.maximum(values, _FLOOR)))
+
+
+def positions(depths: Array) -> tuple[Array, Array]:
+    """Of the layers that give the spread, and of those that give the core."""
+    return _layers_at(depths, *_SPREAD_DEPTHS), _layers_at(depths, *_CORE_DEPTHS)
 
 
 def _layers_at(depths: Array, least: float, most: float) -> Array:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from math import log
 
 from probekit import Usage
+from probekit.present.wording import listed
+from probekit.readers.languages import function_words
+from probekit.results import Cluster
 from probekit.tokens import fold, word_pattern
-from probekit_plugins.languages import function_words
 
 _NAMES = 6
 _WINDOW_CHARACTERS = 100
@@ -27,7 +29,13 @@ class Namer:
             frozenset(function_words(language)), {word: count / len(texts) for word, count in counts.items()}
         )
 
-    def names(self, inside: Sequence[Usage], outside: Sequence[Usage]) -> list[str]:
+    def facts(self, cluster: Cluster, among: Sequence[Cluster]) -> dict[str, str]:
+        others = [usage for other in among if other is not cluster for usage in other.usages]
+        forms = Counter(usage.form for usage in cluster.usages).most_common()
+        context = ", ".join(self._names(cluster.usages, others))
+        return {"Context": context, "Forms": listed(f"{form} ({count})" for form, count in forms)}
+
+    def _names(self, inside: Sequence[Usage], outside: Sequence[Usage]) -> list[str]:
         """Words near the target in many of the cluster's usages, and in few other texts."""
         ours, theirs = self._count(inside), self._count(outside)
         forms = {fold(usage.form) for usage in (*inside, *outside)}
@@ -42,13 +50,12 @@ class Namer:
         return [spellings[word] for word in sorted(scores, key=lambda word: (-scores[word], word))[:_NAMES]]
 
     def _count(self, usages: Sequence[Usage]) -> Counter[str]:
-        return Counter(
-            word
-            for usage in usages
-            for word in {
-                fold(match[0])
-                for match in word_pattern().finditer(usage.text)
-                if usage.start - _WINDOW_CHARACTERS < match.start() < usage.end + _WINDOW_CHARACTERS
+        counts: Counter[str] = Counter()
+        for usage in usages:
+            window = range(usage.start - _WINDOW_CHARACTERS + 1, usage.end + _WINDOW_CHARACTERS)
+            near = {
+                fold(match[0]) for match in word_pattern().finditer(usage.text) if match.start() in window
             }
-            if len(word) > 2 and word.casefold() not in self.ignored and not word[0].isdigit()
-        )
+            near = {word for word in near if len(word) > 2 and not word[0].isdigit()}
+            counts.update(word for word in near if word.casefold() not in self.ignored)
+        return counts

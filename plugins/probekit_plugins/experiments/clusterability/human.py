@@ -1,0 +1,120 @@
+"""The report's part on human judgments, with Table 4 of Garí Soler and Apidianaki (2021) beside ours."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probekit import Study
+from probekit.present.plots import panels
+from probekit.present.wording import count_of, described, p_in_words
+from probekit.results import Block, Figure, Table
+from probekit_plugins.experiments.clusterability import gold
+from probekit_plugins.experiments.clusterability.measure import Scorer
+
+#: The paper's columns, by the registered names of the encoder and the clusterer.
+_COLUMNS = {
+    ("bert", "kmeans"): "BERT-REP",
+    ("context2vec", "kmeans"): "c2v-REP",
+    ("elmo", "kmeans"): "ELMo-REP",
+    ("bert-substitutes", "kmeans"): "BERT-SUB",
+    ("gold-substitutes", "kmeans"): "Gold-SUB",
+    ("bert", "agglomerative"): "BERT-AGG",
+    (gold.ENCODER, "agglomerative"): "Gold-AGG",
+}
+# Spearman's rho on 56 Usim lemmas, in the order of _COLUMNS. ELMo's layers are renumbered from 0.
+_PUBLISHED = {
+    ("uiaa", "separability"): ("-.48* @10", "-.12", "-.24 @1", "-.03", "-.20", "-.48* @11", ""),
+    ("uiaa", "variance-ratio"): (".17 @12", ".14", ".19 @1", ".09", ".34*", ".33* @12", ""),
+    ("uiaa", "silhouette"): (".61* @11", ".06", ".21 @1", ".10", ".32*", ".69* @10", ".80*"),
+    ("umid", "separability"): (".43* @9", "-.01", ".08 @2", ".05", ".16", ".43* @9", ""),
+    ("umid", "variance-ratio"): ("-.24 @9", "-.08", "-.15 @2", "-.15", "-.24", "-.32* @5", ""),
+    ("umid", "silhouette"): ("-.46* @10", ".05", "-.06 @1", "-.11", "-.38*", "-.44* @8", "-.48*"),
+}
+_SHORT = {"separability": "SEP", "variance-ratio": "VR", "silhouette": "SIL"}
+_GOLD_IN_WORDS = {
+    "uiaa": "how well annotators agree on a word (Uiaa)",
+    "umid": "how often annotators give middling ratings (Umid)",
+    "umid-of-means": "how often a pair's mean rating is middling (umid-of-means)",
+}
+
+
+def layered(*studies: Study[Any]) -> set[str]:
+    return {vectors.label for study in studies for vectors in study.encoders if len(vectors.layers) > 1}
+
+
+def findings(study: Study[Any], best: pd.DataFrame, golds: pd.DataFrame) -> Iterator[str]:
+    corpus, deep = study.corpus.label, layered(study)
+    for row in (best[best.encoder.isin(deep)] if deep else best).to_dict("records"):
+        sentence = (
+            f"On {corpus} ({count_of(row['words'], 'word')}), the {row['metric']} of {row['encoder']}'s "
+            f"clusters is {'' if row['p_corrected'] < 0.05 else 'not clearly '}related to "
+            f"{_GOLD_IN_WORDS[row['gold']]}: rho is {described(row, 'rho')}"
+        )
+        if deep and np.isfinite(held := row["rho_held_out"]):
+            sentence += (
+                f" at the best layer, {row['layer']}, and {held:z.2f} when other words choose the layer"
+            )
+        if np.isfinite(p := row["p_corrected"]):
+            sentence += f"; {p_in_words(p)}" + (", allowing for the choice of layer" if deep else "")
+        yield f"{sentence}."
+    if (golds.reason[golds.corpus == corpus] == gold.NO_SINGLE_JUDGMENTS).any():
+        yield f"On {corpus}, {gold.NO_SINGLE_JUDGMENTS}. The share of middling means is a different measure."
+
+
+def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], scorer: Scorer) -> list[Block]:
+    if all(study.details.judgments is None for study in studies):
+        return [
+            "No corpus in this run has human similarity judgments, so the paper's Figure 10 and Table 4 "
+            "are not here. To get them, run `probekit data get usim` (or `probekit data get usim-means`, "
+            "if its host is down), and then `probekit recipe clusterability.toml`."
+        ]
+    every, best, metric = tables["correlations"], tables["best_layers"], scorer.metrics[0].label
+    plotted = every[(every.metric == metric) & every.encoder.isin(layered(*studies))]
+    plots = panels(plotted, "rho", "Spearman's rho", "gold", per=("corpus", "encoder", "clusterer"))
+    caption = (
+        f"Spearman's rho between each word's {metric} and the gold measure, with 95% intervals, as in the "
+        "paper's Figure 10. The paper drops the sign: rho should be positive for Uiaa and negative for Umid."
+    )
+    beside = [_table_4(s, own, scorer) for s in studies if len(own := best[best.corpus == s.corpus.label])]
+    choice = (
+        "The best layer is chosen on the words that it is scored on, which flatters it. rho_held_out "
+        "chooses it on a bootstrap sample and scores the words left out; p_corrected is a permutation test "
+        "over all layers."
+    )
+    chosen = best[best.encoder.isin(layered(*studies))].drop(columns=["p", "words"])
+    return [Figure("correlations", caption, plots), *beside, Table(choice, chosen)]
+
+
+def _table_4(study: Study[Any], best: pd.DataFrame, scorer: Scorer) -> Table:
+    # A component under a label of the user's may have other settings, so it is not the paper's.
+    encoders = {v.label: v.encoder.name for v in study.encoders if v.label.split(":")[0] == v.encoder.name}
+    columns = {
+        (label, clusterer.label): _COLUMNS[name, clusterer.name]
+        for label, name in (encoders | {gold.ENCODER: gold.ENCODER}).items()
+        for clusterer in scorer.clusterers
+        if (name, clusterer.name) in _COLUMNS and clusterer.label == clusterer.name
+    }
+    ours: dict[tuple[str, str], dict[str, str]] = {}
+    for row in best.to_dict("records"):
+        if (pair := (row["encoder"], row["clusterer"])) in columns or pair[0] not in dict(list(columns)):
+            cell = f"{row['rho']:.2f}".replace("0.", ".", 1) + ("*" if row["p"] < 0.05 else "")
+            cell += f" @{row['layer']}" if row["encoder"] in layered(study) else ""
+            ours.setdefault((row["gold"], row["metric"]), {})[columns.get(pair, ", ".join(pair))] = cell
+    rows = []
+    for measure in ("uiaa", "umid"):
+        for metric in dict.fromkeys([*_SHORT, *best.metric]):
+            paper = dict(zip(_COLUMNS.values(), _PUBLISHED.get((measure, metric), ()), strict=False))
+            runs = [(name, "this run", ours.get((name, metric))) for name in (measure, f"{measure}-of-means")]
+            for name, origin, cells in [(measure, "paper", paper), *runs]:
+                start = {"Gold": name.capitalize(), "Metric": _SHORT.get(metric, metric), "From": origin}
+                rows += [start | cells] if cells else []
+    differs = f"this run has {count_of(int(best.words.max()), 'word')} of {study.corpus.label}"
+    if (best.gold == "umid-of-means").any():
+        differs += " with mean ratings only, so Uiaa is unavailable and umid-of-means is not the paper's Umid"
+    caption = (
+        "Table 4 of Garí Soler and Apidianaki (2021) beside this run: Spearman's rho, with @ for the best "
+        f"layer and * for p < .05. The paper has 56 Usim lemmas with single judgments; {differs}."
+    )
+    return Table(caption, pd.DataFrame(rows).fillna(""))

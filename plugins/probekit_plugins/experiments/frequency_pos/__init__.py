@@ -1,0 +1,1 @@
+"""SelfSim by frequency and part of speech: section 5 of Garí Soler and Apidianaki (2021)."""

@@ -1,0 +1,137 @@
+"""The options, the plan and the run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option, protocols
+from probekit.analysis import lexicons
+from probekit.analysis.frames import tidy
+from probekit.analysis.layers import depths
+from probekit.analysis.sampling import choose_usages, usages_in
+from probekit.analysis.spaces import Scale, SenseSpace
+from probekit.present import caveats
+from probekit.present.found import account
+from probekit.protocols import Clusterer, Corpus, CountsSenses, Found, KnowsFrequency, Metric, Words
+from probekit.readers.search import find_words
+from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.experiments.rank import agreement, measure, predictor, report
+
+_USUAL_USAGES, _LEAST_USAGES = 20, 5
+
+
+@dataclass(frozen=True)
+class _Details:
+    words: Words
+    found: pd.DataFrame
+    frequencies: Mapping[str, float]
+    counts: Mapping[str, float] | None
+
+
+@dataclass
+class Rank:
+    words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
+    usages: int | None = option(
+        None, "Of every word. Default: 20, or fewer if many lack them.", ge=3, le=MAX_USAGES_PER_WORD
+    )
+    reference: Named[CountsSenses] | None = option(None, "Sense counts to measure agreement with.")
+    fit: bool = option(False, "Also fit a predictor on the reference counts.")
+    frequencies: Named[KnowsFrequency] | None = option(None, "By default, the counts in running text.")
+    fallback_frequencies: Named[KnowsFrequency] = option("wordfreq", "For a corpus that is no running text.")
+    senses: Named[Clusterer] = option("merging", "Estimates the number of senses.")
+    clusterer: Named[Clusterer] = option("agglomerative", "Makes the split whose clusterability is measured.")
+    metric: Named[Metric] = option("silhouette", "Measures clusterability.")
+
+    def __post_init__(self) -> None:
+        if self.fit and not self.reference:
+            raise ProbekitError(
+                "A predictor needs counts to fit on. Add --reference wordnet, or --reference FILE."
+            )
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
+        searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
+        found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
+        # Ready-made pools keep their duplicates.
+        if not isinstance(corpus.component, protocols.HasPools):
+            found = {word: _without_copies(hits) for word, hits in found.items()}
+        size = self.usages or _common_size([len(hits.usages) for hits in found.values()])
+        words = {
+            w: choose_usages(hits.usages, size, seed) for w, hits in found.items() if len(hits.usages) >= size
+        }
+        told, usages = account(corpus, found, words, size), usages_in(words)
+        notes = list(told.notes)
+        if size < most:
+            notes.append(f"Many words have fewer than {most} usages, so each gets {size} (--usages).")
+        frequencies, note = self._frequencies(corpus, {word: found[word] for word in words})
+        notes.append(note)
+        counts = None
+        if self.reference:
+            lookup = lexicons.sense_counts(corpus, usages, self.reference)
+            counts = lookup.values
+            notes.append(caveats.of_lookup("Reference counts", lookup))
+            if self.fit and not (len(counts) >= predictor.LEAST_WORDS and len(words) <= predictor.MOST_WORDS):
+                raise ProbekitError(
+                    f"A predictor needs reference counts for at least {predictor.LEAST_WORDS} words, and "
+                    f"takes at most {predictor.MOST_WORDS:,} words. {notes[-1]}"
+                )
+        details = _Details(words, told.table, frequencies, counts)
+        return Plan(
+            usages, details, compares_words=True, background=True, notes=notes, previews=told.previews
+        )
+
+    def _frequencies(
+        self, corpus: Named[Corpus], found: Mapping[str, Found]
+    ) -> tuple[Mapping[str, float], str]:
+        if not self.frequencies and isinstance(corpus.component, protocols.Searchable):
+            counts = {word: sum(hits.forms.values()) for word, hits in found.items()}
+            return counts, "Frequency is the count in the text."
+        examples = [hits.usages[0] for hits in found.values()]
+        try:
+            lookup = lexicons.frequencies(corpus, examples, [self.frequencies or self.fallback_frequencies])
+        except Unavailable as error:
+            if self.frequencies:
+                raise
+            return {}, str(error)
+        return lookup.values, caveats.of_lookup("Frequencies", lookup)
+
+    def run(self, studies: Sequence[Study[_Details]]) -> Result:
+        rankings, measures, lists, warnings = [], [], [], []
+        for study in studies:
+            details = study.details
+            for vectors in study.encoders:
+                background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
+                spaces = Scale.of(background.vectors), SenseSpace.of(background)
+                scorer = measure.Scorer(
+                    *spaces, relative, self.senses, self.clusterer, self.metric, study.seed
+                )
+                scored = vectors.map(scorer, details.words, "Scoring")
+                ranking = measure.ranking(study.keys(vectors), scored, details.frequencies)
+                if details.counts is not None:
+                    ranking["reference"] = ranking.word.map(details.counts)
+                if self.fit:
+                    ranking = measure.with_predictions(ranking, scored, study.seed)
+                rankings.append(ranking.sort_values("polysemy", ascending=False, kind="stable"))
+                measures += [
+                    study.keys(vectors) | row for row in agreement.measures(rankings[-1], study.seed)
+                ]
+                lists.append(report.word_list(rankings[-1], scored))
+                used = partial(measure.layers_used, vectors.all_layers[-1], self.fit)
+                warnings += caveats.of_layers(vectors, used)
+        agreed = tidy(measures, ["corpus", "encoder", "measure", "value", "low", "high", "words", "p"])
+        found = pd.concat([study.details.found for study in studies], ignore_index=True)
+        tables = {"ranking": pd.concat(rankings, ignore_index=True), "agreement": agreed, "words": found}
+        return report.result(tables, lists, warnings)
+
+
+def _without_copies(hits: Found) -> Found:
+    return Found(list({(usage.text, usage.start): usage for usage in hits.usages}.values()), hits.forms)
+
+
+def _common_size(sizes: Sequence[int]) -> int:
+    """The usual size, or else one that keeps two thirds of the workable words, and any that are close."""
+    workable = sorted(size for size in sizes if size >= _LEAST_USAGES) or [_LEAST_USAGES]
+    common = workable[len(workable) // 3]
+    close = min(size for size in workable if size >= 0.75 * common)
+    return _USUAL_USAGES if common >= _USUAL_USAGES else close

@@ -1,0 +1,96 @@
+"""The ranking report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from probekit import Result
+from probekit.analysis.frames import matching
+from probekit.present import found
+from probekit.present.wording import count_of, described, listed
+from probekit.results import Figure, Panel, Section, Series, Table, WordEntry, WordList
+from probekit_plugins.experiments.rank import agreement
+from probekit_plugins.experiments.rank.measure import Scored
+
+_COLUMNS = ["word", "usages", "polysemy", "low", "high", "clusterability", "senses"]
+_MEANING = (
+    "polysemy is higher for words whose usages vary more and share less; low and high bound its 95% "
+    "interval, so words whose intervals overlap are not clearly ordered. It compares only within one "
+    "corpus and encoder. clusterability is the silhouette of the best split, and senses the number of "
+    "clusters in the sampled usages."
+)
+
+
+def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
+    entries = []
+    for word in ranking.word:
+        row = scored[word].row
+        parts = [f"polysemy {row['polysemy']:z.2f}" if "polysemy" in row else f"no score: {row['reason']}"]
+        parts += [count_of(row["senses"], "sense")] if "senses" in row else []
+        entries.append(WordEntry(word, " · ".join(parts), scored[word].clusters))
+    return WordList(f"{ranking.corpus[0]}, with {ranking.encoder[0]}. Open a word to read it.", entries)
+
+
+def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], warnings: Sequence[str]) -> Result:
+    ranking, measures = tables["ranking"], tables["agreement"]
+    findings, plots = list(warnings), []
+    groups = ranking.groupby(["corpus", "encoder"], sort=False)
+    for (corpus, encoder), rows in groups:
+        own = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
+        prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
+        findings += [prefix + finding for finding in _findings(rows, own)]
+        for column, label in (("frequency", "Frequency"), ("reference", "Senses in the reference")):
+            dots = rows[rows[column] > 0].dropna(subset="polysemy") if column in rows else rows[:0]
+            if len(dots):
+                series = Series("", dots[column], dots.polysemy, style="points")
+                title = f"{prefix}against {label.lower()}".capitalize()
+                plots.append(Panel(title, label, "Polysemy", [series], log_x=True))
+    keys = ["corpus", "encoder"] if len(groups) > 1 else []
+    extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]
+    method = "Spearman's rho, or an accuracy, with 95% intervals. A predictor is scored on unseen lemmas."
+    agreed = Table(method, measures.drop(columns=[] if keys else ["corpus", "encoder"]))
+    sections = [
+        Section("Ranking", [Table(_MEANING, ranking[[*keys, *_COLUMNS, *extra]])]),
+        Section("What else the score follows", [Figure("polysemy", "Each dot is a word.", plots), agreed]),
+        Section("Words and their usages", lists),
+        found.section(tables["words"]),
+    ]
+    return Result("Words ranked by polysemy", findings, tables, sections, ranking[[*keys, *_COLUMNS]])
+
+
+def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
+    scored = rows.dropna(subset="polysemy")
+    if ends := min(5, len(scored) // 2):
+        yield (
+            f"Of {count_of(len(scored), 'word')}, {listed(scored.word[:ends])} score{'s' * (ends == 1)} "
+            f"highest for polysemy, and {listed(scored.word[::-1][:ends])} lowest."
+        )
+    elif len(scored):
+        yield f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, with no other word."
+    for reason, words in rows[rows.polysemy.isna()].groupby("reason").word:
+        yield f"There is no score for {listed(words)}, as {reason}."
+    for reason, words in scored.groupby("reason").word:
+        yield f"There is no number of senses for {listed(words)}, as {reason}."
+    told = {name: described(row, "value") for name, row in measures.iterrows()}
+    if agreement.WITH_FREQUENCY in told:
+        share = measures.value[agreement.WITH_FREQUENCY] ** 2
+        yield (
+            f"Frequency alone explains {share:.0%} of the variance in the ranks: rho is "
+            f"{told[agreement.WITH_FREQUENCY]}."
+        )
+    elif ends:
+        yield "Too few words differ in frequency to say how much of the ranking it explains."
+    if agreement.WITH_REFERENCE in told:
+        yield (
+            f"Over {count_of(int(measures.words[agreement.WITH_REFERENCE]), 'word')}, the score agrees with "
+            f"the reference counts at rho {told[agreement.WITH_REFERENCE]}"
+            + (f", and frequency at {told[agreement.BASELINE]}." if agreement.BASELINE in told else ".")
+        )
+    elif "reference" in rows:
+        yield "Too few words have different reference counts to measure agreement."
+    if agreement.FITTED in told:
+        yield (
+            f"The fitted predictor reaches rho {told[agreement.FITTED]} on lemmas that it has not seen, and "
+            f"tells one sense from several with an accuracy of {told[agreement.ACCURACY]}, where always "
+            f"guessing the commoner gives {measures.value[agreement.MAJORITY]:.2f}."
+        )

@@ -1,0 +1,74 @@
+"""The options, the plan and the run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from probekit import Named, Plan, Result, Study, Unavailable, Usage, option
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.frames import KEYS, tidy
+from probekit.analysis.sampling import by_form, by_word, choose, usages_in
+from probekit.present.wording import listed
+from probekit.protocols import Corpus, Words
+from probekit.readers.search import only
+from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.experiments.separability import report
+from probekit_plugins.experiments.separability.measure import FOLDS, MEASURES, score_word
+
+
+@dataclass
+class LinearSeparability:
+    words: Sequence[str] = option(("was", "is", "one"), "With none, every lemma that has enough usages.")
+    match: Literal["form", "lemma"] = option("form", "Whether the words are surface forms or lemmas.")
+    senses: int = option(2, "How many of a word's commonest senses to tell apart, at most.", ge=2)
+    min_per_sense: int = option(20, "Rarer senses are left out.", ge=FOLDS)
+    max_usages: int = option(500, "The most usages of one word.", ge=2 * FOLDS, le=MAX_USAGES_PER_WORD)
+    components: Sequence[PositiveInt] = option((10, 20, 30, 50, 75, 100), "Those to try.", min_length=1)
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
+        tagged = (usage for usage in corpus.component.usages() if usage.sense)
+        candidates: Words
+        if self.words and self.match == "form":
+            candidates = by_form(tagged, self.words, None, seed)
+        else:
+            candidates = by_word(tagged, None, seed)
+            candidates = only(candidates, self.words, corpus.label) if self.words else candidates
+        words = {
+            word: sample for word, usages in candidates.items() if (sample := self._sample(usages, seed))
+        }
+        need = f"two senses with {self.min_per_sense} usages each"
+        if not words:
+            raise Unavailable(
+                f"No chosen word has {need}. Set experiment.words, or experiment.min_per_sense."
+            )
+        rest = [word for word in candidates if word not in words]
+        notes = [f"Left out {listed(rest)}, for lack of {need}."] if rest else []
+        return Plan(usages_in(words), words, layers=[-1], allows_word_transforms=False, notes=notes)
+
+    def _sample(self, usages: Sequence[Usage], seed: int) -> list[Usage]:
+        commonest = dict(sense_sizes(usages).most_common(self.senses))
+        rows = [index for index, usage in enumerate(usages) if usage.sense in commonest]
+        sample = [usages[index] for index in choose(rows, self.max_usages, seed)]
+        large = {sense for sense, size in sense_sizes(sample).items() if size >= self.min_per_sense}
+        return [usage for usage in sample if usage.sense in large] if len(large) > 1 else []
+
+    def run(self, studies: Sequence[Study[Words]]) -> Result:
+        rows, scorer = [], partial(score_word, self.components, studies[0].seed)
+        for study in studies:
+            for vectors in study.encoders:
+                for word, own in vectors.map(scorer, study.details, "Classifying senses").items():
+                    rows += [study.keys(vectors) | {"word": word} | row for row in own]
+        words = tidy(rows, [*KEYS, "word", "protocol", "components", *MEASURES, "low", "high", "reason"])
+        scored = words.dropna(subset="accuracy")
+        # The protocols are compared on the same words.
+        scored = scored[scored.groupby([*KEYS, "word", "components"]).protocol.transform("size") == 3]
+        if scored.empty:
+            raise Unavailable(
+                f"No word could be scored, as {words.reason.dropna().iloc[0]}. Lower experiment.components."
+            )
+        groups = scored.groupby([*KEYS, "protocol", "components"], sort=False)
+        means = groups[MEASURES].mean().assign(words=groups.size()).reset_index()
+        return report.result(means, words, scored)

@@ -1,0 +1,94 @@
+"""A linear classifier's accuracy on one word's senses, by number of principal components."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from probekit.analysis import stats
+from probekit.analysis.spaces import Pca, Scale
+from probekit.protocols import Array
+from probekit.study import WordVectors
+
+FOLDS = 5
+MEASURES = ["explained_variance", "accuracy", "std", "balanced_accuracy", "majority"]
+
+
+def score_word(components: Sequence[int], seed: int, word: WordVectors) -> list[dict[str, Any]]:
+    """Rows for each layer, protocol and number of components."""
+    senses = np.unique([usage.sense or "" for usage in word.usages], return_inverse=True)[1]
+    if len(set(senses)) < 2 or np.bincount(senses).min() < FOLDS:
+        return [{"reason": "too few of its usages have vectors"}]
+    shuffled = np.random.default_rng(seed).permutation(senses)
+    about = {
+        "usages": len(senses),
+        "senses": len(set(senses)),
+        "majority": np.bincount(senses).max() / len(senses),
+    }
+    return [
+        {"layer": layer, "protocol": protocol} | row | about
+        for layer, points in word.by_layer()
+        for protocol, labels in (("paper", senses), ("inside-folds", senses), ("shuffled", shuffled))
+        for row in _cross_validate(points.vectors, labels, components, protocol == "paper", seed)
+    ]
+
+
+def _cross_validate(
+    vectors: Array, senses: Array, components: Sequence[int], leaking: bool, seed: int
+) -> Iterator[dict[str, Any]]:
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold
+
+    random, most = np.random.default_rng(seed), max(components)
+    # The authors' order: copies of one usage land on both sides of a split.
+    rows = _oversample(senses, random) if leaking else np.arange(len(senses))
+    if leaking:
+        senses, (projected, explained) = senses[rows], _project(vectors[rows], np.arange(len(rows)), most)
+    outcomes: dict[int, list[tuple[Array, Array, float]]] = {count: [] for count in components}
+    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(senses, senses):
+        if not leaking:
+            train = train[_oversample(senses[train], random)]
+            projected, explained = _project(vectors, train, most)
+        for count in [count for count in components if count <= len(explained)]:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", ConvergenceWarning)
+                model = LogisticRegression().fit(projected[train, :count], senses[train])
+            outcomes[count].append(
+                (model.predict(projected[test, :count]) == senses[test], test, explained[count - 1])
+            )
+    for count, folds in outcomes.items():
+        if len(folds) < FOLDS:
+            yield {
+                "components": count,
+                "reason": "there are too few usages or dimensions for this many components",
+            }
+            continue
+        right, tested = (np.concatenate([fold[part] for fold in folds]) for part in (0, 1))
+        accuracy, truth = stats.proportion_with_copies(right, rows[tested]), senses[tested]
+        yield {
+            "components": count,
+            "explained_variance": np.mean([fold[2] for fold in folds]),
+            "accuracy": accuracy.value,
+            "low": accuracy.low,
+            "high": accuracy.high,
+            "std": np.std([fold[0].mean() for fold in folds]),
+            "balanced_accuracy": np.mean([right[truth == sense].mean() for sense in set(truth)]),
+        }
+
+
+def _oversample(senses: Array, random: np.random.Generator) -> Array:
+    """Every row, and enough copies to bring each sense up to the commonest."""
+    sizes = np.bincount(senses)
+    extra = [
+        random.choice(np.flatnonzero(senses == sense), sizes.max() - size) for sense, size in enumerate(sizes)
+    ]
+    return np.concatenate([np.arange(len(senses)), *extra])
+
+
+def _project(vectors: Array, fitted_on: Array, most: int) -> tuple[Array, Array]:
+    """Standardise and project all rows as some of them decide. Also gives the variance explained."""
+    scaled = Scale.of(vectors[fitted_on])(vectors)
+    pca = Pca.of(scaled[fitted_on], most)
+    return pca(scaled), np.cumsum(pca.explained[pca.explained > 1e-16 * pca.explained[0]])

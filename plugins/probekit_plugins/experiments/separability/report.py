@@ -1,0 +1,63 @@
+"""The separability report."""
+
+import pandas as pd
+
+from probekit import Result
+from probekit.analysis.frames import KEYS
+from probekit.present.plots import panels
+from probekit.results import Figure, Section, Table
+from probekit_plugins.experiments.separability.measure import MEASURES
+
+# The paper's Table 1, for was, one and is, by number of components.
+_PUBLISHED_VARIANCE = {10: 0.30, 20: 0.44, 30: 0.54, 50: 0.70, 75: 0.79, 100: 0.85}
+_PUBLISHED_ACCURACY = {10: 0.74, 20: 0.80, 30: 0.82, 50: 0.87, 75: 0.83, 100: 0.89}
+_LEAKING = "authors' order"
+
+
+def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Result:
+    """`scored` has the rows of `words` that `means` are taken over."""
+    table = _table_1(means)
+    findings = []
+    for (corpus, encoder, layer), own in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
+        row = own.loc[(own.components - 20).abs().idxmin()]
+        findings.append(
+            f"On {corpus}, with {encoder} at layer {layer} and {row.components} components, a linear "
+            f"classifier picks the right sense {row['inside the folds']:.0%} of the time. Always "
+            f"guessing the commonest gives {row.majority:.0%}. Weighting senses equally, it scores "
+            f"{row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels; the paper's order of "
+            f"steps gives {row[_LEAKING]:.0%}."
+        )
+    caption = (
+        "Mean five-fold accuracy over words, beside the paper's Table 1 (was, is and one, with BERT's "
+        "last layer). The authors oversample, scale and project before splitting, which leaks; inside "
+        "the folds, all three see training usages only. Their test folds are balanced, so 'balanced' "
+        "is the sound figure to set beside theirs. 'shuffled' is the balanced accuracy with the labels "
+        "shuffled."
+    )
+    plots = panels(means, "balanced_accuracy", "Balanced accuracy", "protocol", x="components", per=KEYS)
+    by_word_table = scored[scored.protocol == "inside-folds"].drop(columns=["protocol", "reason", "std"])
+    figure = Figure("separability", "The same, as a plot.", plots)
+    sections = [
+        Section("Accuracy by components", [Table(caption, table), figure]),
+        Section("By word", [Table("Inside the folds, with 95% intervals on the accuracy.", by_word_table)]),
+    ]
+    shown = ["components", "published", _LEAKING, "inside the folds", "balanced", "majority"]
+    tables, summary = {"separability": means, "words": words}, table[["corpus", "encoder", *shown]]
+    return Result("Linear separability of senses", findings, tables, sections, summary)
+
+
+def _table_1(means: pd.DataFrame) -> pd.DataFrame:
+    wide = means.pivot(index=[*KEYS, "components"], columns="protocol", values=[*MEASURES, "words"])
+    columns = {
+        "variance": ("explained_variance", "paper"),
+        _LEAKING: ("accuracy", "paper"),
+        "inside the folds": ("accuracy", "inside-folds"),
+        "balanced": ("balanced_accuracy", "inside-folds"),
+        "majority": ("majority", "paper"),
+        "shuffled": ("balanced_accuracy", "shuffled"),
+        "words": ("words", "paper"),
+    }
+    table = wide.reindex(columns=list(columns.values())).set_axis(list(columns), axis=1).reset_index()
+    table.insert(5, "published variance", table.components.map(_PUBLISHED_VARIANCE))
+    table.insert(6, "published", table.components.map(_PUBLISHED_ACCURACY))
+    return table.astype({"words": int})

@@ -1,0 +1,103 @@
+"""Spearman's rho, with intervals and p-values that hold for small samples."""
+
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special, stats
+
+from probekit.analysis.stats import LEAST_FOR_BOOTSTRAP, Estimate, complete, interval, resamples
+from probekit.points import Array
+
+_MOST_FOR_EXACT = 9
+_SIMULATED = 4000
+
+
+def rank_correlations(x: Array, y: Array) -> Array:
+    """Spearman's rho along the last axis. It is missing where either side is constant."""
+    a, b = (stats.rankdata(side, axis=-1) - (side.shape[-1] + 1) / 2 for side in (x, y))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return (a * b).sum(axis=-1) / np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1))
+
+
+def spearman(x: ArrayLike, y: ArrayLike, seed: int) -> Estimate:
+    """Over the pairs that have both values."""
+    a, b = complete(x, y)
+    if (n := len(a)) < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
+        return Estimate(np.nan, np.nan, np.nan, n)
+    rho, p = map(float, stats.spearmanr(a, b))
+    if n <= _MOST_FOR_EXACT:
+        first, second = (stats.rankdata(side) - (n + 1) / 2 for side in (a, b))
+        p = float(np.mean(np.abs(first[_orders(n)] @ second) >= abs(first @ second)))
+    else:
+        # The t approximation falls to zero, but shuffling among ties alone gives this rho again.
+        ties = max(special.gammaln(np.unique(side, return_counts=True)[1] + 1).sum() for side in (a, b))
+        p = min(1.0, max(p, 2 * float(np.exp(ties - special.gammaln(n + 1)))))
+    if n >= LEAST_FOR_BOOTSTRAP:
+        drawn = resamples(n, seed)
+        return Estimate(rho, *interval(rank_correlations(a[drawn], b[drawn])), n, p)
+    low, high = _small_interval(rho, n)
+    # The interval knows nothing of ties, and the test does.
+    return Estimate(rho, *((min(low, 0.0), max(high, 0.0)) if p > 0.05 else (low, high)), n, p)
+
+
+def beyond_baseline(x: ArrayLike, baseline: ArrayLike, y: ArrayLike, seed: int) -> tuple[Estimate, Estimate]:
+    """How far x's rho with y is above the baseline's, and x's rho with y when the baseline is held fixed."""
+    columns = np.array(complete(x, baseline, y))
+    if (n := columns.shape[1]) < 5:
+        return (Estimate(np.nan, np.nan, np.nan, n),) * 2
+    # The first draw is the items as they are.
+    drawn = columns[:, np.vstack([np.arange(n), resamples(n, seed)])]
+    ours, theirs, shared = (rank_correlations(drawn[i], drawn[j]) for i, j in ((0, 2), (1, 2), (0, 1)))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        partial = (ours - shared * theirs) / np.sqrt((1 - shared**2) * (1 - theirs**2))
+    bounds = interval((ours - theirs)[1:]), interval(partial[1:])
+    if n < LEAST_FOR_BOOTSTRAP:
+        bounds = _zou_interval(ours[0], theirs[0], shared[0], n), _small_interval(partial[0], n - 1)
+    return Estimate(float(ours[0] - theirs[0]), *bounds[0], n), Estimate(float(partial[0]), *bounds[1], n)
+
+
+def _small_interval(rho: float, n: int) -> tuple[float, float]:
+    if not np.isfinite(rho):
+        return np.nan, np.nan
+    if n <= _MOST_FOR_EXACT:
+        true, least, most = _likely_values(n)
+        fitting = true[(least - 1e-9 <= rho) & (rho <= most + 1e-9)]
+        return float(fitting.min(initial=rho)), float(fitting.max(initial=rho))
+    # Fisher's z with the error of Bonett and Wright (2000). A perfect order counts as half a swap from it.
+    near = np.clip(rho, -1 + 6 / (n**3 - n), 1 - 6 / (n**3 - n))
+    low, high = np.tanh(np.arctanh(near) + np.array([-1.96, 1.96]) * np.sqrt((1 + near**2 / 2) / (n - 3)))
+    return float(min(low, rho)), float(max(high, rho))
+
+
+@cache
+def _likely_values(n: int) -> Array:
+    """Each true rho, with the shortest range that holds 95% of the sample rhos of n normal pairs."""
+    x, noise = np.random.default_rng(0).normal(size=(2, _SIMULATED, n))
+    rows, held = [], round(0.95 * _SIMULATED)
+    for true in np.linspace(0, 1, 101):
+        slope = min(2 * np.sin(np.pi * true / 6), 1)
+        draws = np.sort(rank_correlations(x, slope * x + np.sqrt(1 - slope**2) * noise)).round(10)
+        # Of equally short ranges, the one nearest to the true rho's end of the scale.
+        start = _SIMULATED - held - 1 - (draws[held:] - draws[:-held]).round(9)[::-1].argmin()
+        rows += [(true, draws[start], draws[start + held]), (-true, -draws[start + held], -draws[start])]
+    return np.array(rows).T
+
+
+@cache
+def _orders(n: int) -> Array:
+    return np.array(list(permutations(range(n))), np.int8)
+
+
+def _zou_interval(first: float, second: float, shared: float, n: int) -> tuple[float, float]:
+    """For the difference of two correlations that share a variable, from their own intervals (Zou, 2007)."""
+    scale = (1 - first**2) * (1 - second**2)
+    covariance = (shared - first * second / 2) * (1 - first**2 - second**2 - shared**2) + shared**3
+    link = np.clip(covariance / scale, -1, 1) if scale > 1e-9 else 0
+    a, b = (
+        np.abs(np.subtract(_small_interval(first, n), first)),
+        np.abs(np.subtract(_small_interval(second, n), second)),
+    )
+    below, above = np.sqrt((a - b[::-1]) ** 2 + 2 * (1 - link) * a * b[::-1])
+    return float(first - second - below), float(first - second + above)

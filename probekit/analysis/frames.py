@@ -1,0 +1,63 @@
+"""Tidy tables, whose rows open with a corpus, an encoder and a layer."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from probekit.analysis import stats
+from probekit.usage import Usage
+
+KEYS = ["corpus", "encoder", "layer"]
+_WHOLE_NUMBERS = {"layer", "k", "words", "usages", "senses", "components"}
+
+
+def tidy(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()) -> pd.DataFrame:
+    """`columns` come first, and exist even with no rows. Counts stay whole beside empty cells."""
+    frame = pd.DataFrame(list(rows))
+    frame = frame.reindex(columns=list(dict.fromkeys([*columns, *frame.columns])))
+    for column in (c for c in frame.columns if c.removeprefix("published_") in _WHOLE_NUMBERS):
+        known = frame[column].dropna()
+        if frame[column].dtype == float and len(known) < len(frame) and (known % 1 == 0).all():
+            frame[column] = frame[column].astype("Int64")
+    return frame
+
+
+def estimated(name: str, estimate: stats.Estimate) -> dict[str, Any]:
+    """An estimate over words, as cells of a row."""
+    return {name: estimate.value, "low": estimate.low, "high": estimate.high, "words": estimate.n}
+
+
+def grouped(frame: pd.DataFrame, by: Sequence[str]) -> Iterable[tuple[dict[str, Any], pd.DataFrame]]:
+    """Each group's key, as cells of a row, and its rows. Groups keep their order."""
+    return ((dict(zip(by, key, strict=True)), rows) for key, rows in frame.groupby(list(by), sort=False))
+
+
+def matching(frame: pd.DataFrame, **cells: Any) -> pd.DataFrame:
+    return frame[frame[list(cells)].isin({column: [cell] for column, cell in cells.items()}).all(axis=1)]
+
+
+def means(words: pd.DataFrame, value: str, by: Sequence[str], seed: int) -> pd.DataFrame:
+    """A column's mean and interval over words, for each corpus, encoder, layer and group."""
+    rows = (key | estimated(value, stats.mean(own[value], seed)) for key, own in grouped(words, [*KEYS, *by]))
+    return tidy(rows, [*KEYS, *by, value, "low", "high", "words"])
+
+
+def metadata_columns(usages: Iterable[Usage], taken: Collection[str]) -> dict[str, str]:
+    """Each metadata key's column, which has `meta_` in front if the table needs that name itself."""
+    columns = {key: key for usage in usages for key in usage.meta}
+    for key in columns.keys() & {*taken, "rest"}:
+        while columns[key] in {*taken, *columns, "rest"}:
+            columns[key] = f"meta_{columns[key]}"
+    return columns
+
+
+def with_metadata(table: pd.DataFrame, usages: Sequence[Usage]) -> pd.DataFrame:
+    """A table with a row for each of the usages, followed by their `rest`, if any has one, and `meta`."""
+    added: dict[str, list[str | None]] = {}
+    if any(usage.rest for usage in usages):
+        added["rest"] = [json.dumps(usage.rest) if usage.rest else None for usage in usages]
+    for key, column in metadata_columns(usages, table.columns).items():
+        added[column] = [usage.meta.get(key) for usage in usages]
+    return table.join(pd.DataFrame(added, index=table.index))

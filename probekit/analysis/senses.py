@@ -1,0 +1,30 @@
+"""Clustering one word's usages, and putting the clusters in order."""
+
+import numpy as np
+
+from probekit.components import Named
+from probekit.errors import Undefined
+from probekit.points import NOISE, Array, Points
+from probekit.protocols import Clusterer
+
+
+def require_usages(count: int, clusterer: Named[Clusterer]) -> None:
+    if count < (least := clusterer.traits.min_usages):
+        raise Undefined(f"there are fewer than {'three' if least == 3 else least} usages")
+
+
+def by_size(labels: Array) -> Array:
+    """The same clusters, numbered from the largest."""
+    found, first, sizes = np.unique(labels[labels != NOISE], return_index=True, return_counts=True)
+    numbers = {int(found[index]): rank for rank, index in enumerate(np.lexsort((first, -sizes)))}
+    return np.array([numbers.get(int(label), NOISE) for label in labels], dtype=np.int64)
+
+
+def members(points: Points, labels: Array) -> dict[int, Array]:
+    """Each cluster's positions, the most typical first. Clusters are numbered by size, with noise last."""
+    numbers, found = by_size(labels), {}
+    for number in sorted(set(numbers.tolist()), key=lambda n: (n == NOISE, n)):
+        inside = np.flatnonzero(numbers == number)
+        spread = points.squared_distances[np.ix_(inside, inside)].sum(axis=1)
+        found[number] = inside[spread.argsort(kind="stable")]
+    return found

@@ -1,0 +1,64 @@
+"""Mono-Poly's tests between groups of words, at every layer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from probekit.analysis import stats
+from probekit.analysis.frames import KEYS, grouped, tidy
+from probekit.analysis.pools import BANDS, Pools
+from probekit.protocols import Words
+
+ALPHA = 0.01
+BAND_STEPS = tuple(pairwise(BANDS))
+_MONO_POLY = ("mono", "poly-rand")
+
+
+def between(
+    words: pd.DataFrame, value: str, by: str, pairs: Sequence[tuple[str, str]], same_words: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """A test for each pair of groups in the column `by`. It is paired among the groups in `same_words`."""
+    tests = []
+    for key, rows in grouped(words, KEYS):
+        values = {name: own.set_index("word")[value].dropna() for name, own in rows.groupby(by)}
+        for first, second in (pair for pair in pairs if set(pair) <= values.keys()):
+            a, b = values[first], values[second]
+            test = dict(zip(("test", "p"), stats.compare_groups(a, b), strict=True))
+            # Another's ready-made pools may share few words, and pairing would then lose the rest.
+            mostly_shared = 2 * len(a.index.intersection(b.index)) > max(len(a), len(b))
+            if mostly_shared and first in same_words and second in same_words:
+                a, b = a.align(b, join="inner")
+                test = dict(
+                    zip(("test", "p", "p_unpaired"), (*stats.compare_pairs(a, b), test["p"]), strict=True)
+                )
+            tests.append(key | {"first": first, "second": second, "difference": a.mean() - b.mean()} | test)
+    return tests
+
+
+def corrected(tests: Iterable[Mapping[str, Any]], family: str) -> pd.DataFrame:
+    """Benjamini-Hochberg, over one family for each corpus and encoder."""
+    columns = ["corpus", "encoder", "family", "layer", "first", "second", "difference", "test", "p"]
+    frame = tidy(({**test, "family": family} for test in tests), [*columns, "p_adjusted", "significant"])
+    frame["p_adjusted"] = frame.groupby(["corpus", "encoder"]).p.transform(stats.adjust_fdr)
+    return frame.assign(significant=frame.p_adjusted < ALPHA)
+
+
+def paper_groups(pools: Pools) -> dict[tuple[str, str], Words]:
+    """The paper's family, by pool and band: mono/poly and the steps between bands, all on poly-rand."""
+    bands = {("poly-rand", band): words for band, words in pools.by_band.get("poly-rand", {}).items()}
+    return {(pool, ""): pools.by_pool[pool] for pool in _MONO_POLY} | bands
+
+
+def paper_tests(words: pd.DataFrame, value: str) -> pd.DataFrame:
+    """`words` holds at least `paper_groups`, under the columns pool and band."""
+    pools, bands = words[words.band == ""], words[(words.band != "") & (words.pool == "poly-rand")]
+    tests = between(pools, value, "pool", [_MONO_POLY]) + between(bands, value, "band", BAND_STEPS)
+    return corrected(tests, "paper")
+
+
+def in_order(means: pd.DataFrame, value: str, by: str, order: Sequence[str]) -> pd.Series:
+    """For each layer of one corpus and encoder, whether the means fall in this order."""
+    table = means.pivot(index="layer", columns=by, values=value).reindex(means.layer.unique(), columns=order)
+    return (table.diff(axis=1).iloc[:, 1:] < 0).all(axis=1)

@@ -1,0 +1,174 @@
+"""Means, shares and differences, with 95% intervals and two-sided tests. Missing values are left out."""
+
+import warnings
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from probekit.points import Array
+
+RESAMPLES = 2000
+#: With fewer values than this, a percentile bootstrap is too narrow.
+LEAST_FOR_BOOTSTRAP = 50
+_MOST_FOR_ALL_SIGNS = 14
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+    n: int
+    p: float = np.nan
+
+    def __str__(self) -> str:
+        if not np.isfinite(self.value):
+            return "undefined for these words"
+        interval = f" (95% interval {self.low:z.2f} to {self.high:z.2f})" if np.isfinite(self.low) else ""
+        return f"{self.value:z.2f}{interval}"
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """With the interval cut to the values that are possible."""
+        low, high = np.clip([self.low, self.high], least, most).tolist()
+        return self._replace(low=low, high=high)
+
+
+def resamples(n: int, seed: int) -> Array:
+    """Bootstrap indices, of shape (RESAMPLES, n)."""
+    return np.random.default_rng(seed).integers(n, size=(RESAMPLES, n), dtype=np.int32)
+
+
+def interval(draws: Array) -> tuple[float, float]:
+    """The middle 95% of the draws that have a value."""
+    finite = draws[np.isfinite(draws)]
+    if len(finite) < 2:
+        return np.nan, np.nan
+    low, high = np.percentile(finite, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def mean(values: ArrayLike, seed: int) -> Estimate:
+    """With a bootstrap interval, or Student's for a small sample. A few equal values get none."""
+    (kept,) = complete(values)
+    if len(kept) < 2:
+        return Estimate(float(kept[0]) if len(kept) else np.nan, np.nan, np.nan, len(kept))
+    if len(kept) < LEAST_FOR_BOOTSTRAP:
+        return _student(kept.mean(), kept)._replace(p=np.nan)
+    return Estimate(float(kept.mean()), *interval(kept[resamples(len(kept), seed)].mean(axis=1)), len(kept))
+
+
+def share(values: ArrayLike, seed: int) -> Estimate:
+    """The mean of values from 0 to 1, such as hits. A small sample gets Agresti and Coull's interval."""
+    estimate, z = mean(values, seed), stats.norm.isf(0.025)
+    if not 0 < estimate.n < LEAST_FOR_BOOTSTRAP:
+        return estimate
+    centre = (estimate.value * estimate.n + z**2 / 2) / (estimate.n + z**2)
+    margin = z * np.sqrt(centre * (1 - centre) / (estimate.n + z**2))
+    return estimate._replace(low=centre - margin, high=centre + margin).within(0, 1)
+
+
+def proportion(hits: float, n: float) -> Estimate:
+    """A share, with Wilson's interval. Unlike SciPy's, it takes counts that are not whole."""
+    z, value = stats.norm.isf(0.025), float(hits / n)
+    centre, margin = np.array([hits + z**2 / 2, z * np.sqrt(hits * (1 - value) + z**2 / 4)]) / (n + z**2)
+    return Estimate(value, min(centre - margin, value), max(centre + margin, value), round(n)).within(0, 1)
+
+
+def proportion_with_copies(hits: Array, originals: Array) -> Estimate:
+    """A share of rows, some of which are copies of one original. The interval is for Kish's effective n."""
+    size = len(hits) ** 2 / (np.unique(originals, return_counts=True)[1] ** 2).sum()
+    return proportion(hits.mean() * size, size)._replace(value=float(hits.mean()))
+
+
+def paired_difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
+    """The mean of first minus second over the same items, with the p-value of a sign-flip test."""
+    (differences,) = complete(np.asarray(first, dtype=float) - np.asarray(second, dtype=float))
+    estimate = mean(differences, seed)
+    if estimate.n < 2:
+        return estimate
+    if estimate.n <= _MOST_FOR_ALL_SIGNS:
+        signs = np.array(list(product([1.0, -1.0], repeat=estimate.n)))
+    else:
+        drawn = np.random.default_rng(seed).choice([-1.0, 1.0], size=(RESAMPLES, estimate.n))
+        signs = np.vstack([np.ones(estimate.n), drawn])
+    return estimate._replace(p=float(np.mean(np.abs(signs @ differences) >= abs(differences.sum()) - 1e-12)))
+
+
+def difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
+    """The mean of one sample minus that of an independent one. Small samples get Welch's interval."""
+    (a,), (b,) = complete(first), complete(second)
+    if min(len(a), len(b)) < 2:
+        return Estimate(np.nan, np.nan, np.nan, len(a))
+    if min(len(a), len(b)) < LEAST_FOR_BOOTSTRAP:
+        return _student(a.mean() - b.mean(), a, b)._replace(n=len(a), p=np.nan)
+    draws = a[resamples(len(a), seed)].mean(axis=1) - b[resamples(len(b), seed + 1)].mean(axis=1)
+    return Estimate(float(a.mean() - b.mean()), *interval(draws), len(a))
+
+
+def placements(higher: Array, lower: Array) -> tuple[Array, Array]:
+    """For each item, the share of the other group that it is ordered rightly with. Both average to AUC."""
+    right = (higher[:, None] > lower) + 0.5 * (higher[:, None] == lower)
+    return right.mean(axis=1), right.mean(axis=0)
+
+
+def from_placements(higher: Array, lower: Array) -> Estimate:
+    """An AUC, or a paired difference of two, with the error of DeLong et al. (1988). p tests zero."""
+    value = float(higher.mean())
+    error = float(np.sqrt(higher.var(ddof=1) / len(higher) + lower.var(ddof=1) / len(lower)))
+    if min(len(higher), len(lower)) < LEAST_FOR_BOOTSTRAP:
+        return _student(value, higher, lower).within(-1, 1)
+    p = float(2 * stats.norm.sf(abs(value) / error)) if error else float(value == 0)
+    return Estimate(value, value - 1.96 * error, value + 1.96 * error, len(higher) + len(lower), p)
+
+
+def _student(value: float, *samples: Array) -> Estimate:
+    """A t interval and test, for a value whose variance is the sum of the samples' means' variances."""
+    sizes = np.array([len(sample) for sample in samples])
+    if not any(np.ptp(sample) > 1e-12 * np.abs(sample).max() for sample in samples):
+        return Estimate(float(value), np.nan, np.nan, int(sizes.sum()), np.nan if value else 1.0)
+    variances = np.array([sample.var(ddof=1) for sample in samples]) / sizes
+    error, freedom = np.sqrt(variances.sum()), variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+    margin, p = error * stats.t.isf(0.025, freedom), 2 * stats.t.sf(abs(value) / error, freedom)
+    return Estimate(float(value), float(value - margin), float(value + margin), int(sizes.sum()), float(p))
+
+
+def compare_groups(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
+    """The test's name and two-sided p-value: a t-test if Shapiro-Wilk accepts both, else Mann-Whitney."""
+    (a,), (b,) = complete(first), complete(second)
+    if min(len(a), len(b)) < 3 or np.ptp(np.concatenate([a, b])) == 0:
+        return "too few values", np.nan
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if stats.shapiro(a).pvalue > 0.05 and stats.shapiro(b).pvalue > 0.05:
+            return "t-test", float(stats.ttest_ind(a, b).pvalue)
+    return "mann-whitney", float(stats.mannwhitneyu(a, b, alternative="two-sided").pvalue)
+
+
+def compare_pairs(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
+    """The same for two values of each item: a t-test if Shapiro-Wilk accepts the gaps, else Wilcoxon's."""
+    a, b = complete(first, second)
+    if len(a) < 3 or (a == b).all():
+        return "too few values", np.nan
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if np.ptp(a - b) > 1e-12 and stats.shapiro(a - b).pvalue > 0.05:
+            return "paired t-test", float(stats.ttest_rel(a, b).pvalue)
+        return "wilcoxon", float(stats.wilcoxon(a, b).pvalue)
+
+
+def adjust_fdr(p_values: ArrayLike) -> Array:
+    """Benjamini-Hochberg adjusted p-values. Missing ones stay missing, and are not part of the family."""
+    adjusted = np.array(p_values, dtype=float)
+    known = np.isfinite(adjusted)
+    if known.any():
+        adjusted[known] = stats.false_discovery_control(adjusted[known])
+    return adjusted
+
+
+def complete(*columns: ArrayLike) -> list[Array]:
+    """The columns, less the rows in which any of them is missing."""
+    arrays = [np.asarray(column, dtype=float) for column in columns]
+    known = np.all([np.isfinite(array) for array in arrays], axis=0)
+    return [array[known] for array in arrays]

@@ -1,0 +1,77 @@
+"""A command for each recipe that has a [command] table."""
+
+from collections.abc import Callable
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from probekit.cli import flags, terminal
+from probekit.engine.commands import FLAG_TYPES, Command
+
+Inputs = Annotated[
+    list[str], Argument(metavar="INPUT...", help="Text files or folders, usages files, or a corpus's name.")
+]
+Word = Annotated[
+    list[str] | None, Option("--word", metavar="WORD", help="A word to study. Repeat it for more.")
+]
+WordList = Annotated[
+    Path | None, Option("--words", metavar="FILE", help="A list of words. Default: frequent content words.")
+]
+Language = Annotated[
+    str, Option(metavar="CODE", help="The text's language. It chooses lemmas and the encoder.")
+]
+
+
+def add_all(app: Typer) -> None:
+    taken = {command.name for command in app.registered_commands} | {g.name for g in app.registered_groups}
+    for entry in terminal.registry().entries("recipe"):
+        try:
+            if command := Command.of(entry.item):
+                if entry.item.stem in taken:
+                    raise ValueError("there is already a command of that name")
+                app.command(entry.item.stem, help=entry.summary)(_function(entry.item.stem, command))
+        except (TypeError, ValueError) as error:
+            terminal.registry().problems.append(f"{entry.name} in {entry.package} failed to load: {error}")
+
+
+def _function(name: str, command: Command) -> Callable[..., None]:
+    def run(
+        inputs: Inputs,
+        *,
+        word: Word = None,
+        words: WordList = None,
+        language: Language = "en",
+        encoder: flags.Encoders = None,
+        seed: Annotated[int | None, Option(min=0, help="Seeds the samples.")] = None,
+        set: flags.Settings = None,
+        out: flags.Out = None,
+        dry_run: flags.DryRun = False,
+        encoding: flags.Encoding = "utf-8",
+        device: flags.Device = None,
+        precision: flags.Precision = "float32",
+        scheduler: flags.Scheduler = None,
+        **own: Any,
+    ) -> None:
+        from probekit.cli.launch import launch, load
+        from probekit.engine.inputs import Request, filled_in
+
+        given = {key: own[key.replace("-", "_")] for key in command.flags}
+        listed = [*(word or ()), *filter(None, [words])]
+        draft = filled_in(
+            name, Request(inputs, listed, language, encoder, seed, given, encoding), terminal.registry()
+        )
+        launch(load(draft, set, encoding), out, dry_run, False, device, precision, scheduler)
+
+    # Typer reads flags from a signature, which also refuses one that takes a shared flag's name.
+    parameters = list(signature(run).parameters.values())[:-1]
+    for key, flag in reversed(list(command.flags.items())):
+        kind: Any = FLAG_TYPES[flag.type]
+        hint = Annotated[kind | None, Option(f"--{key}", help=flag.help)]
+        parameters.insert(
+            5, Parameter(key.replace("-", "_"), Parameter.KEYWORD_ONLY, default=None, annotation=hint)
+        )
+        run.__annotations__[parameters[5].name] = hint
+    vars(run)["__signature__"] = signature(run).replace(parameters=parameters)
+    return run

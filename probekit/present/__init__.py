@@ -1,0 +1,1 @@
+"""Words, and descriptions of tables and figures, for what `probekit.analysis` has measured."""

@@ -1,0 +1,21 @@
+"""A word's clusters, as the report lists them."""
+
+from collections.abc import Sequence
+
+from probekit.analysis.senses import members
+from probekit.analysis.spaces import plane
+from probekit.points import NOISE, Array, Points
+from probekit.present.wording import count_of
+from probekit.results import Cluster
+from probekit.usage import Usage
+
+
+def clusters_of(usages: Sequence[Usage], points: Points, labels: Array) -> list[Cluster]:
+    """The largest first, each with its most typical usages first, and their places in a scatter plot."""
+    places, clusters = plane(points.vectors), []
+    for number, inside in members(points, labels).items():
+        name = "In no cluster" if number == NOISE else f"Cluster {number + 1}"
+        title = f"{name}: {count_of(len(inside), 'usage')} ({len(inside) / len(usages):.0%})"
+        dots = [(x, y) for x, y in places[inside].tolist()]
+        clusters.append(Cluster(title, [usages[index] for index in inside], places=dots))
+    return clusters

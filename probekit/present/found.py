@@ -1,0 +1,58 @@
+"""What a search found, which the user is told before any model loads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from probekit.components import Named
+from probekit.errors import Unavailable
+from probekit.present.wording import listed
+from probekit.protocols import Corpus, Found, Words
+from probekit.readers.languages import looks_foreign
+from probekit.results import Section, Table
+
+_FORMS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Account:
+    #: A row for every word that was looked for.
+    table: pd.DataFrame
+    notes: Sequence[str]
+    previews: Sequence[Table]
+
+
+def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, least: int) -> Account:
+    """`words` are those of `found` that had `least` usages. If there are none, the corpus cannot serve."""
+    sizes = {word: len(hits.usages) for word, hits in found.items()}
+    if not words:
+        counts = listed((f"{word} ({size})" for word, size in sizes.items()), 10)
+        lack = f"has {least} distinct usages" if least > 1 else "was found"
+        raise Unavailable(f"No word {lack}: {counts}. Check the spelling and --language, or give more text.")
+    table = pd.DataFrame(
+        {
+            "corpus": corpus.label,
+            "word": word,
+            "found": sum(hits.forms.values()),
+            "usages": len(words.get(word, ())),
+            "forms": listed((f"{form} ({count:,})" for form, count in hits.forms.items()), _FORMS_SHOWN),
+            "reason": None if word in words else f"it has {sizes[word]} of the {least} usages needed",
+        }
+        for word, hits in found.items()
+    )
+    notes, language = [], corpus.traits.language
+    if absent := [word for word, size in sizes.items() if not size]:
+        notes.append(f"Not found: {listed(absent, 30)}.")
+    if short := [f"{word} ({size})" for word, size in sizes.items() if size and word not in words]:
+        notes.append(f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}.")
+    if looks_foreign((usage.text for usages in words.values() for usage in usages[:30]), language):
+        notes.append(
+            f"The text does not look like the language '{language}'. If it is another, give --language."
+        )
+    forms = Table(f"Forms matched in {corpus.label}", table[table.reason.isna()].iloc[:, 1:-1])
+    return Account(table, notes, [forms, *(Table(note, pd.DataFrame()) for note in notes)])
+
+
+def section(table: pd.DataFrame) -> Section:
+    return Section("What was found", [Table("Every word that was looked for.", table.drop(columns="corpus"))])

@@ -1,0 +1,34 @@
+"""From tidy tables to plots. Columns named `low` and `high` draw intervals."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import pandas as pd
+
+from probekit.results import Figure, Panel, Series
+
+
+def panels(
+    frame: pd.DataFrame,
+    y: str,
+    y_label: str,
+    lines: str | Sequence[str],
+    *,
+    x: str = "layer",
+    per: Sequence[str] = ("corpus", "encoder"),
+    style: Literal["line", "dashed", "points", "bars"] = "line",
+) -> list[Panel]:
+    """A panel for each combination of `per`, with a series for each combination of `lines`."""
+    result = []
+    for title, rows in frame.dropna(subset=[x, y]).groupby(list(per), sort=False):
+        series = [
+            Series(", ".join(map(str, label)), part[x], part[y], part.get("low"), part.get("high"), style)
+            for label, part in rows.groupby([lines] if isinstance(lines, str) else list(lines), sort=False)
+        ]
+        result.append(Panel(" · ".join(map(str, title)), x.replace("_", " ").capitalize(), y_label, series))
+    return result
+
+
+def layer_plot(name: str, caption: str, means: pd.DataFrame, y: str, y_label: str, lines: str) -> Figure:
+    """A panel for each corpus and encoder, with a line for each value in the column `lines`."""
+    return Figure(name, caption, panels(means, y, y_label, lines))

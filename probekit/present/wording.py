@@ -1,0 +1,40 @@
+"""Numbers and lists, as a sentence says them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from probekit.analysis.stats import Estimate
+
+
+def count_of(number: int, noun: str) -> str:
+    """For example "1 word" or "1,200 words"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def described(row: Any, value: str) -> str:
+    """A row's value and interval."""
+    return str(Estimate(row[value], row["low"], row["high"], 0))
+
+
+def p_in_words(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    names = [str(item) for item in items]
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def layers_in_words(layers: Sequence[Any]) -> str:
+    """Such as "layers 0 to 3 and 7"."""
+    runs: list[list[Any]] = []
+    for layer in layers:
+        if runs and not isinstance(layer, str) and layer == runs[-1][-1] + 1:
+            runs[-1].append(layer)
+        else:
+            runs.append([layer])
+    parts = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"layer{'s' * (len(layers) > 1)} {listed(parts, 20)}" if layers else "no layer"

@@ -1,0 +1,244 @@
+"""Reading tables as people save them: any usual separator or letter case, a title, empty rows."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from probekit.errors import ProbekitError, Unavailable, suggest
+from probekit.system.files import open_text
+
+SEPARATORS = "\t;,|"
+HEADER_WITHIN_LINES = 50
+MAX_BYTES = 2 << 30
+MAX_LINE_CHARACTERS = 1_000_000
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Cells by lower-case column name. `where` names the file and the row as a spreadsheet numbers it."""
+
+    where: str
+    cells: Mapping[str, Any]
+
+    def raw(self, column: str) -> str:
+        value = self.cells.get(column)
+        if isinstance(value, dict | list | bytes):
+            raise ProbekitError(f"{self.where}: '{column}' should be text or a number, not {value!r:.60}.")
+        if isinstance(value, float):
+            return "" if value != value else f"{value:.15g}"
+        return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
+
+    def text(self, column: str) -> str:
+        return self.raw(column).strip()
+
+    def whole_number(self, column: str) -> int | None:
+        """None for an empty cell. `4.0` is 4, but `1.000` could be a thousand, and is refused."""
+        if not (value := self.text(column)):
+            return None
+        if match := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]00?)?", value):
+            return int(match[1])
+        if re.fullmatch(r"\d(\.\d+)?[eE]\+?\d\d?", value) and float(value).is_integer():
+            return int(float(value))
+        raise ProbekitError(
+            f"{self.where}: '{column}' is {value!r:.60}. Write a whole number with no separators."
+        )
+
+
+def table_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+class TableFile:
+    """An open table, which can be asked about its header and then read."""
+
+    def __init__(self, path: Path, stream: TextIO | None) -> None:
+        self.path, self._stream = path, stream
+        #: Whether each row names its own columns, so that there is no header to find.
+        self.has_named_cells = table_suffix(path) in (".parquet", ".jsonl", ".ndjson", ".json")
+
+    def header(self, required: Sequence[str]) -> tuple[int, str] | None:
+        """The index of the first line that names the required columns, and its separator."""
+        for index, line in enumerate(islice(self._lines(), HEADER_WITHIN_LINES)):
+            for separator in SEPARATORS:
+                if set(required) <= {_column_name(cell) for cell in line.split(separator)}:
+                    return index, separator
+        return None
+
+    def rows(self, required: Sequence[str]) -> Iterator[Row]:
+        if not self.has_named_cells:
+            return self._delimited(required)
+        numbered = _json_lines(self.path, self._lines()) if self._stream else _parquet(self.path)
+        return records(str(self.path), numbered, required)
+
+    def headless(self) -> list[tuple[int, list[str]]]:
+        """The numbered rows, less their empty cells, by the likeliest separator."""
+        start = list(islice(self._lines(), HEADER_WITHIN_LINES))
+        separator = max(SEPARATORS, key=lambda candidate: sum(candidate in line for line in start))
+        rows = self._split(0, separator, separator != "\t" or self._tabs_are_quoted(0))
+        return [(number, [cell.strip() for cell in cells if cell.strip()]) for number, cells in rows]
+
+    def _lines(self) -> Iterator[str]:
+        if self._stream:
+            self._stream.seek(0)
+            yield from bounded_lines(self._stream, self.path)
+
+    def _delimited(self, required: Sequence[str]) -> Iterator[Row]:
+        if (header := self.header(required)) is None:
+            raise ProbekitError(
+                f"{self.path} has no header row with the columns {', '.join(required)} "
+                f"in its first {HEADER_WITHIN_LINES} lines. Add one, or check the spelling."
+            )
+        skipped, separator = header
+        rows = self._split(skipped, separator, separator != "\t" or self._tabs_are_quoted(skipped))
+        names = _column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
+        width = max(index for index, name in enumerate(names) if name) + 1
+        for number, cells in rows:
+            if not "".join(cells).strip() or [_column_name(cell) for cell in cells] == names:
+                continue
+            if "".join(cells[width:]).strip():
+                raise ProbekitError(
+                    f"{self.path}, row {number}: there are more cells than the header has columns. "
+                    f"Put text that holds {separator!r} in double quotes."
+                )
+            yield _row(f"{self.path}, row {number}", names, cells)
+
+    def _split(self, skipped: int, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+        number, lines = skipped, islice(self._lines(), skipped, None)
+        first = next(lines, "")
+        reader = csv.reader(
+            chain([first], lines),
+            delimiter=separator,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            # Offsets count a text's leading space, unless the header shows that every cell has one.
+            skipinitialspace=0 < first.count(separator) == first.count(f"{separator} "),
+            strict=True,
+        )
+        try:
+            for number, cells in enumerate(reader, skipped + 1):
+                yield number, cells
+        except csv.Error as error:
+            raise _BrokenQuotes(
+                f"{self.path}, row {number + 1}: the quotes do not pair up ({error}). "
+                'Inside quoted text, write a quote twice ("").'
+            ) from None
+
+    def _tabs_are_quoted(self, skipped: int) -> bool:
+        """Spreadsheets quote tab-separated text, and scripts do not: there a quote is part of the text."""
+        try:
+            rows = self._split(skipped, "\t", quoted=True)
+            return not any("\t" in cell and "\n" in cell for _, cells in rows for cell in cells)
+        except _BrokenQuotes:
+            return False
+
+
+@contextmanager
+def open_table(path: Path, encoding: str = "utf-8") -> Iterator[TableFile]:
+    """Open a CSV, TSV, JSON Lines or Parquet file."""
+    check_table_file(path)
+    with nullcontext() if table_suffix(path) == ".parquet" else open_text(path, encoding, "") as stream:
+        yield TableFile(path, stream)
+
+
+def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> Iterator[Row]:
+    def rows() -> Iterator[Row]:
+        with open_table(path, encoding) as table:
+            yield from table.rows(required)
+
+    check_table_file(path)
+    return rows()
+
+
+def read_headless(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
+    with open_table(path, encoding) as table:
+        return table.headless()
+
+
+def find_header(path: Path, required: Sequence[str], encoding: str) -> tuple[int, str] | None:
+    with open_text(path, encoding, "") as stream:
+        return TableFile(path, stream).header(required)
+
+
+def check_table_file(path: Path) -> None:
+    if not path.is_file():
+        raise Unavailable(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
+    if table_suffix(path) in (".xlsx", ".xls", ".ods", ".numbers", ".docx"):
+        raise ProbekitError(f"{path} is an office document. Save it as 'CSV UTF-8'.")
+    if path.stat().st_size > MAX_BYTES:
+        raise ProbekitError(f"{path} is over the limit of {MAX_BYTES >> 30} GB for a table. Split it.")
+
+
+def records(
+    name: str, numbered: Iterable[tuple[int, Mapping[str, Any]]], required: Sequence[str]
+) -> Iterator[Row]:
+    """Rows from mappings, such as a DataFrame's."""
+    for number, record in numbered:
+        where = f"{name}, row {number}"
+        columns = _column_names(list(record), where)
+        if any(value is not None and str(value) for value in record.values()):
+            if missing := [column for column in required if column not in columns]:
+                raise ProbekitError(f"{where}: there is no '{missing[0]}'. {suggest(missing[0], columns)}")
+            yield _row(where, columns, record.values())
+
+
+def bounded_lines(stream: Any, path: Path) -> Iterator[str]:
+    while line := stream.readline(MAX_LINE_CHARACTERS + 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise ProbekitError(f"{path} has a line over the limit of {MAX_LINE_CHARACTERS:,} characters.")
+        if "\0" in line:
+            raise ProbekitError(f"{path} is not plain text. If it is UTF-16, add --encoding utf-16.")
+        yield line
+
+
+def _column_name(cell: object) -> str:
+    return str(cell).strip().strip('"').strip().lower()
+
+
+def _column_names(cells: Sequence[object], where: str) -> list[str]:
+    names = [_column_name(cell) for cell in cells]
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        raise ProbekitError(f"{where}: the column '{repeated[0]}' appears twice. Rename or remove one.")
+    return names
+
+
+def _row(where: str, names: Sequence[str], cells: Iterable[Any]) -> Row:
+    """A filled cell with no heading is named by its column's number."""
+    numbered = enumerate(zip(names, cells, strict=False), 1)
+    return Row(
+        where, {name or f"column {n}": cell for n, (name, cell) in numbered if name or str(cell).strip()}
+    )
+
+
+class _BrokenQuotes(ProbekitError):
+    pass
+
+
+def _json_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            record = error
+        if not isinstance(record, dict):
+            raise ProbekitError(f"{path}, row {number}: each line must be one JSON object: {record!s:.80}")
+        yield number, record
+
+
+def _parquet(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        batches = pyarrow.parquet.ParquetFile(path).iter_batches()
+        yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise ProbekitError(f"{path} cannot be read as Parquet: {error}") from None

@@ -1,0 +1,34 @@
+"""Rules of the layout that import-linter cannot hold."""
+
+import ast
+import re
+
+from probekit.components import KINDS
+from probekit.engine.registry import Registry
+from probekit.traits import Traits
+from support import ROOT
+
+CORE = sorted((ROOT / "probekit").rglob("*.py"))
+#: Components whose names are also ordinary words, or the names of commands.
+ORDINARY = {"counts", "file", "rank", "senses", "text"}
+#: Default arguments of the released API.
+RELEASED = {("api.py", "bert"), ("running.py", "bert"), ("others.py", "semcor-sample")}
+
+
+def test_the_core_names_no_component():
+    names = {entry.name for kind in KINDS for entry in Registry().entries(kind)} - ORDINARY
+    found = {
+        (path.name, node.value.partition(":")[0])
+        for path in CORE
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    libraries = {("record.py", "hdbscan"), ("record.py", "wordfreq"), ("tuning.py", "hdbscan")}
+    assert {(file, text) for file, text in found if text in names} - libraries == RELEASED
+
+
+def test_traits_are_read_in_one_place():
+    traits = "|".join(name for name in vars(Traits) if not name.startswith("_"))
+    sources = [*CORE, *(ROOT / "plugins" / "probekit_plugins").rglob("*.py")]
+    probe = re.compile(rf'(get|has)attr\([^,]+, "({traits})"')
+    assert "span_only" in traits and not [path for path in sources if probe.search(path.read_text("utf-8"))]
