@@ -69,5 +69,7 @@ class Traits:
     fit_on = _Trait[Literal["word", "background", "nothing"]]("word")
     #: Transform: the layers' labels afterwards, if it merges layers.
     relabel = _Trait[Callable[[Sequence[int | str]], Sequence[int | str]] | None](None)
+    #: Lexicon: whether it may list a name such as `attack_nn` itself, which then wins over the lemma.
+    lists_names = _Trait(False)
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

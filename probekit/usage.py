@@ -30,9 +30,9 @@ class Usage:
     #: Where a user would look for it, such as "usages.csv, row 3".
     source: str = field(default="", compare=False, repr=False)
     #: Its date, the user's own columns and the like. Tables get it, and encoders do not.
-    meta: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    meta: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False, kw_only=True)
     #: The later spans of a gapped target, such as that of "up" in "gave it up".
-    rest: tuple[tuple[int, int], ...] = field(default=(), metadata={"span": True})
+    rest: tuple[tuple[int, int], ...] = field(default=(), metadata={"span": True}, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.rest != ():

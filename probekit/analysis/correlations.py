@@ -7,7 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from probekit.analysis.stats import LEAST_FOR_BOOTSTRAP, Estimate, complete, interval, resamples
+from probekit.analysis.stats import (
+    LEAST_FOR_BOOTSTRAP,
+    LEAST_OF_A_KIND,
+    Estimate,
+    complete,
+    interval,
+    resamples,
+)
 from probekit.points import Array
 
 _MOST_FOR_EXACT = 9
@@ -34,7 +41,7 @@ def spearman(x: ArrayLike, y: ArrayLike, seed: int) -> Estimate:
         # The t approximation falls to zero, but shuffling among ties alone gives this rho again.
         ties = max(special.gammaln(np.unique(side, return_counts=True)[1] + 1).sum() for side in (a, b))
         p = min(1.0, max(p, 2 * float(np.exp(ties - special.gammaln(n + 1)))))
-    if n >= LEAST_FOR_BOOTSTRAP:
+    if _can_be_resampled(a, b):
         drawn = resamples(n, seed)
         return Estimate(rho, *interval(rank_correlations(a[drawn], b[drawn])), n, p)
     low, high = _small_interval(rho, n)
@@ -53,9 +60,14 @@ def beyond_baseline(x: ArrayLike, baseline: ArrayLike, y: ArrayLike, seed: int) 
     with np.errstate(invalid="ignore", divide="ignore"):
         partial = (ours - shared * theirs) / np.sqrt((1 - shared**2) * (1 - theirs**2))
     bounds = interval((ours - theirs)[1:]), interval(partial[1:])
-    if n < LEAST_FOR_BOOTSTRAP:
+    if not _can_be_resampled(*columns):
         bounds = _zou_interval(ours[0], theirs[0], shared[0], n), _small_interval(partial[0], n - 1)
     return Estimate(float(ours[0] - theirs[0]), *bounds[0], n), Estimate(float(partial[0]), *bounds[1], n)
+
+
+def _can_be_resampled(*columns: Array) -> bool:
+    commonest = max(np.unique(column, return_counts=True)[1].max() for column in columns)
+    return len(columns[0]) >= max(LEAST_FOR_BOOTSTRAP, commonest + LEAST_OF_A_KIND)
 
 
 def _small_interval(rho: float, n: int) -> tuple[float, float]:
@@ -92,12 +104,11 @@ def _orders(n: int) -> Array:
 
 def _zou_interval(first: float, second: float, shared: float, n: int) -> tuple[float, float]:
     """For the difference of two correlations that share a variable, from their own intervals (Zou, 2007)."""
+    if n <= _MOST_FOR_EXACT:
+        return np.nan, np.nan
     scale = (1 - first**2) * (1 - second**2)
     covariance = (shared - first * second / 2) * (1 - first**2 - second**2 - shared**2) + shared**3
     link = np.clip(covariance / scale, -1, 1) if scale > 1e-9 else 0
-    a, b = (
-        np.abs(np.subtract(_small_interval(first, n), first)),
-        np.abs(np.subtract(_small_interval(second, n), second)),
-    )
+    a, b = (np.abs(np.subtract(_small_interval(rho, n), rho)) for rho in (first, second))
     below, above = np.sqrt((a - b[::-1]) ** 2 + 2 * (1 - link) * a * b[::-1])
     return float(first - second - below), float(first - second + above)

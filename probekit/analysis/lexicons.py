@@ -1,7 +1,8 @@
 """Looking a corpus's words up in lexicons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from probekit.components import Named
 from probekit.errors import Unavailable
@@ -32,9 +33,8 @@ def sense_counts(
         return Lookup(own, "the corpus's own dictionary", len(words))
     if not (named := lexicon or fallback):
         raise Unavailable("It has no sense counts of its own. Name a lexicon in experiment.sense_counts.")
-    count = named.component.sense_count
-    found = {key: count(*u.headword, language) or count(u.word, u.pos, language) for key, u in words.items()}
-    return Lookup({key: n for key, n in found.items() if n}, named.component.source(language), len(words))
+    found = _look_up(named, words, lambda it, word, pos: it.sense_count(word, pos, language) or None)
+    return Lookup(found, named.component.source(language), len(words))
 
 
 def frequencies(
@@ -43,22 +43,26 @@ def frequencies(
     """Of lemmas, from the first lexicon that knows nine in ten of them, or else the one that knows most."""
     words, language = {usage.key: usage for usage in usages}, corpus.traits.language
     lookups, reasons = [], []
-    for lexicon in (named.component for named in lexicons):
+    for lexicon in lexicons:
         try:
-            source = lexicon.source(language)
+            source = lexicon.component.source(language)
         except Unavailable as error:
             reasons.append(str(error))
             continue
-        # The lemma's value wins. The name is for a user's file that lists `attack_nn` as it stands.
-        found = {
-            key: value
-            for key, usage in words.items()
-            for name in (usage.word, usage.headword[0])
-            if (value := lexicon.frequency(name, language)) is not None
-        }
+        found = _look_up(lexicon, words, lambda it, word, pos: it.frequency(word, language))
         lookups.append(Lookup(found, source, len(words)))
         if len(found) >= _ENOUGH_WORDS * len(words):
             break
     if not lookups:
         raise Unavailable(" ".join(["No lexicon has its words' frequencies.", *reasons]))
     return max(lookups, key=lambda lookup: len(lookup.values))
+
+
+def _look_up(lexicon: Named[Any], words: Mapping[str, Usage], ask: Callable[..., Any]) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for key, usage in words.items():
+        names = [usage.headword, (usage.word, usage.pos)]
+        for name in reversed(names) if lexicon.traits.lists_names else names:
+            if key not in found and (value := ask(lexicon.component, *name)) is not None:
+                found[key] = value
+    return found

@@ -30,9 +30,7 @@ def between(
             mostly_shared = 2 * len(a.index.intersection(b.index)) > max(len(a), len(b))
             if mostly_shared and first in same_words and second in same_words:
                 a, b = a.align(b, join="inner")
-                test = dict(
-                    zip(("test", "p", "p_unpaired"), (*stats.compare_pairs(a, b), test["p"]), strict=True)
-                )
+                test = dict(zip(("test", "p"), stats.compare_pairs(a, b), strict=True), p_unpaired=test["p"])
             tests.append(key | {"first": first, "second": second, "difference": a.mean() - b.mean()} | test)
     return tests
 

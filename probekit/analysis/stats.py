@@ -13,6 +13,8 @@ from probekit.points import Array
 RESAMPLES = 2000
 #: With fewer values than this, a percentile bootstrap is too narrow.
 LEAST_FOR_BOOTSTRAP = 50
+#: So it is when fewer than this differ from the commonest value.
+LEAST_OF_A_KIND = 20
 _MOST_FOR_ALL_SIGNS = 14
 
 
@@ -60,9 +62,10 @@ def mean(values: ArrayLike, seed: int) -> Estimate:
 
 
 def share(values: ArrayLike, seed: int) -> Estimate:
-    """The mean of values from 0 to 1, such as hits. A small sample gets Agresti and Coull's interval."""
+    """The mean of values from 0 to 1, such as hits. Few hits or misses get Agresti and Coull's interval."""
     estimate, z = mean(values, seed), stats.norm.isf(0.025)
-    if not 0 < estimate.n < LEAST_FOR_BOOTSTRAP:
+    rarer = estimate.n * min(estimate.value, 1 - estimate.value)
+    if not estimate.n or (estimate.n >= LEAST_FOR_BOOTSTRAP and rarer >= LEAST_OF_A_KIND):
         return estimate
     centre = (estimate.value * estimate.n + z**2 / 2) / (estimate.n + z**2)
     margin = z * np.sqrt(centre * (1 - centre) / (estimate.n + z**2))

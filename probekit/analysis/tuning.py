@@ -26,9 +26,8 @@ class Trial:
 
 
 def best(trials: Sequence[Trial]) -> Trial | None:
-    return max(
-        (trial for trial in trials if trial.score is not None), key=lambda t: t.score or 0, default=None
-    )
+    scored = [trial for trial in trials if trial.score is not None]
+    return max(scored, key=lambda trial: trial.score or 0, default=None)
 
 
 def maximise(
@@ -65,9 +64,8 @@ def _suggest(trial: Any, name: str, values: Range | Sequence[Any]) -> Any:
     if not isinstance(values, Range):
         return trial.suggest_categorical(name, list(values))
     whole = isinstance(values.low, int) and isinstance(values.high, int)
-    return (trial.suggest_int if whole else trial.suggest_float)(
-        name, values.low, values.high, log=values.log
-    )
+    suggest = trial.suggest_int if whole else trial.suggest_float
+    return suggest(name, values.low, values.high, log=values.log)
 
 
 @contextmanager

@@ -13,13 +13,15 @@ from probekit.errors import ProbekitError, suggest
 from probekit.study import PROTOCOLS
 from probekit.system.files import user_path
 
+Table = Mapping[str, Any]
+
 
 @dataclass
 class Builder:
     registry: Registry
     origin: Origin = field(default_factory=Origin)
     #: Values for any component that has such an option and was given none, such as `encoding`.
-    fallbacks: Mapping[str, Any] = field(default_factory=dict)
+    fallbacks: Table = field(default_factory=dict)
     #: Every component built, with its kind, for the record of the run.
     built: list[tuple[str, Named[Any]]] = field(default_factory=list)
 
@@ -30,13 +32,10 @@ class Builder:
             return spec
         table = dict(spec) if isinstance(spec, Mapping) else {"name": spec}
         if "name" not in table:
-            raise self.origin.error(
-                place, f"The {kind} needs a 'name'. It has: {', '.join(table) or 'nothing'}."
-            )
-        name, label = (
-            table.pop("name"),
-            self.check(Option(str | None), table.pop("label", None), (*place, "label")),
-        )
+            has = ", ".join(table) or "nothing"
+            raise self.origin.error(place, f"The {kind} needs a 'name'. It has: {has}.")
+        name = table.pop("name")
+        label = self.check(Option(str | None), table.pop("label", None), (*place, "label"))
         given = {key: value for key, value in table.items() if key not in extra_keys}
         if isinstance(name, str):
             named = self._from_name(kind, name.strip(), label, given, place, extra_keys)
@@ -69,13 +68,7 @@ class Builder:
             raise self.origin.error(place, f"'{place[-1]}': {error}") from None
 
     def _from_name(
-        self,
-        kind: str,
-        text: str,
-        label: str | None,
-        given: dict[str, Any],
-        place: Place,
-        extra: Sequence[str],
+        self, kind: str, text: str, label: str | None, given: Table, place: Place, extra: Sequence[str]
     ) -> Named[Any]:
         name, colon, argument = text.partition(":")
         name_place = (*place, "name")

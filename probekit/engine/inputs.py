@@ -49,7 +49,7 @@ def filled_in(name: str, request: Request, registry: Registry) -> Draft:
         raise ProbekitError(f"The recipe {path.name} has no [command] table.")
     if not (language.isascii() and language.isalpha() and 2 <= len(language) <= 3):
         raise ProbekitError(f"'{request.language}' is no language code. Give one such as en, de or el.")
-    draft.origin.cites_file = False
+    draft.origin.is_command = True
     typed, files = _words_and_lists(request.words)
     corpus = _corpus(command, registry, request.inputs, language, request.encoding)
     if isinstance(corpus, dict) and corpus["name"] == command.text_corpus:

@@ -18,8 +18,8 @@ class Origin:
     text: str = ""
     #: Places that the caller replaced, each with the flag that did it.
     overrides: dict[Place, str] = field(default_factory=dict)
-    #: False for a command's recipe, whose lines the user never wrote.
-    cites_file: bool = True
+    #: A command's recipe is not cited, since the user never wrote its lines.
+    is_command: bool = False
 
     def folder(self, place: Place) -> Path:
         return self.file.parent if self.file and not self._override(place) else Path.cwd()
@@ -28,7 +28,7 @@ class Origin:
         dotted = ".".join(map(str, place))
         if flag := self._override(place):
             return ProbekitError(f"{flag}: {message}")
-        if not self.file or not self.cites_file:
+        if not self.file or self.is_command:
             return ProbekitError(f"{dotted}: {message}" if dotted else message)
         line = self._line(place)
         where = f"{self.file}{f', line {line}' if line else ''}{f' ({dotted})' if dotted else ''}"
@@ -45,11 +45,8 @@ class Origin:
         node: Any = document
         key: Any = None
         for step in place:
-            if not (
-                step in node
-                if isinstance(node, dict)
-                else isinstance(node, list) and step in range(len(node))
-            ):
+            steps = range(len(node)) if isinstance(node, list) else node if isinstance(node, dict) else ()
+            if step not in steps:
                 break
             parent, key, node = node, step, node[step]
         if parent is None:

@@ -72,6 +72,10 @@ class Draft:
     origin: Origin
 
     def set(self, dotted: str, value: Any, flag: str) -> None:
+        if dotted == "experiment.name" and self.origin.is_command:
+            # The command's own defaults are not for another experiment.
+            given = {place[1] for place in self.origin.overrides if place[0] == "experiment" and place[1:]}
+            self.document["experiment"] = {key: self.document["experiment"][key] for key in given}
         self.origin.overrides[_assign(self.document, dotted, value)] = flag
 
 

@@ -47,9 +47,8 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
             cached = cached_encoder(schedule, job, encoder, precision)
             tally = cached.fill(machines, f"Encoding {job.corpus.label} with {encoder.named.label}")
             if tally.usages and tally.dropped.total() == tally.usages:
-                reason = (
-                    f"It declined every usage of {job.corpus.label}: {tally.dropped.most_common(1)[0][0]}."
-                )
+                why = tally.dropped.most_common(1)[0][0]
+                reason = f"It declined every usage of {job.corpus.label}: {why}."
                 schedule.skip("encoder", encoder, Unavailable(reason))
                 job.encoders.remove(encoder)
                 continue
@@ -60,9 +59,7 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
             views[id(job)].append(view.through(recipe.transforms))
             encodings.append(encoding_record(job.corpus, encoder.named, labels, tally))
     schedule.drop_idle_jobs()
-    studies = [
-        Study(job.corpus, job.plan.details, recipe.seed, views[id(job)], machines) for job in schedule.jobs
-    ]
+    studies = [Study(j.corpus, j.plan.details, recipe.seed, views[id(j)], machines) for j in schedule.jobs]
     result = recipe.experiment.component.run(studies)
     if limit is not None:
         cache.prune(limit)

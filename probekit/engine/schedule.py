@@ -67,9 +67,7 @@ class Schedule:
         """Leave out corpora that no encoder is left for. A run with none left is an error."""
         if self.recipe.experiment.traits.uses_encoders:
             idle = [job for job in self.jobs if not job.encoders]
-            self.skipped += [
-                Skipped("corpus", job.corpus.label, "No encoder is left for it.") for job in idle
-            ]
+            self.skipped += [Skipped("corpus", j.corpus.label, "No encoder is left for it.") for j in idle]
             self.jobs = [job for job in self.jobs if job.encoders]
         if not self.jobs:
             reasons = "".join(f"\n  {skip.name}: {skip.reason}" for skip in self.skipped)

@@ -16,7 +16,7 @@ from probekit.usage import Usage
 REQUIRED_COLUMNS = ("word", "text")
 MAX_TEXT_CHARACTERS = 100_000
 _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
-_SPANS = re.compile(r"\[(\s*\[\s*\d+\s*,\s*\d+\s*\]\s*,?)*\s*\]|")
+_SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
 
 
 def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
@@ -58,13 +58,11 @@ def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:
                 f"{row.where}: the text holds half of a surrogate pair, which is no character."
             )
         _check_not_cut_short(row)
-        meta = {column: _as_text(row, column) for column in row.cells if column not in _OUR_COLUMNS}
+        meta = {
+            _as_text(name): _as_text(cell) for name, cell in row.cells.items() if name not in _OUR_COLUMNS
+        }
         # A column of that name that holds anything but spans is the user's own.
-        rest = (
-            re.findall(r"(\d+)\s*,\s*(\d+)", meta.pop("rest", ""))
-            if _SPANS.fullmatch(meta.get("rest", ""))
-            else []
-        )
+        spans = meta.pop("rest", "") if _SPANS.fullmatch(meta.get("rest", "")) else ""
         usage = Usage(
             word,
             text,
@@ -74,7 +72,7 @@ def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:
             sense=row.text("sense") or None,
             source=row.where,
             meta=meta,
-            rest=tuple(rest),
+            rest=tuple(re.findall(r"(\d+)(?:\.0)?\s*,\s*(\d+)", spans)),
         )
         _check_not_shifted(usage)
         if (usage.key, usage.id) in seen:
@@ -83,10 +81,15 @@ def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:
         yield usage
 
 
-def _as_text(row: Row, column: str) -> str:
-    if isinstance(value := plain(row.cells[column]), dict | list | bytes):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return row.text(column)
+def _as_text(value: Any) -> str:
+    """Any cell, with half a surrogate pair spelled out, since no table can hold that."""
+    # Twice, since pandas gives nested lists as an array of arrays.
+    if isinstance(value := plain(plain(value)), dict | list | bytes):
+        try:
+            value = json.dumps(value, ensure_ascii=False, default=str)
+        except TypeError:
+            value = str(value)
+    return Row("", {"": value}).text("").encode(errors="backslashreplace").decode()
 
 
 def _span(row: Row, word: str, text: str) -> tuple[int, int]:
@@ -130,12 +133,7 @@ def _check_not_cut_short(row: Row) -> None:
     columns = list(row.cells)
     for following in columns[columns.index("text") + 1 :][:1]:
         spilled = row.cells[following]
-        if (
-            following != "word"
-            and isinstance(spilled, str)
-            and spilled.startswith(" ")
-            and " " in spilled.strip()
-        ):
+        if following != "word" and isinstance(spilled, str) and spilled[:1] == " " and " " in spilled.strip():
             raise ProbekitError(
                 f"{row.where}: the text seems to run on into '{following}'. Put it in double quotes, "
                 "or else take the space from the start of that cell."

@@ -66,8 +66,5 @@ def _bare_words(table: TableFile) -> list[str]:
 def _is_title(cells: list[str]) -> bool:
     """As opposed to a phrase such as "ice cream". Excel's `sep=;` counts too."""
     first = cells[0]
-    return (
-        first.endswith((":", "="))
-        or first.startswith(("#", "sep="))
-        or (" " in first and not first.islower())
-    )
+    marked = first.endswith((":", "=")) or first.startswith(("#", "sep="))
+    return marked or (" " in first and not first.islower())

@@ -94,9 +94,6 @@ def _refuse_to_overwrite(folder: Path, names: list[str]) -> None:
     earlier = _earlier_files(folder)
     for name in names:
         if (folder / name).exists() and (name not in earlier or earlier[name] != file_digest(folder / name)):
-            fault = (
-                "has been changed since probekit wrote it"
-                if name in earlier
-                else "is not from a probekit run"
-            )
+            changed = "has been changed since probekit wrote it"
+            fault = changed if name in earlier else "is not from a probekit run"
             raise ProbekitError(f"{folder / name} {fault}. Move it, or choose another --out.")

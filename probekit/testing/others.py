@@ -34,20 +34,13 @@ class CorpusChecks(Checks):
 
     def test_judgments_point_at_usages(self) -> None:
         if isinstance(self.subject, HasJudgments):
-            known, judgments = (
-                {(u.key, u.id) for u in self.named.component.usages()},
-                self.subject.judgments(),
-            )
+            known = {(u.key, u.id) for u in self.named.component.usages()}
+            judgments = self.subject.judgments()
             for word, own in judgments.by_word.items():
                 for judgment in own:
-                    require(
-                        {(word, judgment.first), (word, judgment.second)} <= known,
-                        f"{judgment} names no usage.",
-                    )
-                    require(
-                        judgments.scale[0] <= judgment.rating <= judgments.scale[1],
-                        f"{judgment} is off the scale.",
-                    )
+                    pair, (low, high) = {(word, judgment.first), (word, judgment.second)}, judgments.scale
+                    require(pair <= known, f"{judgment} names no usage.")
+                    require(low <= judgment.rating <= high, f"{judgment} is off the scale.")
 
     def test_pools_are_complete(self) -> None:
         if isinstance(self.subject, HasPools):

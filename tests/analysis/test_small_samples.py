@@ -65,9 +65,9 @@ def test_a_difference_of_aucs_never_covers_too_little(n, most):
     assert 0.93 <= coverage(draw) <= most
 
 
-@pytest.mark.parametrize("n", [5, 10, 40])
-@pytest.mark.parametrize(("part", "truth"), [(0, 0.2), (1, (0.6 - 0.12) / np.sqrt(0.91 * 0.84))])
-def test_the_gain_over_a_baseline_and_the_partial_rho(n, part, truth, monkeypatch):
+@pytest.mark.parametrize(("part", "n"), [(0, 10), (0, 40), (1, 5), (1, 10), (1, 40)])
+def test_the_gain_over_a_baseline_and_the_partial_rho(part, n, monkeypatch):
+    truth = [0.6 - 0.4, (0.6 - 0.12) / np.sqrt(0.91 * 0.84)][part]
     # Small samples never use the resamples, which would only cost time.
     monkeypatch.setattr(correlations, "resamples", lambda n, seed: np.empty((0, n), int))
     rhos = [[1, 0.3, 0.6], [0.3, 1, 0.4], [0.6, 0.4, 1]]
@@ -122,6 +122,12 @@ def test_a_few_equal_values_prove_nothing():
 @pytest.mark.parametrize(("n", "least"), [(4, 0.86), (10, 0.89), (40, 0.92)])
 def test_skewed_values_are_covered_less(n, least):
     assert least <= coverage(lambda random: (stats.mean(random.exponential(size=n), 0), 1)) <= 0.95
+
+
+def test_many_words_of_which_few_differ_are_a_small_sample():
+    assert stats.share([1] * 60, 0).low < 0.95 and np.isnan(beyond_baseline(*noise(0, 3, 9), 0)[0].low)
+    assert coverage(lambda random: (stats.share(random.random(60) < 0.03, 0), 0.03), 500) >= 0.93
+    assert coverage(lambda random: (spearman(random.normal(size=60), np.arange(60) < 2, 0), 0), 500) >= 0.93
 
 
 def test_copies_are_no_evidence():

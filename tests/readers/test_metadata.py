@@ -53,6 +53,18 @@ def test_nested_unnamed_and_lookalike_cells_are_kept(tmp_path):
     assert read_usages([row])[0].meta == {"tags": '["é", {"a": 1}]', "checked": "true", "v": "[0, 1]"}
 
 
+def test_no_cell_is_too_odd_for_a_table():
+    rows = [{"word": "bank", "text": "some bank", "title": "cut \ud83d", "odd": {(1, 2): 3}}]
+    row = probekit.senses(rows, encoder=Bag(), out="out").tables["senses"].iloc[0]
+    assert (row.title, row.odd) == ("cut \\ud83d", "{(1, 2): 3}")
+
+
+def test_rest_through_parquet_and_pandas():
+    frame_of([GAPPED], rest=[[[17, 19]]]).to_parquet("u.parquet")
+    for source in ("u.parquet", pd.read_parquet("u.parquet"), frame_of([GAPPED], rest=[[[17, 19.0]]])):
+        assert read_usages(source)[0].rest == GAPPED.rest
+
+
 def test_copies_of_a_usage_keep_their_own_metadata():
     usages = [replace(u, id="", meta={"copy": copy}) for copy in "ab" for u in two_sense_word()]
     assert list(probekit.senses(usages, encoder=Bag()).tables["senses"]["copy"]) == ["a"] * 12 + ["b"] * 12
@@ -93,7 +105,7 @@ def test_a_subclass_s_own_field_is_in_the_cache_key():
         gloss: str = ""
 
     encoder = Oracle(fingerprint="1")
-    probekit.embed([Glossed("a", "a", 0, 1, gloss=gloss) for gloss in "xyx"], encoder)
+    probekit.embed([Glossed("a", "a", 0, 1, "", None, None, None, "", gloss) for gloss in "xyx"], encoder)
     assert len(encoder.seen) == 2
 
 

@@ -23,6 +23,8 @@ class Counts:
     path: Path = option(doc="Rows of a word and a number, or a table with word, count and optionally pos.")
     encoding: str = option("utf-8", "The file's encoding.")
 
+    lists_names = True
+
     def source(self, language: str | None) -> str:
         _ = self._counts
         return self.path.name

@@ -35,7 +35,7 @@ def test_dwug_s_words_keep_their_names_and_are_looked_up_by_lemma(shared):
 
 
 def test_a_user_s_counts_may_list_the_name_or_the_lemma(tmp_path):
-    (tmp_path / "counts.csv").write_text("attack_nn,4\nbag,7\n")
+    (tmp_path / "counts.csv").write_text("attack,9\nattack_nn,4\nbag,7\n")
     usages = [replace(u, word=name) for name in ("attack_nn", "bag_nn") for u in two_sense_word()]
     options = {"reference": "counts.csv", "set": {"experiment.frequencies": "counts:counts.csv"}}
     ranking = probekit.rank(usages, encoder=Bag(), **options).tables["ranking"].sort_values("word")

@@ -52,7 +52,7 @@ def findings(study: Study[Any], best: pd.DataFrame, golds: pd.DataFrame) -> Iter
             f"clusters is {'' if row['p_corrected'] < 0.05 else 'not clearly '}related to "
             f"{_GOLD_IN_WORDS[row['gold']]}: rho is {described(row, 'rho')}"
         )
-        if deep and np.isfinite(held := row["rho_held_out"]):
+        if deep and np.isfinite(held := row["rho_held_out"]) and held != row["rho"]:
             sentence += (
                 f" at the best layer, {row['layer']}, and {held:z.2f} when other words choose the layer"
             )

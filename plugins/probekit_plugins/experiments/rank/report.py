@@ -13,6 +13,7 @@ from probekit_plugins.experiments.rank import agreement
 from probekit_plugins.experiments.rank.measure import Scored
 
 _COLUMNS = ["word", "usages", "polysemy", "low", "high", "clusterability", "senses"]
+_LEAST_TO_EXPLAIN = 6
 _MEANING = (
     "polysemy is higher for words whose usages vary more and share less; low and high bound its 95% "
     "interval, so words whose intervals overlap are not clearly ordered. It compares only within one "
@@ -33,7 +34,7 @@ def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
 
 def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], warnings: Sequence[str]) -> Result:
     ranking, measures = tables["ranking"], tables["agreement"]
-    findings, plots = list(warnings), []
+    findings, plots = list(dict.fromkeys(warnings)), []
     groups = ranking.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         own = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
@@ -72,7 +73,7 @@ def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
     for reason, words in scored.groupby("reason").word:
         yield f"There is no number of senses for {listed(words)}, as {reason}."
     told = {name: described(row, "value") for name, row in measures.iterrows()}
-    if agreement.WITH_FREQUENCY in told:
+    if agreement.WITH_FREQUENCY in told and measures.words[agreement.WITH_FREQUENCY] >= _LEAST_TO_EXPLAIN:
         share = measures.value[agreement.WITH_FREQUENCY] ** 2
         yield (
             f"Frequency alone explains {share:.0%} of the variance in the ranks: rho is "

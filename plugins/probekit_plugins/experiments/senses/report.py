@@ -39,7 +39,7 @@ def result(
     tables: Tables, lists: Sequence[WordList], warnings: Sequence[str], split: float | None, seed: int
 ) -> Result:
     words, clusters = tables["words"], tables["clusters"]
-    findings = list(warnings)
+    findings = list(dict.fromkeys(warnings))
     groups = words.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
