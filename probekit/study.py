@@ -120,12 +120,8 @@ class Vectors:
             )
         else:
             step = transform.fit(self.background().vectors)
-        return replace(
-            self,
-            layers=(named.traits.relabel or list)(self.layers),
-            _steps=(*self._steps, step),
-            transforms=(*self.transforms, named),
-        )
+        layers = (named.traits.relabel or list)(self.layers)
+        return replace(self, layers=layers, _steps=(*self._steps, step), transforms=(*self.transforms, named))
 
 
 def _fit_and_apply(transform: Transform) -> Callable[[Array], Array]:

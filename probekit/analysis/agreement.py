@@ -20,10 +20,7 @@ def with_gold(usages: Sequence[Usage], labels: Array) -> dict[str, float]:
     senses = [usages[index].sense for index in labelled]
     if not 1 < len(set(senses)) < len(senses):
         return {}
-    return {
-        "ari": adjusted_rand(senses, labels[labelled]),
-        "b_cubed": b_cubed(senses, labels[labelled]),
-    }
+    return {"ari": adjusted_rand(senses, labels[labelled]), "b_cubed": b_cubed(senses, labels[labelled])}
 
 
 def adjusted_rand(senses: Sequence[Any] | Array, labels: Array) -> float:

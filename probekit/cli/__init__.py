@@ -17,11 +17,10 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+_Version = Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")]
+
+
+def _root(version: _Version = False) -> None:
     """Probe contextual encoders for word meaning. Start with: probekit recipe clusterability.toml"""
 
 

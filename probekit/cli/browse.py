@@ -17,9 +17,7 @@ _LISTED = (*KINDS, "recipe")
 
 def list_components(
     kind: Annotated[str | None, Argument(help=f"One of: {', '.join(_LISTED)}.")] = None,
-    as_json: Annotated[
-        bool, Option("--json", help="Print a list of {kind, name, summary, package}.")
-    ] = False,
+    as_json: Annotated[bool, Option("--json", help="Print kind, name, summary and package.")] = False,
 ) -> None:
     """List every component and recipe."""
     kinds = _LISTED if kind is None else [_singular(kind)]
@@ -59,10 +57,8 @@ def new(
     from probekit.scaffold import write_plugin
 
     folder = write_plugin(_singular(kind, KINDS), name, out, terminal.registry())
-    terminal.say(
-        f"Wrote {folder}. Install and test it with:\n  pip install -e "
-        f"{shlex.quote(f'{folder.absolute()}[test]')}"
-    )
+    terminal.say(f"Wrote {folder}. Install and test it with:")
+    terminal.say(f"  pip install -e {shlex.quote(f'{folder.absolute()}[test]')}")
     terminal.say(f"  pytest {shlex.quote(str(folder))}")
 
 
@@ -77,9 +73,8 @@ def _show_component(entry: Entry) -> None:
     for key, option in options_of(load_factory(entry)).items():
         default = entry.item.defaults.get(key, option.default)
         written = "" if default is None else json.dumps(plain(default), default=str)
-        rows.append(
-            (key, _type_name(option.hint), "required" if default is REQUIRED else written, option.doc)
-        )
+        written = "required" if default is REQUIRED else written
+        rows.append((key, _type_name(option.hint), written, option.doc))
     if rows:
         terminal.table(["option", "type", "default", "meaning"], rows)
     terminal.say("" if rows else "It has no options.\n")

@@ -59,19 +59,18 @@ def _function(name: str, command: Command) -> Callable[..., None]:
 
         given = {key: own[key.replace("-", "_")] for key in command.flags}
         listed = [*(word or ()), *filter(None, [words])]
-        draft = filled_in(
-            name, Request(inputs, listed, language, encoder, seed, given, encoding), terminal.registry()
-        )
+        request = Request(inputs, listed, language, encoder, seed, given, encoding)
+        draft = filled_in(name, request, terminal.registry())
         launch(load(draft, set, encoding), out, dry_run, False, device, precision, scheduler)
 
     # Typer reads flags from a signature, which also refuses one that takes a shared flag's name.
-    parameters = list(signature(run).parameters.values())[:-1]
-    for key, flag in reversed(list(command.flags.items())):
+    *shared, _ = signature(run).parameters.values()
+    parameters = shared[:5]
+    for key, flag in command.flags.items():
         kind: Any = FLAG_TYPES[flag.type]
         hint = Annotated[kind | None, Option(f"--{key}", help=flag.help)]
-        parameters.insert(
-            5, Parameter(key.replace("-", "_"), Parameter.KEYWORD_ONLY, default=None, annotation=hint)
-        )
-        run.__annotations__[parameters[5].name] = hint
-    vars(run)["__signature__"] = signature(run).replace(parameters=parameters)
+        own = Parameter(key.replace("-", "_"), Parameter.KEYWORD_ONLY, default=None, annotation=hint)
+        parameters.append(own)
+        run.__annotations__[own.name] = hint
+    vars(run)["__signature__"] = signature(run).replace(parameters=parameters + shared[5:])
     return run

@@ -17,9 +17,8 @@ cache = typer.Typer(help="Look after the vector cache.", no_args_is_help=True, r
 def list_data() -> None:
     """List the data sets, their licences, and which are here."""
     datasets = [entry.item for entry in terminal.registry().entries("data set")]
-    terminal.table(
-        ["name", "here", "what", "licence"], [(d.name, _state(d), d.summary, d.licence) for d in datasets]
-    )
+    rows = [(dataset.name, _state(dataset), dataset.summary, dataset.licence) for dataset in datasets]
+    terminal.table(["name", "here", "what", "licence"], rows)
     terminal.say(f"\nData folder: {data_folder()} (set PROBEKIT_DATA to move it)")
 
 

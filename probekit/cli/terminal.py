@@ -25,10 +25,8 @@ def registry() -> Registry:
 
 
 def _console(stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, highlight=False)
-    return (
-        console if console.is_terminal else Console(stderr=stderr, highlight=False, width=_WIDTH_WHEN_PIPED)
-    )
+    width = None if Console(stderr=stderr).is_terminal else _WIDTH_WHEN_PIPED
+    return Console(stderr=stderr, highlight=False, width=width)
 
 
 def say(text: str = "", style: str = "") -> None:

@@ -48,11 +48,8 @@ class CachedEncoder:
         self._order = Order(encoder, identity(encoder), precision, depth)
         self._word_scope = encoder.traits.scope == "word"
         self._units = self._group(usages)
-        self._keys = {
-            usage: key
-            for unit in self._units
-            for usage, key in zip(unit, usage_keys(encoder, unit), strict=True)
-        }
+        keyed = (zip(unit, usage_keys(encoder, unit), strict=True) for unit in self._units)
+        self._keys = {usage: key for pairs in keyed for usage, key in pairs}
         if self._order.identity:
             folder = vectors_folder() / digest(self._order.identity, precision)[:32]
         else:

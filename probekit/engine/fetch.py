@@ -62,9 +62,8 @@ def _download(dataset: Dataset, url: str | None, target: Path) -> None:
     try:
         with ExitStack() as stack:
             bar = _Bar(target.name, stack)
-            pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)(
-                url, target, None
-            )
+            download = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
+            download(url, target, None)
     except OSError as error:
         raise ProbekitError(f"{url} could not be downloaded: {error!s:.200}\n{cure}") from None
 

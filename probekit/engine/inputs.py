@@ -101,17 +101,11 @@ def _corpus(command: Command, registry: Registry, inputs: Any, language: str, en
     corpora = [entry.name for entry in registry.entries("corpus")]
     if len(items) == 1 and not paths[0].exists() and str(items[0]).partition(":")[0] in corpora:
         name, told = str(items[0]), (command.table_corpus, command.text_corpus, *command.takes_language)
-        return (
-            {"name": name, "language": language}
-            if name.startswith(tuple(f"{kind}:" for kind in told))
-            else name
-        )
+        return {"name": name, "language": language} if ":" in name and name.split(":")[0] in told else name
     tables = [_is_table(path, encoding) for path in paths]
     if any(tables) and not all(tables):
-        raise ProbekitError(
-            f"{paths[tables.index(True)]} is a usages file, and {paths[tables.index(False)]} is not. Give "
-            "one kind."
-        )
+        table, other = paths[tables.index(True)], paths[tables.index(False)]
+        raise ProbekitError(f"{table} is a usages file, and {other} is not. Give one kind.")
     label = (paths[0].resolve().name or "text") + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
     name = command.table_corpus if tables[0] else command.text_corpus
     return {"name": name, "label": label, "path": paths, "language": language}

@@ -59,19 +59,15 @@ class Slot:
             raise Damaged from error
         if len(data) != size or zlib.crc32(data) != self.crc:
             raise Damaged
-        return Item(
-            np.frombuffer(data, "<f4").reshape(self.layers, self.dimensions), self.declined, self.notes
-        )
+        vectors = np.frombuffer(data, "<f4").reshape(self.layers, self.dimensions)
+        return Item(vectors, self.declined, self.notes)
 
 
 def write_shard(folder: Path, items: Mapping[str, Item]) -> Path:
     rows = [np.ascontiguousarray(item.vectors, "<f4") for item in items.values()]
-    header = json.dumps(
-        [
-            [key, *row.shape, zlib.crc32(row.tobytes()), item.declined, item.notes]
-            for (key, item), row in zip(items.items(), rows, strict=True)
-        ]
-    ).encode()
+    pairs = zip(items.items(), rows, strict=True)
+    listed = [[key, *row.shape, zlib.crc32(row.tobytes()), it.declined, it.notes] for (key, it), row in pairs]
+    header = json.dumps(listed).encode()
     path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
     with replacing(path) as scratch, scratch.open("wb") as stream:
         stream.write(MAGIC + _LENGTH_AND_CRC.pack(len(header), zlib.crc32(header)) + header)

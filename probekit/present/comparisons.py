@@ -23,12 +23,9 @@ def with_comparison(result: Result, comparison: pd.DataFrame) -> Result:
     method = f"Differences that are real: Benjamini-Hochberg at {ALPHA} over each corpus and measure."
     section = Section("Encoders compared", [Figure("encoders", caption, plots), Table(method, verdicts)])
     told = verdicts[verdicts.measure == verdicts.measure[0]].itertuples()
-    return replace(
-        result,
-        findings=[*result.findings, *(f"On {row.corpus}, in {row.measure}: {row.verdict}." for row in told)],
-        tables={**result.tables, "comparison": comparison},
-        sections=[*result.sections, section],
-    )
+    findings = [*result.findings, *(f"On {row.corpus}, in {row.measure}: {row.verdict}." for row in told)]
+    tables = {**result.tables, "comparison": comparison}
+    return replace(result, findings=findings, tables=tables, sections=[*result.sections, section])
 
 
 def _verdict(rows: pd.DataFrame, first: str, second: str) -> str:

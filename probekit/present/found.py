@@ -47,9 +47,7 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
     if short := [f"{word} ({size})" for word, size in sizes.items() if size and word not in words]:
         notes.append(f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}.")
     if looks_foreign((usage.text for usages in words.values() for usage in usages[:30]), language):
-        notes.append(
-            f"The text does not look like the language '{language}'. If it is another, give --language."
-        )
+        notes.append(f"The text does not look like the language '{language}'. Check --language.")
     forms = Table(f"Forms matched in {corpus.label}", table[table.reason.isna()].iloc[:, 1:-1])
     return Account(table, notes, [forms, *(Table(note, pd.DataFrame()) for note in notes)])
 

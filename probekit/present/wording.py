@@ -37,8 +37,5 @@ def layers_in_words(layers: Sequence[Any]) -> str:
         else:
             runs.append([layer])
     parts = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return (
-        f"layer{'s' * (len(layers) > 1 or ' ' in ''.join(parts))} {listed(parts, 20)}"
-        if layers
-        else "no layer"
-    )
+    several = len(layers) > 1 or " " in "".join(parts)
+    return f"layer{'s' * several} {listed(parts, 20)}" if layers else "no layer"

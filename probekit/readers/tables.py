@@ -211,9 +211,8 @@ def _column_names(cells: Sequence[object], where: str) -> list[str]:
 def _row(where: str, names: Sequence[str], cells: Iterable[Any]) -> Row:
     """A filled cell with no heading is named by its column's number."""
     numbered = enumerate(zip(names, cells, strict=False), 1)
-    return Row(
-        where, {name or f"column {n}": cell for n, (name, cell) in numbered if name or str(cell).strip()}
-    )
+    named = {name or f"column {n}": cell for n, (name, cell) in numbered if name or str(cell).strip()}
+    return Row(where, named)
 
 
 class _BrokenQuotes(ProbekitError):

@@ -55,13 +55,9 @@ class RankedSubstitutes:
         if 0 in output.declined:
             return {}
         vectors = output.vectors[:, -1].astype(np.float64)
-        cosines = {
-            candidate: float(
-                vectors[0] @ vectors[row] / np.linalg.norm(vectors[0]) / np.linalg.norm(vectors[row])
-            )
-            for row, candidate in enumerate(candidates, 1)
-            if row not in output.declined
-        }
+        rows = [(row, word) for row, word in enumerate(candidates, 1) if row not in output.declined]
+        lengths = [np.linalg.norm(vector) for vector in vectors]
+        cosines = {word: float(vectors[0] @ vectors[row] / lengths[0] / lengths[row]) for row, word in rows}
         ranking = sorted(cosines, key=lambda candidate: -cosines[candidate])
         kept = ranking[:1]
         for above, below in pairwise(ranking):
