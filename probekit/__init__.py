@@ -10,17 +10,18 @@ from probekit import moved
 from probekit.components import Component, Named, option
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable, Undefined
 from probekit.hooks import hookimpl
+from probekit.tokens import Token
 from probekit.usage import Judgment, Judgments, Provenance, Usage
 
 if TYPE_CHECKING:
-    from probekit.api import Embedding, Run, build, command, embed, rank, run, senses
+    from probekit.api import Embedding, Run, build, command, embed, find, rank, run, senses
     from probekit.points import Clustering, Points
     from probekit.protocols import Encoded, Runtime
     from probekit.results import Result
     from probekit.study import Plan, Study
 
 _LAZY = {
-    "api": ("Embedding", "Run", "build", "command", "embed", "rank", "run", "senses"),
+    "api": ("Embedding", "Run", "build", "command", "embed", "find", "rank", "run", "senses"),
     "points": ("Clustering", "Points"),
     "protocols": ("Encoded", "Runtime"),
     "results": ("Result",),
@@ -29,8 +30,9 @@ _LAZY = {
 
 __all__ = [
     "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
-    "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Unavailable",
-    "Undefined", "Usage", "build", "command", "embed", "hookimpl", "option", "rank", "run", "senses",
+    "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Token",
+    "Unavailable", "Undefined", "Usage", "build", "command", "embed", "find", "hookimpl", "option", "rank",
+    "run", "senses",
 ]  # fmt: skip
 
 

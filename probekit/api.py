@@ -1,9 +1,10 @@
 """The Python API. The command line is a thin layer over the same steps."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,8 @@ from probekit.components import Kind, Named
 from probekit.engine import cache
 from probekit.engine.builder import Builder
 from probekit.engine.encoding import CachedEncoder
-from probekit.engine.inputs import Request, filled_in
+from probekit.engine.finding import Finding
+from probekit.engine.inputs import Request, command_named, filled_in
 from probekit.engine.recipe import Draft, load_recipe
 from probekit.engine.registry import Registry
 from probekit.engine.runner import check_precision, execute, open_machines
@@ -23,8 +25,10 @@ from probekit.errors import ProbekitError
 from probekit.protocols import Array, prepare
 from probekit.readers.usages import read_usages
 from probekit.report.folder import check_folder, write_folder
+from probekit.report.usages_file import check_destination, named_columns, write_usages
 from probekit.results import Result
 from probekit.system.files import replacing
+from probekit.tokens import language_code
 from probekit.usage import Usage
 
 PathLike = str | os.PathLike[str]
@@ -62,6 +66,10 @@ class Embedding:
     ids: Array
     #: The encoder's caveats, each with how many usages it holds for.
     notes: Mapping[str, int]
+    #: The forms that each of those is about.
+    noted: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: Doubts about the usages themselves, such as their offsets.
+    input_notes: Sequence[str] = ()
 
     def save(self, path: PathLike) -> None:
         with replacing(Path(path)) as scratch, scratch.open("wb") as stream:
@@ -106,6 +114,7 @@ def embed(
     encoder: Any = "bert",
     *,
     layers: Sequence[int] | None = None,
+    language: str = "en",
     encoding: str = "utf-8",
     device: str | None = None,
     precision: str = "float32",
@@ -117,7 +126,8 @@ def embed(
         raise ProbekitError(
             f"The vectors of {named.label} compare only within one word, so embed refuses it."
         )
-    listed = read_usages(usages, encoding)
+    doubts: list[str] = []
+    listed = read_usages(usages, encoding, language_code(language), doubts)
     with closing(open_machines(device, scheduler)) as machines:
         prepare(named.component, download=True)
         positions = select_layers(named, layers or None)
@@ -132,7 +142,49 @@ def embed(
     if limit is not None:
         cache.prune(limit)
     ids = [usage.id or str(position) for position, usage in enumerate(listed, 1)]
-    return Embedding(vectors, np.array(named.component.layers())[positions], np.array(ids), dict(tally.notes))
+    kept_layers = np.array(named.component.layers())[positions]
+    return Embedding(vectors, kept_layers, np.array(ids), dict(tally.notes), tally.noted, doubts)
+
+
+def find(
+    inputs: Any,
+    words: PathLike | Sequence[str] | None = None,
+    *,
+    language: str = "en",
+    usages: int | None = None,
+    seed: int = 0,
+    out: PathLike | None = None,
+    encoding: str = "utf-8",
+    **reading: Any,
+) -> pd.DataFrame:
+    """Every usage of the words, or a sample of `usages` for each, as a table that `senses` can take.
+
+    Other keywords are options of the corpus, such as `where` and `analyser`. Any notes are given as
+    warnings, and are in the table's `attrs["notes"]`. Its `attrs["forms"]` counts each word's forms.
+    """
+    found = finding(
+        Request(inputs, words, language, seed=seed, encoding=encoding, reading=reading), usages, out
+    )
+    frames = list(found.frames())
+    if out is not None:
+        write_usages(frames, found.names, Path(out))
+    table = named_columns(pd.concat(frames, ignore_index=True), found.names)
+    table.attrs = {
+        "notes": found.notes,
+        "forms": {w: dict(own.most_common()) for w, own in found.forms.items()},
+    }
+    for note in found.notes:
+        warnings.warn(note, stacklevel=2)
+    return table
+
+
+def finding(request: Request, limit: int | None, out: PathLike | None) -> Finding:
+    """The input is read as `senses` would read it."""
+    registry = Registry()
+    found = Finding(command_named("senses", registry)[1], request, limit, registry)
+    if out is not None:
+        check_destination(Path(out), found.paths)
+    return found
 
 
 def command(
@@ -147,7 +199,8 @@ def command(
     **run_options: Any,
 ) -> Run:
     """Run a recipe that is a command, such as a plugin's. `flags` are its own. The rest is as in `rank`."""
-    request = Request(inputs, words, language, encoder, seed, flags or {}, encoding)
+    reading = {key: run_options.pop(key, None) for key in ("analyser", "where", "metadata", "name_pattern")}
+    request = Request(inputs, words, language, encoder, seed, flags or {}, encoding, reading)
     return run(filled_in(name, request, Registry()), encoding=encoding, **run_options)
 
 
@@ -168,7 +221,7 @@ def rank(
 
     `inputs` are paths to running text or usages files, a DataFrame or list of usages, or a corpus.
     `words` is a list, or the path of one. `reference` is a lexicon such as "wordnet", or a file of counts.
-    Other keywords are those of `run`.
+    Other keywords are `analyser`, `where`, `metadata` and `name_pattern` for the corpus, and those of `run`.
     """
     flags = {"usages": usages, "reference": reference, "fit": fit}
     return command("rank", inputs, words, flags, language, encoder, seed, encoding, **run_options)

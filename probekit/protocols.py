@@ -13,6 +13,7 @@ import numpy as np
 from probekit import moved
 from probekit.points import Array as Array
 from probekit.points import Clustering, Points
+from probekit.tokens import Token
 from probekit.traits import Traits
 from probekit.usage import Judgments, Usage
 
@@ -76,6 +77,23 @@ class Found:
 class Searchable(Protocol):
     def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
         """Up to `limit` usages of each word, from distinct sentences. None leaves the choice of words."""
+
+
+@runtime_checkable
+class Scannable(Protocol):
+    def every_usage(self, words: Sequence[str] | None) -> Iterable[Usage]:
+        """Streams all usages in corpus order, with each copy of a repeated sentence."""
+
+
+@runtime_checkable
+class Analyser(Protocol):
+    """Turns raw text into sentences and words."""
+
+    def sentences(self, paragraphs: Sequence[str], language: str | None) -> Iterable[str]:
+        """All their sentences in order, without the white space round them."""
+
+    def tokens(self, sentences: Sequence[str], language: str | None) -> Iterable[Sequence[Token]]:
+        """For each sentence, its words and marks in order."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 from probekit.components import Named
 from probekit.errors import ProbekitError
 from probekit.points import Points
-from probekit.protocols import Array, Clusterer, Corpus, Encoder, Layer, Lexicon, Metric, Transform
+from probekit.protocols import Analyser, Array, Clusterer, Corpus, Encoder, Layer, Lexicon, Metric, Transform
 from probekit.results import Result, Table
 from probekit.system import progress
 from probekit.usage import Usage
@@ -158,5 +158,5 @@ class Experiment(Protocol):
 #: By kind of component.
 PROTOCOLS: Mapping[str, type] = {
     protocol.__name__.lower(): protocol
-    for protocol in (Corpus, Encoder, Metric, Clusterer, Transform, Lexicon, Experiment)
+    for protocol in (Corpus, Analyser, Encoder, Metric, Clusterer, Transform, Lexicon, Experiment)
 }

@@ -3,6 +3,36 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+#: Letters of the scripts that put no space between words: Thai, Lao, Burmese, Khmer, kana and Han.
+UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+    "\uff66-\uff9f\U00020000-\U000323af]"
+)
+_RESPELLED = str.maketrans("\u2019\u02bc\u2010", "''-", "\u00ad\u2060\ufeff")
+_RESPELLED_IN = {
+    "tr": str.maketrans("Iİ", "ıi"),
+    "az": str.maketrans("Iİ", "ıi"),
+    # Arabic keyboards give another yeh and kaf.
+    "fa": str.maketrans("\u064a\u0643", "\u06cc\u06a9"),
+}
+
+
+class Token(NamedTuple):
+    """A word or a mark, at `sentence[start:end]`."""
+
+    start: int
+    end: int
+    #: The likeliest first. There are several where only the context could decide.
+    lemmas: tuple[str, ...] = ()
+    #: A part-of-speech tag, Universal or of any usual tag set.
+    pos: str | None = None
+    #: For a verb's particle, the verb's position among the sentence's tokens.
+    particle_of: int | None = None
+    #: Lemmas that are possible but rare, as "grind" is for "ground". They are reported, and not counted.
+    unlikely: tuple[str, ...] = ()
 
 
 @cache
@@ -18,9 +48,37 @@ def word_pattern() -> re.Pattern[str]:
     return re.compile(rf"{_letter()}+(?:-{_letter()}+)*")
 
 
-def fold(word: str) -> str:
-    """The spelling under which words are compared: any letter case, and accents composed but kept."""
-    return unicodedata.normalize("NFC", word.replace("\u00ad", "")).lower()
+def boundaries(text: str) -> list[tuple[int, int]]:
+    """The spans between Unicode's word boundaries, which ICU finds by dictionary in unspaced scripts."""
+    from icu4py.breakers import WordBreaker
+
+    # ICU's own offsets count UTF-16 units.
+    return list(pairwise(accumulate(map(len, WordBreaker(text, "")), initial=0)))
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """The matches of `word_pattern`, with each run of an unspaced script cut into words."""
+    spans = []
+    for run in word_pattern().finditer(text):
+        parts = boundaries(run[0]) if UNSPACED.search(run[0]) else [(0, len(run[0]))]
+        spans += [(run.start() + start, run.start() + end) for start, end in parts]
+    return spans
+
+
+def is_short(word: str, letters: int) -> bool:
+    """Whether it has at most that many letters. In Chinese or Japanese, only one character is short."""
+    return len(word) <= (1 if word >= "\u3040" and UNSPACED.match(word) else letters)
+
+
+def respell(word: str) -> str:
+    """In plain letters: no ligature, long s, soft hyphen or curly apostrophe, and accents composed."""
+    return word if word.isascii() else unicodedata.normalize("NFKC", word).translate(_RESPELLED)
+
+
+def fold(word: str, language: str | None = None) -> str:
+    """The spelling under which words are compared: plain letters in any case, with their accents."""
+    own = _RESPELLED_IN.get(language or "")
+    return (respell(word).translate(own) if own else respell(word)).lower()
 
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:

@@ -1,10 +1,10 @@
 """Every optional attribute and method of a component, with its type and what its absence means."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
-from probekit.usage import Provenance
+from probekit.usage import Provenance, Usage
 
 T = TypeVar("T")
 
@@ -39,15 +39,24 @@ class _Trait(Generic[T]):
 class Traits:
     component: object
 
-    #: Corpus, encoder or lexicon: what the report should say of it. It is called after the run.
+    #: Corpus, analyser, encoder or lexicon: what the report should say of it. It is called after the run.
     provenance = _Trait[Callable[[], Provenance]](Provenance)
-    #: Encoder or lexicon: given whether it may download, raises `Unavailable` if files are missing.
+    #: Analyser, encoder or lexicon: given whether it may download, raises `Unavailable` if files are missing.
     prepare = _Trait[Callable[[bool], None]](lambda download: None)
     #: Corpus: an ISO 639 code.
     language = _Trait[str | None](None)
+    #: Analyser: false if it reads what lies between two spaces alone, knowing only if that opens a sentence.
+    reads_context = _Trait(True)
+    #: Analyser: whether it links particles to their verbs.
+    links_particles = _Trait(False)
+    #: Analyser: given lemmas and a language, a test of what lies between two spaces, which is true wherever
+    #: one of them might stand. Sentences that never pass it are not analysed.
+    screen = _Trait[Callable[[Collection[str], str | None], Callable[[str], bool]] | None](None)
+    #: Analyser: given some sentences of a text and their language, what a search of it should warn of.
+    weakness = _Trait[Callable[[Sequence[str], str | None], str | None]](lambda texts, language: None)
     #: Encoder: changes with the weights or the code, and loads no model. Without it nothing is cached.
     fingerprint = _Trait[Callable[[], str | None]](lambda: None)
-    #: Encoder: the languages that it is meant for, if not all.
+    #: Analyser or encoder: the languages that it is meant for, if not all.
     languages = _Trait[Sequence[str]](())
     #: Encoder: "word" if its vectors compare only within a word.
     scope = _Trait[Literal["word"] | None](None)
@@ -55,6 +64,8 @@ class Traits:
     span_only = _Trait(False)
     #: Encoder: whether it takes in every part of a gapped target.
     reads_rest = _Trait(False)
+    #: Encoder: what the user should know of a usage's vector, if that can be told with no model. Not cached.
+    caveat = _Trait[Callable[[Usage], str | None]](lambda usage: None)
     #: Metric or clusterer: false if distances are enough.
     needs_vectors = _Trait(True)
     #: Metric: whether it measures a clustering.

@@ -66,6 +66,11 @@ class Usage:
         return self.text[self.start : self.end]
 
     @property
+    def shown_form(self) -> str:
+        """The form with all its parts, as in "gave … up"."""
+        return " … ".join(self.text[start:end] for start, end in self.spans) if self.rest else self.form
+
+    @property
     def key(self) -> str:
         """The name that tables use: `bank.n`, or `bank` with no part of speech."""
         return f"{self.word}.{self.pos}" if self.pos else self.word

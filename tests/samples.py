@@ -81,3 +81,42 @@ def usim_round(folder, name, lemmas, annotators, first_id=1):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / name).write_text("\n".join(rows) + "\n")
     return f"<corpus>{''.join(instances)}</corpus>"
+
+
+def formats(folder):
+    """The same two documents in each format of running text, by the corpus's name."""
+    documents = {
+        "a": ("1961", ["The/the/DET banks/bank/NOUN shut/shut/VERB ././PUNCT"]),
+        "b": (
+            "1999",
+            ["We/we/PRON bank/bank/VERB here/here/ADV ././PUNCT", "A/a/DET bank/bank/NOUN !/!/PUNCT"],
+        ),
+    }
+    table, conllu, vertical, tei = ["id,year,text"], [], [], ["<TEI><teiHeader/><text>"]
+    for name, (year, sentences) in documents.items():
+        words = [[word.split("/") for word in sentence.split()] for sentence in sentences]
+        text = " ".join(" ".join(form for form, _, _ in own[:-1]) + own[-1][0] for own in words)
+        table.append(f"{name},{year},{text}")
+        conllu.append(f"# newdoc id = {name}\n# year = {year}")
+        vertical.append(f'<doc id="{name}" year="{year}">')
+        tei.append(f'<u xml:id="{name}" year="{year}">')
+        for own in words:
+            vertical.append("<s>")
+            tei.append("<s>")
+            for number, (form, lemma, tag) in enumerate(own, 1):
+                joined = number == len(own) - 1
+                conllu.append(
+                    f"{number}\t{form}\t{lemma}\t{tag}" + "\t_" * 5 + ("\tSpaceAfter=No" if joined else "\t_")
+                )
+                vertical.append(f"{form}\t{tag}\t{lemma}" + "\n<g/>" * joined)
+                tei.append(f'<w lemma="{lemma}" pos="{tag}" join="{"right" if joined else "no"}">{form}</w>')
+            conllu.append("")
+            vertical.append("</s>")
+            tei.append("</s>")
+        vertical.append("</doc>")
+        tei.append("</u>")
+    written = {"documents": ("csv", table), "conllu": ("conllu", conllu), "vertical": ("vert", vertical)}
+    written["tei"] = ("xml", [*tei, "</text></TEI>"])
+    for suffix, lines in written.values():
+        (folder / f"corpus.{suffix}").write_text("\n".join(lines) + "\n")
+    return {name: folder / f"corpus.{suffix}" for name, (suffix, _) in written.items()}

@@ -2,14 +2,18 @@
 
 import os
 import zlib
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import probekit
 from probekit import Usage
 
 ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
 SHARED = Path(os.environ.get("PROBEKIT_SHARED") or ROOT.parent / "shared")
 
 
@@ -111,3 +115,16 @@ def plain_loop(folder, usages, device="cpu"):
             states = model(**batch.to(device), output_hidden_states=True).hidden_states
         vectors.append(torch.stack(states)[:, 0, pieces].mean(dim=1).cpu().numpy())
     return np.array(vectors)
+
+
+def spacy_model(language):
+    name = {"en": "en_core_web_sm", "de": "de_core_news_sm"}[language]
+    if not find_spec("spacy") or not find_spec(name):
+        lacking(f"spaCy and its model {name}")
+    return _built(f"spacy:{name}")
+
+
+@cache
+def _built(analyser):
+    """Once, since a pipeline takes a second to load."""
+    return {"name": probekit.build("analyser", analyser).component, "label": analyser}

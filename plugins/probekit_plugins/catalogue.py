@@ -12,11 +12,14 @@ from probekit.datasets import Dataset
 from probekit_plugins import datasets
 from probekit_plugins.train_command import train
 
+_PACKAGES = (
+    "corpora", "analysers", "encoders", "metrics", "clusterers", "transforms", "lexicons", "experiments",
+)  # fmt: skip
+
 
 @hookimpl
 def probekit_components() -> Iterable[Component]:
-    packages = ("corpora", "encoders", "metrics", "clusterers", "transforms", "lexicons", "experiments")
-    return [it for package in packages for it in import_module(f"probekit_plugins.{package}").COMPONENTS]
+    return [it for package in _PACKAGES for it in import_module(f"probekit_plugins.{package}").COMPONENTS]
 
 
 @hookimpl

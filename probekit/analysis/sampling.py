@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from probekit.protocols import Corpus, HasTexts, Searchable, Words
-from probekit.tokens import fold, word_pattern
+from probekit.tokens import fold, is_short, word_spans
 from probekit.usage import Usage
 
 T = TypeVar("T")
@@ -21,6 +21,13 @@ def lot(*keys: object) -> int:
     """A random-looking number that the keys alone decide."""
     joined = "\0".join(map(str, keys)).encode(errors="surrogatepass")
     return int.from_bytes(hashlib.blake2b(joined, digest_size=8).digest())
+
+
+def lots(seed: int, texts: Iterable[str]) -> np.ndarray:
+    """`lot(seed, text)` for each of many texts."""
+    start, digest = f"{seed}\0".encode(), hashlib.blake2b
+    drawn = [digest(start + text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts]
+    return np.frombuffer(b"".join(drawn), ">u8").astype(np.uint64)
 
 
 def generator(*keys: object) -> np.random.Generator:
@@ -37,25 +44,27 @@ def choose(items: Iterable[T], count: int | None, *keys: object) -> list[T]:
 class Reservoir(Generic[T]):
     """Keeps the items with the highest lots, so that a stream of any length needs constant memory."""
 
-    __slots__ = ("_heap", "offered", "size")
+    __slots__ = ("_heap", "_held", "offered", "size")
 
     def __init__(self, size: int | None) -> None:
         self.size = size
         self.offered = 0
         self._heap: list[tuple[int, int, T]] = []
+        self._held: set[int] = set()
 
     def offer(self, ticket: int, item: T) -> None:
         self.offered += 1
         entry = (ticket, self.offered, item)
+        self._held.add(ticket)
         if self.size is None or len(self._heap) < self.size:
             heapq.heappush(self._heap, entry)
         else:
-            heapq.heappushpop(self._heap, entry)
+            self._held.discard(heapq.heappushpop(self._heap, entry)[0])
 
     def offer_once(self, ticket: int, item: T) -> None:
         """As `offer`, but an item whose ticket is already held is a duplicate, and is passed over."""
         too_low = len(self._heap) == self.size and ticket <= self._heap[0][0]
-        if not too_low and all(ticket != held for held, _, _ in self._heap):
+        if not too_low and ticket not in self._held:
             self.offer(ticket, item)
 
     def in_order(self) -> list[T]:
@@ -108,16 +117,18 @@ def sample_words(corpus: Corpus, limit: int, seed: int) -> dict[str, list[Usage]
 def background(corpus: Corpus, seed: int) -> Sequence[Usage]:
     """Ordinary words from all over a corpus, for statistics that must not depend on the word list."""
     texts = corpus.background_texts() if isinstance(corpus, HasTexts) else (u.text for u in corpus.usages())
-    lots: dict[str, int] = {}
+    drawn: dict[str, int] = {}
     for text in texts:
-        lots[text] = lot(seed, "background", text)
-        if len(lots) > 20 * BACKGROUND_TEXTS:
-            lots = {kept: lots[kept] for kept in heapq.nlargest(BACKGROUND_TEXTS, lots, key=lots.__getitem__)}
+        drawn[text] = lot(seed, "background", text)
+        if len(drawn) > 20 * BACKGROUND_TEXTS:
+            drawn = {
+                kept: drawn[kept] for kept in heapq.nlargest(BACKGROUND_TEXTS, drawn, key=drawn.__getitem__)
+            }
     usages = []
-    for text in heapq.nlargest(BACKGROUND_TEXTS, lots, key=lots.__getitem__):
-        spans = [match.span() for match in word_pattern().finditer(text)]
+    for text in heapq.nlargest(BACKGROUND_TEXTS, drawn, key=drawn.__getitem__):
+        spans = word_spans(text)
         # Short words are mostly function words, which sit apart from the words that people study.
-        spans = [(start, end) for start, end in spans if end - start > 3] or spans
+        spans = [(start, end) for start, end in spans if not is_short(text[start:end], 3)] or spans
         for start, end in choose(spans, BACKGROUND_WORDS_PER_TEXT, seed, text):
             usages.append(Usage(text[start:end].lower(), text, start, end))
     return usages

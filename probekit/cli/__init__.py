@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import probekit
-from probekit.cli import browse, recipe_commands, running, storage, terminal
+from probekit.cli import browse, finding, recipe_commands, running, storage, terminal
 from probekit.errors import ProbekitError
 
 
@@ -42,6 +42,9 @@ def make_app() -> typer.Typer:
     app.add_typer(storage.cache, name="cache")
     recipe_commands.add_all(app)
     terminal.registry().add_commands(app)
+    # A plugin that had a command of this name before we did keeps it.
+    if "find" not in (own.name or own.callback.__name__ for own in app.registered_commands if own.callback):
+        app.command("find")(finding.find)
     return app
 
 

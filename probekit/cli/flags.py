@@ -3,8 +3,33 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+Inputs = Annotated[
+    list[str],
+    Argument(metavar="INPUT...", help="Files or folders of text, usages files, or a corpus's name."),
+]
+Word = Annotated[
+    list[str] | None,
+    Option("--word", metavar="WORD", help="Such as bank, run.n or 'give up'. It can be repeated."),
+]
+WordList = Annotated[
+    Path | None, Option("--words", metavar="FILE", help="A list of words. Default: frequent content words.")
+]
+Language = Annotated[str, Option(metavar="CODE", help="The text's language, such as de.")]
+Analyser = Annotated[
+    str | None, Option(metavar="NAME", help="Finds words in raw text. See `probekit list analysers`.")
+]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN=VALUE", help="Keep only text with this metadata. It can be repeated."),
+]
+Metadata = Annotated[
+    Path | None, Option(metavar="FILE", help="A table of metadata, joined by its column 'file' or 'id'.")
+]
+NamePattern = Annotated[
+    str | None, Option(metavar="PATTERN", help="Metadata in file names, such as '{year}-{speaker}.txt'.")
+]
 Device = Annotated[
     str | None, Option(metavar="NAME", help="cpu, mps, cuda or cuda:0,cuda:1. Default: CUDA, MPS, then CPU.")
 ]

@@ -63,6 +63,9 @@ def _scheduled(recipe: Recipe, strict: bool) -> Schedule:
             if not preview.frame.empty:
                 terminal.frame(preview.frame)
             terminal.say()
+        # Said before any model loads, while it costs nothing to stop and mend the request.
+        for note in (*job.corpus.traits.provenance().notes, *job.plan.notes) if job.plan.previews else ():
+            terminal.say(f"Note: {note}")
     return schedule
 
 

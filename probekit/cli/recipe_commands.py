@@ -2,26 +2,20 @@
 
 from collections.abc import Callable
 from inspect import Parameter, signature
-from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from probekit.cli import flags, terminal
 from probekit.engine.commands import FLAG_TYPES, Command
 
-Inputs = Annotated[
-    list[str], Argument(metavar="INPUT...", help="Text files or folders, usages files, or a corpus's name.")
-]
-Word = Annotated[
-    list[str] | None, Option("--word", metavar="WORD", help="A word to study. Repeat it for more.")
-]
-WordList = Annotated[
-    Path | None, Option("--words", metavar="FILE", help="A list of words. Default: frequent content words.")
-]
-Language = Annotated[
-    str, Option(metavar="CODE", help="The text's language. It chooses lemmas and the encoder.")
-]
+#: Flags that set the corpus's option of the same name, unless the command has such a flag of its own.
+_READING = {
+    "analyser": flags.Analyser,
+    "where": flags.Where,
+    "metadata": flags.Metadata,
+    "name_pattern": flags.NamePattern,
+}
 
 
 def add_all(app: Typer) -> None:
@@ -37,12 +31,15 @@ def add_all(app: Typer) -> None:
 
 
 def _function(name: str, command: Command) -> Callable[..., None]:
+    taken = {key.replace("-", "_") for key in command.flags}
+    reading = {key: hint for key, hint in _READING.items() if key not in taken}
+
     def run(
-        inputs: Inputs,
+        inputs: flags.Inputs,
         *,
-        word: Word = None,
-        words: WordList = None,
-        language: Language = "en",
+        word: flags.Word = None,
+        words: flags.WordList = None,
+        language: flags.Language = "en",
         encoder: flags.Encoders = None,
         seed: Annotated[int | None, Option(min=0, help="Seeds the samples.")] = None,
         set: flags.Settings = None,
@@ -59,18 +56,21 @@ def _function(name: str, command: Command) -> Callable[..., None]:
 
         given = {key: own[key.replace("-", "_")] for key in command.flags}
         listed = [*(word or ()), *filter(None, [words])]
-        request = Request(inputs, listed, language, encoder, seed, given, encoding)
+        request = Request(
+            inputs, listed, language, encoder, seed, given, encoding, {key: own[key] for key in reading}
+        )
         draft = filled_in(name, request, terminal.registry())
         launch(load(draft, set, encoding), out, dry_run, False, device, precision, scheduler)
 
     # Typer reads flags from a signature, which also refuses one that takes a shared flag's name.
     *shared, _ = signature(run).parameters.values()
     parameters = shared[:5]
+    hints: dict[str, Any] = {}
     for key, flag in command.flags.items():
         kind: Any = FLAG_TYPES[flag.type]
-        hint = Annotated[kind | None, Option(f"--{key}", help=flag.help)]
-        own = Parameter(key.replace("-", "_"), Parameter.KEYWORD_ONLY, default=None, annotation=hint)
-        parameters.append(own)
-        run.__annotations__[own.name] = hint
+        hints[key.replace("-", "_")] = Annotated[kind | None, Option(f"--{key}", help=flag.help)]
+    for key, hint in (hints | reading).items():
+        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=hint))
+        run.__annotations__[key] = hint
     vars(run)["__signature__"] = signature(run).replace(parameters=parameters + shared[5:])
     return run

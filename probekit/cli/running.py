@@ -1,7 +1,7 @@
 """The commands that encode."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -34,7 +34,7 @@ def recipe(
 
 
 def embed(
-    usages: Annotated[Path, Argument(help="A CSV, TSV, JSON Lines or Parquet file of usages.")],
+    usages: Annotated[Path, Argument(help="A CSV, TSV, JSON Lines, Parquet or xlsx file of usages.")],
     out: Annotated[Path, Option(metavar="FILE.npz", help="Gets the arrays vectors, layers and ids.")],
     encoder: Annotated[str, Option(metavar="NAME", help="An encoder from `probekit list`.")] = "bert",
     layers: Annotated[
@@ -44,6 +44,7 @@ def embed(
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Set an option of the encoder.")
     ] = None,
+    language: flags.Language = "en",
     encoding: flags.Encoding = "utf-8",
     device: flags.Device = None,
     precision: flags.Precision = "float32",
@@ -52,16 +53,18 @@ def embed(
     """Save a vector for each usage and layer."""
     from probekit import api
     from probekit.engine.recipe import parse_setting
-    from probekit.present.wording import count_of
+    from probekit.present.wording import count_of, usages_of
 
     if out.suffix != ".npz" or out.is_dir():
         raise ProbekitError(f"--out {out}: give a file name that ends in .npz.")
     spec = {"name": encoder, **dict(map(parse_setting, settings or ()))}
-    where = {"device": device, "scheduler": scheduler}
+    where: dict[str, Any] = {"device": device, "scheduler": scheduler, "language": language}
     embedding = api.embed(usages, spec, layers=layers, encoding=encoding, precision=precision, **where)
     embedding.save(out)
+    for note in embedding.input_notes:
+        terminal.warn(note, "Note")
     for note, count in embedding.notes.items():
-        terminal.warn(f"For {count_of(count, 'usage')}, {note}.", "Note")
+        terminal.warn(f"For {usages_of(count, embedding.noted[note])}, {note}.", "Note")
     count, depth, width = embedding.vectors.shape
     terminal.say(
         f"Wrote {count_of(count, 'usage')} by {count_of(depth, 'layer')} by {width} dimensions to {out}"

@@ -12,6 +12,7 @@ import numpy as np
 from probekit.components import Named
 from probekit.engine.cache import Store, vectors_folder
 from probekit.engine.cache_keys import identity, usage_keys
+from probekit.engine.composing import composed
 from probekit.engine.machines import Machines, Order
 from probekit.engine.shards import Damaged, Item, Slot
 from probekit.errors import ProbekitError
@@ -25,6 +26,7 @@ _CHUNK_USAGES = 4096
 #: A chunk is what an interruption can lose: a few seconds' work.
 CPU_CHUNK_CHARACTERS = 40_000
 GPU_CHUNK_CHARACTERS = 600_000
+_FORMS_NOTED = 50
 _ONE_SPAN = "the target has several parts, and this encoder knows only the first"
 
 
@@ -36,6 +38,8 @@ class Tally:
     encoded: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
+    #: The commonest forms that each note is about, unless it is about every one of many.
+    noted: dict[str, list[str]] = field(default_factory=dict)
 
 
 class CachedEncoder:
@@ -47,7 +51,7 @@ class CachedEncoder:
         self.encoder = encoder
         self._order = Order(encoder, identity(encoder), precision, depth)
         self._word_scope = encoder.traits.scope == "word"
-        self._units = self._group(usages)
+        self._units = self._group(map(composed, usages))
         keyed = (zip(unit, usage_keys(encoder, unit), strict=True) for unit in self._units)
         self._keys = {usage: key for pairs in keyed for usage, key in pairs}
         if self._order.identity:
@@ -65,7 +69,7 @@ class CachedEncoder:
         return list(units.values())
 
     def _slot(self, usage: Usage) -> Slot | None:
-        if usage not in self._keys:
+        if usage not in self._keys and (usage := composed(usage)) not in self._keys:
             raise ProbekitError(f"The experiment reads {usage.where}, which its plan did not list.")
         return self._store.slot(self._keys[usage], self._order.depth)
 
@@ -103,13 +107,19 @@ class CachedEncoder:
         self._store.add({self._keys[usage]: item for usage, item in zip(chunk, items, strict=True)})
 
     def _tally(self, encoded: int) -> Tally:
-        slots = {key: self._store.slot(key, self._order.depth) for key in self._keys.values()}
-        tally = Tally(len(slots), encoded)
-        for slot in filter(None, slots.values()):
-            tally.notes.update(slot.notes)
-            tally.dropped.update([slot.declined] if slot.declined else [])
-        if not self.encoder.traits.reads_rest:
-            tally.notes.update(_ONE_SPAN for usage in self._keys if usage.rest)
+        usages, traits = {key: usage for usage, key in self._keys.items()}, self.encoder.traits
+        tally = Tally(len(usages), encoded)
+        forms: dict[str, Counter[str]] = defaultdict(Counter)
+        for key, usage in usages.items():
+            if slot := self._store.slot(key, self._order.depth):
+                tally.dropped.update([slot.declined] if slot.declined else [])
+                one_span = _ONE_SPAN if usage.rest and not traits.reads_rest else None
+                for note in filter(None, [*slot.notes, one_span, traits.caveat(usage)]):
+                    forms[note][usage.shown_form] += 1
+        for note, own in forms.items():
+            tally.notes[note] = own.total()
+            is_general = own.total() == len(usages) and len(own) > 8
+            tally.noted[note] = [] if is_general else [form for form, _ in own.most_common(_FORMS_NOTED)]
         return tally
 
     def item(self, usage: Usage, machines: Machines) -> Item:

@@ -1,22 +1,30 @@
 """Filling a command's recipe in with the user's input."""
 
+import atexit
+import json
 import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from probekit.components import plain
+from probekit.engine.builder import load_factory
 from probekit.engine.commands import Command
+from probekit.engine.options import options_of
 from probekit.engine.recipe import Draft, read_draft
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError, suggest
 from probekit.protocols import Corpus
-from probekit.readers.tables import TABLE_SUFFIXES, find_header, table_suffix
-from probekit.readers.usages import REQUIRED_COLUMNS, read_usages
-from probekit.readers.word_lists import read_word_list
+from probekit.readers.tables import TABLE_SUFFIXES, open_table, table_suffix
+from probekit.readers.usages import REQUIRED_COLUMNS, read_usages, under_one_spelling
+from probekit.readers.where import Where
+from probekit.readers.word_lists import read_targets
 from probekit.system.files import user_path
 from probekit.tokens import language_code
-from probekit.usage import Usage
+from probekit.usage import Provenance, Usage
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,9 +33,13 @@ class Usages:
 
     items: Sequence[Usage]
     language: str
+    notes: Sequence[str] = ()
 
     def usages(self) -> Sequence[Usage]:
         return self.items
+
+    def provenance(self) -> Provenance:
+        return Provenance(self.notes)
 
 
 @dataclass(frozen=True)
@@ -36,30 +48,32 @@ class Request:
     #: A word, a file of words, or a list of words that may hold one `Path`.
     words: Any
     language: str
-    encoders: Any
-    seed: int | None
-    flags: Mapping[str, Any]
-    encoding: str
+    encoders: Any = None
+    seed: int | None = None
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    encoding: str = "utf-8"
+    #: Options of the corpus, such as `where` and `analyser`. Those that are empty were not given.
+    reading: Mapping[str, Any] = field(default_factory=dict)
+
+
+def command_named(name: str, registry: Registry) -> tuple[Path, Command]:
+    path = registry.find("recipe", f"{name}.toml").item
+    if not (command := Command.of(path)):
+        raise ProbekitError(f"The recipe {path.name} has no [command] table.")
+    return path, command
 
 
 def filled_in(name: str, request: Request, registry: Registry) -> Draft:
-    path = registry.find("recipe", f"{name}.toml").item
-    draft, language = read_draft(path, registry), language_code(request.language)
-    if not (command := Command.of(path)):
-        raise ProbekitError(f"The recipe {path.name} has no [command] table.")
-    if not (language.isascii() and language.isalpha() and 2 <= len(language) <= 3):
-        raise ProbekitError(f"'{request.language}' is no language code. Give one such as en, de or el.")
+    path, command = command_named(name, registry)
+    draft = read_draft(path, registry)
     draft.origin.is_command = True
-    typed, files = _words_and_lists(request.words)
-    corpus = _corpus(command, registry, request.inputs, language, request.encoding)
-    if isinstance(corpus, dict) and corpus["name"] == command.text_corpus:
-        corpus |= {"words": typed, "word_list": files[0] if files else None}
-    elif words := [*typed, *(word for file in files for word in read_word_list(file, request.encoding))]:
+    corpus, words = corpus_of(command, request, registry, draft.notes)
+    if words:
         draft.set("experiment.words", words, "--word")
     draft.set("corpora", [corpus], "The input")
     if request.encoders:
         draft.set("encoders", request.encoders, "--encoder")
-    elif language != "en" and command.multilingual:
+    elif language_code(request.language) != "en" and command.multilingual:
         draft.document["encoders"] = command.multilingual
     if request.seed is not None:
         draft.set("seed", request.seed, "--seed")
@@ -69,6 +83,38 @@ def filled_in(name: str, request: Request, registry: Registry) -> Draft:
         if value is not None:
             draft.set(flag.sets, _as_lexicon(value, flag.file_lexicon, registry), f"--{key}")
     return draft
+
+
+def corpus_of(
+    command: Command, request: Request, registry: Registry, notes: list[str]
+) -> tuple[Any, list[str]]:
+    """The corpus to build, and the words to ask it for, unless it takes them as options."""
+    language = language_code(request.language)
+    if not (language.isascii() and language.isalpha() and 2 <= len(language) <= 3):
+        raise ProbekitError(f"'{request.language}' is no language code. Give one such as en, de or el.")
+    reading = {key: value for key, value in request.reading.items() if value}
+    if isinstance(reading.get("where"), Mapping):
+        pairs = reading["where"].items()
+        reading["where"] = [f"{k}={v}" for k, own in pairs for v in (own if isinstance(own, list) else [own])]
+    corpus = _corpus(command, registry, request.inputs, language, request.encoding, reading)
+    name = corpus["name"] if isinstance(corpus, dict) else corpus
+    is_named = isinstance(name, str)
+    options = options_of(load_factory(registry.find("corpus", name.partition(":")[0]))) if is_named else {}
+    for key in reading.keys() - options.keys():
+        hint = suggest(key, options) if "word_list" in options else "It is for text that is searched."
+        raise ProbekitError(f"The input has no use for '{key}'. {hint}")
+    typed, files = _words_and_lists(request.words)
+    if "word_list" in options and isinstance(corpus, dict):
+        if files[1:]:
+            raise ProbekitError("Give one word list.")
+        return corpus | reading | {"words": typed, "word_list": files[0] if files else None}, []
+    targets = [target for file in files for target in read_targets(file, request.encoding, notes)]
+    if any(target.forms for target in targets):
+        notes.append("The word list's forms are not used, as the input has its usages already.")
+    words = list(dict.fromkeys([*typed, *(target.name for target in targets)]))
+    return (
+        (corpus if isinstance(corpus, dict) else {"name": corpus}) | reading if reading else corpus
+    ), words
 
 
 def _words_and_lists(words: Any) -> tuple[list[str], list[Path]]:
@@ -88,21 +134,32 @@ def _as_lexicon(value: Any, file_lexicon: str | None, registry: Registry) -> Any
     return name if ":" in name else name.lower()
 
 
-def _corpus(command: Command, registry: Registry, inputs: Any, language: str, encoding: str) -> Any:
+def _corpus(
+    command: Command, registry: Registry, inputs: Any, language: str, encoding: str, reading: dict[str, Any]
+) -> Any:
     if isinstance(inputs, Corpus) and callable(inputs.usages):
         return inputs
     if hasattr(inputs, "columns"):
-        return {"name": Usages(read_usages(inputs), language), "label": "usages"}
+        columns = {str(column).strip().lower() for column in inputs.columns}
+        if "text" not in columns or columns & {"word", "start"}:
+            return _in_memory(inputs, language, reading)
+        inputs = _saved(inputs)
     single = isinstance(inputs, str | os.PathLike | Mapping) or not isinstance(inputs, Iterable)
     items: list[Any] = [inputs] if single else list(inputs)
     if not items or not all(isinstance(item, str | os.PathLike) for item in items):
-        return {"name": Usages(read_usages(items), language), "label": "usages"}
+        return _in_memory(items, language, reading)
     paths = [user_path(item) for item in items]
-    corpora = [entry.name for entry in registry.entries("corpus")]
-    if len(items) == 1 and not paths[0].exists() and str(items[0]).partition(":")[0] in corpora:
-        name, told = str(items[0]), (command.table_corpus, command.text_corpus, *command.takes_language)
-        return {"name": name, "language": language} if ":" in name and name.split(":")[0] in told else name
-    tables = [_is_table(path, encoding) for path in paths]
+    corpora = {entry.name: entry for entry in registry.entries("corpus")}
+    name, colon, _ = str(items[0]).partition(":")
+    if len(items) == 1 and not paths[0].exists() and name in corpora:
+        told = name in (command.table_corpus, command.text_corpus, *command.takes_language)
+        is_searched = colon and {"word_list", "language"} <= options_of(load_factory(corpora[name])).keys()
+        return (
+            {"name": str(items[0]), "language": language}
+            if colon and (told or is_searched)
+            else str(items[0])
+        )
+    tables = [_holds_usages(path, encoding) for path in paths]
     if any(tables) and not all(tables):
         table, other = paths[tables.index(True)], paths[tables.index(False)]
         raise ProbekitError(f"{table} is a usages file, and {other} is not. Give one kind.")
@@ -111,11 +168,31 @@ def _corpus(command: Command, registry: Registry, inputs: Any, language: str, en
     return {"name": name, "label": label, "path": paths, "language": language}
 
 
-def _is_table(path: Path, encoding: str) -> bool:
-    if table_suffix(path) in (*TABLE_SUFFIXES, ".json", ".xlsx", ".xls", ".ods"):
-        return True
+def _in_memory(source: Any, language: str, reading: dict[str, Any]) -> dict[str, Any]:
+    notes: list[str] = []
+    conditions = reading.pop("where", ())
+    usages = read_usages(source, language=language, notes=notes)
+    usages = Where([conditions] if isinstance(conditions, str) else conditions).among(usages, notes)
+    return {"name": Usages(under_one_spelling(usages, language, notes), language, notes), "label": "usages"}
+
+
+def _saved(documents: Any) -> Path:
+    """A DataFrame of documents as a file, which lasts as long as the program."""
+    atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="probekit-"), ignore_errors=True)
+    path = Path(folder) / "documents.jsonl"
+    rows = documents.astype(object).where(documents.notna(), None).to_dict("records")
+    path.write_text("".join(json.dumps(plain(row), default=str) + "\n" for row in rows))
+    return path
+
+
+def _holds_usages(path: Path, encoding: str) -> bool:
+    """A table with a column `text` and none for the word holds documents, which are searched."""
+    if table_suffix(path) in (*TABLE_SUFFIXES, ".json", ".xls", ".ods"):
+        with open_table(path, encoding) as table:
+            return table.has("word") or table.has("text", "start", "end") or not table.has("text")
     # Excel saves tab-separated tables as .txt.
     try:
-        return path.is_file() and find_header(path, REQUIRED_COLUMNS, encoding) is not None
+        with open_table(path, encoding) as table:
+            return table.has(*REQUIRED_COLUMNS)
     except ProbekitError:
         return False

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from probekit.components import Named
@@ -50,6 +50,8 @@ class Recipe:
     experiment: Named[Experiment]
     #: Every component at any depth, with its kind.
     components: Sequence[tuple[str, Named[Any]]]
+    #: What a command has to say of the input that it filled in.
+    notes: Sequence[str] = ()
 
     def resolved(self) -> dict[str, Any]:
         """The recipe with every default filled in. It runs again as it stands."""
@@ -70,6 +72,7 @@ class Draft:
 
     document: dict[str, Any]
     origin: Origin
+    notes: list[str] = field(default_factory=list)
 
     def set(self, dotted: str, value: Any, flag: str) -> None:
         if dotted == "experiment.name" and self.origin.is_command:
@@ -96,7 +99,8 @@ def load_recipe(
             draft.set(key, as_list(given), flag)
     for dotted, value in (settings or {}).items():
         draft.set(dotted, value, f"--set {dotted}")
-    return _build(draft.document, Builder(registry, draft.origin, {"encoding": encoding}))
+    built = _build(draft.document, Builder(registry, draft.origin, {"encoding": encoding}))
+    return replace(built, notes=draft.notes)
 
 
 def parse_setting(text: str) -> tuple[str, Any]:

@@ -19,7 +19,7 @@ from probekit.system.files import digest, file_digest
 FORMAT = 1
 _LIBRARIES = (
     "probekit-core", "torch", "transformers", "tokenizers", "numpy", "scipy", "scikit-learn", "pandas",
-    "hdbscan", "nltk", "optuna", "simplemma", "wordfreq",
+    "hdbscan", "nltk", "optuna", "simplemma", "wordfreq", "sentencex", "icu4py", "lemminflect", "fugashi",
 )  # fmt: skip
 _MAX_LISTED_FILES = 20
 
@@ -36,6 +36,7 @@ def encoding_record(
         "cached": tally.usages - tally.encoded,
         "dropped": dict(tally.dropped),
         "notes": dict(tally.notes),
+        "noted": tally.noted,
     }
 
 

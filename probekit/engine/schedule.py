@@ -1,7 +1,7 @@
 """A run's first phase: which corpus meets which encoder, on which usages, and what has to be skipped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from probekit.analysis.sampling import background
@@ -120,6 +120,7 @@ def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
 
 def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]]) -> Job:
     plan = recipe.experiment.component.plan(corpus, recipe.seed)
+    plan = replace(plan, notes=[*recipe.notes, *plan.notes]) if recipe.notes else plan
     per_word = [named.label for named in recipe.transforms if fit_on(named) == "word"]
     if per_word and (plan.compares_words or not plan.allows_word_transforms):
         raise ProbekitError(

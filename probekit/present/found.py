@@ -7,9 +7,9 @@ import pandas as pd
 
 from probekit.components import Named
 from probekit.errors import Unavailable
+from probekit.language.function_words import looks_foreign
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Found, Words
-from probekit.readers.languages import looks_foreign
 from probekit.results import Section, Table
 
 _FORMS_SHOWN = 6
@@ -29,7 +29,8 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
     if not words:
         counts = listed((f"{word} ({size})" for word, size in sizes.items()), 10)
         lack = f"has {least} distinct usages" if least > 1 else "was found"
-        raise Unavailable(f"No word {lack}: {counts}. Check the spelling and --language, or give more text.")
+        told = f"No word {lack}: {counts}. Check the spelling and --language, or give more text."
+        raise Unavailable(" ".join([told, *corpus.traits.provenance().notes]))
     table = pd.DataFrame(
         {
             "corpus": corpus.label,
@@ -41,15 +42,21 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
         }
         for word, hits in found.items()
     )
-    notes, language = [], corpus.traits.language
-    if absent := [word for word, size in sizes.items() if not size]:
-        notes.append(f"Not found: {listed(absent, 30)}.")
+    notes, language = not_found([word for word, size in sizes.items() if not size]), corpus.traits.language
     if short := [f"{word} ({size})" for word, size in sizes.items() if size and word not in words]:
         notes.append(f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}.")
     if looks_foreign((usage.text for usages in words.values() for usage in usages[:30]), language):
-        notes.append(f"The text does not look like the language '{language}'. Check --language.")
+        notes.append(wrong_language(language))
     forms = Table(f"Forms matched in {corpus.label}", table[table.reason.isna()].iloc[:, 1:-1])
-    return Account(table, notes, [forms, *(Table(note, pd.DataFrame()) for note in notes)])
+    return Account(table, notes, [forms])
+
+
+def not_found(words: Sequence[str]) -> list[str]:
+    return [f"Not found: {listed(words, 30)}."] if words else []
+
+
+def wrong_language(language: str | None) -> str:
+    return f"The text does not look like the language '{language}'. Check --language."
 
 
 def section(table: pd.DataFrame) -> Section:

@@ -28,6 +28,13 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def usages_of(count: int, forms: Sequence[str]) -> str:
+    """Such as "3 usages ('rosé' and 'résumé')"."""
+    return count_of(count, "usage") + (
+        f" ({listed((f'{form!r:.40}' for form in forms), 8)})" if forms else ""
+    )
+
+
 def layers_in_words(layers: Sequence[Any]) -> str:
     """Such as "layers 0 to 3 and 7"."""
     runs: list[list[Any]] = []

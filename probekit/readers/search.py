@@ -5,12 +5,16 @@ from collections.abc import Sequence
 
 from probekit.analysis.sampling import by_word, usages_in
 from probekit.errors import ProbekitError, suggest
+from probekit.language.parts_of_speech import word_class
+from probekit.language.targets import Target
 from probekit.protocols import Corpus, Found, HasPools, Searchable, Words
 from probekit.tokens import fold
 from probekit.usage import Usage
 
 
-def find_words(corpus: Corpus, words: Sequence[str], limit: int, seed: int) -> dict[str, Found]:
+def find_words(
+    corpus: Corpus, words: Sequence[str], limit: int, seed: int, notes: list[str] | None = None
+) -> dict[str, Found]:
     """With no words, the corpus's own. A word that is not there is kept, with no usages."""
     if isinstance(corpus, Searchable):
         return dict(corpus.search(words or None, limit, seed))
@@ -19,14 +23,20 @@ def find_words(corpus: Corpus, words: Sequence[str], limit: int, seed: int) -> d
         usages = usages_in(corpus.pools()["mono"], corpus.pools()["poly-rand"])
     else:
         usages = list(corpus.usages())
-    wanted = set(map(fold, words))
-    usages = [usage for usage in usages if not words or _names(usage) & wanted]
+    untagged = {fold(usage.word) for usage in usages if not usage.headword[1]}
+    asked = {word: Target.of(word) for word in words}
+    loose = {word: own.word for word, own in asked.items() if own.pos and fold(own.word) in untagged}
+    if loose and notes is not None:
+        notes.append(f"The usages have no part of speech, so the pos is not used for {', '.join(loose)}.")
+    names = {word: {fold(word), fold(own.name)} for word, own in asked.items()}
+    wanted, bare = {name for own in names.values() for name in own}, set(map(fold, loose.values()))
+    usages = [u for u in usages if not words or _names(u) & wanted or (not u.pos and fold(u.word) in bare)]
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for usage in usages:
-        forms[usage.key][usage.form] += 1
+        forms[usage.key][usage.shown_form] += 1
     samples = by_word(usages, limit, seed)
     present = {name for own in samples.values() for name in _names(own[0])}
-    absent = {word: Found((), {}) for word in words if fold(word) not in present}
+    absent = {word: Found((), {}) for word in words if word not in loose and not names[word] & present}
     return {word: Found(own, dict(forms[word].most_common())) for word, own in samples.items()} | absent
 
 
@@ -42,4 +52,5 @@ def only(words: Words, wanted: Sequence[str], corpus: str) -> Words:
 
 def _names(usage: Usage) -> set[str]:
     """`bank` takes `bank.n` and `bank_nn`, in any letter case."""
-    return {fold(usage.word), fold(usage.key), fold(usage.headword[0])}
+    lemma, pos = usage.headword
+    return set(map(fold, (usage.word, usage.key, lemma, f"{lemma}.{word_class(pos)}" if pos else lemma)))

@@ -10,14 +10,17 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from probekit.components import plain
 from probekit.errors import ProbekitError, Unavailable, suggest
-from probekit.system.files import open_text
+from probekit.readers.workbooks import sheet_as_csv
+from probekit.system.files import open_text, read_bytes
 
 SEPARATORS = "\t;,|"
 HEADER_WITHIN_LINES = 50
 MAX_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 1_000_000
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
+_MISSING = ("NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,17 @@ class Row:
     def text(self, column: str) -> str:
         return self.raw(column).strip()
 
+    def is_missing(self, column: str) -> bool:
+        """Whether the cell holds what R, pandas or a spreadsheet writes for no value."""
+        return str(self.cells.get(column)).strip() in _MISSING and isinstance(self.cells[column], str)
+
+    def others(self, *ours: str) -> dict[str, str]:
+        """All but some columns, as metadata."""
+        return {_as_text(name): _as_text(cell) for name, cell in self.cells.items() if name not in ours}
+
     def whole_number(self, column: str) -> int | None:
         """None for an empty cell. `4.0` is 4, but `1.000` could be a thousand, and is refused."""
-        if not (value := self.text(column)):
+        if not (value := self.text(column)) or self.is_missing(column):
             return None
         if match := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]00?)?", value):
             return int(match[1])
@@ -51,15 +62,31 @@ class Row:
         )
 
 
+def _as_text(value: Any) -> str:
+    """Any cell, with half a surrogate pair spelled out, since no table can hold that."""
+    if isinstance(value, str) and value.isascii():
+        return value.strip()
+    # Twice, since pandas gives nested lists as an array of arrays.
+    if isinstance(value := plain(plain(value)), dict | list | bytes):
+        try:
+            value = json.dumps(value, ensure_ascii=False, default=str)
+        except TypeError:
+            value = str(value)
+    return Row("", {"": value}).text("").encode(errors="backslashreplace").decode()
+
+
 def table_suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    stem, dot, suffix = path.name.lower().removesuffix(".gz").rpartition(".")
+    return dot + suffix if stem else ""
 
 
 class TableFile:
     """An open table, which can be asked about its header and then read."""
 
-    def __init__(self, path: Path, stream: TextIO | None) -> None:
+    def __init__(self, path: Path, stream: TextIO | None, notes: list[str] | None = None) -> None:
         self.path, self._stream = path, stream
+        #: What was passed over, for the user to be told.
+        self.notes = [] if notes is None else notes
         #: Whether each row names its own columns, so that there is no header to find.
         self.has_named_cells = table_suffix(path) in (".parquet", ".jsonl", ".ndjson", ".json")
 
@@ -70,6 +97,11 @@ class TableFile:
                 if set(required) <= {_column_name(cell) for cell in line.split(separator)}:
                     return index, separator
         return None
+
+    def has(self, *columns: str) -> bool:
+        if not self.has_named_cells:
+            return self.header(columns) is not None
+        return any(set(columns) <= row.cells.keys() for row in islice(self.rows(()), HEADER_WITHIN_LINES))
 
     def rows(self, required: Sequence[str]) -> Iterator[Row]:
         if not self.has_named_cells:
@@ -96,6 +128,9 @@ class TableFile:
                 f"in its first {HEADER_WITHIN_LINES} lines. Add one, or check the spelling."
             )
         skipped, separator = header
+        above = [line.strip(f'{SEPARATORS}" \r\n') for line in islice(self._lines(), skipped)]
+        if title := next((line for line in above if line and not line.startswith("sep=")), None):
+            self.notes.append(f"{self.path.name}: skipped what is above the header, from {title!r:.60}.")
         rows = self._split(skipped, separator, separator != "\t" or self._tabs_are_quoted(skipped))
         names = _column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
         width = max(index for index, name in enumerate(names) if name) + 1
@@ -106,6 +141,11 @@ class TableFile:
                 raise ProbekitError(
                     f"{self.path}, row {number}: there are more cells than the header has columns. "
                     f"Put text that holds {separator!r} in double quotes."
+                )
+            if _swallows_rows(cells, separator, len(names)):
+                raise ProbekitError(
+                    f"{self.path}, row {number}: a quotation opens here and runs on through the rows below. "
+                    'Put the text in double quotes, and write a quote inside it twice ("").'
                 )
             yield _row(f"{self.path}, row {number}", names, cells)
 
@@ -140,16 +180,21 @@ class TableFile:
 
 
 @contextmanager
-def open_table(path: Path, encoding: str = "utf-8") -> Iterator[TableFile]:
-    """Open a CSV, TSV, JSON Lines or Parquet file."""
-    check_table_file(path)
+def open_table(path: Path, encoding: str = "utf-8", notes: list[str] | None = None) -> Iterator[TableFile]:
+    """Open a CSV, TSV, JSON Lines, Parquet or xlsx file. `notes` is told of anything that is passed over."""
+    _check_is_a_table(path)
+    if table_suffix(path) == ".xlsx":
+        yield TableFile(path, sheet_as_csv(path, notes := [] if notes is None else notes), notes)
+        return
     with nullcontext() if table_suffix(path) == ".parquet" else open_text(path, encoding, "") as stream:
-        yield TableFile(path, stream)
+        yield TableFile(path, stream, notes)
 
 
-def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> Iterator[Row]:
+def read_table(
+    path: Path, required: Sequence[str], encoding: str = "utf-8", notes: list[str] | None = None
+) -> Iterator[Row]:
     def rows() -> Iterator[Row]:
-        with open_table(path, encoding) as table:
+        with open_table(path, encoding, notes) as table:
             yield from table.rows(required)
 
     check_table_file(path)
@@ -167,12 +212,17 @@ def find_header(path: Path, required: Sequence[str], encoding: str) -> tuple[int
 
 
 def check_table_file(path: Path) -> None:
-    if not path.is_file():
-        raise Unavailable(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
-    if table_suffix(path) in (".xlsx", ".xls", ".ods", ".numbers", ".docx"):
-        raise ProbekitError(f"{path} is an office document. Save it as 'CSV UTF-8'.")
+    """For a table that is to be held in memory."""
+    _check_is_a_table(path)
     if path.stat().st_size > MAX_BYTES:
         raise ProbekitError(f"{path} is over the limit of {MAX_BYTES >> 30} GB for a table. Split it.")
+
+
+def _check_is_a_table(path: Path) -> None:
+    if not path.is_file():
+        raise Unavailable(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
+    if table_suffix(path) in (".xls", ".ods", ".numbers", ".docx"):
+        raise ProbekitError(f"{path} is an office document. Save it as .xlsx or 'CSV UTF-8'.")
 
 
 def records(
@@ -215,6 +265,17 @@ def _row(where: str, names: Sequence[str], cells: Iterable[Any]) -> Row:
     return Row(where, named)
 
 
+def _swallows_rows(cells: Sequence[str], separator: str, width: int) -> bool:
+    """Two stray quotes make one cell of several lines, each of which has a row's separators."""
+    if width < 2 or "\n" not in (record := separator.join(cells)):
+        return False
+    # In prose a space follows a comma.
+    rows = [re.split(rf"{re.escape(separator)}(?! )", line) for line in record.splitlines() if line]
+    shapes = {tuple(cell.strip().isdigit() for cell in row) for row in rows}
+    have_text = all(max(map(len, row)) > 5 for row in rows)
+    return len(rows) > 1 and have_text and len(shapes) == 1 and len(rows[0]) == width
+
+
 class _BrokenQuotes(ProbekitError):
     pass
 
@@ -237,7 +298,8 @@ def _parquet(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
     import pyarrow.parquet
 
     try:
-        batches = pyarrow.parquet.ParquetFile(path).iter_batches()
+        source = pyarrow.BufferReader(read_bytes(path)) if path.suffix.lower() == ".gz" else path
+        batches = pyarrow.parquet.ParquetFile(source).iter_batches(batch_size=1024)
         yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
     except (pyarrow.ArrowException, OSError) as error:
         raise ProbekitError(f"{path} cannot be read as Parquet: {error}") from None

@@ -1,16 +1,18 @@
 """Turning the rows of a usages file or DataFrame into usages."""
 
-import json
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from probekit.components import plain
 from probekit.errors import ProbekitError
+from probekit.language.targets import identity
+from probekit.readers.offsets import check_offsets, doubts_about_offsets, locate, selects
 from probekit.readers.tables import Row, read_table, records
 from probekit.system.files import user_path
-from probekit.tokens import cuts_a_word, fold, occurrences
+from probekit.tokens import fold
 from probekit.usage import Usage
 
 REQUIRED_COLUMNS = ("word", "text")
@@ -19,12 +21,15 @@ _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
 _SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
 
 
-def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
-    """Usages from a file, a DataFrame, or a list of `Usage` or of dictionaries."""
-    name = "the input"
+def read_usages(
+    source: Any, encoding: str = "utf-8", language: str | None = None, notes: list[str] | None = None
+) -> list[Usage]:
+    """Usages from a file, a DataFrame, or a list of `Usage` or of dictionaries. `notes` gets any doubts."""
+    name, notes = "the input", [] if notes is None else notes
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
-        usages = list(usages_from_rows(read_table(user_path(source), REQUIRED_COLUMNS, encoding)))
+        rows = read_table(user_path(source), REQUIRED_COLUMNS, encoding, notes)
+        usages = list(usages_from_rows(rows, language, notes))
     else:
         if hasattr(source, "columns"):
             source = source.astype(object).where(source.notna(), None).to_dict("records")
@@ -34,98 +39,102 @@ def read_usages(source: Any, encoding: str = "utf-8") -> list[Usage]:
                 raise ProbekitError(
                     "Usages are a file, a DataFrame, a list of Usage, or a list of dictionaries."
                 )
-            rows: list[Any] = usages
-            usages = list(usages_from_rows(records(name, enumerate(rows, 1), REQUIRED_COLUMNS)))
+            given: list[Any] = usages
+            rows = records(name, enumerate(given, 1), REQUIRED_COLUMNS)
+            usages = list(usages_from_rows(rows, language, notes))
     if not usages:
         raise ProbekitError(f"There are no usages in {name}.")
     return usages
 
 
-def usages_from_rows(rows: Iterable[Row]) -> Iterator[Usage]:
-    """A usage with no id gets its position among the usages, from 1."""
+def usages_from_rows(
+    rows: Iterable[Row], language: str | None = None, notes: list[str] | None = None
+) -> Iterator[Usage]:
+    """A usage with no id gets its position among the usages, from 1. `notes` is added to at the end."""
     seen: set[tuple[str, str]] = set()
+    missing: Counter[str] = Counter()
+    doubtful: list[Usage] = []
     for position, row in enumerate(rows, 1):
-        word, text = row.text("word"), row.raw("text")
-        if not word or not text.strip():
-            raise ProbekitError(f"{row.where}: '{'text' if word else 'word'}' is empty.")
-        if len(text) > MAX_TEXT_CHARACTERS:
-            raise ProbekitError(
-                f"{row.where}: the text is over the limit of {MAX_TEXT_CHARACTERS:,} characters. "
-                "Keep the passage round the word."
-            )
-        if any("\ud800" <= character <= "\udfff" for character in ("" if text.isascii() else text)):
-            raise ProbekitError(
-                f"{row.where}: the text holds half of a surrogate pair, which is no character."
-            )
-        _check_not_cut_short(row)
-        meta = {
-            _as_text(name): _as_text(cell) for name, cell in row.cells.items() if name not in _OUR_COLUMNS
-        }
-        # A column of that name that holds anything but spans is the user's own.
-        spans = meta.pop("rest", "") if _SPANS.fullmatch(meta.get("rest", "")) else ""
-        usage = Usage(
-            word,
-            text,
-            *_span(row, word, text),
-            id=row.text("id") or str(position),
-            pos=row.text("pos") or None,
-            sense=row.text("sense") or None,
-            source=row.where,
-            meta=meta,
-            rest=tuple(re.findall(r"(\d+)(?:\.0)?\s*,\s*(\d+)", spans)),
-        )
-        _check_not_shifted(usage)
+        absent = [column for column in ("pos", "sense", "rest") if row.is_missing(column)]
+        missing.update(absent)
+        row = Row(row.where, {column: cell for column, cell in row.cells.items() if column not in absent})
+        usage, fits = _usage(row, str(position), language)
         if (usage.key, usage.id) in seen:
             raise ProbekitError(f"{row.where}: '{usage.key}' already has a usage with the id '{usage.id}'.")
         seen.add((usage.key, usage.id))
+        doubtful += [] if fits else [usage]
         yield usage
+    if notes is not None:
+        notes += [
+            f"NA or the like under '{key}' is read as no value ({n:,} in all)." for key, n in missing.items()
+        ]
+        notes += doubts_about_offsets(doubtful)
 
 
-def _as_text(value: Any) -> str:
-    """Any cell, with half a surrogate pair spelled out, since no table can hold that."""
-    # Twice, since pandas gives nested lists as an array of arrays.
-    if isinstance(value := plain(plain(value)), dict | list | bytes):
-        try:
-            value = json.dumps(value, ensure_ascii=False, default=str)
-        except TypeError:
-            value = str(value)
-    return Row("", {"": value}).text("").encode(errors="backslashreplace").decode()
-
-
-def _span(row: Row, word: str, text: str) -> tuple[int, int]:
-    start, end = row.whole_number("start"), row.whole_number("end")
-    if start is not None and end is not None:
-        return start, end
-    if start is not None or end is not None:
-        raise ProbekitError(f"{row.where}: give both 'start' and 'end', or neither.")
-    spans = occurrences(word, text)
-    if len(spans) == 1:
-        return spans[0]
-    how_often = {0: "does not occur", 2: "occurs twice"}.get(len(spans), f"occurs {len(spans)} times")
-    raise ProbekitError(f"{row.where}: '{word}' {how_often} in the text. Point at it with 'start' and 'end'.")
-
-
-def _check_not_shifted(usage: Usage) -> None:
-    """Offsets from 1, in bytes or with an inclusive end would silently pool the wrong pieces."""
-    if " " in usage.word or fold(usage.form.strip()) == fold(usage.word):
-        return
-    word, form = fold(usage.word), fold(usage.form)
-    # A span may cut into a word to take a compound's last part, or in a script that joins words up.
-    last_part = form[0] == word[0] and not cuts_a_word(usage.text, usage.end)
-    cut = cuts_a_word(usage.text, usage.start) or cuts_a_word(usage.text, usage.end)
-    astray = cut and word not in form and not last_part and form != form.upper()
-    missed = [
-        f"'{usage.word}' is at {start}:{end}"
-        for start, end in occurrences(usage.word, usage.text)
-        if (astray or (start < usage.end and usage.start < end))
-        and not (usage.start <= start and end <= usage.end)
+def under_one_spelling(usages: list[Usage], language: str | None, notes: list[str]) -> list[Usage]:
+    """`bank` and `Bank` are one word, unless the language tells them apart or that would confuse two ids."""
+    counts = Counter(usage.word for usage in usages)
+    alike: dict[str, list[str]] = defaultdict(list)
+    for word, _ in counts.most_common():
+        alike[fold(word, language)].append(word)
+    renamed = {
+        word: next(first for first in words if identity(first, language) == identity(word, language))
+        for words in alike.values()
+        if len(words) > 1
+        for word in words
+    }
+    merged = [
+        replace(u, word=renamed[u.word]) if renamed.get(u.word, u.word) != u.word else u for u in usages
     ]
-    if missed or astray:
-        raise ProbekitError(
-            f"{usage.where}: the offsets {usage.start}:{usage.end} select {usage.form!r}, but "
-            f"{missed[0] if missed else 'that cuts a word'}. They count characters from 0, and the end is "
-            "exclusive."
+    if len({(u.key, u.id) for u in merged}) < len({(u.key, u.id) for u in usages}):
+        merged, renamed = usages, {word: word for word in renamed}
+    for words in (words for words in alike.values() if len(words) > 1):
+        named, kept = " and ".join(f"'{word}'" for word in words), {renamed[word] for word in words}
+        fate = (
+            f"one word, '{words[0]}'"
+            if len(kept) == 1
+            else "different words. Spell them alike if they are one"
         )
+        notes.append(f"{named} differ only in letter case or encoding, and are taken as {fate}.")
+    return merged
+
+
+def _usage(row: Row, position: str, language: str | None) -> tuple[Usage, bool]:
+    """The row's usage, and whether its offsets are known to select the word."""
+    word, text = row.text("word"), text_of(row)
+    if not word or not text.strip():
+        raise ProbekitError(f"{row.where}: '{'text' if word else 'word'}' is empty.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise ProbekitError(
+            f"{row.where}: the text is over the limit of {MAX_TEXT_CHARACTERS:,} characters. "
+            "Keep the passage round the word."
+        )
+    meta = row.others(*_OUR_COLUMNS)
+    # A column of that name that holds anything but spans is the user's own.
+    later = meta.pop("rest", "") if _SPANS.fullmatch(meta.get("rest", "")) else ""
+    rest = tuple((int(a), int(b)) for a, b in re.findall(r"(\d+)(?:\.0)?\s*,\s*(\d+)", later))
+    start, end, fits = row.whole_number("start"), row.whole_number("end"), True
+    if start is None and end is None:
+        (start, end), *found = locate(word.split()[0] if rest else word, text, language, row.where)
+        rest = rest or tuple(found)
+    elif start is None or end is None:
+        raise ProbekitError(f"{row.where}: give both 'start' and 'end', or neither.")
+    elif rest:
+        fits = selects(word, text, ((start, end), *rest), language)
+    else:
+        fits = check_offsets(word, text, (start, end), language, row.where)
+    labels = (row.text("id") or position, row.text("pos") or None, row.text("sense") or None)
+    return Usage(word, text, start, end, *labels, source=row.where, meta=meta, rest=rest), fits
+
+
+def text_of(row: Row) -> str:
+    """The cell under `text`, once it is known to be whole."""
+    text = row.raw("text")
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise ProbekitError(f"{row.where}: the text holds half of a surrogate pair, which is no character.")
+    if "text" in row.cells:
+        _check_not_cut_short(row)
+    return text
 
 
 def _check_not_cut_short(row: Row) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from probekit.present.wording import count_of
+from probekit.present.wording import count_of, usages_of
 
 
 def skipped(record: Mapping[str, Any]) -> list[str]:
@@ -23,5 +23,6 @@ def caveats(record: Mapping[str, Any]) -> list[str]:
         lines += [
             f"{pair}: dropped {count_of(n, 'usage')}, as {why}." for why, n in encoding["dropped"].items()
         ]
-        lines += [f"{pair}: for {count_of(n, 'usage')}, {note}." for note, n in encoding["notes"].items()]
+        for note, count in encoding["notes"].items():
+            lines.append(f"{pair}: for {usages_of(count, encoding.get('noted', {}).get(note, ()))}, {note}.")
     return lines

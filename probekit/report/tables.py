@@ -18,7 +18,7 @@ _LATEX = str.maketrans(
 )
 
 
-def to_csv(frame: pd.DataFrame) -> str:
+def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe first, and offsets move with it."""
     safe = frame.copy()
     for column, numeric in zip(frame.columns, numeric_columns(frame), strict=True):
@@ -31,8 +31,8 @@ def to_csv(frame: pd.DataFrame) -> str:
                 safe[["start", "end"]] = frame[["start", "end"]].add(risky.astype(int), axis=0)
                 if "rest" in frame:
                     safe["rest"] = frame.rest.where(~risky, frame.rest.map(_moved_on, na_action="ignore"))
-    header = [f"'{name}" if _looks_like_a_formula(name) else name for name in frame.columns]
-    return str(safe.to_csv(index=False, header=header, lineterminator="\r\n"))
+    names = [f"'{name}" if _looks_like_a_formula(name) else name for name in frame.columns]
+    return str(safe.to_csv(sep=separator, index=False, header=header and names, lineterminator="\r\n"))
 
 
 def _looks_like_a_formula(value: Any) -> bool:

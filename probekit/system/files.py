@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from probekit.errors import ProbekitError, Unavailable
 from probekit.system.folders import cache_folder
@@ -33,13 +33,40 @@ def open_text(path: Path, encoding: str = "utf-8", newline: str | None = None) -
             yield stream
     except FileNotFoundError:
         raise Unavailable(f"{path} does not exist. Check the path.") from None
-    except UnicodeError:
+    except UnicodeError as error:
+        with opener(path, "rb") as raw:
+            place = _first_bad_byte(raw, encoding) or error
         raise ProbekitError(
-            f"{path} is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding "
+            f"{path} is not {encoding} text: {place}. Save it as UTF-8, or name its encoding with --encoding "
             "(Excel on Windows writes cp1252, and utf-16 for 'Unicode text')."
         ) from None
     except (OSError, EOFError, zlib.error) as error:
         raise ProbekitError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """A whole file, gzipped or not."""
+    try:
+        return gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
+    except (OSError, EOFError, zlib.error) as error:
+        raise ProbekitError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def _first_bad_byte(raw: BinaryIO, encoding: str) -> str | None:
+    """A stream's own error counts from the start of its buffer, and not of the file."""
+    decoder, read, line = codecs.getincrementaldecoder(encoding)(), 0, 1
+    try:
+        while block := raw.read(1 << 16):
+            read += len(block)
+            line += decoder.decode(block).count("\n")
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        offset = read - len(error.object) + error.start
+        return f"line {line} has the byte 0x{error.object[error.start]:02X}, at offset {offset}"
+    except UnicodeError:
+        pass
+    return None
 
 
 @contextmanager

@@ -7,11 +7,13 @@ To build the component from a fixture, set `self.component` in an autouse one. W
 `EncoderChecks.run(component)` raises on the first fault.
 """
 
+from probekit.testing.analysers import AnalyserChecks
 from probekit.testing.encoders import EncoderChecks
 from probekit.testing.numeric import ClustererChecks, MetricChecks, TransformChecks
 from probekit.testing.others import CorpusChecks, ExperimentChecks, LexiconChecks
 
 __all__ = [
+    "AnalyserChecks",
     "ClustererChecks",
     "CorpusChecks",
     "EncoderChecks",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-BENCHMARKS = ("encoding", "kmeans", "ari", "scaling", "streaming", "tuning", "recurrent")
+BENCHMARKS = ("encoding", "kmeans", "ari", "scaling", "search", "streaming", "tuning", "recurrent")
 
 
 def main():
@@ -24,6 +24,7 @@ def main():
         "--words", type=int, help="encoding: sample this many mono and poly words, with all their pools"
     )
     parser.add_argument("--clusterer", action="append", help="tuning: only this one")
+    parser.add_argument("--megabytes", type=int, default=1000, help="search: the size of the text")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}")

@@ -6,6 +6,7 @@ import samples
 import tiny_models
 from probekit import testing
 from probekit.engine.registry import Registry
+from support import spacy_model
 
 
 def every(kind):
@@ -60,6 +61,10 @@ class TestCorpora(testing.CorpusChecks):
             "semcor-sample": "semcor-sample",
             "file": "file:u.csv",
             "text": {"name": "text:text.txt", "language": "en"},
+            **{
+                name: {"name": f"{name}:{path}", "words": ["bank"]}
+                for name, path in samples.formats(tmp_path).items()
+            },
             "eurosense": {"name": "eurosense:el", "path": samples.greek_eurosense(tmp_path / "e.xml")},
         }
         if request.param not in own:
@@ -67,6 +72,25 @@ class TestCorpora(testing.CorpusChecks):
         self.component = (own | {"wug": "wug:dwug_en", "monopoly": "monopoly:fr"}).get(
             request.param, request.param
         )
+
+
+class TestAnalysers(testing.AnalyserChecks):
+    @every("analyser")
+    def choose(self, request):
+        self.component = spacy_model("en") if request.param == "spacy" else request.param
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("zh", "我去银行。他 也是。"),
+        ("ja", "寿司を食べた。はい。"),
+        ("ko", "은행에 갔다. 눈이 온다."),
+        ("th", "ฉันไปธนาคาร"),
+    ],
+)
+def test_the_simple_analyser_in_other_scripts(language, text):
+    type("Own", (testing.AnalyserChecks,), {"language": language, "paragraphs": [text]}).run("simple")
 
 
 class TestLexicons(testing.LexiconChecks):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,11 +10,15 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
+from probekit.present.wording import count_of, listed
+from probekit.readers.offsets import doubts_about_offsets, selects
 from probekit.readers.tables import Row, bounded_lines, records
 from probekit.system.files import open_text
 from probekit.system.folders import data_folder
+from probekit.tokens import language_code
 
 _UNASSIGNED = "-1"
+_SUFFIXES = (".csv", ".tsv")
 
 
 @dataclass
@@ -22,11 +27,14 @@ class WordUsageGraphs:
 
     folder: str = option(doc="A folder, or the name of one under PROBEKIT_DATA.", may_be_path=True)
     language: str | None = option(None, "Its language code. Without one, it meets every encoder.")
+    clusters: str | None = option(None, "The folder in clusters/ that gives the senses. Default: opt.")
 
     def __post_init__(self) -> None:
-        self._root = data_folder() / self.folder
         self._files: list[Path] = []
         self._dropped: Counter[str] = Counter()
+        self._notes: list[str] = []
+        #: For each word, the ids that judgments may use, with the usage's own, or None if it was left out.
+        self._ids: dict[str, dict[str, str | None]] = {}
 
     def usages(self) -> list[Usage]:
         return self._usages
@@ -35,57 +43,110 @@ class WordUsageGraphs:
         return self._judgments
 
     def provenance(self) -> Provenance:
-        return Provenance(files=self._files, dropped=self._dropped)
+        return Provenance(self._notes, self._files, self._dropped)
 
+    @cached_property
     def _words(self) -> list[Path]:
-        if not (words := sorted(path.parent for path in self._root.glob("data/*/uses.csv"))):
-            raise Unavailable(
-                f"{self._root} has no data/WORD/uses.csv. Check the folder; "
-                "`probekit data get dwug_en` fetches the English set."
+        root = data_folder() / self.folder
+        for pattern in ("data/*/uses.?sv", "*/data/*/uses.?sv"):
+            words = sorted({path.parent for path in root.glob(pattern)})
+            if len(parts := sorted({word.parent.parent for word in words})) > 1:
+                raise ProbekitError(f"{root} holds several data sets. Name one: {listed(parts)}.")
+            if words:
+                return words
+        raise Unavailable(
+            f"{root} has no data/WORD/uses.csv or uses.tsv. Check the folder; "
+            "`probekit data get dwug_en` fetches the English set."
+        )
+
+    @cached_property
+    def _cluster_files(self) -> dict[str, Path]:
+        root = self._words[0].parents[1] / "clusters"
+        choices = sorted(folder.name for folder in root.glob("*") if folder.is_dir())
+        if self.clusters and self.clusters not in choices:
+            raise ProbekitError(
+                f"{root} has no folder '{self.clusters}'. It has: {listed(choices) or 'none'}."
             )
-        return words
+        chosen = self.clusters or ("opt" if "opt" in choices else next(iter(choices), ""))
+        if not self.clusters and chosen != "opt" and choices[1:]:
+            self._notes.append(
+                f"The senses are those in clusters/{chosen}. Set 'clusters' for {listed(choices[1:])}."
+            )
+        # Archives from macOS spell a folder and its file in different ways.
+        return {unicodedata.normalize("NFC", path.stem): path for path in (root / chosen).glob("*.?sv")}
 
     @cached_property
     def _usages(self) -> list[Usage]:
-        return [usage for word in self._words() for usage in self._read_uses(word)]
+        several: list[Usage] = []
+        usages = [usage for word in self._words for usage in self._read_uses(word, several)]
+        if several:
+            self._notes.append(f"In {count_of(len(several), 'row')} with several spans, the first is used.")
+        senseless = {usage.word for usage in usages} - {usage.word for usage in usages if usage.sense}
+        if senseless:
+            self._notes.append(f"No file in clusters/ gives senses to {listed(sorted(senseless))}.")
+        language = self.language and language_code(self.language)
+        self._notes += doubts_about_offsets(
+            [u for u in usages if not selects(u.word, u.text, u.spans, language)]
+        )
+        return usages
 
-    def _read_uses(self, word: Path) -> Iterator[Usage]:
-        clusters = self._rows(self._root / "clusters" / "opt" / f"{word.name}.csv", ("identifier", "cluster"))
-        senses = {row.text("identifier"): row.text("cluster") for row in clusters}
-        for row in self._rows(word / "uses.csv", ("identifier", "context", "indexes_target_token")):
-            if not (span := re.fullmatch(r"(\d+):(\d+)", row.text("indexes_target_token"))):
-                raise ProbekitError(f"{row.where}: indexes_target_token should be start:end.")
-            identifier = row.text("identifier")
+    def _read_uses(self, word: Path, several: list[Usage]) -> Iterator[Usage]:
+        clusters = self._cluster_files.get(unicodedata.normalize("NFC", word.name))
+        rows = self._rows(clusters, ("identifier", "cluster"))
+        senses = {row.text("identifier"): row.text("cluster") for row in rows}
+        ids = self._ids[word.name] = {}
+        for row in self._rows(_table(word, "uses"), ("identifier", "context", "indexes_target_token")):
+            identifier, spans = row.text("identifier"), _spans(row)
+            # RuDSI's judgments go by the annotation system's ids.
+            for name in filter(None, [row.text("identifier_system"), identifier]):
+                ids[name] = identifier if spans else None
+            if not spans:
+                self._dropped["usages with no span"] += 1
+                continue
             sense = None if senses.get(identifier) == _UNASSIGNED else senses.get(identifier)
-            start, end = map(int, span.groups())
             meta = {column: row.text(column) for column in ("date", "grouping") if column in row.cells}
-            text = row.raw("context")
-            yield Usage(word.name, text, start, end, identifier, sense=sense, source=row.where, meta=meta)
+            usage = Usage(
+                word.name, row.raw("context"), *spans[0], identifier, None, sense, source=row.where, meta=meta
+            )
+            several += [usage] if spans[1:] else []
+            yield usage
 
     @cached_property
     def _judgments(self) -> Judgments:
-        by_word = {word.name: list(self._read_judgments(word)) for word in self._words()}
+        self.usages()
+        by_word = {word.name: list(self._read_judgments(word)) for word in self._words}
         return Judgments((1, 4), {word: judgments for word, judgments in by_word.items() if judgments})
 
     def _read_judgments(self, word: Path) -> Iterator[Judgment]:
-        for row in self._rows(
-            word / "judgments.csv", ("identifier1", "identifier2", "annotator", "judgment")
-        ):
-            rating = 0 if row.text("judgment").lower() == "nan" else row.whole_number("judgment")
+        columns = ("identifier1", "identifier2", "annotator", "judgment")
+        for row in self._rows(_table(word, "judgments"), columns):
+            rating = row.whole_number("judgment")
+            first, second = (self._ids[word.name].get(row.text(column)) for column in columns[:2])
             if not rating:
                 self._dropped['"cannot decide" judgments'] += 1
             elif not 1 <= rating <= 4:
                 raise ProbekitError(f"{row.where}: the judgment {rating} is not from 1 to 4.")
+            elif first is None or second is None:
+                self._dropped["judgments of a usage that is not there"] += 1
             else:
-                yield Judgment(
-                    row.text("identifier1"), row.text("identifier2"), rating, row.text("annotator")
-                )
+                yield Judgment(first, second, rating, row.text("annotator"))
 
-    def _rows(self, path: Path, required: Sequence[str]) -> Iterator[Row]:
+    def _rows(self, path: Path | None, required: Sequence[str]) -> Iterator[Row]:
         """The format has no quoting: a quote is part of the text that offsets count in."""
-        if not path.exists():
+        if not path:
             return
         self._files.append(path)
         with open_text(path, newline="") as stream:
             reader = csv.DictReader(bounded_lines(stream, path), delimiter="\t", quoting=csv.QUOTE_NONE)
             yield from records(str(path), enumerate(reader, 2), required)
+
+
+def _table(word: Path, name: str) -> Path | None:
+    return next(filter(Path.exists, (word / f"{name}{suffix}" for suffix in _SUFFIXES)), None)
+
+
+def _spans(row: Row) -> list[tuple[int, int]]:
+    cell = "" if row.is_missing("indexes_target_token") else row.text("indexes_target_token")
+    if not re.fullmatch(r"(\d{1,9}:\d{1,9}[;, ]*)*", cell):
+        raise ProbekitError(f"{row.where}: indexes_target_token should be start:end.")
+    return [(int(start), int(end)) for start, end in re.findall(r"(\d+):(\d+)", cell) if start != end]

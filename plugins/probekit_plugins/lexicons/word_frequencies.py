@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from probekit import Provenance, Unavailable
+from probekit.tokens import fold
 
 
 class WordFreq:
@@ -22,4 +23,10 @@ class WordFreq:
     def frequency(self, word: str, language: str | None) -> float | None:
         import wordfreq
 
+        if language in ("zh", "ja", "ko"):
+            # `word_frequency` would cut the word up first, with packages that are not installed.
+            listed = wordfreq.get_frequency_dict(language)
+            return listed.get(fold(word)) or (
+                listed.get(word.removesuffix("다")) if language == "ko" else None
+            )
         return wordfreq.word_frequency(word.replace("_", " "), language or "en") or None

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import probekit.sampling
+from probekit.files import digest
 
 import probekit
-import probekit.sampling
 from probekit import stats, tuning
-from probekit.files import digest
 from probekit.protocols import Clusterer, CountsSenses, Experiment, Metric, prepare
 from probekit.results import Section, Table, count_of
 from probekit.study import fit_on

@@ -1,5 +1,6 @@
-"""Any Hugging Face encoder or decoder model. Only `encode` imports torch and transformers."""
+"""Any Hugging Face encoder or decoder model. torch and transformers are imported only on use."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from probekit_plugins.encoders.loaded import Loaded
 
 #: Raised when a change here would change a vector, so that no older one is reused.
 _METHOD = 1
+STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
 
 
 @dataclass
@@ -51,6 +53,21 @@ class HuggingFaceEncoder:
     def provenance(self) -> Provenance:
         commit = "" if model_files.is_a_path(self.model) else f"@{self._folder.name}"
         return Provenance(version=f"{self.model}{commit}")
+
+    def caveat(self, usage: Usage) -> str | None:
+        if usage.form.isascii() or not self._strips_accents:
+            return None
+        has_accents = any(unicodedata.category(c) == "Mn" for c in unicodedata.normalize("NFD", usage.form))
+        return STRIPS_ACCENTS if has_accents else None
+
+    @cached_property
+    def _strips_accents(self) -> bool:
+        from probekit_plugins.encoders.huggingface.loading import load_tokenizer
+
+        tokenizer = load_tokenizer(self._folder, self.strip_accents)
+        if normalizer := getattr(getattr(tokenizer, "backend_tokenizer", None), "normalizer", None):
+            return "\u0301" not in unicodedata.normalize("NFD", normalizer.normalize_str("é"))
+        return bool(tokenizer.tokenize("é") == tokenizer.tokenize("e") != [tokenizer.unk_token])
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         from probekit_plugins.encoders.huggingface.session import Session

@@ -16,21 +16,18 @@ _LIMIT_WHEN_UNSTATED = 512
 _one_at_a_time = threading.Lock()
 
 
-def load(folder: Path, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
+def load_tokenizer(folder: Path, strip_accents: bool | None) -> Any:
     settings = {} if strip_accents is None else {"strip_accents": strip_accents}
-    try:
-        with _one_at_a_time, _quiet():
-            tokenizer = transformers.AutoTokenizer.from_pretrained(
-                folder, trust_remote_code=False, **settings
-            )
-            model, report = transformers.AutoModel.from_pretrained(
-                folder,
-                dtype=getattr(torch, runtime.precision),
-                output_loading_info=True,
-                trust_remote_code=False,
-            )
-    except Exception as error:  # Each weight format and tokenizer library has errors of its own.
-        raise ProbekitError(f"The model in {folder} cannot be loaded: {error!s:.400}") from None
+    with _loading(folder):
+        return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **settings)
+
+
+def load(folder: Path, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
+    tokenizer = load_tokenizer(folder, strip_accents)
+    with _loading(folder):
+        model, report = transformers.AutoModel.from_pretrained(
+            folder, dtype=getattr(torch, runtime.precision), output_loading_info=True, trust_remote_code=False
+        )
     unused = ("pooler", "decoder.") if getattr(model.config, "is_encoder_decoder", False) else ("pooler",)
     if missing := sorted(key for key in report["missing_keys"] if not any(part in key for part in unused)):
         raise ProbekitError(f"The weights in {folder} lack {missing[0]}, so vectors would be random.")
@@ -50,6 +47,15 @@ def usable_length(tokenizer: Any, model: Any) -> int:
         reserved = getattr(table, "padding_idx", None)
         limits.append(positions - (0 if reserved is None else reserved + 1))
     return int(min(limits, default=_LIMIT_WHEN_UNSTATED))
+
+
+@contextmanager
+def _loading(folder: Path) -> Iterator[None]:
+    try:
+        with _one_at_a_time, _quiet():
+            yield
+    except Exception as error:  # Each weight format and tokenizer library has errors of its own.
+        raise ProbekitError(f"The model in {folder} cannot be loaded: {error!s:.400}") from None
 
 
 @contextmanager

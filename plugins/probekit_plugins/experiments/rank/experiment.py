@@ -52,7 +52,10 @@ class Rank:
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
-        found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
+        notes: list[str] = []
+        found = find_words(
+            corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed, notes
+        )
         # Ready-made pools keep their duplicates.
         if not isinstance(corpus.component, protocols.HasPools):
             found = {word: _without_copies(hits) for word, hits in found.items()}
@@ -61,7 +64,7 @@ class Rank:
             w: choose_usages(hits.usages, size, seed) for w, hits in found.items() if len(hits.usages) >= size
         }
         told, usages = account(corpus, found, words, size), usages_in(words)
-        notes = list(told.notes)
+        notes += told.notes
         if size < most:
             notes.append(f"Many words have fewer than {most} usages, so each gets {size} (--usages).")
         frequencies, note = self._frequencies(corpus, {word: found[word] for word in words})

@@ -40,10 +40,11 @@ class Senses:
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         searched = isinstance(corpus.component, Searchable)
         limit = self.usages or (_USAGES_FROM_TEXT if searched else MAX_USAGES_PER_WORD)
-        found = find_words(corpus.component, self.words, limit, seed)
+        notes: list[str] = []
+        found = find_words(corpus.component, self.words, limit, seed, notes)
         words = {word: hits.usages for word, hits in found.items() if hits.usages}
         told, usages = account(corpus, found, words, 1), usages_in(words)
-        notes = list(told.notes)
+        notes += told.notes
         if cut := sum(len(hits.usages) == limit < sum(hits.forms.values()) for hits in found.values()):
             notes.append(
                 f"For {count_of(cut, 'word')}, a seeded sample of {limit} usages is used (--usages)."

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from math import log
 
 from probekit import Usage
+from probekit.language.function_words import commonest_words
 from probekit.present.wording import listed
-from probekit.readers.languages import function_words
 from probekit.results import Cluster
-from probekit.tokens import fold, word_pattern
+from probekit.tokens import fold, is_short, word_spans
 
 _NAMES = 6
 _WINDOW_CHARACTERS = 100
@@ -24,9 +24,9 @@ class Namer:
     @staticmethod
     def of(background: Iterable[Usage], language: str | None) -> "Namer":
         texts = {usage.text for usage in background}
-        counts = Counter(word for text in texts for word in set(map(fold, word_pattern().findall(text))))
+        counts = Counter(word for text in texts for word in set(map(fold, _words(text))))
         return Namer(
-            frozenset(function_words(language)), {word: count / len(texts) for word, count in counts.items()}
+            frozenset(commonest_words(language)), {word: count / len(texts) for word, count in counts.items()}
         )
 
     def facts(self, cluster: Cluster, among: Sequence[Cluster]) -> dict[str, str]:
@@ -39,9 +39,7 @@ class Namer:
         """Words near the target in many of the cluster's usages, and in few other texts."""
         ours, theirs = self._count(inside), self._count(outside)
         forms = {fold(usage.form) for usage in (*inside, *outside)}
-        spellings = {
-            fold(word): word for usage in inside for word in word_pattern().findall(usage.text)[::-1]
-        }
+        spellings = {fold(word): word for usage in inside for word in _words(usage.text)[::-1]}
         scores = {}
         for word, count in ours.items():
             elsewhere = max(theirs[word] / max(len(outside), 1), self.usual.get(word, 0)) + 0.01
@@ -53,9 +51,11 @@ class Namer:
         counts: Counter[str] = Counter()
         for usage in usages:
             window = range(usage.start - _WINDOW_CHARACTERS + 1, usage.end + _WINDOW_CHARACTERS)
-            near = {
-                fold(match[0]) for match in word_pattern().finditer(usage.text) if match.start() in window
-            }
-            near = {word for word in near if len(word) > 2 and not word[0].isdigit()}
+            near = {fold(usage.text[start:end]) for start, end in word_spans(usage.text) if start in window}
+            near = {word for word in near if not is_short(word, 2) and not word[0].isdigit()}
             counts.update(word for word in near if word.casefold() not in self.ignored)
         return counts
+
+
+def _words(text: str) -> list[str]:
+    return [text[start:end] for start, end in word_spans(text)]

@@ -1,0 +1,11 @@
+"""The built-in analysers."""
+
+from probekit_plugins import lister
+
+_analyser = lister("analyser", __name__)
+
+COMPONENTS = [
+    _analyser("simple", "simple:Simple", "Words and their lemmas from dictionaries, with no download"),
+    _analyser("spacy:model", "spacy_model:SpacyModel", "Parts of speech, lemmas in context and particles",
+              "the extra `spacy`, and a model such as en_core_web_sm"),
+]  # fmt: skip

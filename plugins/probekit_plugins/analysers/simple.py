@@ -1,0 +1,49 @@
+"""The default analyser, which looks each word up without its context."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from probekit import Token
+from probekit.language.dictionary import has_lemmas, is_known
+from probekit.language.sentences import split_sentences
+from probekit.language.words import knows_forms, tokenise
+from probekit.tokens import fold
+
+#: Measured on treebanks. The method and figures are in docs/finding.md.
+_WEAK = {
+    "ko": "Korean words are cut into morphemes with no context, which misses some usages and invents others",
+    "zh": "Chinese words are cut by a dictionary, which misses some usages, above all of one character",
+}
+_LEAST_KNOWN = 0.85
+
+
+class Simple:
+    reads_context = False
+
+    def sentences(self, paragraphs: Sequence[str], language: str | None) -> Iterable[str]:
+        return split_sentences(paragraphs, language)
+
+    def tokens(self, sentences: Sequence[str], language: str | None) -> Iterable[Sequence[Token]]:
+        return (tokenise(sentence, language) for sentence in sentences)
+
+    def screen(self, lemmas: Collection[str], language: str | None) -> Callable[[str], bool]:
+        if language not in ("zh", "th"):
+            return lambda piece: True
+        # Nothing inflects, and looking for the letters is quicker than cutting the words.
+        pattern = re.compile("|".join(map(re.escape, lemmas)))
+        return lambda piece: bool(pattern.search(fold(piece)))
+
+    def weakness(self, texts: Sequence[str], language: str | None) -> str | None:
+        if not knows_forms(language):
+            why = f"there are no lemmas for '{language}'" if language else "it has no language"
+            return f"Only exact forms were matched, as {why}. A word list can give a column of forms."
+        if language in _WEAK:
+            return f"With the analyser simple, {_WEAK[language]}."
+        forms = (text[token.start : token.end] for text in texts for token in tokenise(text, language))
+        known = [is_known(form, language) for form in forms if form.isalpha() and form == form.lower()]
+        if has_lemmas(language) and len(known) >= 200 and (share := sum(known) / len(known)) < _LEAST_KNOWN:
+            return (
+                f"The dictionary for '{language}' lacks {1 - share:.0%} of the words round these usages, so "
+                "inflected forms and other spellings may be missed. A word list can give a column of forms."
+            )
+        return None

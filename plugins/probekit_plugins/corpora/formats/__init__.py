@@ -1,0 +1,1 @@
+"""The formats of running text. Each module has a function `read`, from a file to its passages."""

@@ -1,0 +1,213 @@
+"""TEI, as plain paragraphs or with its words annotated."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import TreeBuilder
+from xml.parsers import expat
+
+from probekit import ProbekitError
+from probekit.readers.paragraphs import one_line
+from probekit.readers.sentences import blocks_of
+from probekit.system.files import open_text
+from probekit.tokens import UNSPACED
+from probekit_plugins.corpora.formats import markup, tei_header
+from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
+
+_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus|teiHeader)[\s>]")
+_DECLARED_ENCODING = re.compile(r"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)")
+#: Their attributes are metadata. All but a division are documents too.
+_HOLDERS = ("teiCorpus", "TEI", "TEI.2", "text", "div", "u", "sp", "post")
+_BLOCKS = (*_HOLDERS, "p", "ab", "lg", "item", "cell", "s", "body", "front", "back", "opener", "closer")
+#: What an editor or a transcriber added, which is counted.
+_NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDesc", "rdg")
+_NO_TEXT = ("facsimile", "standOff", "sourceDoc", "fs", "gap")
+_OTHER_CHOICES = ("sic", "orig", "abbr")
+_TOKENS = ("w", "pc", "c")
+Attributes = dict[str, str]
+
+
+def is_tei(start: str) -> bool:
+    return "<" in start[:100] and bool(_ROOT.search(start))
+
+
+def read(path: Path, reading: Reading) -> Iterator[Passage]:
+    with open_text(path, "latin-1") as stream:
+        declared = _DECLARED_ENCODING.match(start := stream.read(5000))
+    wide = start.encode("latin-1").startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encoding = "utf-16" if wide else declared[1] if declared else reading.encoding
+    with replace(reading, encoding=encoding).open(path) as reading.stream:
+        blocks = blocks_of(reading.stream, path)
+        if is_tei(first := next(blocks, "")):
+            yield from _Reader(path, reading).passages(first, blocks)
+        else:
+            yield from markup.passages((block for own in ([first], blocks) for block in own), path, reading)
+    reading.stream = None
+
+
+class _Reader:
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self._path, self._reading = path, reading
+        self._parser = expat.ParserCreate("utf-8")
+        self._parser.buffer_text = True
+        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
+        self._parser.CharacterDataHandler = self._characters
+        self._parser.SkippedEntityHandler = lambda name, _: self._lacks(f"&{name};")
+        self._parser.ExternalEntityRefHandler = lambda context, base, file, public: self._lacks(str(file))
+        self._open: list[str] = []
+        #: The depth at which the element that is being passed over, or the header, began.
+        self._hidden_from: int | None = None
+        self._header: TreeBuilder | None = None
+        self._metas: list[dict[str, str]] = [{}]
+        self._speakers: dict[str, dict[str, str]] = {}
+        self._finished: list[Passage] = []
+        self._parts: list[str] = []
+        self._line = 0
+        self._sentence = SentenceBuilder()
+        #: The open token's attributes, and those of any inside it, each with its text.
+        self._token: list[tuple[Attributes, list[str]]] = []
+        self._ids: dict[str, int] = {}
+        self._linked = self._joined = self._after_a_word = False
+
+    def passages(self, first: str, blocks: Iterator[str]) -> Iterator[Passage]:
+        block = first
+        try:
+            while block:
+                following = next(blocks, "")
+                self._parser.Parse(block.encode(), not following)
+                yield from self._finished
+                block, self._finished = following, []
+        except expat.ExpatError as error:
+            raise ProbekitError(f"{self._path} is not well-formed XML: {error}.") from None
+
+    def _lacks(self, name: str) -> int:
+        self._reading.remark(self._path, f"it refers to {name}, which is defined elsewhere and is not read")
+        return 1
+
+    def _start(self, name: str, attributes: Attributes) -> None:
+        name = re.sub(r"^div\d$", "div", name.rpartition(":")[2])
+        parent = self._open[-1] if self._open else ""
+        self._open.append(name)
+        if name == "teiHeader" and self._hidden_from is None:
+            self._header, self._hidden_from = TreeBuilder(), len(self._open)
+        if self._header:
+            self._header.start(name, attributes)
+        if self._hidden_from is not None:
+            return
+        if name in (*_NOT_THE_TEXT, *_NO_TEXT) or (parent == "choice" and name in _OTHER_CHOICES):
+            self._hidden_from = len(self._open)
+            if name not in _NO_TEXT:
+                self._reading.dropped[f"<{name}> elements"] += 1
+        elif name in _TOKENS:
+            self._token.append((attributes, []))
+        elif name in _BLOCKS or (name == "seg" and parent == "u"):
+            self._flush()
+        elif name in ("lb", "pb", "cb", "l"):
+            self._break_line(joins=attributes.get("break") == "no")
+        elif name == "link":
+            self._link(attributes)
+        elif name == "include":
+            self._lacks(attributes.get("href", "another file"))
+        if name in _HOLDERS:
+            self._metas.append(self._metas[-1] | self._meta(name, attributes))
+
+    def _end(self, _: str) -> None:
+        depth, name = len(self._open), self._open.pop()
+        if self._header:
+            self._header.end(name)
+        if self._hidden_from is not None:
+            if self._hidden_from == depth and self._header:
+                header, self._header = self._header.close(), None
+                self._metas[-1] = self._metas[-1] | tei_header.about_the_text(header)
+                self._speakers |= tei_header.speakers(header)
+            self._hidden_from = None if self._hidden_from == depth else self._hidden_from
+        elif name in _TOKENS and not set(self._open[-3:]) & set(_TOKENS):
+            self._add_token(name)
+        elif name in _BLOCKS or (name == "seg" and self._open[-1] == "u"):
+            self._flush(is_sentence=name == "s")
+            if name in _HOLDERS:
+                self._metas.pop()
+
+    def _characters(self, text: str) -> None:
+        if self._header:
+            self._header.data(text)
+        if self._hidden_from is not None or (self._open[-1:] == ["choice"] and text.isspace()):
+            return
+        if not text.isspace():
+            self._line = self._line or self._parser.CurrentLineNumber
+        if self._token:
+            self._token[-1][1].append(text)
+        else:
+            self._parts.append(text)
+
+    def _meta(self, name: str, attributes: Attributes) -> dict[str, str]:
+        meta = {}
+        for key, value in attributes.items():
+            if key in (tei_header.XML_ID, "id") and name not in ("div", "text", "teiCorpus"):
+                meta[DOCUMENT] = value
+            elif not key.startswith(("xmlns", "xsi:")):
+                key = key.removeprefix("xml:").lower()
+                own = name in ("u", "sp", "post") or key == "lang"
+                meta[key if own else f"{name.lower()}_{key}"] = value.replace(" #", " ").removeprefix("#")
+        return meta | self._speakers.get(meta.get("who", ""), {})
+
+    def _break_line(self, joins: bool) -> None:
+        parts = self._token[-1][1] if self._token else self._parts
+        before = "".join(parts).rstrip()
+        # `one_line` joins the halves of a word across a soft hyphen.
+        parts[:] = [f"{before.rstrip('-¬')}\u00ad\n" if joins else f"{before}\n"]
+
+    def _link(self, attributes: Attributes) -> None:
+        self._linked = True
+        ends = [self._ids.get(end.removeprefix("#")) for end in attributes.get("target", "").split()]
+        if attributes.get("ana", "").endswith("prt") and len(ends) == 2 and None not in ends:
+            self._sentence.link(ends[1] or 0, ends[0] or 0)
+
+    def _add_token(self, name: str) -> None:
+        (attributes, _), *inner = tokens = self._token
+        written, self._token = "".join(text for _, own in tokens for text in own), []
+        form = one_line(written, self._reading.language)
+        between = self._add_loose_text() or written[:1].isspace()
+        if not form:
+            self._parts = [" "]
+            return
+        # Words that touch in the markup are apart in the text, unless they say that they join.
+        touches = self._after_a_word and name == "w" and not UNSPACED.match(form) and form[0].isalnum()
+        joined = self._joined or attributes.get("join") in ("left", "both")
+        self._sentence.spaced = not joined and (between or (touches and form != "n't"))
+        words = [(own, "".join(text).strip() or own.get("norm", "")) for own, text in inner if "lemma" in own]
+        for at, (own, _) in enumerate(words := words or [(attributes, form)]):
+            self._ids[own.get(tei_header.XML_ID, "")] = len(self._sentence) + at
+        self._sentence.add(form, [_word(*word) for word in words])
+        self._joined, self._after_a_word = attributes.get("join") in ("right", "both"), name == "w"
+        self._parts = [" "] if written[-1].isspace() else []
+
+    def _add_loose_text(self) -> bool:
+        """Text outside the tokens becomes tokens with no lemma. Returns whether white space ended it."""
+        loose = "".join(self._parts)
+        for piece in re.finditer(r"(\s*)(\w+|\S)", loose):
+            self._sentence.spaced, self._joined, self._after_a_word = bool(piece[1]), False, False
+            self._sentence.add(piece[2], [Word(piece[2])])
+        return loose[-1:].isspace()
+
+    def _flush(self, is_sentence: bool = False) -> None:
+        meta, place = self._metas[-1], f"line {self._line}"
+        if self._sentence:
+            self._add_loose_text()
+            passage = self._sentence.passage(meta, place, self._linked)
+            self._finished.append(passage._replace(is_sentence=is_sentence))
+        elif text := one_line("".join(self._parts), self._reading.language):
+            self._finished.append(Passage([text], meta, place, is_sentence))
+        self._parts, self._sentence, self._ids, self._line = [], SentenceBuilder(), {}, 0
+        self._linked = self._joined = self._after_a_word = False
+
+
+def _word(attributes: Attributes, form: str) -> Word:
+    universal = re.search(r"UPosTag=(\w+)", attributes.get("msd", ""))
+    own = next(filter(None, map(attributes.get, ("pos", "type", "ana", "msd"))), "")
+    own = re.sub(r"^(#|mte:)", "", own)
+    return Word(
+        form, attributes.get("lemma") or attributes.get("hw", ""), universal[1] if universal else own, own
+    )

@@ -1,0 +1,87 @@
+"""Choosing the words to study, when the user names none."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from probekit import Named, ProbekitError, Token
+from probekit.analysis.sampling import lots
+from probekit.language.dictionary import CAPITALISES_NOUNS
+from probekit.language.function_words import stop_list
+from probekit.language.parts_of_speech import word_class
+from probekit.protocols import Analyser
+from probekit.tokens import fold, is_short, word_pattern
+from probekit_plugins.corpora.text.finder import with_lemmas
+from probekit_plugins.corpora.text.sample import Samples, objects
+from probekit_plugins.corpora.text.stream import Annotation, Batch
+
+SENTENCES = 20_000
+#: With no list for the language, this many of the text's commonest words are taken for function words.
+_COMMONEST = 75
+_NAME_SHARE = 0.8
+
+
+def content_words(
+    batches: Iterable[Batch], analyser: Named[Analyser], language: str | None, count: int
+) -> tuple[list[str], str]:
+    """The commonest content words, and a note on how they were told."""
+    texts, annotations = _sample(batches)
+    stop_words, list_name = stop_list(language)
+    totals, tagged, content, capitals, stopped = (Counter[str]() for _ in range(5))
+    for text, tokens in _analysed(texts, annotations, analyser.component, language):
+        for token in tokens:
+            form = text[token.start : token.end]
+            lemma = (token.lemmas or (form,))[0]
+            lemma = lemma if language in CAPITALISES_NOUNS else fold(lemma, language)
+            totals[lemma] += 1
+            tagged[lemma] += bool(token.pos)
+            content[lemma] += word_class(token.pos or "") in ("n", "v", "a")
+            capitals[lemma] += form[:1].isupper() and language not in CAPITALISES_NOUNS
+            stopped[lemma] += not token.pos and not stop_words.isdisjoint((fold(form, language), fold(lemma)))
+    has_tags = content.total() > 0 and tagged.total() > totals.total() / 2
+    commonest = [] if stop_words or has_tags else [lemma for lemma, _ in totals.most_common(_COMMONEST)]
+
+    def is_content(lemma: str) -> bool:
+        if not word_pattern().fullmatch(lemma) or any(letter.isdigit() or letter == "_" for letter in lemma):
+            return False
+        if has_tags:
+            return content[lemma] > totals[lemma] / 2
+        is_a_name = capitals[lemma] >= _NAME_SHARE * totals[lemma]
+        return not (
+            is_a_name or is_short(lemma, 2) or stopped[lemma] > totals[lemma] / 4 or lemma in commonest
+        )
+
+    words = [lemma for lemma in sorted(totals, key=lambda own: (-totals[own], own)) if is_content(lemma)][
+        :count
+    ]
+    if not words:
+        raise ProbekitError("The text has no content words to take. Is it empty, or very short?")
+    if has_tags:
+        rule = "that are tagged as a noun, verb or adjective"
+    else:
+        stops = f"those in {list_name}" if stop_words else f"the commonest {_COMMONEST}"
+        names = "" if language in CAPITALISES_NOUNS else ", those that nearly always have a capital"
+        rule = f"but for {stops}{names} and very short ones. With no tagger, a function word may slip in"
+    among = f"a sample of {SENTENCES:,} sentences" if len(texts) == SENTENCES else "the text"
+    return words, f"With no word list, the {len(words)} commonest lemmas in {among} were taken, {rule}."
+
+
+def _sample(batches: Iterable[Batch]) -> tuple[Sequence[str], Sequence[Annotation | None]]:
+    sample = Samples(1, SENTENCES)
+    for batch in batches:
+        drawn, groups = lots(0, batch.texts), np.zeros(len(batch.texts), int)
+        own = sample.may_enter(groups, drawn)
+        annotations = objects([batch.annotations.get(at) for at in own.tolist()])
+        sample.offer(groups[own], drawn[own], objects(batch.texts)[own], annotations)
+    _, texts, kept = sample.columns() or ([], [], [])
+    return list(texts), list(kept)
+
+
+def _analysed(
+    texts: Sequence[str], annotations: Sequence[Annotation | None], analyser: Analyser, language: str | None
+) -> Iterator[tuple[str, Sequence[Token]]]:
+    pairs = list(zip(texts, annotations, strict=True))
+    yield from ((text, with_lemmas(text, own.tokens, language)) for text, own in pairs if own)
+    if raw := [text for text, own in pairs if not own]:
+        yield from zip(raw, analyser.tokens(raw, language), strict=True)

@@ -1,0 +1,139 @@
+"""The corpus: its options, and the steps of a search."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import probekit
+from probekit import Named, ProbekitError, Provenance, Usage, option
+from probekit.language.targets import Target, distinct
+from probekit.present.found import not_found
+from probekit.present.wording import listed
+from probekit.protocols import Analyser, Found
+from probekit.readers.sentences import Layout
+from probekit.readers.where import Where
+from probekit.readers.word_lists import read_targets
+from probekit.tokens import language_code
+from probekit_plugins.corpora.formats.choosing import Format, choose_files
+from probekit_plugins.corpora.formats.metadata import JoinedTable, NamePattern
+from probekit_plugins.corpora.formats.passages import Reading
+from probekit_plugins.corpora.text import doubts
+from probekit_plugins.corpora.text.content_words import content_words
+from probekit_plugins.corpora.text.search import Search
+from probekit_plugins.corpora.text.stream import Stream
+
+_USAGES_OF_A_WORD = 200
+#: So many usages are looked at for a stranded particle, when all are streamed.
+_USAGES_TO_DOUBT = 50_000
+_TEXTS_TO_JUDGE = 200
+
+
+@dataclass
+class RunningText:
+    path: Sequence[Path] = option(doc="Files or folders, gzipped or not.", min_length=1)
+    language: str | None = option(None, "Its language code. Without one, only exact forms match.")
+    words: Sequence[str] = option((), "The words to find. By default, the frequent content words.")
+    word_list: Path | None = option(None, "A file of words to find, which may give their pos and forms.")
+    frequent: int = option(100, "How many frequent content words to take, when none are given.", ge=1)
+    match: Literal["lemma", "form"] = option("lemma", "Whether inflected forms count.")
+    layout: Layout = option("auto", "lines: a line break ends a sentence. wrapped: only an empty line does.")
+    encoding: str = option("utf-8", "The encoding of the text, the word list and the metadata.")
+    analyser: Named[Analyser] = option("simple", "Finds the sentences and words of raw text.")
+    where: Sequence[str] = option((), "Conditions on the metadata, each as COLUMN=VALUE.")
+    metadata: Path | None = option(None, "A table that is joined by its column 'file' or 'id'.")
+    name_pattern: str | None = option(None, "Reads metadata from file names, as {year}-{speaker}.txt does.")
+    format: Format = option("auto", "By default, each file's suffix decides.")
+    columns: Sequence[str] = option((), "In vertical text, the columns' names, such as word, pos and lemma.")
+
+    def __post_init__(self) -> None:
+        self.language = self.language and language_code(self.language)
+        if isinstance(self.analyser, str):
+            self.analyser = probekit.build("analyser", self.analyser)
+        Where(self.where)
+        self._provenance = Provenance()
+        self._background: list[str] = []
+
+    def usages(self) -> list[Usage]:
+        """Up to 200 usages of each word. Experiments that know how many they want call `search`."""
+        return [usage for found in self.search(None, _USAGES_OF_A_WORD, 0).values() for usage in found.usages]
+
+    def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
+        stream, search = self._begin(words)
+        found = search.sample(stream.batches(), limit, seed)
+        self._background = search.background
+        self._conclude(stream, search, [usage for own in found.values() for usage in own.usages])
+        return found
+
+    def every_usage(self, words: Sequence[str] | None) -> Iterator[Usage]:
+        stream, search = self._begin(words)
+        first: list[Usage] = []
+        last: set[tuple[str, str]] = set()
+        for usage in search.every_usage(stream.batches()):
+            first += [usage] if len(first) < _USAGES_TO_DOUBT else []
+            # With no tags, `run.n` and `run.v` find the same usage.
+            if (usage.key, usage.id) not in last:
+                yield usage
+            last = {(usage.key, usage.id), *(own for own in last if own[1] == usage.id)}
+        self._conclude(stream, search, first, not_found(search.unfound()))
+
+    def background_texts(self) -> list[str]:
+        if not self._background:
+            told = self._provenance
+            self.search((), 1, 0)
+            self._provenance = told if told.files else self._provenance
+        return self._background
+
+    def provenance(self) -> Provenance:
+        return self._provenance
+
+    def _stream(self) -> Stream:
+        reading = Reading(self.encoding, self.language, self.layout, self.columns)
+        files = choose_files(self.path, self.format, [self.word_list, self.metadata], reading.notes)
+        if self.columns and "vertical" not in files.values():
+            raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
+        pattern = NamePattern(self.name_pattern) if self.name_pattern else None
+        table = JoinedTable(self.metadata, self.encoding, reading.notes) if self.metadata else None
+        return Stream(files, reading, self.analyser.component, Where(self.where), pattern, table)
+
+    def _begin(self, words: Sequence[str] | None) -> tuple[Stream, Search]:
+        stream, traits = self._stream(), self.analyser.traits
+        traits.prepare(True)
+        if traits.languages and self.language and self.language not in traits.languages:
+            raise ProbekitError(
+                f"The analyser {self.analyser.label} is for {listed(traits.languages)}, and the text's "
+                f"language is {self.language}. Check --language and --analyser."
+            )
+        language = self.language or next(iter(traits.languages), None)
+        stream.reading.language, notes = language, stream.reading.notes
+        targets = [Target.of(word) for word in words] if words is not None else self._wanted(language, notes)
+        targets, merged = distinct(targets, language)
+        notes += merged
+        return stream, Search(targets, self.analyser, language, self.match == "lemma")
+
+    def _wanted(self, language: str | None, notes: list[str]) -> list[Target]:
+        targets = read_targets(self.word_list, self.encoding, notes) if self.word_list else []
+        if targets := [*targets, *map(Target.of, self.words)]:
+            return targets
+        words, note = content_words(self._stream().batches(), self.analyser, language, self.frequent)
+        notes.append(note)
+        return [Target(word) for word in words]
+
+    def _conclude(
+        self, stream: Stream, search: Search, usages: Sequence[Usage], more: Sequence[str] = ()
+    ) -> None:
+        notes, language, finder = stream.reading.notes, stream.reading.language, search.finder
+        who = f"The analyser {self.analyser.label}" if finder.met_raw_text else "The corpus's annotation"
+        inflects = self.match == "lemma" and not all(target.forms for target in search.targets)
+        texts = [usage.text for usage in usages[:: len(usages) // _TEXTS_TO_JUDGE + 1]]
+        if inflects and finder.met_raw_text and (weakness := self.analyser.traits.weakness(texts, language)):
+            notes.append(weakness)
+        if not finder.met_raw_text and self.analyser.traits.reads_context:
+            notes.append(f"The corpus has its own tokens, so the analyser {self.analyser.label} is not used.")
+        notes += doubts.of_matches(search.targets, search.counts(), language, who)
+        if inflects and finder.met_unlinked:
+            notes += doubts.of_particles(search.targets, usages, language, who)
+        files = [*stream.files, *stream.tables_beside, *filter(None, [self.word_list, self.metadata])]
+        told = self.analyser.traits.provenance()
+        notes = list(dict.fromkeys([*notes, *told.notes, *more]))
+        self._provenance = replace(told, notes=notes, files=files, dropped=dict(stream.reading.dropped))

@@ -1,0 +1,177 @@
+"""Finding the wanted words in a batch of sentences.
+
+Most of a text is spellings that were seen before. So each piece, which is what lies between two spaces, is
+looked at once, and a sentence is analysed whole only if one of its pieces needs the others.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from probekit import Named, Token
+from probekit.language.matching import Doubt, Hit, Matcher
+from probekit.language.words import tokenise
+from probekit.protocols import Analyser, Array
+from probekit_plugins.corpora.text.stream import Batch
+
+#: Bounds the memory for the pieces seen, however large the text.
+_MAX_PIECES = 600_000
+_LONGEST_REMEMBERED = 40
+_NOTHING, _NEEDS_ITS_SENTENCE = 0, 1
+#: Put before a piece, to see how it is read when it opens no sentence.
+_ANY_WORD = "x "
+
+
+class Match(NamedTuple):
+    """What many hits have in common. The spans count from the hit's own start."""
+
+    target: int
+    form: str
+    spans: tuple[tuple[int, int], ...]
+    doubt: Doubt
+    other: str
+
+
+@dataclass(frozen=True)
+class Hits:
+    """For each hit, in the order of the text: its sentence in the batch, its start, and its `Match`."""
+
+    sentences: Array
+    starts: Array
+    matches: Array
+
+
+class _Verdicts(dict[str, int]):
+    def __init__(self, finder: "Finder") -> None:
+        self._finder = finder
+
+    def __missing__(self, piece: str) -> int:
+        verdict = self._finder.judge(piece)
+        if len(piece) <= _LONGEST_REMEMBERED:
+            self[piece] = verdict
+        return verdict
+
+
+class Finder:
+    def __init__(
+        self, matcher: Matcher, analyser: Named[Analyser], language: str | None, by_lemma: bool
+    ) -> None:
+        self._matcher, self._analyser, self._language = matcher, analyser.component, language
+        self._reads_context, self._links = analyser.traits.reads_context, analyser.traits.links_particles
+        self._by_lemma, screen = by_lemma, analyser.traits.screen
+        self._may_hold = screen(matcher.first_words, language) if screen else lambda piece: True
+        self.matches: list[Match] = []
+        self._numbers: dict[Match, int] = {}
+        #: Whether some sentences had no links from particles to verbs, and whether any was raw text.
+        self.met_unlinked = self.met_raw_text = False
+        self._forget()
+
+    def hits(self, batch: Batch) -> Hits:
+        raw = np.setdiff1d(np.arange(len(batch.texts)), list(batch.annotations), assume_unique=True)
+        found, whole = [], []
+        if len(raw):
+            self.met_raw_text, self.met_unlinked = True, self.met_unlinked or not self._links
+            quick, needed = self._by_pieces(
+                [batch.texts[at] for at in raw] if batch.annotations else batch.texts
+            )
+            found.append(np.stack([raw[quick[0]], *quick[1:]]))
+            whole = raw[needed].tolist()
+        slow = list(self._by_sentences(batch, whole))
+        rows = np.concatenate([*found, np.array(slow, np.int64).reshape(-1, 3).T], axis=1)
+        return Hits(*(rows[:, np.argsort(rows[0], kind="stable")] if slow else rows))
+
+    def judge(self, piece: str) -> int:
+        """A piece's verdict: one of the two above, or the number of the hits that it always holds."""
+        if not piece or not self._may_hold(piece):
+            return _NOTHING
+        if self._reads_context:
+            return _NEEDS_ITS_SENTENCE
+        [tokens] = self._analyser.tokens([piece], self._language)
+        if not self._matcher.may_start(piece, tokens):
+            return _NOTHING
+        hits = self._numbered(piece, self._matcher.hits(piece, tokens, False))
+        if self._matcher.may_go_on(piece, tokens) or (hits and hits != self._inside_a_sentence(piece, hits)):
+            return _NEEDS_ITS_SENTENCE
+        if hits and hits not in self._known_hits:
+            self._known_hits[hits] = len(self._counts)
+            self._counts.append(len(hits))
+            self._hits += hits
+        return self._known_hits.get(hits, _NOTHING)
+
+    def _inside_a_sentence(
+        self, piece: str, hits: tuple[tuple[int, int], ...]
+    ) -> tuple[tuple[int, int], ...]:
+        if piece == piece.lower():
+            return hits
+        [tokens] = self._analyser.tokens([text := _ANY_WORD + piece], self._language)
+        later = self._numbered(text, self._matcher.hits(text, tokens, False))
+        return tuple((start - len(_ANY_WORD), match) for start, match in later)
+
+    def _forget(self) -> None:
+        self._verdicts = _Verdicts(self)
+        self._known_hits: dict[tuple[tuple[int, int], ...], int] = {}
+        #: How many hits each verdict has, and all of them in a row as a start and a match.
+        self._counts = [0, 0]
+        self._hits: list[tuple[int, int]] = []
+
+    def _by_pieces(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        """The hits that pieces settle, as three rows, and the sentences that they do not settle."""
+        if len(self._verdicts) > _MAX_PIECES:
+            self._forget()
+        split = pc.split_pattern(pa.array(texts, pa.large_string()), " ")
+        coded = split.flatten().dictionary_encode()
+        kinds, firsts = coded.indices.to_numpy(), split.offsets.to_numpy()
+        pieces = coded.dictionary.to_numpy(zero_copy_only=False)
+        verdicts = np.fromiter(map(self._verdicts.__getitem__, pieces), np.int32, len(pieces))[kinds]
+        at = np.flatnonzero(verdicts)
+        verdicts, sentences = verdicts[at], pc.list_parent_indices(split).to_numpy()[at]
+        is_needed = np.zeros(len(texts), bool)
+        is_needed[sentences[verdicts == _NEEDS_ITS_SENTENCE]] = True
+        counts = np.array(self._counts)
+        each = counts[verdicts] * ~is_needed[sentences]
+        at, sentences = np.repeat(at, each), np.repeat(sentences, each)
+        # A piece's hits follow each other in `_hits`, from where its verdict's begin.
+        rows = np.repeat((counts.cumsum() - counts)[verdicts] - (each.cumsum() - each), each) + np.arange(
+            len(at)
+        )
+        within, matches = np.array(self._hits, np.int64).reshape(-1, 2)[rows].T
+        widths = (pc.utf8_length(coded.dictionary).to_numpy() + 1)[kinds]
+        ends = widths.cumsum()
+        first = firsts[sentences]
+        starts = (ends[at] - widths[at]) - (ends[first] - widths[first]) + within
+        return np.stack([sentences, starts, matches]), np.flatnonzero(is_needed)
+
+    def _by_sentences(self, batch: Batch, raw: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+        analysed = self._analyser.tokens([batch.texts[at] for at in raw], self._language) if raw else ()
+        in_context = self._reads_context and self._by_lemma
+        for at, tokens in zip(raw, analysed, strict=True):
+            hits = self._matcher.hits(batch.texts[at], tokens, in_context, self._links)
+            yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
+        for at, (own, linked) in batch.annotations.items():
+            self.met_unlinked |= not linked
+            has_lemmas = any(token.lemmas for token in own)
+            tokens = with_lemmas(batch.texts[at], own, self._language)
+            hits = self._matcher.hits(batch.texts[at], tokens, has_lemmas and self._by_lemma, linked)
+            yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
+
+    def _numbered(self, text: str, hits: Sequence[Hit]) -> tuple[tuple[int, int], ...]:
+        numbered = []
+        for target, spans, doubt, other in hits:
+            first, form = spans[0][0], " … ".join(text[start:end] for start, end in spans)
+            match = Match(target, form, tuple((a - first, b - first) for a, b in spans), doubt, other)
+            if self._numbers.setdefault(match, len(self.matches)) == len(self.matches):
+                self.matches.append(match)
+            numbered.append((first, self._numbers[match]))
+        return tuple(numbered)
+
+
+def with_lemmas(text: str, tokens: Sequence[Token], language: str | None) -> Sequence[Token]:
+    """A token that its corpus gives no lemma gets the dictionary's."""
+    if all(token.lemmas for token in tokens):
+        return tokens
+    found = {token[:2]: token.lemmas for token in tokenise(text, language)}
+    return [token if token.lemmas else token._replace(lemmas=found.get(token[:2], ())) for token in tokens]

@@ -1,0 +1,126 @@
+"""One search of a stream: its counts, and its usages as a sample or one by one."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from probekit import Named, Usage
+from probekit.analysis.sampling import BACKGROUND_TEXTS, lots
+from probekit.language.matching import COUNTED, Matcher
+from probekit.language.targets import Target
+from probekit.protocols import Analyser, Array, Found
+from probekit.tokens import UNSPACED
+from probekit_plugins.corpora.text.finder import Finder, Hits, Match
+from probekit_plugins.corpora.text.sample import Samples, objects
+from probekit_plugins.corpora.text.stream import Batch, Origin
+
+_LEAST_WORDS_IN_A_BACKGROUND_TEXT = 3
+
+
+class Search:
+    def __init__(
+        self, targets: Sequence[Target], analyser: Named[Analyser], language: str | None, by_lemma: bool
+    ) -> None:
+        self.targets = targets
+        self.finder = Finder(Matcher(targets, language, by_lemma), analyser, language, by_lemma)
+        self.background: list[str] = []
+        self._counts = np.zeros(0, np.int64)
+        #: For each match, its target, or -1 for a near miss.
+        self._target_of = np.zeros(0, np.int64)
+
+    def counts(self) -> dict[Match, int]:
+        pairs = zip(self.finder.matches, self._counts.tolist(), strict=False)
+        return {match: count for match, count in pairs if count}
+
+    def unfound(self) -> list[str]:
+        found = {match.target for match in self.counts() if match.doubt in COUNTED}
+        return [target.name for at, target in enumerate(self.targets) if at not in found]
+
+    def every_usage(self, batches: Iterable[Batch]) -> Iterator[Usage]:
+        for batch in batches:
+            hits = self._counted(batch)
+            columns = _columns(batch, hits, np.arange(len(hits.starts)))
+            yield from map(self._usage, *(column.tolist() for column in columns))
+
+    def sample(self, batches: Iterable[Batch], limit: int, seed: int) -> dict[str, Found]:
+        samples, background = Samples(len(self.targets), limit), Samples(1, BACKGROUND_TEXTS)
+        for batch in batches:
+            # Copies of a sentence draw the same lot, which is how they are recognised.
+            drawn, hits = lots(seed, map(str.lower, batch.texts)), self._counted(batch)
+            groups, tickets = self._target_of[hits.matches], drawn[hits.sentences]
+            own = samples.may_enter(groups, tickets)
+            samples.offer(groups[own], tickets[own], *_columns(batch, hits, own))
+            groups = np.zeros(len(drawn), int)
+            ordinary = [
+                at for at in background.may_enter(groups, ~drawn).tolist() if _is_prose(batch.texts[at])
+            ]
+            background.offer(
+                groups[ordinary], ~drawn[ordinary], objects([batch.texts[at] for at in ordinary])
+            )
+        self.background = [text for texts in background.columns()[1:] for text in texts]
+        columns = [column.tolist() for column in samples.columns()[1:]]
+        return self._found(map(self._usage, *columns) if columns else ())
+
+    def _found(self, sampled: Iterable[Usage]) -> dict[str, Found]:
+        """By the name that the usages have, which lacks the part of speech if that could not be told."""
+        counts = self.counts()
+        names = {match.target: self._name(match) for match in counts if match.doubt in COUNTED}
+        usages: dict[str, dict[str, Usage]] = {names.get(at, t.name): {} for at, t in enumerate(self.targets)}
+        forms: dict[str, dict[int, Counter[str]]] = {}
+        for usage in sampled:
+            usages.setdefault(usage.key, {})[usage.id] = usage
+        for match, count in counts.items():
+            if match.doubt in COUNTED:
+                forms.setdefault(self._name(match), {}).setdefault(match.target, Counter())[match.form] += (
+                    count
+                )
+        # With no tags, `run.n` and `run.v` have found the same usages.
+        shown = {name: max(own.values(), key=Counter.total) for name, own in forms.items()}
+        return {
+            name: Found(list(own.values()), dict(shown.get(name, Counter()).most_common()))
+            for name, own in usages.items()
+        }
+
+    def _name(self, match: Match) -> str:
+        target = self.targets[match.target]
+        return target.word if match.doubt == "untagged" else target.name
+
+    def _counted(self, batch: Batch) -> Hits:
+        """The batch's usages. All its hits, near misses too, are added to the counts."""
+        hits = self.finder.hits(batch)
+        new = [m.target if m.doubt in COUNTED else -1 for m in self.finder.matches[len(self._target_of) :]]
+        self._target_of = np.append(self._target_of, np.array(new, np.int64))
+        self._counts = np.pad(self._counts, (0, len(new))) + np.bincount(
+            hits.matches, minlength=len(self._target_of)
+        )
+        kept = self._target_of[hits.matches] >= 0
+        return Hits(hits.sentences[kept], hits.starts[kept], hits.matches[kept])
+
+    def _usage(self, text: str, origin: Origin, number: int, start: int, index: int) -> Usage:
+        match = self.finder.matches[index]
+        target = self.targets[match.target]
+        return Usage(
+            target.word,
+            text,
+            start,
+            start + match.spans[0][1],
+            f"{origin.name}{number}:{start}",
+            None if match.doubt == "untagged" else target.pos,
+            source=origin.source if origin.is_placed else f"{origin.source}{number}",
+            meta=origin.meta,
+            rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),
+        )
+
+
+def _columns(batch: Batch, hits: Hits, chosen: Array) -> list[Array]:
+    """What `_usage` needs, for some of the hits."""
+    sentences = hits.sentences[chosen]
+    passages = np.searchsorted(batch.starts, sentences, side="right") - 1
+    numbers = sentences + (np.array(batch.numbers) - batch.starts)[passages]
+    origins = objects(batch.origins)[passages]
+    return [objects(batch.texts)[sentences], origins, numbers, hits.starts[chosen], hits.matches[chosen]]
+
+
+def _is_prose(text: str) -> bool:
+    return text.count(" ") >= _LEAST_WORDS_IN_A_BACKGROUND_TEXT - 1 or bool(UNSPACED.search(text, 5))

@@ -1,0 +1,153 @@
+"""One pass over a corpus's files, as batches of sentences that know where they came from."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from probekit import Token
+from probekit.present.wording import count_of
+from probekit.protocols import Analyser
+from probekit.readers.sentences import bounded
+from probekit.readers.where import Where
+from probekit.system import progress
+from probekit_plugins.corpora.formats import metadata
+from probekit_plugins.corpora.formats.choosing import READERS
+from probekit_plugins.corpora.formats.passages import Passage, Reading
+
+_BATCH_CHARACTERS = 4_000_000
+#: Tokens and metadata take far more memory than their text does.
+_BATCH_PASSAGES = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """How the sentences of a passage are named."""
+
+    #: What their ids start with, and what their sources do.
+    name: str
+    source: str
+    is_placed: bool
+    meta: Mapping[str, str]
+
+
+class Annotation(NamedTuple):
+    tokens: Sequence[Token]
+    linked: bool
+
+
+@dataclass
+class Batch:
+    texts: list[str] = field(default_factory=list)
+    #: By position, for the sentences that came with tokens.
+    annotations: dict[int, Annotation] = field(default_factory=dict)
+    #: For each passage: its origin, its first sentence's position here, and that sentence's number.
+    origins: list[Origin] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    characters: int = 0
+
+
+@dataclass
+class Stream:
+    files: Mapping[Path, str]
+    reading: Reading
+    analyser: Analyser
+    where: Where
+    pattern: metadata.NamePattern | None
+    table: metadata.JoinedTable | None
+    #: Tables of metadata that were found beside the files.
+    tables_beside: list[Path] = field(default_factory=list)
+
+    def batches(self) -> Iterator[Batch]:
+        batch, done, shown = Batch(), 0, 0
+        sizes = [file.stat().st_size for file in self.files]
+        names = Counter(file.name for file in self.files)
+        with progress.task("Reading the text", sum(sizes)) as advance:
+            for index, file in enumerate(self.files):
+                name, number = file.name if names[file.name] == 1 else f"{file.name}~{index}", 1
+                for ordinal, passage in self._passages(file):
+                    placed = bool(passage.place)
+                    source = f"{file}, {passage.place or 'sentence '}"
+                    origin = Origin(
+                        f"{name}:{ordinal}." if placed else f"{name}:", source, placed, passage.meta
+                    )
+                    number += self._add(batch, passage, origin, 1 if placed else number)
+                    if batch.characters > _BATCH_CHARACTERS or len(batch.origins) > _BATCH_PASSAGES:
+                        yield batch
+                        advance((reached := done + self.reading.position()) - shown)
+                        batch, shown = Batch(), reached
+                done += sizes[index]
+            if batch.texts:
+                yield batch
+        self._conclude()
+
+    def _passages(self, file: Path) -> Iterator[tuple[int, Passage]]:
+        """Those that `where` keeps, with all their metadata, and each one's number in the file."""
+        notes, table = self.reading.notes, self.table
+        if not table and self.files[file] == "conllu" and (beside := metadata.beside(file)):
+            table = metadata.JoinedTable(beside, "utf-8", notes)
+            self.tables_beside.append(beside)
+            self.reading.remark(
+                file, "metadata is joined from the file beside it whose name ends in -meta.tsv"
+            )
+        named = self.pattern.of(file) if self.pattern else {}
+        for ordinal, passage in enumerate(READERS[self.files[file]](file, self.reading), 1):
+            if named or table:
+                meta = metadata.merged(
+                    passage.meta, table.of(file, passage.meta) if table else {}, "table", notes
+                )
+                passage = passage._replace(meta=metadata.merged(meta, named, "name", notes))
+            if not self.where or self.where.passes(passage.meta):
+                yield ordinal, passage
+
+    def _add(self, batch: Batch, passage: Passage, origin: Origin, number: int) -> int:
+        texts = list(passage.texts)
+        if not passage.is_sentence:
+            texts = list(self.analyser.sentences(texts, self.reading.language))
+        if passage.tokens is None:
+            texts = bounded(texts)
+        else:
+            for at, tokens in enumerate(
+                _shared_out(passage.texts[0], passage.tokens, texts), len(batch.texts)
+            ):
+                batch.annotations[at] = Annotation(tokens, passage.linked)
+        batch.origins.append(origin)
+        batch.starts.append(len(batch.texts))
+        batch.numbers.append(number)
+        batch.texts += texts
+        batch.characters += sum(map(len, passage.texts))
+        return len(texts)
+
+    def _conclude(self) -> None:
+        notes = self.reading.notes
+        for remark, files in self.reading.remarks.items():
+            more = f" and {count_of(len(files) - 1, 'more file')}" if len(files) > 1 else ""
+            notes.append(f"{files[0].name}{more}: {remark}.")
+        notes += self.pattern.outcome(len(self.files)) if self.pattern else []
+        notes += self.table.outcome() if self.table else []
+        notes += self.where.outcome()
+
+
+def _shared_out(
+    paragraph: str, tokens: Sequence[Token], sentences: Sequence[str]
+) -> Iterator[Sequence[Token]]:
+    """Each sentence's tokens, where the format marked the words of a paragraph and not its sentences."""
+    if sentences == [paragraph]:
+        yield tokens
+        return
+    starts, end = [token.start for token in tokens], 0
+    for sentence in sentences:
+        start = paragraph.index(sentence, end)
+        end = start + len(sentence)
+        own = range(bisect_left(starts, start), bisect_left(starts, end))
+        yield [
+            token._replace(
+                start=token.start - start,
+                end=min(token.end, end) - start,
+                particle_of=token.particle_of - own.start if token.particle_of in own else None,  # type: ignore[operator]
+            )
+            for token in tokens[own.start : own.stop]
+        ]

@@ -1,0 +1,105 @@
+"""Finding usages in a command's input, with no model."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from probekit.analysis.frames import metadata_columns
+from probekit.engine.builder import Builder
+from probekit.engine.commands import Command
+from probekit.engine.inputs import Request, corpus_of
+from probekit.engine.origin import Origin
+from probekit.engine.registry import Registry
+from probekit.errors import ProbekitError
+from probekit.language.function_words import looks_foreign
+from probekit.present.found import not_found, wrong_language
+from probekit.protocols import Scannable
+from probekit.readers.search import find_words
+from probekit.usage import Usage
+
+COLUMNS = ("id", "word", "pos", "text", "start", "end", "rest", "source")
+_ROWS_AT_ONCE = 20_000
+_EXAMPLES = 3
+_NO_LIMIT = 10**9
+
+
+class Finding:
+    """The counts, examples and notes are complete once `frames` has been read through."""
+
+    def __init__(self, command: Command, request: Request, limit: int | None, registry: Registry) -> None:
+        if limit is not None and limit < 1:
+            raise ProbekitError(f"--usages is {limit}, and should be at least 1.")
+        self.notes: list[str] = []
+        spec, self._words = corpus_of(command, request, registry, self.notes)
+        builder = Builder(registry, Origin(is_command=True), {"encoding": request.encoding})
+        self.corpus, self._limit, self._seed = builder.build("corpus", spec), limit, request.seed or 0
+        #: For each word, how often each form occurs, how many usages are kept, and the first few.
+        self.forms: dict[str, Counter[str]] = defaultdict(Counter)
+        self.kept: Counter[str] = Counter()
+        self.examples: dict[str, list[Usage]] = defaultdict(list)
+        #: The table's name for each column of `frames`.
+        self.names = {column: column for column in COLUMNS}
+
+    @property
+    def paths(self) -> Sequence[Path]:
+        """The files and folders that the user named."""
+        listed = (own if isinstance(own, list | tuple) else [own] for own in self.corpus.options.values())
+        return [path for own in listed for path in own if isinstance(path, Path)]
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        """The table in parts. A column of metadata has a dot in front, until `names` is known."""
+        usages = iter(self._usages())
+        with_each_key: dict[str, Usage] = {}
+        texts: list[str] = []
+        while part := list(islice(usages, _ROWS_AT_ONCE)):
+            texts = texts or [usage.text for usage in part]
+            for usage in part:
+                self.kept[usage.key] += 1
+                if self.kept[usage.key] <= _EXAMPLES:
+                    self.examples[usage.key].append(usage)
+                with_each_key.update(dict.fromkeys(usage.meta, usage))
+            self.names |= {"sense": "sense"} if any(usage.sense for usage in part) else {}
+            yield pd.DataFrame(map(_row, part))
+        # Read back as a usages file, a column `sense` would pass for gold senses.
+        for key, column in metadata_columns(with_each_key.values(), [*COLUMNS, "sense"]).items():
+            self.names[f".{key}"] = column
+            if key != column:
+                self.notes.append(
+                    f"Its column '{key}' is written as '{column}', since a usages file needs that name."
+                )
+        self._conclude(texts)
+
+    def _usages(self) -> Iterable[Usage]:
+        corpus = self.corpus.component
+        if self._limit is None and isinstance(corpus, Scannable):
+            for usage in corpus.every_usage(self._words or None):
+                self.forms[usage.key][usage.shown_form] += 1
+                yield usage
+            return
+        found = find_words(corpus, self._words, self._limit or _NO_LIMIT, self._seed, self.notes)
+        self.notes += not_found([word for word, hits in found.items() if not hits.usages])
+        for word, hits in found.items():
+            self.forms[word].update(hits.forms)
+            yield from hits.usages
+
+    def _conclude(self, texts: Sequence[str]) -> None:
+        told, language = self.corpus.traits.provenance(), self.corpus.traits.language
+        dropped = [f"Left out {count:,} {what}." for what, count in told.dropped.items()]
+        self.notes[:0] = [*told.notes, *dropped]
+        if looks_foreign(texts, language):
+            self.notes.append(wrong_language(language))
+        if not self.kept:
+            raise ProbekitError(
+                " ".join(["Nothing was found. Check the spelling and --language.", *self.notes])
+            )
+
+
+def _row(usage: Usage) -> dict[str, object]:
+    rest = json.dumps(usage.rest) if usage.rest else None
+    cells = (usage.id, usage.word, usage.pos, usage.text, usage.start, usage.end, rest, usage.source)
+    meta = {f".{key}": value for key, value in usage.meta.items()}
+    return {**dict(zip(COLUMNS, cells, strict=True)), "sense": usage.sense, **meta}

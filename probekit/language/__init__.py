@@ -1,0 +1,1 @@
+"""Words and sentences in many languages: their boundaries, their lemmas, and matching them."""

@@ -1,0 +1,170 @@
+"""The lemmas that a form can have out of context, from simplemma's dictionaries and LemmInflect's."""
+
+import csv
+import gzip
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from typing import Any
+
+from probekit.tokens import fold, respell
+
+#: Languages in which a capital inside a sentence marks a noun.
+CAPITALISES_NOUNS = ("de", "lb")
+#: Letters that capitals are often printed without.
+_LOST_IN_CAPITALS = {
+    "de": {"ss": "ß"},
+    "el": {"α": "ά", "ε": "έ", "η": "ή", "ι": "ίϊ", "ϊ": "ΐ", "ο": "ό", "υ": "ύϋ", "ϋ": "ΰ", "ω": "ώ"},
+    "es": {"a": "á", "e": "é", "i": "í", "o": "ó", "u": "ú"},
+    "fr": {"a": "âà", "c": "ç", "e": "éèê", "i": "î", "o": "ô", "u": "û"},
+}
+#: People cite these languages' verbs by the infinitive, and the dictionary by a stem.
+_INFINITIVE_ENDINGS = {"tr": ("mek", "mak"), "fa": ("ن",)}
+#: A form is unlikely to belong to a lemma that is this many times rarer than the form itself.
+_RARER_BY = 3
+
+
+def has_lemmas(language: str | None) -> bool:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return language in SUPPORTED_LANGUAGES
+
+
+@cache
+def _entries(language: str | None) -> Mapping[str, str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language or "") if has_lemmas(language) else {}
+
+
+def is_known(form: str, language: str | None) -> bool:
+    lower = fold(form, language)
+    return lower in _entries(language) or lower.capitalize() in _entries(language)
+
+
+def is_headword(spelling: str, language: str | None) -> bool:
+    """In exactly this letter case."""
+    lemma = _entries(language).get(spelling, "")
+    return lemma.casefold() == spelling.casefold() and lemma[:1] == spelling[:1]
+
+
+def is_capitalised(word: str, language: str | None) -> bool | None:
+    """Whether a word that the user typed is a noun by its capital. None where case tells nothing."""
+    if language not in CAPITALISES_NOUNS or word.isupper():
+        return None
+    lower, capital = (form in _entries(language) for form in (word.lower(), word.capitalize()))
+    return word[:1].isupper() if lower and capital else capital if lower or capital else None
+
+
+def citations(word: str, language: str | None) -> set[str]:
+    """A word's folded spellings as a lemma: the dictionary has Schloß for Schloss, and gel for gelmek."""
+    lower = fold(word, language)
+    lemmas = {fold(_entries(language).get(form, form), language) for form in (respell(word), lower)}
+    stems = {lower.removesuffix(end) for end in _INFINITIVE_ENDINGS.get(language or "", ())}
+    if language == "fa":
+        stems = lemmas = stems if lower.endswith(("تن", "دن")) and len(lower) > 3 else set()
+    return {lower, *(lemma for lemma in lemmas if lemma.casefold() == lower.casefold() or lemma in stems)}
+
+
+def spellings(form: str, language: str | None) -> list[str]:
+    """The folded spellings that a form may stand for. There are several if capitals hide its accents."""
+    lower = fold(form, language)
+    if language not in _LOST_IN_CAPITALS or not form[:1].isupper():
+        return [lower]
+    # Only the first letter is in doubt in "Etat".
+    reach = len(lower) if form.isupper() else 1
+    if language == "fr" and is_known(lower, language):
+        return [lower]
+    once = list(_restored(lower, reach, language))
+    twice = [again for one in once for again in _restored(one, reach, language)] if len(lower) < 20 else []
+    known = [spelling for spelling in (lower, *once, *twice) if is_known(spelling, language)]
+    return list(dict.fromkeys([*known, lower, *(once if not known and len(lower) < 30 else ())]))
+
+
+def _restored(lower: str, reach: int, language: str) -> Iterator[str]:
+    for plain, marked in _LOST_IN_CAPITALS[language].items():
+        for at in range(min(reach, len(lower), 30)):
+            if lower.startswith(plain, at) and (reach > 1 or len(plain) == 1):
+                yield from (lower[:at] + letter + lower[at + len(plain) :] for letter in marked)
+
+
+@lru_cache(1 << 17)
+def lemmas_of(
+    form: str, language: str | None, opens: bool = False
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The likely lemmas and the unlikely ones. A form that `opens` a sentence has a capital anyway."""
+    entries, plain, written = _entries(language), respell(form), spellings(form, language)
+    if language in CAPITALISES_NOUNS:
+        return _by_case(plain, written, language, opens), ()
+    known = [lemma for spelling in (*written, plain) if (lemma := entries.get(spelling))]
+    lemmas = [fold(lemma, language) for lemma in known] or [fold(_guess(written[0], language), language)]
+    # "States" is listed as a name, which is no rival to "state".
+    if len(known) > 1 and lemmas[-1] == written[0] and known[-1] != lemmas[-1]:
+        lemmas.pop()
+    if language == "en" and written[0] in _english():
+        return _ranked(written[0], [*lemmas, *_english()[written[0]]], language)
+    # A French noun such as "porte" or "demandes" hides the verb that is spelled alike.
+    if language == "fr" and is_headword(verb := re.sub("(?<=...)[eé]e?s?$", "er", written[0]), language):
+        return _ranked(
+            written[0], [*lemmas, verb] if entries.get(f"{verb[:-2]}ait") == verb else lemmas, language
+        )
+    return tuple(dict.fromkeys(lemmas)), ()
+
+
+def _by_case(plain: str, written: list[str], language: str, opens: bool) -> tuple[str, ...]:
+    entries = _entries(language)
+    nouns = [lemma for spelling in written if (lemma := entries.get(spelling.capitalize()))]
+    others = [lemma for spelling in written if (lemma := entries.get(spelling))]
+    if not plain[:1].isupper():
+        lemmas = others or nouns
+    elif opens or plain.isupper():
+        lemmas = [*nouns, *others]
+    else:
+        # An infinitive with a capital is a noun, whether or not the dictionary lists it.
+        lemmas = nouns or [plain if lemma == written[0] and lemma[-1] == "n" else lemma for lemma in others]
+    return tuple(dict.fromkeys(lemmas or [_guess(plain, language)]))
+
+
+@cache
+def _lemmatiser() -> Any:
+    import simplemma
+
+    return simplemma.Lemmatizer(cache_max_size=0)
+
+
+def _guess(form: str, language: str | None) -> str:
+    """By simplemma's rules for affixes, and in a compound for its last part."""
+    head, hyphen, last = form.rpartition("-")
+    if not has_lemmas(language) or not last.replace("\u200c", "").isalpha():
+        return form
+    if hyphen:
+        return head + hyphen + _entries(language).get(last, last)
+    return str(_lemmatiser().lemmatize(form, language))
+
+
+@cache
+def _english() -> dict[str, list[str]]:
+    """simplemma gives a form one lemma, and so lacks "win" for "won" and "life" for "lives"."""
+    # Importing LemmInflect would import spaCy and PyTorch, where only this table is needed.
+    table = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
+    lemmas: dict[str, list[str]] = {}
+    with gzip.open(str(table), "rt", encoding="utf-8") as stream:
+        for form, category, listed in csv.reader(stream):
+            if (
+                category in ("noun", "verb")
+                and form[0] != "'"
+                and form not in ("could", "would", "should", "might")
+            ):
+                lemmas.setdefault(form, []).extend(listed.split("/"))
+    return lemmas
+
+
+def _ranked(form: str, lemmas: list[str], language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    if len(lemmas := list(dict.fromkeys(lemmas))) == 1:
+        return tuple(lemmas), ()
+    from wordfreq import get_frequency_dict
+
+    frequency = get_frequency_dict(language, "small").get
+    rare = [lemma for lemma in lemmas[1:] if _RARER_BY * frequency(lemma, 0) < frequency(form, 0)]
+    return tuple(lemma for lemma in lemmas if lemma not in rare), tuple(rare)

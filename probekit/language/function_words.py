@@ -1,0 +1,49 @@
+"""The words that carry grammar, and not content."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from probekit.tokens import word_spans
+
+_COMMONEST = 150
+#: The general lists hold English words such as "state", "work" and "point", which people want to study.
+_ENGLISH = """a aboard about above across after again against ago albeit all almost along alongside already
+also although always am amid among amongst an and another any anybody anyone anything anyway anywhere are
+around as at be because before behind below beneath beside besides between beyond both but by can cannot
+could despite do down during each eight either else enough etc even ever every everybody everyone everything
+everywhere except few fewer first five for forth four from further have he hence her here hers herself him
+himself his how however hundred i if in indeed inside instead into it its itself just least less lest many
+may me might million billion mine more moreover most much must my myself near neither never nevertheless nine
+no nobody none nor not nothing now nowhere of off often oh on once one only onto or other otherwise ought our
+ours ourselves out outside over own per perhaps please quite rather same second seven several shall she
+should since six so some somebody someone something sometimes somewhere still such ten than that the thee
+their theirs them themselves then there thereby therefore these they thine third this those thou though
+thousand three through throughout thus thy till to together too toward towards twenty two under unless unlike
+until unto up upon us versus very via we well what whatever when whenever where whereas whereby wherever
+whether which whichever while whilst who whoever whom whose why will with within without would ye yes yet you
+your yours yourself yourselves"""
+
+
+def stop_list(language: str | None) -> tuple[frozenset[str], str]:
+    """A language's function words, if they are known, and what to call the list."""
+    import stopwordsiso
+
+    if language == "en":
+        return frozenset(_ENGLISH.split()), "probekit's list of English function words"
+    code = {"nb": "no", "nn": "no", "hbs": "hr"}.get(language or "", language or "")
+    return frozenset(stopwordsiso.stopwords(code)), f"the Stopwords ISO list for '{language}'"
+
+
+def commonest_words(language: str | None) -> list[str]:
+    import wordfreq
+
+    known = language in wordfreq.available_languages()
+    return list(wordfreq.top_n_list(language or "", _COMMONEST)) if known else []
+
+
+def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
+    """In its own language, about half of any text is the commonest words."""
+    # Korean's commonest words are endings, which stand inside words.
+    common = set(commonest_words(language)) if language != "ko" else set()
+    words = [text[start:end].casefold() for text in islice(texts, 300) for start, end in word_spans(text)]
+    return bool(common) and len(words) >= 50 and sum(word in common for word in words) < 0.15 * len(words)

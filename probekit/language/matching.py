@@ -1,0 +1,211 @@
+"""Finding the wanted words among a sentence's tokens, wherever the tokens came from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from probekit.language import particles
+from probekit.language.dictionary import CAPITALISES_NOUNS, citations, is_capitalised, is_known, spellings
+from probekit.language.parts_of_speech import AFFIX, word_class
+from probekit.language.targets import GAP, Target
+from probekit.tokens import UNSPACED, Token, fold, respell
+
+MAX_GAP_WORDS = 6
+#: Places inside a word at which some tokeniser may part it.
+_MAY_PART = re.compile(rf"(?=\W|n't)|(?<=\W)|(?={UNSPACED.pattern}|[가-힣])|(?<={UNSPACED.pattern})")
+
+Doubt = Literal["", "rival", "guessed", "untagged", "unlikely", "other lemma", "other tag", "gap"]
+#: A hit with one of these is a usage. Any other is a near miss, which is only reported.
+COUNTED = ("", "rival", "guessed", "untagged")
+
+
+class Hit(NamedTuple):
+    #: The position among the targets.
+    target: int
+    spans: tuple[tuple[int, int], ...]
+    doubt: Doubt = ""
+    #: The other lemma or tag that the doubt is about.
+    other: str = ""
+
+
+class _Entry(NamedTuple):
+    target: int
+    by_lemma: bool
+    doubt: Doubt = ""
+
+
+class Matcher:
+    def __init__(self, targets: Sequence[Target], language: str | None, by_lemma: bool = True) -> None:
+        self.targets, self._language = targets, language
+        self._entries: dict[str, list[_Entry]] = defaultdict(list)
+        #: What a target of several tokens starts with.
+        self._starts: set[str] = set()
+        #: The same, for a target that holds a space.
+        self._phrase_starts: set[str] = set()
+        #: The verbs that wanted particle verbs are made from.
+        self.base_verbs: set[str] = set()
+        self._capitals = [is_capitalised(respell(target.word), language) for target in targets]
+        self._keys = lru_cache(1 << 16)(self._keys_of)
+        for index, target in enumerate(targets):
+            inflects = by_lemma and not target.forms
+            listed = {fold(form, language) for form in (target.word, *target.forms)}
+            for key in citations(target.word, language) if inflects else listed:
+                # Folding has spelled the mark for a gap as three full stops.
+                self._add(key := key.replace(" ... ", f" {GAP} "), _Entry(index, inflects))
+                if inflects and (verb := particles.base_verb(key, language)):
+                    self.base_verbs.add(verb)
+                elif " " in key and GAP not in key:
+                    self._add(key.replace(" ", f" {GAP} ", 1), _Entry(index, inflects, "gap"))
+        self._firsts = self._starts | self._entries.keys()
+
+    @property
+    def first_words(self) -> set[str]:
+        """The folded lemmas and forms at which a hit can start."""
+        return {key for key in self._firsts if " " not in key} | self.base_verbs
+
+    def may_start(self, text: str, tokens: Sequence[Token]) -> bool:
+        """A quick test, which is false only if no hit starts among these tokens."""
+        for token in tokens:
+            if token.unlikely or not self._firsts.isdisjoint(
+                self._keys_of(text[token[0] : token[1]], token.lemmas)
+            ):
+                return True
+        return False
+
+    def may_go_on(self, text: str, tokens: Sequence[Token]) -> bool:
+        """Whether a hit could start among these tokens, and end beyond them."""
+        keys = (key for token in tokens for key in self._keys(text[token.start : token.end], token.lemmas))
+        return not self._phrase_starts.isdisjoint(keys)
+
+    def hits(self, text: str, tokens: Sequence[Token], in_context: bool, linked: bool = False) -> list[Hit]:
+        """Lemmas found `in_context` are trusted over the spelling. With `linked`, particles are marked."""
+        keys = [self._keys(text[token.start : token.end], token.lemmas) for token in tokens]
+        found = list(self._particle_verbs(text, tokens, keys)) if linked else []
+        parted = {token.particle_of for token in tokens} if particles.joins_particles(self._language) else ()
+        for at, token in enumerate(tokens):
+            if token.unlikely:
+                entries = (
+                    entry for lemma in token.unlikely for entry in self._entries.get(lemma.lower(), ())
+                )
+                found += [
+                    Hit(e.target, (token[:2],), "unlikely", token.lemmas[0]) for e in entries if e.by_lemma
+                ]
+            if self._firsts.isdisjoint(keys[at]) or token.pos == AFFIX:
+                continue
+            if at not in parted:
+                found += self._single(text[token.start : token.end], token, keys[at], in_context)
+            for key in self._starts.intersection(keys[at]):
+                found += self._phrases(text, tokens, keys, [at], key, linked)
+        best: dict[tuple[int, int], Hit] = {}
+        for hit in sorted(found, key=lambda hit: (hit.spans[0][0], hit.doubt not in COUNTED, hit.spans[-1])):
+            best.setdefault((hit.target, hit.spans[0][0]), hit)
+        return list(best.values())
+
+    def _add(self, key: str, entry: _Entry) -> None:
+        self._entries[key].append(entry)
+        starts = {key[: cut.start()] for cut in _MAY_PART.finditer(key, 1)} - {key}
+        self._starts |= starts
+        self._phrase_starts |= starts if " " in key else set()
+
+    def _keys_of(self, form: str, lemmas: tuple[str, ...]) -> dict[str, bool]:
+        """Each folded spelling that a token answers to, and whether that is as its form."""
+        written = spellings(form, self._language)
+        # A word that was broken at a line's end keeps its hyphen if no dictionary knows it.
+        if "-" in written[0][1:-1] and not is_known(joined := written[0].replace("-", ""), self._language):
+            written.append(joined)
+        return {fold(lemma, self._language): False for lemma in lemmas} | dict.fromkeys(written, True)
+
+    def _single(self, form: str, token: Token, keys: dict[str, bool], in_context: bool) -> Iterator[Hit]:
+        for key, is_form in keys.items():
+            for entry in self._entries.get(key, ()):
+                capital = self._capitals[entry.target]
+                fitting = [lemma for lemma in token.lemmas if capital in (None, lemma[:1].isupper())]
+                own = [lemma for lemma in fitting if fold(lemma, self._language) == key]
+                if not (own and entry.by_lemma) and not (is_form and (fitting or not token.lemmas)):
+                    continue
+                hit = Hit(entry.target, (token[:2],))
+                rivals = [lemma for lemma in token.lemmas if lemma not in own] if entry.by_lemma else []
+                if rivals and in_context and not own and self._language != "ko":
+                    yield hit._replace(doubt="other lemma", other=rivals[0])
+                    continue
+                # Where tags are given, several lemmas are only spellings of one.
+                if rivals and not in_context and not token.pos and self._differ(rivals[0], key, form):
+                    hit = hit._replace(doubt="rival", other=rivals[0])
+                if in_context and token.unlikely:
+                    hit = hit._replace(doubt="guessed", other=token.unlikely[0])
+                yield self._tagged(hit, [token])
+
+    def _differ(self, lemma: str, key: str, form: str) -> bool:
+        by_case = self._language in CAPITALISES_NOUNS and fold(lemma) == key
+        return by_case or fold(lemma, self._language).casefold().replace("-", "") != key.casefold()
+
+    def _phrases(
+        self,
+        text: str,
+        tokens: Sequence[Token],
+        keys: Sequence[dict[str, bool]],
+        taken: list[int],
+        so_far: str,
+        linked: bool,
+    ) -> Iterator[Hit]:
+        """Every way to go on from the tokens `taken`, which spell `so_far`."""
+        last = taken[-1]
+        steps = [(last + 1, " " * (tokens[last].end < token.start)) for token in tokens[last + 1 : last + 2]]
+        if f"{so_far} {GAP}" in self._starts:
+            for at in range(last + 1, min(last + 2 + MAX_GAP_WORDS, len(tokens))):
+                if not any(map(str.isalnum, text[tokens[at].start : tokens[at].end])):
+                    break
+                steps.append((at, f" {GAP} "))
+        for at, between in steps:
+            for key in keys[at]:
+                spelled, parts = so_far + between + key, [*taken, at]
+                if spelled in self._starts:
+                    yield from self._phrases(text, tokens, keys, parts, spelled, linked)
+                token = tokens[at]
+                leads_on = linked and token.particle_of is None and token.pos in ("ADP", "IN")
+                if leads_on and key in particles.DIRECTIONS and particles.base_verb(spelled, self._language):
+                    continue
+                for entry in self._entries.get(spelled, ()):
+                    if entry.by_lemma or self._is_as_written(spelled, [keys[part] for part in parts]):
+                        hit = Hit(entry.target, _joined(tokens, parts), entry.doubt)
+                        yield hit if entry.doubt else self._tagged(hit, [tokens[part] for part in parts])
+
+    @staticmethod
+    def _is_as_written(spelled: str, keys: Sequence[dict[str, bool]]) -> bool:
+        forms = ("|".join(re.escape(key) for key, is_form in own.items() if is_form) for own in keys)
+        return bool(re.fullmatch(f"[ {GAP}]*".join(f"(?:{form})" for form in forms), spelled))
+
+    def _particle_verbs(
+        self, text: str, tokens: Sequence[Token], keys: Sequence[dict[str, bool]]
+    ) -> Iterator[Hit]:
+        for at, token in enumerate(tokens):
+            if (verb := token.particle_of) is None:
+                continue
+            particle = fold(text[token.start : token.end], self._language)
+            for lemma in keys[verb]:
+                joined = (
+                    particle + lemma if particles.joins_particles(self._language) else f"{lemma} {particle}"
+                )
+                for entry in self._entries.get(joined, ()):
+                    if entry.by_lemma and not self._capitals[entry.target]:
+                        yield self._tagged(
+                            Hit(entry.target, _joined(tokens, sorted([verb, at]))), [tokens[verb]]
+                        )
+
+    def _tagged(self, hit: Hit, tokens: Sequence[Token]) -> Hit:
+        """A phrase has the part of speech of any of its words."""
+        wanted, tags = self.targets[hit.target].pos, [token.pos for token in tokens if token.pos]
+        if not wanted or wanted in map(word_class, tags):
+            return hit
+        return hit._replace(doubt="other tag" if tags else "untagged", other=tags[0] if tags else "")
+
+
+def _joined(tokens: Sequence[Token], parts: Sequence[int]) -> tuple[tuple[int, int], ...]:
+    """One span for each unbroken run of tokens."""
+    spans: list[tuple[int, int]] = []
+    for at in parts:
+        follows = spans and (at - 1 in parts or tokens[at].start < spans[-1][1])
+        spans.append((spans.pop()[0] if follows else tokens[at].start, tokens[at].end))
+    return tuple(spans)

@@ -1,0 +1,39 @@
+"""Verbs with a particle that can stand apart: "gave it up", "schlug … vor"."""
+
+import re
+
+from probekit.language.dictionary import is_headword, lemmas_of
+
+#: Particles that are written in front of the infinitive, and make another verb of it.
+_PREFIXES = {
+    "de": "ab an auf aus bei dar durch ein entgegen fern fest fort frei heim her heran heraus herein herum "
+    "hervor hin hinaus hinein hinzu hoch los mit nach nieder statt teil um vor voran voraus vorbei wahr weg "
+    "weiter wieder zu zurecht zurück zusammen",
+    "nl": "aan af bij binnen buiten deel door in langs mee na neer om op over plaats rond samen tegen terug "
+    "toe uit vast voor weg",
+}
+_ENGLISH = "about across along apart around aside away back by down forth in off on out over round through up"
+#: English particles that, as a preposition, make no phrase with the verb: "walked up the hill".
+DIRECTIONS = ("up", "down", "off")
+
+
+def joins_particles(language: str | None) -> bool:
+    return language in (*_PREFIXES, "af", "hu", "lb")
+
+
+def base_verb(word: str, language: str | None) -> str | None:
+    """The verb that a particle verb is made from, or None for any other word."""
+    verb, _, particle = word.partition(" ")
+    if language == "en":
+        return verb if particle in _ENGLISH.split() else None
+    prefixes = sorted(_PREFIXES.get(language or "", "").split(), key=len, reverse=True)
+    rests = (word.removeprefix(prefix) for prefix in prefixes if word.startswith(prefix))
+    return next((rest for rest in rests if rest.endswith("n") and is_headword(rest, language)), None)
+
+
+def stranded(verb: str, after: str, language: str | None) -> str | None:
+    """The particle verb that `verb` would be part of, if a particle ends a clause in the text `after` it."""
+    for last in re.findall(r"(\w+)\s*(?:[^\w\s-]|$|\b(?:und|oder|en|of)\b)", after):
+        if last in _PREFIXES.get(language or "", "").split() and is_headword(last + verb, language):
+            return lemmas_of(last + verb, language)[0][0]
+    return None

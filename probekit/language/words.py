@@ -1,0 +1,133 @@
+"""A sentence's words, by Unicode's boundaries, with the lemmas that a dictionary gives them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from probekit.language import morphemes
+from probekit.language.dictionary import has_lemmas, is_known, lemmas_of
+from probekit.tokens import UNSPACED, Token, boundaries, fold
+
+_PIECE = re.compile(r"\S+")
+_LONGEST_REMEMBERED = 40
+#: After one of these a capital may be a new sentence's.
+_BEFORE_A_START = ".:!?…\"“„«»‘‚'(–—"
+_HYPHENS = "-\u2010\u2011"
+#: What is written on to a word's end, and is another word.
+_ENCLITICS = {
+    "en": re.compile(r"(?:n['’]t|['’](?:s|ll|re|ve|d|m))$", re.I),
+    "fr": re.compile(
+        r"(?:-t)?-(?:ils?|elles?|on|je|tu|[nv]ous|ce|l[ea]|les|lui|leur|[mt]oi|y|en|ci|là)$", re.I
+    ),
+    "pt": re.compile(r"-(?:[mts]e|lhes?|[nv]os|[ln]?[oa]s?)$", re.I),
+    "ca": re.compile(r"-(?:[mtsn]e|l[oai]|l[oe]s|[nv]os|h[io])$", re.I),
+}
+_FIXED_IN_FRENCH = ("rendez-vous", "garde-à-vous", "qu'en-dira-t-on")
+#: "c'est" is in the dictionary, but is two words all the same.
+_ELIDED = re.compile(r"(?:[cdjlmnst]|qu|\w*ll)['’](?=\w)", re.I)
+_CONTRACTED = {
+    "wo": "will", "ca": "can", "sha": "shall", "ai": "be", "n't": "not", "'ll": "will", "'re": "be",
+    "'m": "be", "'ve": "have",
+}  # fmt: skip
+_BEFORE_IS = ("it", "he", "she", "that", "there", "here", "what", "who", "where", "how")
+
+
+def knows_forms(language: str | None) -> bool:
+    """Whether inflected forms are found, or the language has none."""
+    return has_lemmas(language) or language in ("ja", "ko", "zh", "th", "vi", "lo", "km", "my")
+
+
+def tokenise(sentence: str, language: str | None) -> list[Token]:
+    tokens: list[Token] = []
+    opens = True
+    for piece in _PIECE.finditer(sentence):
+        read = _remembered if len(piece[0]) <= _LONGEST_REMEMBERED else _read
+        at = piece.start()
+        tokens += [
+            Token(at + token[0], at + token[1], *token[2:]) for token in read(piece[0], language, opens)
+        ]
+        opens = piece[0][-1] in _BEFORE_A_START or (opens and not any(map(str.isalpha, piece[0])))
+    return tokens
+
+
+def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
+    if language in ("ja", "ko") and not piece.isascii():
+        return _by_morphemes(piece, language)
+    tokens, before = [], ""
+    for start, end in [(0, len(piece))] if piece.isascii() and piece.isalpha() else _spans(piece, language):
+        form = fold(piece[start:end])
+        stays = form in ("wo", "ca", "sha", "ai") and fold(piece[end : end + 3]) != "n't"
+        if (
+            language == "en"
+            and not stays
+            and (form in _CONTRACTED or (form == "'s" and before in _BEFORE_IS))
+        ):
+            tokens.append(Token(start, end, (_CONTRACTED.get(form, "be"),)))
+        else:
+            likely, unlikely = lemmas_of(piece[start:end], language, opens)
+            tokens.append(Token(start, end, likely, unlikely=unlikely))
+        opens, before = piece[end - 1] in _BEFORE_A_START or (opens and not form.isalpha()), form
+    return tokens
+
+
+_remembered = lru_cache(1 << 16)(_read)
+
+
+def _by_morphemes(piece: str, language: str) -> list[Token]:
+    read = morphemes.japanese if language == "ja" else morphemes.korean
+    # MeCab knows only composed letters, and stops at a null.
+    tokens = read(unicodedata.normalize("NFC", piece).replace("\0", " "))
+    if unicodedata.is_normalized("NFC", piece):
+        return tokens
+    place = {len(unicodedata.normalize("NFC", piece[:at])): at for at in range(len(piece) + 1)}
+    return [t._replace(start=place.get(t.start, 0), end=place.get(t.end, len(piece))) for t in tokens]
+
+
+def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
+    """ICU's words, with a hyphenated compound as one, and emphasis marks and clitics apart."""
+    spans: list[tuple[int, int]] = []
+    for start, end in _chinese(piece) if language == "zh" else boundaries(piece):
+        joined = start > 1 and piece[start - 1] in _HYPHENS and spans[-1][0] == start - 1
+        if joined and _is_spaced_letter(piece[start]) and _is_spaced_letter(piece[start - 2]):
+            start = spans[-2][0]
+            del spans[-2:]
+        spans.append((start, end))
+    for start, end in spans:
+        word = piece[start:end]
+        first, last = end - len(word.lstrip("_")), start + len(word.rstrip("_"))
+        if first >= last:
+            yield start, end
+            continue
+        edges = [start, first, *(first + cut for cut in _cuts(piece[first:last], language)), last, end]
+        yield from ((a, b) for a, b in pairwise(edges) if a < b)
+
+
+def _chinese(piece: str) -> list[tuple[int, int]]:
+    """ICU's dictionary lists pairs such as 也是 and 她在 as words, which jieba's parts."""
+    import rjieba
+
+    more = (at for at in accumulate(map(len, rjieba.cut(piece, False))) if UNSPACED.match(piece, at - 1))
+    return list(pairwise(sorted({*(edge for span in boundaries(piece) for edge in span), *more})))
+
+
+def _is_spaced_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" and not UNSPACED.match(character)
+
+
+def _cuts(word: str, language: str | None) -> list[int]:
+    """Where clitics part from a word."""
+    if word.isalnum() or len(word) > _LONGEST_REMEMBERED or fold(word) in _FIXED_IN_FRENCH:
+        return []
+    if language in ("fr", "it", "ca") and fold(word) != "c'est-à-dire" and (elided := _ELIDED.match(word)):
+        return [elided.end(), *(elided.end() + cut for cut in _cuts(word[elided.end() :], language))]
+    is_whole = language != "en" and is_known(word, language)
+    pattern = _ENCLITICS.get(language or "en")
+    if pattern and not is_whole and (clitic := pattern.search(word, 1)):
+        return [*_cuts(word[: clitic.start()], language), clitic.start()]
+    # In Cyrillic and Hebrew an apostrophe is a letter.
+    inside = re.search(r"(?<=[\0-\u03ff])['’]|_(?=['’])", word)
+    if not inside or is_whole or language == "en":
+        return []
+    return [inside.end() if language in ("fr", "it", "ca") else inside.start()]

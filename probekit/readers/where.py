@@ -1,0 +1,64 @@
+"""Choosing documents or usages by their metadata."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from probekit.errors import ProbekitError, suggest
+from probekit.tokens import fold
+from probekit.usage import Usage
+
+_VALUES_KEPT = 200
+
+
+class Where:
+    """Conditions such as `party=LAB`. Those on one column are alternatives, and every column must pass."""
+
+    def __init__(self, conditions: Iterable[str]) -> None:
+        self._wanted: dict[str, dict[str, str]] = defaultdict(dict)
+        for condition in conditions:
+            column, equals, value = (part.strip() for part in condition.partition("="))
+            if not column or not equals or column[-1] in "<>!" or value.startswith("="):
+                raise ProbekitError(f"--where {condition}: write COLUMN=VALUE, as in party=LAB.")
+            self._wanted[column.lower()][fold(value)] = value
+        self._columns: set[str] = set()
+        self._values: dict[str, dict[str, str]] = defaultdict(dict)
+        self._passed = self._failed = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._wanted)
+
+    def passes(self, meta: Mapping[str, str]) -> bool:
+        self._columns.update(meta)
+        passed = True
+        for column, wanted in self._wanted.items():
+            # A table's column `id` is written out as `meta_id`, and may be asked for so.
+            value = meta.get(column, meta.get(column.removeprefix("meta_"), ""))
+            if (folded := fold(value.strip())) in wanted or len(self._values[column]) < _VALUES_KEPT:
+                self._values[column][folded] = value
+            passed &= folded in wanted
+        self._passed += passed
+        self._failed += not passed
+        return passed
+
+    def among(self, usages: list[Usage], notes: list[str]) -> list[Usage]:
+        """The usages that pass. Their `pos` and `sense` count as columns."""
+        if not self:
+            return usages
+        kept = [u for u in usages if self.passes({"pos": u.pos or "", "sense": u.sense or "", **u.meta})]
+        notes += self.outcome()
+        return kept
+
+    def outcome(self) -> list[str]:
+        """Notes, once everything has been offered. A condition that nothing could meet is an error."""
+        notes = []
+        for column, wanted in self._wanted.items():
+            if not {column, column.removeprefix("meta_")} & self._columns:
+                known = suggest(column, sorted(self._columns)) if self._columns else "It has no metadata."
+                raise ProbekitError(f"--where: the input has no column '{column}'. {known}")
+            for folded in sorted(wanted.keys() - self._values[column].keys()):
+                hint = suggest(wanted[folded], sorted(filter(None, self._values[column].values()))[:30])
+                notes.append(f"--where: nothing has {column}={wanted[folded]}. {hint}")
+        if self._wanted and not self._passed:
+            raise ProbekitError(" ".join(notes) or "--where: nothing meets all of the conditions at once.")
+        kept = (f"{column} is {' or '.join(wanted.values())}" for column, wanted in self._wanted.items())
+        return [f"Only the part where {' and '.join(kept)} is used.", *notes] if self._wanted else []

@@ -1,0 +1,69 @@
+"""Writing a usages file of any length."""
+
+import gzip
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from probekit.errors import ProbekitError
+from probekit.readers.tables import open_table, table_suffix
+from probekit.report.tables import to_csv
+from probekit.system.files import replacing
+
+_SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
+
+
+def check_destination(path: Path, inputs: Sequence[Path]) -> None:
+    if table_suffix(path) not in _SUFFIXES or path.is_dir() or path.name.lower().endswith(".parquet.gz"):
+        raise ProbekitError(f"--out {path}: give a file name that ends in {', '.join(_SUFFIXES)}.")
+    if path.resolve() in inputs:
+        raise ProbekitError(f"--out {path}: that is one of the inputs. Choose another name.")
+    is_ours = not path.exists() or not path.stat().st_size
+    with suppress(ProbekitError), open_table(path) as table:
+        is_ours |= table.has("word", "text", "rest", "source") and not table.has("sense")
+    if not is_ours:
+        raise ProbekitError(
+            f"--out {path}: that file holds senses or other work. Remove it, or choose another."
+        )
+
+
+def named_columns(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
+    return frame.reindex(columns=list(names)).set_axis(list(names.values()), axis=1)
+
+
+def write_usages(frames: Iterable[pd.DataFrame], names: Mapping[str, str], path: Path) -> None:
+    """`names` gives the columns, and need not be complete until the last frame has come."""
+    with tempfile.TemporaryFile() as spool:
+        sizes = [spool.write(pickle.dumps(frame)) for frame in frames]
+        spool.seek(0)
+        parts = (named_columns(pickle.load(spool), names) for _ in sizes)
+        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+        with replacing(path) as scratch, opener(scratch, "wb") as stream:
+            if table_suffix(path) == ".parquet":
+                _write_parquet(parts, list(names.values()), stream)
+            else:
+                stream.writelines(text.encode() for text in _as_text(parts, table_suffix(path)))
+
+
+def _as_text(parts: Iterable[pd.DataFrame], suffix: str) -> Iterator[str]:
+    for index, part in enumerate(parts):
+        if suffix == ".jsonl":
+            yield part.to_json(orient="records", lines=True, force_ascii=False)
+        else:
+            # Excel needs the mark to read UTF-8.
+            yield "\ufeff" * (not index) + to_csv(part, "\t" if suffix == ".tsv" else ",", header=not index)
+
+
+def _write_parquet(parts: Iterable[pd.DataFrame], columns: Sequence[str], stream: Any) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet
+
+    schema = pa.schema([(name, pa.int64() if name in ("start", "end") else pa.string()) for name in columns])
+    with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
+        for part in parts:
+            writer.write_table(pa.Table.from_pandas(part.astype(object), schema, preserve_index=False))

@@ -1,0 +1,57 @@
+"""Searching running text. Set PROBEKIT_BASELINE to a folder with another probekit, to time that beside it."""
+
+import os
+import random
+from collections import Counter
+from unittest.mock import patch
+
+import probekit
+from bench_streaming import write
+from measure import in_a_process
+from probekit.language.function_words import stop_list
+
+SEARCH = """
+import sys, probekit
+corpus = probekit.build("corpus", "text:" + sys.argv[1], language="en", word_list=sys.argv[2])
+found = corpus.component.search(None, int(sys.argv[3]), 0)
+assert all(hits.usages for hits in found.values())
+"""
+
+
+def show(label, *arguments, megabytes_of_text):
+    for name, path in {"ours": "", "baseline": os.environ.get("PROBEKIT_BASELINE")}.items():
+        if path is not None:
+            with patch.dict(os.environ, PYTHONPATH=path):
+                seconds, peak = in_a_process("-P", "-c", SEARCH, *arguments)
+            rate = megabytes_of_text / seconds
+            print(f"{label}, {name}: {seconds:.1f} s, {rate:.1f} MB/s, {peak:,.0f} MB", flush=True)
+
+
+def run(arguments, scratch):
+    usages = probekit.build("corpus", "semcor-sample").component.usages()
+    texts, draw = sorted({usage.text for usage in usages}), random.Random(0)
+    counts = Counter(word for text in texts for word in text.split() if word.isalpha() and word.islower())
+    lemmas = {usage.word for usage in usages} | {word for word in counts if word[-1] not in "sdg"}
+    words = [word for word, _ in counts.most_common() if word in lemmas - stop_list("en")[0]]
+    for count in (20, 300):
+        (scratch / f"{count}.list").write_text("\n".join(words[:count]))
+
+    def sentence(number):
+        # No two are the same, and every twentieth brings a spelling never seen before.
+        return f"Item {number % 997} {number // 997 % 997} x{number // 20} {draw.choice(texts)}"
+
+    size, text = arguments.megabytes, scratch / "t.txt"
+    for layout, each in (("lines", 1), ("paragraphs", 5)):
+        write(text, size * 1e6, lambda n, each=each: sentence(n) + ("\n" if n % each == 0 else " "))
+        for count in (20, 300):
+            show(f"{count} words, {layout}", text, scratch / f"{count}.list", 20, megabytes_of_text=size)
+
+    write(text, 1e8, lambda n: f"{sentence(n)}\n")
+    for limit in (500, 5000):
+        show(f"{limit} usages of 20 words in 100 MB", text, scratch / "20.list", limit, megabytes_of_text=100)
+    lines = text.read_text().splitlines(keepends=True)
+    for count in (2000, 20_000):
+        (folder := scratch / str(count)).mkdir()
+        for index in range(count):
+            (folder / f"{index}.txt").write_text("".join(lines[index::count]))
+        show(f"100 MB in {count} files", folder, scratch / "20.list", 20, megabytes_of_text=100)

@@ -1,0 +1,61 @@
+"""Precision and recall of a search of raw sentences, against a treebank's gold lemmas.
+
+It uses only what probekit 0.1 had, so that it measures that too: python treebanks.py FOLDER [ANALYSER]
+"""
+
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import probekit
+
+TREEBANKS = ("en_ewt", "de_gsd", "fr_gsd", "zh_gsdsimp", "ja_gsd", "ko_gsd", "tr_imst")
+
+
+def gold_sentences(path):
+    """Each distinct sentence, with its words' lemmas and tags. In Korean a lemma is its first morpheme."""
+    sentences = {}
+    for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
+        lines = block.split("\n")
+        text = " ".join(next(line for line in lines if line.startswith("# text = "))[9:].split())
+        rows = [line.split("\t") for line in lines if line.partition("\t")[0].isdigit()]
+        sentences[text] = [(row[2].partition("+")[0] or "+", row[3]) for row in rows]
+    return sentences
+
+
+def score(folder, treebank, ranks=slice(100), **options):
+    """Over pairs of a lemma and a sentence. Also the pairs that are wrong, and those that are missed."""
+    sentences = gold_sentences(Path(folder) / f"{treebank}-ud-dev.conllu")
+    counts = Counter(lemma for own in sentences.values() for lemma, tag in own if tag in ("NOUN", "VERB"))
+    words = [
+        lemma for lemma, _ in counts.most_common() if lemma.replace(".", "").isalnum() or "-" in lemma[1:]
+    ][ranks]
+    gold = {(lemma, text) for text, own in sentences.items() for lemma, _ in own if lemma in words}
+    found = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        # A file for each sentence, so that a usage is traced to it however it is split.
+        texts = list(sentences)
+        for index, text in enumerate(texts):
+            (Path(scratch) / f"{index}.txt").write_text(text, encoding="utf-8")
+        corpus = probekit.build("corpus", "text", path=[scratch], language=treebank[:2], **options).component
+        for word, hits in corpus.search(words, 10**6, 0).items():
+            found |= {(word, texts[int(usage.id.partition(".")[0])]): usage.form for usage in hits.usages}
+    right = len(gold & found.keys())
+    wrong = Counter(f"{word}<{form}" for (word, text), form in found.items() if (word, text) not in gold)
+    return (
+        right / max(len(found), 1),
+        right / len(gold),
+        wrong,
+        Counter(word for word, _ in gold - found.keys()),
+    )
+
+
+if __name__ == "__main__":
+    chosen = {"analyser": sys.argv[2]} if sys.argv[2:] else {}
+    for name in TREEBANKS:
+        if not chosen or chosen["analyser"].startswith(f"spacy:{name[:2]}"):
+            precision, recall, wrong, missed = score(sys.argv[1], name, **chosen)
+            later = "{:.3f}, {:.3f}".format(*score(sys.argv[1], name, slice(100, 300), **chosen)[:2])
+            print(f"{name}: precision {precision:.3f}, recall {recall:.3f}; on the next 200 lemmas {later}")
+            print(f"  wrong: {wrong.most_common(8)}\n  missed: {missed.most_common(8)}")
