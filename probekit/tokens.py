@@ -77,6 +77,8 @@ def respell(word: str) -> str:
 
 def fold(word: str, language: str | None = None) -> str:
     """The spelling under which words are compared: plain letters in any case, with their accents."""
+    if word.isascii() and language not in _RESPELLED_IN:
+        return word.lower()
     own = _RESPELLED_IN.get(language or "")
     return (respell(word).translate(own) if own else respell(word)).lower()
 

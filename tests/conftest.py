@@ -20,6 +20,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A folder of spaCy models that were unpacked, and not installed.
+sys.path += filter(None, [os.environ.get("PROBEKIT_SPACY_MODELS")])
 
 
 @pytest.fixture(autouse=True)

@@ -56,7 +56,7 @@ def test_the_documented_experiment_and_command(tmp_path, monkeypatch):
     assert set(run.tables["clusterability"].usages) == {8}
 
 
-@pytest.mark.parametrize("package", ["analysis", "present", "readers"])
+@pytest.mark.parametrize("package", ["analysis", "present", "readers", "language"])
 def test_the_public_layers_are_documented_and_the_names_exist(package):
     page = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
     section = page.partition(f"## probekit.{package}")[2].partition("\n## ")[0]

@@ -25,8 +25,11 @@ def lot(*keys: object) -> int:
 
 def lots(seed: int, texts: Iterable[str]) -> np.ndarray:
     """`lot(seed, text)` for each of many texts."""
-    start, digest = f"{seed}\0".encode(), hashlib.blake2b
-    drawn = [digest(start + text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts]
+    fresh, drawn = hashlib.blake2b(f"{seed}\0".encode(), digest_size=8).copy, []
+    for text in texts:
+        state = fresh()
+        state.update(text.encode())
+        drawn.append(state.digest())
     return np.frombuffer(b"".join(drawn), ">u8").astype(np.uint64)
 
 

@@ -94,6 +94,8 @@ def lemmas_of(
     form: str, language: str | None, opens: bool = False
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The likely lemmas and the unlikely ones. A form that `opens` a sentence has a capital anyway."""
+    if form.isascii() and form.isalnum() and not form.isalpha() and form not in _entries(language):
+        return (form,), ()
     entries, plain, written = _entries(language), respell(form), spellings(form, language)
     if language in CAPITALISES_NOUNS:
         return _by_case(plain, written, language, opens), ()

@@ -1,41 +1,66 @@
 """Where sentences end."""
 
 import re
-from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, compress, pairwise
+from operator import itemgetter
 
 from sentencex import segment
 
 #: sentencex keeps a quotation whole, however many sentences it holds.
 _LONGEST_QUOTATION = 300
-_OPENING_MARK = re.compile(r"(?<!\S)[\"'“„«‘(\[](?=\s?\w)|[「『“]")
-#: A title, an initial or an ordinal, which simplemma knows better: "M. Dupont", "der 2. Weltkrieg".
-_SHORT_END = re.compile(r"(?<!\S)(?:\d\d?|[A-Z][a-z]{0,2})\. \Z")
+_OPENING_MARK = re.compile(r"[\"'“„«‘(\[](?<!\S.)(?=\s?\w)|[「『“]")
+_MAY_END = re.compile(r"[.?!](?=\W{1,3}[^\W\da-z])|。.")
+_STOP_AFTER_ORDINALS = (
+    "cs",
+    "da",
+    "de",
+    "et",
+    "fi",
+    "hr",
+    "hu",
+    "is",
+    "lv",
+    "nb",
+    "nn",
+    "no",
+    "sk",
+    "sl",
+    "tr",
+)
+_last_five = itemgetter(slice(-5, None))
 
 
-def split_sentences(paragraphs: Iterable[str], language: str | None) -> list[str]:
-    sentences: list[str] = []
+def split_sentences(paragraphs: Sequence[str], language: str | None) -> list[str]:
+    """The paragraphs have no white space round them."""
+    parts: list[str] = []
     for text in paragraphs:
         # Where each line is a sentence, this is several times quicker than asking.
-        if text.isascii() and text.find(".", 0, -2) < 0 and text.find("?", 0, -2) < 0 and "!" not in text:
-            sentences.append(text)
+        if text.find(".", 0, -2) < 0 and text.isascii() and text.find("?", 0, -2) < 0 and "!" not in text:
+            parts.append(text)
         else:
-            sentences += _split(text, language)
-    return sentences
+            parts += segment(language or "en", text)
+    if len(parts) > len(paragraphs):
+        _rejoin(parts, language)
+    for at in reversed([at for at, part in enumerate(parts) if len(part) > _LONGEST_QUOTATION]):
+        if _MAY_END.search(parts[at]):
+            parts[at : at + 1] = _inside_quotations(parts[at], language)
+    return list(filter(None, map(str.strip, parts)))
 
 
-def _split(paragraph: str, language: str | None) -> list[str]:
-    sentences: list[str] = []
-    may_go_on = False
-    for part in segment(language or "en", paragraph):
-        if may_go_on and _is_one(f"{sentences[-1]} {part}", language):
-            part = f"{sentences.pop()} {part}"
-        if len(part) > _LONGEST_QUOTATION and _OPENING_MARK.search(part):
-            sentences += _inside_quotations(part, language)
-        elif sentence := part.strip():
-            sentences.append(sentence)
-        may_go_on = _SHORT_END.search(part, len(part) - 5) is not None
-    return sentences
+@lru_cache(1 << 18)
+def _may_go_on(ending: str) -> bool:
+    """Whether it ends in a title, an initial or an ordinal, which simplemma knows better: "der 2. Tag"."""
+    return bool(re.search(r"(?:^(?=.{,4}$)|\s)(?:\d\d?|[A-Z][a-z]?)\. \Z", ending))
+
+
+def _rejoin(parts: list[str], language: str | None) -> None:
+    """Moves a part that ends no sentence into the next, and leaves it empty."""
+    for at in list(compress(range(len(parts) - 1), map(_may_go_on, map(_last_five, parts)))):
+        is_a_plain_number = parts[at][-3].isdigit() and language not in _STOP_AFTER_ORDINALS
+        if not is_a_plain_number and _is_one(parts[at] + parts[at + 1], language):
+            parts[at : at + 2] = "", parts[at] + parts[at + 1]
 
 
 def _is_one(text: str, language: str | None) -> bool:
@@ -46,5 +71,6 @@ def _is_one(text: str, language: str | None) -> bool:
 
 def _inside_quotations(text: str, language: str | None) -> list[str]:
     parts = segment(language or "en", _OPENING_MARK.sub("_", text))
+    _rejoin(parts, language)
     edges = [0, *accumulate(map(len, parts[:-1])), len(text)]
-    return [sentence for start, end in pairwise(edges) if (sentence := text[start:end].strip())]
+    return [text[start:end] for start, end in pairwise(edges)]

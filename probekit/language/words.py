@@ -40,6 +40,8 @@ def knows_forms(language: str | None) -> bool:
 
 
 def tokenise(sentence: str, language: str | None) -> list[Token]:
+    if sentence.isalnum():
+        return _read(sentence, language, True)
     tokens: list[Token] = []
     opens = True
     for piece in _PIECE.finditer(sentence):
@@ -56,7 +58,7 @@ def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
     if language in ("ja", "ko") and not piece.isascii():
         return _by_morphemes(piece, language)
     tokens, before = [], ""
-    for start, end in [(0, len(piece))] if piece.isascii() and piece.isalpha() else _spans(piece, language):
+    for start, end in _spans(piece, language):
         form = fold(piece[start:end])
         stays = form in ("wo", "ca", "sha", "ai") and fold(piece[end : end + 3]) != "n't"
         if (
@@ -87,6 +89,9 @@ def _by_morphemes(piece: str, language: str) -> list[Token]:
 
 def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
     """ICU's words, with a hyphenated compound as one, and emphasis marks and clitics apart."""
+    if (word := piece.rstrip(',.;:!?")')).isascii() and word.isalnum():
+        yield from pairwise([0, *range(len(word), len(piece) + 1)])
+        return
     spans: list[tuple[int, int]] = []
     for start, end in _chinese(piece) if language == "zh" else boundaries(piece):
         joined = start > 1 and piece[start - 1] in _HYPHENS and spans[-1][0] == start - 1
@@ -95,8 +100,7 @@ def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
             del spans[-2:]
         spans.append((start, end))
     for start, end in spans:
-        word = piece[start:end]
-        first, last = end - len(word.lstrip("_")), start + len(word.rstrip("_"))
+        first, last = end - len(piece[start:end].lstrip("_")), start + len(piece[start:end].rstrip("_"))
         if first >= last:
             yield start, end
             continue

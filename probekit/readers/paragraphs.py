@@ -7,6 +7,8 @@ from itertools import chain, pairwise
 from statistics import median
 from typing import Literal
 
+import numpy as np
+
 from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_known
 from probekit.language.function_words import stop_list
 from probekit.tokens import UNSPACED, respell
@@ -17,7 +19,6 @@ _LINES_TO_JUDGE = 200
 _WIDEST_WRAP = 140
 _ENDS_A_SENTENCE = re.compile(r"[.!?;:…。！？।؟]\W*$")
 _FULL_STOP = re.compile(r"[.!?।](\W|$)|。")
-_BREAK_IN_A_SENTENCE = re.compile(r"\n(?<=[\w,-]\n)(?=[^\n])")
 #: Encoders know the plain letters, and would group usages by how they were printed.
 _AS_PRINTED = {letter: respell(letter) for letter in "ſﬀﬁﬂﬃﬄﬅﬆ\u00ad\ufeff"}
 _SPACES = {chr(code): " " for code in range(0x3001) if chr(code).isspace() and chr(code) not in " \n"}
@@ -34,7 +35,15 @@ def mended(text: str) -> str:
     for odd, plain in _ODD_IN_ASCII if text.isascii() else _ODD:
         if odd in text:
             text = text.replace(odd, plain)
-    return re.sub("  +", " ", text) if "  " in text else text
+    return re.sub("  +", " ", text) if _has_double_space(text) else text
+
+
+def _has_double_space(text: str) -> bool:
+    if len(text) < 5000:
+        return "  " in text
+    # Python's own search stops at every space, and is ten times slower.
+    spaces = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8) == ord(" ")
+    return bool((spaces[1:] & spaces[:-1]).any())
 
 
 def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -> Iterator[list[str]]:
@@ -50,9 +59,9 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
         if style == "lines":
             found = text.split("\n")
         elif style == "sentences":
-            found = _rejoined(_trimmed(text), language).split("\n")
+            found = _rejoined(list(map(str.strip, text.split("\n"))), language)
         else:
-            parts = _trimmed(text).split("\n\n")
+            parts = "\n".join(map(str.strip, text.split("\n"))).split("\n\n")
             found = [own for part in parts for own in _unwrapped(part.strip("\n"), language)]
         yield list(filter(None, map(str.strip, found)))
 
@@ -60,10 +69,6 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
 def one_line(text: str, language: str | None) -> str:
     """A paragraph whose line breaks mean nothing, as in XML."""
     return _joined(list(filter(None, map(str.strip, mended(text).split("\n")))), language)
-
-
-def _trimmed(text: str) -> str:
-    return text.replace(" \n", "\n").replace("\n ", "\n")
 
 
 def _less_its_end(text: str, separator: str) -> tuple[str, str]:
@@ -96,18 +101,16 @@ def _function_words(language: str | None) -> frozenset[str]:
     return stop_list(language)[0]
 
 
-def _rejoined(text: str, language: str | None) -> str:
+def _rejoined(lines: list[str], language: str | None) -> list[str]:
     """Among lines that end at a full stop, one that breaks off goes on in the next."""
-    parts, done = [], 0
-    for found in _BREAK_IN_A_SENTENCE.finditer(text):
-        at = found.start()
-        before, after = text[max(at - 60, done) : at].rpartition("\n")[2], text[at + 1 : at + 60]
-        needs_more = before[-1:] in ",-" or before.rpartition(" ")[2] in _function_words(language)
-        if after[0].islower() or (needs_more and len(before) > 25):
-            cut, between = _seam(before, after, language)
-            parts += [text[done : at - cut], between]
-            done = at + 1
-    return "".join([*parts, text[done:]])
+    broken = [at for at, line in enumerate(lines[:-1]) if line[-1:] not in ".?!"]
+    for at in reversed(broken):
+        line, following = lines[at : at + 2]
+        needs_more = line[-1] in ",-" or line.rpartition(" ")[2] in _function_words(language)
+        goes_on = following[:1].islower() or (following and needs_more and len(line) > 25)
+        if goes_on and (line[-1].isalnum() or line[-1] in ",-"):
+            lines[at : at + 2] = _joined([line, following], language), ""
+    return lines
 
 
 def _unwrapped(paragraph: str, language: str | None) -> list[str]:

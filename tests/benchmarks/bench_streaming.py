@@ -2,7 +2,6 @@
 
 import random
 
-
 import probekit
 from measure import in_a_process
 from samples import eurosense_sentence

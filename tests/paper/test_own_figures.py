@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import probekit
+import treebanks
 from probekit.analysis import stats
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import by_word
@@ -91,3 +92,15 @@ def test_one_sense_for_monosemous_words(semcor):
     print(f"\n{tables['trade_off'][['threshold', 'value']].round(3)}")
     one = np.array(tables["words"].senses == 1)
     assert show("One sense", stats.proportion(int(one.sum()), len(one))) == pytest.approx(0.79, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("treebank", "least"),
+    [(name, (0.95, 0.9)) for name in ("en_ewt", "de_gsd", "fr_gsd", "tr_imst")]
+    + [(name, (0.9, 0.8)) for name in ("zh_gsdsimp", "ja_gsd")]
+    + [("ko_gsd", (0.85, 0.9))],
+)
+def test_finding_lemmas_in_raw_sentences(shared, treebank, least):
+    precision, recall, *_ = treebanks.score(shared / "data" / "ud", treebank)
+    print(f"\n{treebank}: precision {precision:.3f}, recall {recall:.3f}")
+    assert precision >= least[0] and recall >= least[1]

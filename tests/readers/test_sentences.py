@@ -63,3 +63,32 @@ def test_a_damaged_archive_is_named(tmp_path):
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"Some text. " * 100)[:-20])
     with pytest.raises(ProbekitError, match=r"a.txt.gz cannot be read"):
         list(read_sentences([tmp_path / "a.txt.gz"], "en"))
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "See chapter 5.|The U.N. Security Council met.|So did J. Smith."),
+        ("de", "Der 2. Weltkrieg endete.|Dr. Müller zahlt 3 Mrd. Euro, d. h. viel."),
+        ("fr", "M. Martin voit M. Dupont ici.|Il part."),
+        ("en", '"' + "The bank was shut all day.|" * 14 + 'We went home."'),
+    ],
+)
+def test_where_sentences_end(tmp_path, language, text):
+    (tmp_path / "t.txt").write_text(text.replace("|", " "), encoding="utf-8")
+    assert [own for _, _, own in read_sentences([tmp_path / "t.txt"], language)] == text.split("|")
+
+
+@pytest.mark.parametrize(
+    ("language", "broken", "whole"),
+    [
+        ("en", "har-\nbour", "harbour"),
+        ("en", "dog-\ntired", "dog-tired"),
+        ("de", "Ein-\nund Ausgang", "Ein- und Ausgang"),
+        ("de", "EU-\nKommission", "EU-Kommission"),
+        ("zh", "银\n行", "银行"),
+    ],
+)
+def test_a_word_broken_at_a_line_s_end(tmp_path, language, broken, whole):
+    (tmp_path / "t.txt").write_text(broken, encoding="utf-8")
+    assert [own for _, _, own in read_sentences([tmp_path / "t.txt"], language, layout="wrapped")] == [whole]

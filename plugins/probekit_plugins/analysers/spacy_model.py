@@ -35,7 +35,9 @@ class SpacyModel:
 
     def provenance(self) -> Provenance:
         about = self._pipeline.meta if "_pipeline" in vars(self) else None
-        return Provenance(version=about and f"{about['lang']}_{about['name']} {about['version']}, {_library()}")
+        return Provenance(
+            version=about and f"{about['lang']}_{about['name']} {about['version']}, {_library()}"
+        )
 
     def sentences(self, paragraphs: Sequence[str], language: str | None) -> Iterable[str]:
         # The parser could do this too, but only by reading every sentence.

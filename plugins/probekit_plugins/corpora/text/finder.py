@@ -4,22 +4,23 @@ Most of a text is spellings that were seen before. So each piece, which is what 
 looked at once, and a sentence is analysed whole only if one of its pieces needs the others.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from probekit import Named, Token
 from probekit.language.matching import Doubt, Hit, Matcher
 from probekit.language.words import tokenise
 from probekit.protocols import Analyser, Array
+from probekit_plugins.corpora.text.pieces import Pieces
 from probekit_plugins.corpora.text.stream import Batch
 
 #: Bounds the memory for the pieces seen, however large the text.
-_MAX_PIECES = 600_000
+_MAX_PIECES = 500_000
 _LONGEST_REMEMBERED = 40
 _NOTHING, _NEEDS_ITS_SENTENCE = 0, 1
 #: Put before a piece, to see how it is read when it opens no sentence.
@@ -70,19 +71,27 @@ class Finder:
         self.met_unlinked = self.met_raw_text = False
         self._forget()
 
-    def hits(self, batch: Batch) -> Hits:
+    def hits(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
+        # Arrow cuts one batch into pieces on another core, while Python reads the next.
+        with ThreadPoolExecutor(1) as cutter:
+            waiting: list[tuple[Batch, Future[Pieces | None]]] = []
+            for batch in batches:
+                waiting.append((batch, cutter.submit(Pieces.of, _raw_texts(batch))))
+                if len(waiting) > 1:
+                    yield self._in(*waiting.pop(0))
+            yield from starmap(self._in, waiting)
+
+    def _in(self, batch: Batch, cut: Future[Pieces | None]) -> tuple[Batch, Hits]:
         raw = np.setdiff1d(np.arange(len(batch.texts)), list(batch.annotations), assume_unique=True)
         found, whole = [], []
-        if len(raw):
+        if pieces := cut.result():
             self.met_raw_text, self.met_unlinked = True, self.met_unlinked or not self._links
-            quick, needed = self._by_pieces(
-                [batch.texts[at] for at in raw] if batch.annotations else batch.texts
-            )
+            quick, needed = self._by_pieces(pieces)
             found.append(np.stack([raw[quick[0]], *quick[1:]]))
             whole = raw[needed].tolist()
         slow = list(self._by_sentences(batch, whole))
         rows = np.concatenate([*found, np.array(slow, np.int64).reshape(-1, 3).T], axis=1)
-        return Hits(*(rows[:, np.argsort(rows[0], kind="stable")] if slow else rows))
+        return batch, Hits(*(rows[:, np.argsort(rows[0], kind="stable")] if slow else rows))
 
     def judge(self, piece: str) -> int:
         """A piece's verdict: one of the two above, or the number of the hits that it always holds."""
@@ -118,18 +127,14 @@ class Finder:
         self._counts = [0, 0]
         self._hits: list[tuple[int, int]] = []
 
-    def _by_pieces(self, texts: Sequence[str]) -> tuple[Array, Array]:
+    def _by_pieces(self, pieces: Pieces) -> tuple[Array, Array]:
         """The hits that pieces settle, as three rows, and the sentences that they do not settle."""
         if len(self._verdicts) > _MAX_PIECES:
             self._forget()
-        split = pc.split_pattern(pa.array(texts, pa.large_string()), " ")
-        coded = split.flatten().dictionary_encode()
-        kinds, firsts = coded.indices.to_numpy(), split.offsets.to_numpy()
-        pieces = coded.dictionary.to_numpy(zero_copy_only=False)
-        verdicts = np.fromiter(map(self._verdicts.__getitem__, pieces), np.int32, len(pieces))[kinds]
-        at = np.flatnonzero(verdicts)
-        verdicts, sentences = verdicts[at], pc.list_parent_indices(split).to_numpy()[at]
-        is_needed = np.zeros(len(texts), bool)
+        verdicts = np.fromiter(map(self._verdicts.__getitem__, pieces.distinct), np.int32)
+        at = np.flatnonzero(verdicts.astype(bool).take(pieces.kinds))
+        verdicts, sentences = verdicts[pieces.kinds[at]], pieces.sentences_of(at)
+        is_needed = np.zeros(len(pieces.firsts), bool)
         is_needed[sentences[verdicts == _NEEDS_ITS_SENTENCE]] = True
         counts = np.array(self._counts)
         each = counts[verdicts] * ~is_needed[sentences]
@@ -139,11 +144,9 @@ class Finder:
             len(at)
         )
         within, matches = np.array(self._hits, np.int64).reshape(-1, 2)[rows].T
-        widths = (pc.utf8_length(coded.dictionary).to_numpy() + 1)[kinds]
-        ends = widths.cumsum()
-        first = firsts[sentences]
-        starts = (ends[at] - widths[at]) - (ends[first] - widths[first]) + within
-        return np.stack([sentences, starts, matches]), np.flatnonzero(is_needed)
+        return np.stack([sentences, pieces.starts_of(at, sentences) + within, matches]), np.flatnonzero(
+            is_needed
+        )
 
     def _by_sentences(self, batch: Batch, raw: Sequence[int]) -> Iterator[tuple[int, int, int]]:
         analysed = self._analyser.tokens([batch.texts[at] for at in raw], self._language) if raw else ()
@@ -167,6 +170,11 @@ class Finder:
                 self.matches.append(match)
             numbered.append((first, self._numbers[match]))
         return tuple(numbered)
+
+
+def _raw_texts(batch: Batch) -> Sequence[str]:
+    own = batch.annotations
+    return [text for at, text in enumerate(batch.texts) if at not in own] if own else batch.texts
 
 
 def with_lemmas(text: str, tokens: Sequence[Token], language: str | None) -> Sequence[Token]:

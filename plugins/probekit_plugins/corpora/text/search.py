@@ -38,27 +38,28 @@ class Search:
         return [target.name for at, target in enumerate(self.targets) if at not in found]
 
     def every_usage(self, batches: Iterable[Batch]) -> Iterator[Usage]:
-        for batch in batches:
-            hits = self._counted(batch)
+        for batch, hits in self._counted(batches):
             columns = _columns(batch, hits, np.arange(len(hits.starts)))
             yield from map(self._usage, *(column.tolist() for column in columns))
 
     def sample(self, batches: Iterable[Batch], limit: int, seed: int) -> dict[str, Found]:
         samples, background = Samples(len(self.targets), limit), Samples(1, BACKGROUND_TEXTS)
-        for batch in batches:
+        for batch, hits in self._counted(batches):
             # Copies of a sentence draw the same lot, which is how they are recognised.
-            drawn, hits = lots(seed, map(str.lower, batch.texts)), self._counted(batch)
+            drawn = lots(seed, map(str.lower, batch.texts))
             groups, tickets = self._target_of[hits.matches], drawn[hits.sentences]
             own = samples.may_enter(groups, tickets)
             samples.offer(groups[own], tickets[own], *_columns(batch, hits, own))
             groups = np.zeros(len(drawn), int)
+            # These stand in if the text has only very short sentences.
+            self.background = self.background or batch.texts[:BACKGROUND_TEXTS]
             ordinary = [
                 at for at in background.may_enter(groups, ~drawn).tolist() if _is_prose(batch.texts[at])
             ]
             background.offer(
                 groups[ordinary], ~drawn[ordinary], objects([batch.texts[at] for at in ordinary])
             )
-        self.background = [text for texts in background.columns()[1:] for text in texts]
+        self.background = [text for texts in background.columns()[1:] for text in texts] or self.background
         columns = [column.tolist() for column in samples.columns()[1:]]
         return self._found(map(self._usage, *columns) if columns else ())
 
@@ -86,16 +87,17 @@ class Search:
         target = self.targets[match.target]
         return target.word if match.doubt == "untagged" else target.name
 
-    def _counted(self, batch: Batch) -> Hits:
-        """The batch's usages. All its hits, near misses too, are added to the counts."""
-        hits = self.finder.hits(batch)
-        new = [m.target if m.doubt in COUNTED else -1 for m in self.finder.matches[len(self._target_of) :]]
-        self._target_of = np.append(self._target_of, np.array(new, np.int64))
-        self._counts = np.pad(self._counts, (0, len(new))) + np.bincount(
-            hits.matches, minlength=len(self._target_of)
-        )
-        kept = self._target_of[hits.matches] >= 0
-        return Hits(hits.sentences[kept], hits.starts[kept], hits.matches[kept])
+    def _counted(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
+        """Each batch with its usages. All its hits, near misses too, are added to the counts."""
+        for batch, hits in self.finder.hits(batches):
+            new = [
+                m.target if m.doubt in COUNTED else -1 for m in self.finder.matches[len(self._target_of) :]
+            ]
+            self._target_of = np.append(self._target_of, np.array(new, np.int64))
+            self._counts = np.pad(self._counts, (0, len(new)))
+            self._counts += np.bincount(hits.matches, minlength=len(self._counts))
+            kept = self._target_of[hits.matches] >= 0
+            yield batch, Hits(hits.sentences[kept], hits.starts[kept], hits.matches[kept])
 
     def _usage(self, text: str, origin: Origin, number: int, start: int, index: int) -> Usage:
         match = self.finder.matches[index]

@@ -17,7 +17,7 @@ from probekit_plugins.corpora.formats import metadata
 from probekit_plugins.corpora.formats.choosing import READERS
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_CHARACTERS = 3_000_000
 #: Tokens and metadata take far more memory than their text does.
 _BATCH_PASSAGES = 2000
 
