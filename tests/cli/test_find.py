@@ -34,7 +34,7 @@ def test_a_found_file_is_read_back_whole(cli, tmp_path, name):
 
 def test_find_loads_no_model(tmp_path):
     (tmp_path / "t.txt").write_text(TEXT)
-    code = "import sys, probekit; probekit.find('t.txt', 'bank'); assert not {'torch', 'spacy'} & set(sys.modules)"
+    code = "import sys, probekit; probekit.find('t.txt'); assert not {'torch', 'spacy'} & {*sys.modules}"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

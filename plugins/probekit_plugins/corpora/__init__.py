@@ -22,6 +22,6 @@ COMPONENTS = [
     _corpus("documents:path", "text:RunningText", "Your own documents, in a table",
             "a column text, and any others as metadata", format="documents"),
     _corpus("conllu:path", "text:RunningText", "CoNLL-U, with its own lemmas and tags", format="conllu"),
-    _corpus("vertical:path", "text:RunningText", "Vertical text, with a token on each line", format="vertical"),
+    _corpus("vertical:path", "text:RunningText", "Vertical text, with a token a line", format="vertical"),
     _corpus("tei:path", "text:RunningText", "TEI, plain or annotated", format="tei"),
 ]  # fmt: skip

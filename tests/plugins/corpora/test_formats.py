@@ -118,10 +118,13 @@ def test_the_columns_of_vertical_text(header, line, options):
 
 def test_plain_tei_as_editions_have_it():
     header = """<teiHeader><fileDesc><titleStmt><title>The bank</title><author>A. N.</author></titleStmt>
-    <publicationStmt><date when="2020"/></publicationStmt><sourceDesc><bibl><date>1790</date></bibl></sourceDesc>
+    <publicationStmt><date when="2020"/></publicationStmt>
+    <sourceDesc><bibl><date>1790</date></bibl></sourceDesc>
     </fileDesc><particDesc><person xml:id="ann"><sex value="F"/></person></particDesc></teiHeader>"""
-    body = """<div type="letter"><head>A bank</head><p>On the <hi>river</hi><note>A bank.</note> ba<lb break="no"/>nk
-    we <choice><sic>satt</sic><corr>sat</corr></choice>.</p><sp who="#ann"><l>The bank</l><l>is shut.</l></sp></div>"""
+    body = """<div type="letter"><head>A bank</head>
+    <p>On the <hi>river</hi><note>A bank.</note> ba<lb break="no"/>nk
+    we <choice><sic>satt</sic><corr>sat</corr></choice>.</p>
+    <sp who="#ann"><l>The bank</l><l>is shut.</l></sp></div>"""
     text = (
         f'<?xml version="1.0" encoding="ISO-8859-1"?><TEI>{header}<text>{body}<p>Café bank.</p></text></TEI>'
     )

@@ -9,8 +9,8 @@ from probekit.readers.sentences import blocks_of
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 
 _INSIDE_A_SENTENCE = frozenset((
-    "a", "abbr", "b", "cite", "code", "em", "emph", "font", "foreign", "hi", "i", "mark", "name", "q", "small",
-    "span", "strong", "sub", "sup", "term", "time", "u", "w", "wbr",
+    "a", "abbr", "b", "cite", "code", "em", "emph", "font", "foreign", "hi", "i", "mark", "name", "q",
+    "small", "span", "strong", "sub", "sup", "term", "time", "u", "w", "wbr",
 ))  # fmt: skip
 _NO_TEXT = ("script", "style", "title")
 

@@ -22,7 +22,7 @@ class NamePattern:
         self._keys = [key.strip().lower() for key in parts[1::2]]
         if not self._keys or len(set(self._keys)) < len(self._keys) or len(parts) + pattern.count("*") > 20:
             raise ProbekitError(
-                f"The pattern {pattern!r} should name one to nine parts once each, as '{{year}}-{{speaker}}.txt' does."
+                f"The pattern {pattern!r} should name up to nine parts, once each: '{{year}}-{{who}}.txt'."
             )
         fixed = [re.escape(part).replace(r"\*", "[^/]*") for part in parts[::2]]
         self._pattern, self._regex = pattern, re.compile("([^/]+?)".join(fixed), re.I)
@@ -39,7 +39,7 @@ class NamePattern:
     def outcome(self, files: int) -> list[str]:
         if len(self._unfit) == files:
             raise ProbekitError(f"No file's name fits the pattern {self._pattern!r}: {listed(self._unfit)}.")
-        told = f"The pattern {self._pattern!r} does not fit these names, which give no metadata: {listed(self._unfit)}."
+        told = f"These names do not fit the pattern, and give no metadata: {listed(self._unfit)}."
         return [told] if self._unfit else []
 
 

@@ -61,7 +61,7 @@ def of_matches(
         more = "" if "spacy" in who else f" {cure}"
         yield f"{who} cannot be sure of some forms, which are not counted: {told}.{more}"
     if told := each("gap", "'{form}' ({count})"):
-        yield f"These have words inside them, and are not counted: {told}. To count them, type ... at the gap."
+        yield f"These have words inside them, and are not counted: {told}. To count them, type ... there."
     if told := each("other lemma", "{word} ({count} as a form of {other})", only_if_unfound=True):
         yield f"These occur only under another lemma: {told}. Ask for that, or list their forms."
     if told := each("other tag", "{word} ({count} as {other})", only_if_unfound=True):
