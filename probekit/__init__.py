@@ -14,14 +14,14 @@ from probekit.tokens import Token
 from probekit.usage import Judgment, Judgments, Provenance, Usage
 
 if TYPE_CHECKING:
-    from probekit.api import Embedding, Run, build, command, embed, find, rank, run, senses
+    from probekit.api import Embedding, Run, benchmark, build, command, embed, find, rank, run, senses
     from probekit.points import Clustering, Points
     from probekit.protocols import Encoded, Runtime
     from probekit.results import Result
     from probekit.study import Plan, Study
 
 _LAZY = {
-    "api": ("Embedding", "Run", "build", "command", "embed", "find", "rank", "run", "senses"),
+    "api": ("Embedding", "Run", "benchmark", "build", "command", "embed", "find", "rank", "run", "senses"),
     "points": ("Clustering", "Points"),
     "protocols": ("Encoded", "Runtime"),
     "results": ("Result",),
@@ -31,8 +31,8 @@ _LAZY = {
 __all__ = [
     "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
     "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Token",
-    "Unavailable", "Undefined", "Usage", "build", "command", "embed", "find", "hookimpl", "option", "rank",
-    "run", "senses",
+    "Unavailable", "Undefined", "Usage", "benchmark", "build", "command", "embed", "find", "hookimpl",
+    "option", "rank", "run", "senses",
 ]  # fmt: skip
 
 

@@ -16,7 +16,7 @@ from probekit.engine import cache
 from probekit.engine.builder import Builder
 from probekit.engine.encoding import CachedEncoder
 from probekit.engine.finding import Finding
-from probekit.engine.inputs import Request, command_named, filled_in
+from probekit.engine.inputs import Request, benchmark_draft, command_named, filled_in
 from probekit.engine.recipe import Draft, load_recipe
 from probekit.engine.registry import Registry
 from probekit.engine.runner import check_precision, execute, open_machines
@@ -185,6 +185,17 @@ def finding(request: Request, limit: int | None, out: PathLike | None) -> Findin
     if out is not None:
         check_destination(Path(out), found.paths)
     return found
+
+
+def benchmark(
+    encoders: Any = None, corpora: Any = None, *, quick: bool = False, seed: int = 0, **run_options: Any
+) -> Run:
+    """Score encoders at every layer. The results are `tables["leaderboard"]` and `tables["benchmark"]`.
+
+    By default the corpora are all the sets that are here. Other keywords are those of `run`.
+    """
+    encoders, corpora = run_options.pop("encoder", encoders), run_options.pop("corpus", corpora)
+    return run(benchmark_draft(encoders, corpora, quick, seed, Registry()), **run_options)
 
 
 def command(

@@ -34,6 +34,8 @@ class Dataset:
     page: str = ""
     #: Whether it can be had from somewhere other than its folder.
     found_elsewhere: Callable[[], bool] | None = None
+    #: Archives that hold `files` between them, each found by its name at any depth.
+    parts: Sequence[DataFile] = ()
 
     @property
     def root(self) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from probekit.components import Named
@@ -70,6 +71,9 @@ class Vectors:
     source_layers: Sequence[int] = ()
     transforms: Sequence[Named[Transform]] = ()
     _steps: Sequence[Callable[[Array], Array]] = ()
+    #: How many usages this run had to encode, and how long that took.
+    encoded: int = 0
+    seconds: float = 0.0
 
     @property
     def label(self) -> str:
@@ -108,6 +112,11 @@ class Vectors:
         for named in transforms:
             view = view._then(named)
         return view
+
+    def since(self, earlier: "Vectors") -> Callable[[Array], Array]:
+        """The function from an earlier view's vectors to this one's, so that several can share one read."""
+        steps = self._steps[len(earlier._steps) :]
+        return lambda vectors: reduce(lambda array, step: step(array), steps, vectors)
 
     def _then(self, named: Named[Transform]) -> "Vectors":
         transform = named.component

@@ -58,6 +58,8 @@ class Traits:
     fingerprint = _Trait[Callable[[], str | None]](lambda: None)
     #: Analyser or encoder: the languages that it is meant for, if not all.
     languages = _Trait[Sequence[str]](())
+    #: Encoder: how many weights it has, found without loading it.
+    parameter_count = _Trait[Callable[[], int | None]](lambda: None)
     #: Encoder: "word" if its vectors compare only within a word.
     scope = _Trait[Literal["word"] | None](None)
     #: Encoder: whether a vector depends on the text and offsets alone, so that more usages share it.

@@ -9,7 +9,7 @@ from typer import Typer
 
 from probekit import Component, hookimpl
 from probekit.datasets import Dataset
-from probekit_plugins import datasets
+from probekit_plugins import benchmark_datasets, datasets
 from probekit_plugins.train_command import train
 
 _PACKAGES = (
@@ -29,7 +29,7 @@ def probekit_recipes() -> Iterable[Path]:
 
 @hookimpl
 def probekit_datasets() -> Iterable[Dataset]:
-    return datasets.ALL
+    return [*datasets.ALL, *benchmark_datasets.ALL]
 
 
 @hookimpl

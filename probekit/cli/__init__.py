@@ -42,9 +42,11 @@ def make_app() -> typer.Typer:
     app.add_typer(storage.cache, name="cache")
     recipe_commands.add_all(app)
     terminal.registry().add_commands(app)
-    # A plugin that had a command of this name before we did keeps it.
-    if "find" not in (own.name or own.callback.__name__ for own in app.registered_commands if own.callback):
-        app.command("find")(finding.find)
+    # A plugin that had a command of one of these names before we did keeps it.
+    taken = {own.name or own.callback.__name__ for own in app.registered_commands if own.callback}
+    for command in (finding.find, running.benchmark):
+        if command.__name__ not in taken:
+            app.command()(command)
     return app
 
 

@@ -33,6 +33,30 @@ def recipe(
     launch(loaded, out, dry_run, strict, device, precision, scheduler)
 
 
+def benchmark(
+    encoders: flags.Encoders = None,
+    corpora: Annotated[
+        list[str] | None,
+        Option("--corpus", metavar="NAME", help="A set to score on. It can be repeated. Default: all that are here."),
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Take 1,000 pairs, or 40 usages a word, of each set.")] = False,
+    seed: Annotated[int, Option(min=0, help="Seeds the samples and folds.")] = 0,
+    settings: flags.Settings = None,
+    out: flags.Out = None,
+    dry_run: flags.DryRun = False,
+    encoding: flags.Encoding = "utf-8",
+    device: flags.Device = None,
+    precision: flags.Precision = "float32",
+    scheduler: flags.Scheduler = None,
+) -> None:
+    """Score how well encoders know word senses, at every layer."""
+    from probekit.cli.launch import launch, load
+    from probekit.engine.inputs import benchmark_draft
+
+    draft = benchmark_draft(encoders or None, corpora or None, quick, seed, terminal.registry())
+    launch(load(draft, settings, encoding), out, dry_run, False, device, precision, scheduler)
+
+
 def embed(
     usages: Annotated[Path, Argument(help="A CSV, TSV, JSON Lines, Parquet or xlsx file of usages.")],
     out: Annotated[Path, Option(metavar="FILE.npz", help="Gets the arrays vectors, layers and ids.")],

@@ -1,6 +1,7 @@
 """Getting an encoder's vectors into the cache, and out of it."""
 
 import tempfile
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -36,6 +37,7 @@ class Tally:
 
     usages: int = 0
     encoded: int = 0
+    seconds: float = 0.0
     dropped: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
     #: The commonest forms that each note is about, unless it is about every one of many.
@@ -84,7 +86,7 @@ class CachedEncoder:
 
     def fill(self, machines: Machines, description: str) -> Tally:
         """Encode what is missing. Each chunk is written while the next is encoded."""
-        units = self.missing()
+        units, started = self.missing(), time.perf_counter()
         if units:
             size = GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
             # A word-scope encoder gets one word a call.
@@ -101,14 +103,14 @@ class CachedEncoder:
                 if writing:
                     writing.result()
         self._store.touch(self._keys.values())
-        return self._tally(encoded=sum(map(len, units)))
+        return self._tally(sum(map(len, units)), time.perf_counter() - started)
 
     def _save(self, chunk: Sequence[Usage], items: Sequence[Item]) -> None:
         self._store.add({self._keys[usage]: item for usage, item in zip(chunk, items, strict=True)})
 
-    def _tally(self, encoded: int) -> Tally:
+    def _tally(self, encoded: int, seconds: float) -> Tally:
         usages, traits = {key: usage for usage, key in self._keys.items()}, self.encoder.traits
-        tally = Tally(len(usages), encoded)
+        tally = Tally(len(usages), encoded, seconds)
         forms: dict[str, Counter[str]] = defaultdict(Counter)
         for key, usage in usages.items():
             if slot := self._store.slot(key, self._order.depth):

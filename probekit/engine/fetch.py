@@ -30,6 +30,11 @@ def fetch(dataset: Dataset, source: str | None = None) -> Path:
         staged.mkdir()
         if source or dataset.archive:
             _stage_copy(dataset, _obtain(dataset, source, scratch), scratch, staged)
+        elif dataset.parts:
+            for part in dataset.parts:
+                _download(dataset, part.url, scratch / part.path)
+                _unpack(scratch / part.path, scratch / "parts" / part.path)
+            _stage_copy(dataset, scratch / "parts", scratch, staged)
         else:
             for file in dataset.missing() or dataset.files:
                 _download(dataset, file.url, staged / file.path)

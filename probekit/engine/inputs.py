@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from probekit.components import plain
-from probekit.engine.builder import load_factory
+from probekit.engine.builder import as_list, load_factory
 from probekit.engine.commands import Command
 from probekit.engine.options import options_of
 from probekit.engine.recipe import Draft, read_draft
@@ -82,6 +82,20 @@ def filled_in(name: str, request: Request, registry: Registry) -> Draft:
             raise ProbekitError(f"The command {name} has no flag '{key}'. {suggest(key, command.flags)}")
         if value is not None:
             draft.set(flag.sets, _as_lexicon(value, flag.file_lexicon, registry), f"--{key}")
+    return draft
+
+
+def benchmark_draft(encoders: Any, corpora: Any, quick: bool, seed: int, registry: Registry) -> Draft:
+    """A set that is named keeps what the shipped recipe says of it, such as its language."""
+    draft = read_draft(registry.find("recipe", "benchmark.toml").item, registry)
+    draft.origin.is_command = True
+    if corpora is not None:
+        known = {own["name"]: own | {"optional": False} for own in draft.document["corpora"] if isinstance(own, dict)}
+        draft.set("corpora", [known.get(own, own) if isinstance(own, str) else own for own in as_list(corpora)], "--corpus")
+    if encoders is not None:
+        draft.set("encoders", as_list(encoders), "--encoder")
+    draft.set("experiment.quick", quick, "--quick")
+    draft.set("seed", seed, "--seed")
     return draft
 
 

@@ -34,6 +34,7 @@ def encoding_record(
         "usages": tally.usages,
         "encoded": tally.encoded,
         "cached": tally.usages - tally.encoded,
+        "seconds": round(tally.seconds, 2),
         "dropped": dict(tally.dropped),
         "notes": dict(tally.notes),
         "noted": tally.noted,

@@ -1,6 +1,7 @@
 """A run's second phase: encode what is missing, and hand the experiment its vectors."""
 
 import time
+from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
@@ -56,6 +57,7 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
             labels = [encoder.named.component.layers()[position] for position in positions]
             read = partial(cached.read, layers=positions, machines=machines)
             view = Vectors(encoder.named, labels, read, machines, job.background, labels)
+            view = replace(view, encoded=tally.encoded, seconds=tally.seconds)
             views[id(job)].append(view.through(recipe.transforms))
             encodings.append(encoding_record(job.corpus, encoder.named, labels, tally))
     schedule.drop_idle_jobs()

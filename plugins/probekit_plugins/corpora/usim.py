@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
+from probekit.gold import Published
 from probekit.readers.tables import read_table
 from probekit.system.files import open_text
 from probekit.system.folders import data_folder
@@ -44,6 +45,10 @@ class Usim:
 
     def judgments(self) -> Judgments:
         return Judgments(_SCALE, self._content.judgments)
+
+    def published(self) -> list[Published]:
+        source = "Liu et al., 2021"
+        return [Published("similarity", "spearman", "MirrorWiC, with no labels", 0.628, "trained for senses", source)]
 
     def provenance(self) -> Provenance:
         content = self._content

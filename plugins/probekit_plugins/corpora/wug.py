@@ -10,12 +10,15 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
+from probekit.gold import Change, Published
 from probekit.present.wording import count_of, listed
 from probekit.readers.offsets import doubts_about_offsets, selects
 from probekit.readers.tables import Row, bounded_lines, records
 from probekit.system.files import open_text
 from probekit.system.folders import data_folder
 from probekit.tokens import language_code
+from probekit_plugins import benchmark_datasets, datasets
+from probekit_plugins.corpora.wug_published import PERITI_AND_TAHMASEBI
 
 _UNASSIGNED = "-1"
 _SUFFIXES = (".csv", ".tsv")
@@ -42,6 +45,23 @@ class WordUsageGraphs:
     def judgments(self) -> Judgments:
         return self._judgments
 
+    def change(self) -> Change | None:
+        stats = self._words[0].parents[1] / "stats"
+        rows = list(self._rows(_table(stats / self._clustering, "stats_groupings"), ("lemma",)))
+        degrees = {unicodedata.normalize("NFC", row.text("lemma")): row.text("change_graded") for row in rows}
+        if len(degrees) < len(rows):
+            self._notes.append("Its degrees of change are for more than two groups, and are not used.")
+            return None
+        named = {word.name: degrees.get(unicodedata.normalize("NFC", word.name)) for word in self._words}
+        try:
+            graded = {word: float(degree) for word, degree in named.items() if degree}
+        except ValueError as error:
+            raise ProbekitError(f"{stats}: change_graded should be a number ({error}).") from None
+        return Change(graded, "grouping") if graded else None
+
+    def published(self) -> list[Published]:
+        return PERITI_AND_TAHMASEBI.get(Path(self.folder).name, [])
+
     def provenance(self) -> Provenance:
         return Provenance(self._notes, self._files, self._dropped)
 
@@ -54,13 +74,13 @@ class WordUsageGraphs:
                 raise ProbekitError(f"{root} holds several data sets. Name one: {listed(parts)}.")
             if words:
                 return words
-        raise Unavailable(
-            f"{root} has no data/WORD/uses.csv or uses.tsv. Check the folder; "
-            "`probekit data get dwug_en` fetches the English set."
-        )
+        cure = "Check the folder; `probekit data get dwug_en` fetches the English set."
+        if self.folder in (dataset.name for dataset in (datasets.DWUG_EN, *benchmark_datasets.ALL)):
+            cure = f"Get it with `probekit data get {self.folder}`."
+        raise Unavailable(f"{root} has no data/WORD/uses.csv or uses.tsv. {cure}")
 
     @cached_property
-    def _cluster_files(self) -> dict[str, Path]:
+    def _clustering(self) -> str:
         root = self._words[0].parents[1] / "clusters"
         choices = sorted(folder.name for folder in root.glob("*") if folder.is_dir())
         if self.clusters and self.clusters not in choices:
@@ -72,8 +92,13 @@ class WordUsageGraphs:
             self._notes.append(
                 f"The senses are those in clusters/{chosen}. Set 'clusters' for {listed(choices[1:])}."
             )
+        return chosen
+
+    @cached_property
+    def _cluster_files(self) -> dict[str, Path]:
+        folder = self._words[0].parents[1] / "clusters" / self._clustering
         # Archives from macOS spell a folder and its file in different ways.
-        return {unicodedata.normalize("NFC", path.stem): path for path in (root / chosen).glob("*.?sv")}
+        return {unicodedata.normalize("NFC", path.stem): path for path in folder.glob("*.?sv")}
 
     @cached_property
     def _usages(self) -> list[Usage]:

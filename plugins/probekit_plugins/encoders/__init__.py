@@ -19,6 +19,8 @@ COMPONENTS = [
     _preset("bert", "google-bert/bert-base-uncased", "BERT base, uncased", languages=("en",)),
     _preset("bert-cased", "google-bert/bert-base-cased", "BERT base, cased", languages=("en",)),
     _preset("mbert", "google-bert/bert-base-multilingual-cased", "Multilingual BERT, cased"),
+    _preset("xlm-r", "FacebookAI/xlm-roberta-base", "XLM-RoBERTa base, for 100 languages"),
+    _preset("xlm-r-large", "FacebookAI/xlm-roberta-large", "XLM-RoBERTa large"),
     _preset("flaubert", "flaubert/flaubert_base_uncased", "FlauBERT base, uncased, for French",
             languages=("fr",), lowercase=True),
     _preset("beto", "dccuchile/bert-base-spanish-wwm-uncased", "BETO, uncased, for Spanish",

@@ -1,0 +1,138 @@
+"""Where the benchmark's sets come from, and on what terms."""
+
+from probekit.datasets import DataFile, Dataset
+
+_GITHUB = "https://raw.githubusercontent.com"
+_PILEHVAR = f"{_GITHUB}/pilehvar/pilehvar.github.io/0253ea205a618ef3b150aa2f9c739e6e50488114"
+_MCL_WIC = f"{_GITHUB}/SapienzaNLP/mcl-wic/30d05d85a9902081bec8ca2eb2ba552e7570b1e7"
+_GLOSSBERT = f"{_GITHUB}/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets"
+_LMMS = f"{_GITHUB}/danlou/LMMS/65f5829a5c9d91a0c46db3633ddf3beb8a0af4e1"
+_NON_COMMERCIAL = "CC BY-NC 4.0. Cite"
+_UNSTATED = "No licence is stated. Cite"
+
+
+def _repository(name: str, commit: str) -> DataFile:
+    return DataFile(f"{commit}.zip", f"https://github.com/{name}/archive/{commit}.zip")
+
+
+WIC = Dataset(
+    "wic",
+    "Word-in-Context: the same sense or not, in English",
+    f"{_NON_COMMERCIAL} Pilehvar and Camacho-Collados (2019).",
+    "wic",
+    [
+        DataFile("dev/dev.data.txt", checksum="sha256:1c360246ffa3904fc1d8f6f16bb7ae0d7980a1a27e9200e9b43c32fd35af11e7"),
+        DataFile("dev/dev.gold.txt"),
+        DataFile("test/test.data.txt"),
+        DataFile("test/test.gold.txt"),
+    ],
+    DataFile("WiC_dataset.zip", f"{_PILEHVAR}/wic/package/WiC_dataset.zip"),
+    "https://pilehvar.github.io/wic/",
+)
+
+_MULTILINGUAL = [f"{split}/multilingual/{split}.{own}-{own}" for split in ("dev", "test") for own in ("en", "ar", "fr", "ru", "zh")]
+_CROSS_LINGUAL = [f"test/crosslingual/test.en-{own}" for own in ("ar", "fr", "ru", "zh")]
+MCL_WIC = Dataset(
+    "mcl-wic",
+    "MCL-WiC: the same sense or not, in five languages and across them",
+    f"{_NON_COMMERCIAL} Martelli, Kalach, Tola and Navigli (2021).",
+    "mcl_wic",
+    [DataFile(f"{stem}.{end}") for stem in (*_MULTILINGUAL, *_CROSS_LINGUAL) for end in ("data", "gold")],
+    page="https://github.com/SapienzaNLP/mcl-wic",
+    parts=[
+        DataFile(f"{name}.zip", f"{_MCL_WIC}/SemEval-2021_MCL-WiC_{name}.zip")
+        for name in ("all-datasets", "test-gold-data")
+    ],
+)
+
+XL_WIC = Dataset(
+    "xl-wic",
+    "XL-WiC: the same sense or not, in Chinese, Japanese and Korean",
+    f"{_NON_COMMERCIAL} Raganato, Pasini, Camacho-Collados and Pilehvar (2020).",
+    "xlwic/xlwic_wn_xlingual",
+    [DataFile(f"{name}/valid.txt") for name in ("chinese_zh", "japanese_ja", "korean_ko")],
+    DataFile("xlwic_wn_xlingual.zip", f"{_PILEHVAR}/xlwic/data/xlwic_wn_xlingual.zip"),
+    "https://pilehvar.github.io/xlwic/",
+)
+
+SCWS = Dataset(
+    "scws",
+    "Stanford Contextual Word Similarities",
+    f"{_UNSTATED} Huang, Socher, Manning and Ng (2012).",
+    "scws",
+    [DataFile("ratings.txt", f"{_LMMS}/external/scws/ratings.txt", "sha256:b371cee6142e6be9fad9129a2b6cc7e3b945b7bc931b355051043fb438c16000")],
+)
+
+_WSD_FILES = {
+    "senseval2/senseval2.data.xml":
+        "5f5fe6a74fdd4ee85ca271c49a3b88131e4a7ba04a11a1392c1333efcbfe9be9",
+    "senseval2/senseval2.gold.key.txt":
+        "1e1c43116dadc796763c59f66cc61aa204cfb1886e5825836a96cf9b96a056e8",
+    "senseval3/senseval3.data.xml":
+        "ecd472808c5f3873b0e90fda6182519e5ed6081929435a67eb7f2c5a8fd36839",
+    "senseval3/senseval3.gold.key.txt":
+        "1faa09ca47a9c4627c0c1078dfc30e39c16d6ce728a532cc670007fbca0be70e",
+    "semeval2007/semeval2007.data.xml":
+        "ff0cb1350acf7d0bf09f05b18c537870c8205f12daa2510099674a227c149f38",
+    "semeval2007/semeval2007.gold.key.txt":
+        "06dce0b5892bb5c625ebfd8755d1a31a5a04df6882709aa29c1dcd44befb3b41",
+    "semeval2013/semeval2013.data.xml":
+        "58682da53cdb24e7563f9a77bc357616eee6863399c2be62f8927c9d5eb20245",
+    "semeval2013/semeval2013.gold.key.txt":
+        "3dcedb0b9bed2906c3651d089236801c5353198ba6eda0575f864e3d18ee81cc",
+    "semeval2015/semeval2015.data.xml":
+        "e0804170a39fac9d0da6c707b0b974d493a385743557a40626abf36609372650",
+    "semeval2015/semeval2015.gold.key.txt":
+        "3a15c65607f27efb3846a71a303b21d0916b5bb527348bf27f526d6770301eaf",
+}  # fmt: skip
+WSD = Dataset(
+    "wsd",
+    "Five all-words disambiguation sets, with WordNet 3.0's senses",
+    f"{_UNSTATED} Raganato, Camacho-Collados and Navigli (2017), and the makers of each set.",
+    "wsd_eval",
+    [DataFile(path, f"{_GLOSSBERT}/{path}", f"sha256:{checksum}") for path, checksum in _WSD_FILES.items()],
+    page="http://lcl.uniroma1.it/wsdeval/",
+)
+
+_DWUG_DE = DataFile("dwug_de.zip", "https://zenodo.org/record/7441645/files/dwug_de.zip")
+_DWUG_TERMS = "See its Zenodo record for the terms, and cite"
+_GRAPHS = [
+    Dataset(
+        "dwug_de",
+        "DWUG DE: German word usage graphs, for wug:dwug_de",
+        f"{_DWUG_TERMS} Schlechtweg, Tahmasebi, Hengchen, Dubossarsky and McGillivray (2021).",
+        "dwug_de",
+        [DataFile("clusters/opt/Manschette.csv"), DataFile("data/Manschette/uses.csv")],
+        _DWUG_DE,
+        "https://www.ims.uni-stuttgart.de/data/wugs",
+    ),
+    Dataset(
+        "dwug_de_sense",
+        "DWUG DE Sense: part of DWUG DE with a dictionary's senses, for wug:dwug_de_sense",
+        f"{_DWUG_TERMS} Schlechtweg (2022).",
+        "dwug_de_sense",
+        [DataFile("clusters/maj_2/Manschette.csv"), DataFile("data/Manschette/uses.csv")],
+        _DWUG_DE,
+        "https://www.ims.uni-stuttgart.de/data/wugs",
+    ),
+    Dataset(
+        "nordiachange",
+        "NorDiaChange, subset 1: Norwegian word usage graphs, for wug:nordiachange",
+        "CC BY 4.0. Cite Kutuzov, Touileb, Mæhlum, Enstad and Wittemann (2022).",
+        "nordiachange/subset1",
+        [DataFile("subset1_clean.tsv"), DataFile("data/stoff/uses.tsv")],
+        _repository("ltgoslo/nor_dia_change", "6c3d6c96ecd3959230c55aa61c9da9685e3c2062"),
+        "https://github.com/ltgoslo/nor_dia_change",
+    ),
+    Dataset(
+        "rudsi",
+        "RuDSI: Russian word usage graphs, for wug:rudsi",
+        f"{_UNSTATED} Aksenova, Gavrishina, Rykov and Kutuzov (2022).",
+        "rudsi",
+        [DataFile("rudsi_russe18.tsv"), DataFile("data"), DataFile("clusters")],
+        _repository("kategavrishina/RuDSI", "dbc099bf8b6e7684c4da69d94a1e193a0df64a43"),
+        "https://github.com/kategavrishina/RuDSI",
+    ),
+]
+
+ALL = [WIC, MCL_WIC, XL_WIC, SCWS, WSD, *_GRAPHS]

@@ -1,0 +1,1 @@
+"""Sets that were made to score encoders on."""

@@ -1,0 +1,72 @@
+"""The user's own pairs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import isfinite
+from pathlib import Path
+
+from probekit import ProbekitError, Usage, option
+from probekit.gold import Pair
+from probekit.readers.tables import Row, read_table
+from probekit.readers.usages import usages_from_rows
+from probekit.tokens import language_code
+from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
+
+_LABELS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "t", "true", "yes", "y", "same"), 1.0),
+    **dict.fromkeys(("0", "0.0", "0,0", "f", "false", "no", "n", "different"), 0.0),
+}
+_SPLITS = {"": False, "test": False, **dict.fromkeys(("dev", "development", "valid", "validation", "train"), True)}
+_OF_A_SIDE = ("word", "text", "start", "end", "rest")
+
+
+@dataclass
+class OwnPairs(PairedCorpus):
+    path: Path = option(doc="A table with the columns word, text1, text2, and label or rating.")
+    language: str | None = option(None, "Its language code. Without one, it meets every encoder.")
+    encoding: str = option("utf-8", "The file's encoding.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.language = self.language and language_code(self.language)
+
+    def read(self) -> Iterator[Pair]:
+        self._files.append(self.path)
+        rows = list(read_table(self.path, ("text1", "text2"), self.encoding, self._notes))
+        columns = {column for row in rows for column in row.cells}
+        if len(given := columns & {"label", "rating"}) != 1:
+            raise ProbekitError(
+                f"{self.path} needs rows, with either a column 'label' for the same sense or not, or a "
+                "column 'rating' that rises with similarity."
+            )
+        self.graded = "rating" in given
+        used = {"word", "pos", "id", "split", *given, *(f"{name}{n}" for name in _OF_A_SIDE for n in "12")}
+        if unused := sorted(columns - used):
+            self._notes.append(f"These columns are not used: {', '.join(unused)}.")
+        sides = (_side(row, number, side) for number, row in enumerate(rows, 1) for side in "12")
+        usages: list[Usage] = list(usages_from_rows(sides, self.language, self._notes))
+        for row, first, second in zip(rows, usages[::2], usages[1::2], strict=True):
+            if (split := row.text("split").lower()) not in _SPLITS:
+                raise ProbekitError(f"{row.where}: 'split' is {split!r:.40}. Write dev or test.")
+            yield Pair(first, second, _rating(row) if self.graded else _label(row), _SPLITS[split])
+
+
+def _side(row: Row, number: int, side: str) -> Row:
+    cells = {name: row.cells.get(f"{name}{side}") for name in _OF_A_SIDE}
+    cells |= {"word": row.text(f"word{side}") or row.text("word"), "pos": row.cells.get("pos")}
+    return Row(f"{row.where}, text{side}", cells | {"id": f"{row.text('id') or number}.{side}"})
+
+
+def _label(row: Row) -> float:
+    if (label := row.text("label").lower()) not in _LABELS:
+        raise ProbekitError(f"{row.where}: 'label' is {label!r:.40}. Write 1 or 0, or name the column 'rating'.")
+    return _LABELS[label]
+
+
+def _rating(row: Row) -> float:
+    try:
+        if isfinite(rating := float(row.text("rating").replace(",", "."))):
+            return rating
+    except ValueError:
+        pass
+    raise ProbekitError(f"{row.where}: 'rating' is {row.text('rating')!r:.40}, which is no number.")

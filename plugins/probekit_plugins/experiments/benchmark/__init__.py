@@ -1,0 +1,1 @@
+"""How well encoders know word senses, at every layer."""

@@ -1,0 +1,77 @@
+"""The options, the plan and the run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
+from probekit.analysis.sampling import by_word
+from probekit.protocols import Clusterer, Corpus, Transform, Words
+from probekit.study import fit_on
+from probekit.system import progress
+from probekit_plugins.experiments.benchmark import measure, report
+from probekit_plugins.experiments.benchmark.predict import Spaces, predictions
+from probekit_plugins.experiments.benchmark.tables import Tables
+from probekit_plugins.experiments.benchmark.tasks import Problem, problems_of
+
+
+@dataclass
+class Benchmark:
+    quick: bool = option(False, "Take a seeded 1,000 pairs, or 40 usages a word, of each set.")
+    spaces: Mapping[str, Sequence[Named[Transform]]] = option(
+        {"raw": [], "standardised": ["standardise:background"]}, "Each space's transforms.", min_length=1
+    )
+    clusterer: Named[Clusterer] = option("ward", "For sense induction.")
+    examples: Named[Corpus] = option(
+        {"name": "semcor", "multiwords": "keep"}, "Sense-tagged usages, for disambiguation by the nearest."
+    )
+
+    def __post_init__(self) -> None:
+        for name, transforms in self.spaces.items():
+            if "word" in map(fit_on, transforms):
+                raise ProbekitError(
+                    f"The space '{name}' is fitted per word, so its cosines would not compare across words. "
+                    'Set fit_on = "background".'
+                )
+
+    @cached_property
+    def _examples(self) -> Words:
+        return by_word((usage for usage in self.examples.component.usages() if usage.sense), None, 0)
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Sequence[Problem]]:
+        notes: list[str] = []
+        problems = []
+        for problem in problems_of(corpus.component, lambda: self._examples, self.quick, seed, notes):
+            if reason := _why_not(measure.Items.of(problem, seed)):
+                notes.append(f"The task {problem.task} is left out, as {reason}.")
+            else:
+                problems.append(problem)
+        if not problems:
+            raise Unavailable(" ".join(notes) or "It has no pairs, judgments or senses to score against.")
+        fitted = any(fit_on(own) == "background" for transforms in self.spaces.values() for own in transforms)
+        usages = list(dict.fromkeys(usage for problem in problems for usage in problem.usages))
+        return Plan(usages, problems, None, True, False, fitted, notes)
+
+    def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
+        tables = Tables()
+        for study in progress.track(studies, "Scoring", len(studies)):
+            views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
+            for problem in study.details:
+                items, outcomes = measure.Items.of(problem, study.seed), {}
+                for label, spaces in views.items():
+                    predicted = predictions(problem, spaces, self.clusterer, study.workers, study.seed)
+                    outcomes[label] = spaces.settings, measure.outcome(items, predicted)
+                tables.add(study.corpus, items, outcomes)
+        return report.result(tables.frames(), report.costs(studies), self.quick)
+
+
+def _why_not(items: measure.Items) -> str | None:
+    if not items.scored.any():
+        return "it has nothing to test on"
+    if not items.for_development.any() and len(set(items.lemmas)) < 2:
+        return "a layer cannot be chosen with one word and no development pairs"
+    sides = (items.scored, items.for_development)
+    has_gold = items.problem.pairs or items.problem.change
+    if has_gold and any(len(set(items.gold[side])) == 1 for side in sides):
+        return "all its test or development items have the same gold value"
+    return None

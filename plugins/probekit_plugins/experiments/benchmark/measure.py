@@ -1,0 +1,128 @@
+"""From predictions to scores, with every choice made away from the items that are scored."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.stats import rankdata
+
+from probekit import Usage
+from probekit.analysis import agreement, scores
+from probekit.analysis.sampling import usages_in
+from probekit.analysis.stats import Estimate
+from probekit.protocols import Array
+from probekit.tokens import fold
+from probekit_plugins.experiments.benchmark.tasks import Problem
+
+FOLDS = 5
+#: The first of a task's measures is its headline, and chooses the layer and space.
+MEASURES: Mapping[str, Mapping[str, scores.Scorer]] = {
+    "same-sense": {"accuracy": scores.mean, "auc": scores.auc},
+    "similarity": {"spearman": scores.spearman},
+    "induction": {"ari": scores.mean, "b_cubed": scores.mean},
+    "disambiguation": {"f1": scores.mean},
+    "change": {"spearman": scores.spearman},
+}
+
+
+@dataclass(frozen=True)
+class Items:
+    """A problem's items: each one's lemma and gold value, and how they are split."""
+
+    problem: Problem
+    lemmas: Array
+    gold: Array
+    for_development: Array
+    seed: int
+
+    @staticmethod
+    def of(problem: Problem, seed: int) -> "Items":
+        usages: Sequence[Usage] = [pair.first for pair in problem.pairs] or [own[0] for own in problem.words.values()]
+        usages = usages_in(problem.words) if problem.task == "disambiguation" else usages
+        degrees = problem.change.degrees if problem.change else {}
+        gold = [pair.gold for pair in problem.pairs] or [degrees.get(usage.key, 0) for usage in usages]
+        for_development = [pair.for_development for pair in problem.pairs] or [False] * len(usages)
+        lemmas = [fold(usage.headword[0]) for usage in usages]
+        return Items(problem, np.array(lemmas), np.array(gold, float), np.array(for_development), seed)
+
+    @property
+    def scored(self) -> Array:
+        return ~self.for_development
+
+    @cached_property
+    def splits(self) -> list[tuple[Array, Array]]:
+        """Pairs of masks: the items to choose on, and those that the choice is then used for."""
+        if self.for_development.any():
+            return [(self.for_development, self.scored)]
+        folds = scores.deal(self.lemmas, FOLDS, self.seed, "folds")
+        return [(folds != own, folds == own) for own in np.unique(folds)]
+
+    @cached_property
+    def _jackknife(self) -> scores.Jackknife:
+        return scores.Jackknife(self.lemmas[self.scored], self.seed)
+
+    def estimate(self, measure: str, values: Array) -> Estimate:
+        scorer = MEASURES[self.problem.task][measure]
+        return self._jackknife.estimate(scorer, values[self.scored], self.gold[self.scored])
+
+    def difference(self, measure: str, first: Array, second: Array) -> Estimate:
+        scorer, own = MEASURES[self.problem.task][measure], self.scored
+        return self._jackknife.difference(scorer, first[own], second[own], self.gold[own])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    #: By measure, what its scorer takes: an array of (settings, items), and one of items for the headline.
+    by_setting: Mapping[str, Array]
+    headline: Mapping[str, Array]
+    #: The setting that was chosen most often, and in how many of the splits.
+    choice: int
+    votes: int
+
+
+def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
+    measures = MEASURES[items.problem.task]
+    is_binary, scorer = items.problem.task == "same-sense", next(iter(measures.values()))
+    arrays = [np.full_like(predicted[0], np.nan), *predicted] if is_binary else list(predicted)
+    choices = []
+    for training, testing in items.splits:
+        values = _right(predicted[0], items.gold, training) if is_binary else arrays[0]
+        arrays[0][:, testing] = values[:, testing]
+        merit = [scores.score(scorer, own, items.gold, training[None])[0] for own in values]
+        choices.append(int(np.nan_to_num(merit, nan=-np.inf).argmax()))
+    headline = {}
+    for (measure, own_scorer), array in zip(measures.items(), arrays, strict=True):
+        # Folds may choose different layers, whose cosines have different scales. Their ranks do not.
+        comparable = array if own_scorer is scores.mean else shares_below(array)
+        headline[measure] = np.full(len(items.gold), np.nan)
+        for choice, (_, testing) in zip(choices, items.splits, strict=True):
+            headline[measure][testing] = comparable[choice, testing]
+    return Outcome(dict(zip(measures, arrays, strict=True)), headline, *Counter(choices).most_common(1)[0])
+
+
+def shares_below(values: Array) -> Array:
+    """Ranks along the last axis, from 0 to 1."""
+    counts = np.isfinite(values).sum(axis=-1, keepdims=True).clip(1)
+    return np.asarray((rankdata(values, axis=-1, nan_policy="omit") - 0.5) / counts)
+
+
+def _right(cosines: Array, gold: Array, training: Array) -> Array:
+    """Whether each pair is answered rightly, by each setting's best threshold on the training pairs."""
+    cuts = np.array([scores.best_threshold(own[training], gold[training]) for own in cosines])
+    return np.where(np.isfinite(cosines), (cosines > cuts[:, None]) == gold, np.nan)
+
+
+def baselines(items: Items) -> Iterator[tuple[str, str, Array]]:
+    """Answers that need no encoder: their name, measure and values."""
+    problem = items.problem
+    if problem.task == "induction":
+        found = [agreement.with_gold(own, np.zeros(len(own), int)) for own in problem.words.values()]
+        for measure in MEASURES["induction"]:
+            yield "One cluster per word", measure, np.array([own[measure] for own in found])
+    if problem.task == "disambiguation":
+        hits = [problem.first.get(usage.key) in problem.right[usage.id] for usage in usages_in(problem.words)]
+        yield "The first sense", "f1", np.array(hits, float)
+    if problem.task == "same-sense":
+        yield "The commoner answer", "accuracy", (items.gold == (items.gold[items.scored].mean() >= 0.5)) * 1.0

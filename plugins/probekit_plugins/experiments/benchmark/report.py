@@ -1,0 +1,149 @@
+"""The benchmark's findings, tables and figures."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from probekit import Result, Study
+from probekit.analysis.frames import matching, tidy
+from probekit.present import plots
+from probekit.present.wording import count_of, described, listed
+from probekit.results import Block, Figure, Section, Table
+from probekit.study import Vectors
+from probekit_plugins.experiments.benchmark.measure import FOLDS, MEASURES
+from probekit_plugins.experiments.benchmark.tasks import QUICK_PAIRS, QUICK_USAGES
+
+_TITLES = {
+    "same-sense": "Same sense or not",
+    "similarity": "Graded similarity",
+    "induction": "Sense induction",
+    "disambiguation": "Disambiguation",
+    "change": "Graded change",
+}
+_MEASURE_NAMES = {"accuracy": "accuracy", "spearman": "rho", "ari": "ARI", "f1": "F1"}
+_SETS_TOLD_IN_FULL = 4
+
+
+def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool) -> Result:
+    board, references, comparisons = (_main(tables[name]) for name in ("leaderboard", "references", "comparisons"))
+    paper = _wide(board, references)
+    findings = [*_of_each_encoder(board, references), *_of_comparisons(comparisons)]
+    if quick:
+        findings.append(
+            f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word of each set. "
+            "Published figures are on whole sets, and so compare only roughly."
+        )
+    how = (
+        "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, on the "
+        f"other words in {FOLDS} folds. ± is half of a 95% interval over words. This is tables/paper.tex."
+    )
+    sections = [Section("Leaderboard", [Table(how, paper)])]
+    sections += [_task_section(task, tables) for task in _TITLES if task in set(board.task)]
+    if len(comparisons):
+        told = "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
+        sections.append(Section("Which differences are real", [Table(told, comparisons.drop(columns="p"))]))
+    told = "Time is for the usages that this run encoded, with the model's loading. Cached ones took none."
+    sections.append(Section("Time and size", [Table(told, costs)]))
+    if len(errors := tables["errors"]):
+        told = (
+            "For each set, the pairs that are put too close, and too far apart. similarity_rank is the share of "
+            "the set's pairs that the encoder finds less alike."
+        )
+        blocks = [Table(f"{label}: {told}", own.drop(columns=["task", "encoder"])) for label, own in errors.groupby("encoder", sort=False)]
+        sections.append(Section("The pairs that are most wrong", blocks))
+    return Result("How well encoders know word senses", findings, {**tables, "paper": paper}, sections, paper)
+
+
+def costs(studies: Sequence[Study[Any]]) -> pd.DataFrame:
+    views: dict[str, list[tuple[Study[Any], Vectors]]] = {}
+    for study in studies:
+        for vectors in study.encoders:
+            views.setdefault(vectors.label, []).append((study, vectors))
+    rows = []
+    for label, own in views.items():
+        (study, first), seconds = own[0], sum(vectors.seconds for _, vectors in own)
+        encoded, parameters = sum(vectors.encoded for _, vectors in own), first.encoder.traits.parameter_count()
+        rows.append(
+            {
+                "encoder": label,
+                "million parameters": parameters and round(parameters / 1e6, 1),
+                "layers": len(first.all_layers),
+                "dimensions": first.read(study.details[0].usages[:20]).vectors.shape[2],
+                "usages encoded": encoded,
+                "seconds": round(seconds, 1) if encoded else None,
+                "usages a second": round(encoded / seconds, 1) if encoded else None,
+            }
+        )
+    return tidy(rows)
+
+
+def _main(frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows of each task's first measure."""
+    return frame[frame.measure == frame.task.map(lambda task: next(iter(MEASURES[task])))]
+
+
+def _wide(board: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for task in _TITLES:
+        for corpus, own in matching(board, task=task).groupby("corpus", sort=False):
+            row = {"set": corpus, "task": f"{task} ({_MEASURE_NAMES[own.measure.iloc[0]]})"}
+            for _, found in own.dropna(subset="score").iterrows():
+                margin = (found.high - found.low) / 2
+                row[found.encoder] = f"{found.score:z.2f}" + ("" if pd.isna(margin) else f" ±{margin:.2f}")
+            baseline = matching(references, corpus=corpus, task=task, kind="baseline").score
+            rows.append(row | {"no encoder": f"{baseline.iloc[0]:z.2f}" if len(baseline) else None})
+    return tidy(rows, ["set", "task", *board.encoder.unique(), "no encoder"])
+
+
+def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
+    ours, others = (matching(tables[name], task=task) for name in ("leaderboard", "references"))
+    ours = ours.rename(columns={"encoder": "system", "chosen_on": "source"}).assign(kind="this run")
+    ours["source"] = "chosen on " + ours.source
+    columns = ["corpus", "measure", "system", "kind", "score", "low", "high", "layer", "space", "items", "source"]
+    rows = [*ours.to_dict("records"), *others.to_dict("records")]
+    order = {corpus: at for at, corpus in enumerate(ours.corpus.unique())}
+    rows.sort(key=lambda row: (order[row["corpus"]], row["measure"], -row["score"]))
+    curves = _main(matching(tables["benchmark"], task=task))
+    # The bands of several encoders would hide each other.
+    curves = curves.drop(columns=["low", "high"]) if curves.encoder.nunique() > 2 else curves
+    label = _MEASURE_NAMES[next(iter(MEASURES[task]))]
+    panels = plots.panels(curves, "score", label, "encoder", per=["corpus", "space"])
+    told = "Every layer on the test items. A layer picked from these curves would flatter its encoder."
+    blocks: list[Block] = [
+        Table("Ours, with 95% intervals, beside baselines and published figures.", tidy(rows)[columns]),
+        Figure(task, told, panels),
+    ]
+    return Section(_TITLES[task], blocks)
+
+
+def _of_each_encoder(board: pd.DataFrame, references: pd.DataFrame) -> Iterator[str]:
+    for label, own in board.dropna(subset="score").groupby("encoder", sort=False):
+        if len(board) <= _SETS_TOLD_IN_FULL:
+            for _, row in own.iterrows():
+                others = matching(references, corpus=row.corpus, task=row.task, kind="baseline")
+                beside = "".join(f" {other.system} gets {other.score:z.2f}." for other in others.itertuples())
+                yield (
+                    f"{_TITLES[row.task]} on {row.corpus}: {label} has {_MEASURE_NAMES[row.measure]} "
+                    f"{described(row, 'score')}, at layer {row.layer} in the {row.space} space.{beside}"
+                )
+            continue
+        layers, spaces = own.layer.value_counts().head(3), own.space.value_counts()
+        yield (
+            f"Over {count_of(len(own), 'score')}, {label}'s layer is most often "
+            f"{listed(f'{layer} ({count})' for layer, count in layers.items())}, and its space "
+            f"{spaces.index[0]} ({spaces.iloc[0]})."
+        )
+
+
+def _of_comparisons(comparisons: pd.DataFrame) -> Iterator[str]:
+    for (first, second), own in comparisons.groupby(["first", "second"], sort=False):
+        wins, losses = (int((own.real & (sign * own.difference > 0)).sum()) for sign in (1, -1))
+        if losses > wins:
+            first, second, wins, losses = second, first, losses, wins
+        shared = count_of(len(own), "shared score")
+        yield (
+            f"{first} is clearly better than {second} on {wins} of {shared}, and worse on {losses}."
+            if wins
+            else f"{first} and {second} do not clearly differ on their {shared}."
+        )

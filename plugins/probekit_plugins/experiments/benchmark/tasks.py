@@ -1,0 +1,128 @@
+"""The tasks that a corpus's capabilities allow, and the items of each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, zip_longest
+from math import isfinite
+from statistics import fmean
+
+from probekit import Usage
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.sampling import by_word, choose, choose_usages, usages_in
+from probekit.gold import Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
+from probekit.present.wording import count_of
+from probekit.protocols import Corpus, HasJudgments, Words
+from probekit.study import MAX_USAGES_PER_WORD
+
+QUICK_PAIRS, QUICK_USAGES = 1000, 40
+_LEAST_TO_CLUSTER = 10
+#: From a corpus with senses and no pairs, each word gives up to this many pairs of either kind.
+_PAIRS_OF_A_KIND = 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One task on one corpus. It has either pairs, or words with their usages."""
+
+    task: Task
+    pairs: Sequence[Pair] = ()
+    words: Words = field(default_factory=dict)
+    #: For change: each word's degree, and the metadata key of its two groups.
+    change: Change | None = None
+    #: For disambiguation: each word's examples, its first sense, and each usage's right senses.
+    examples: Words = field(default_factory=dict)
+    first: Mapping[str, str] = field(default_factory=dict)
+    right: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    @property
+    def usages(self) -> list[Usage]:
+        return [*(own for p in self.pairs for own in (p.first, p.second)), *usages_in(self.words, self.examples)]
+
+
+def problems_of(
+    corpus: Corpus, examples: Callable[[], Words], quick: bool, seed: int, notes: list[str]
+) -> Iterator[Problem]:
+    if isinstance(corpus, HasPairs):
+        yield _of_pairs(corpus.pairs(), quick, seed)
+        return
+    words = by_word(corpus.usages(), None, seed)
+    change = corpus.change() if isinstance(corpus, HasChange) else None
+    if quick:
+        words = {word: _evenly(own, lambda u: u.meta.get(change.by) if change else "", seed) for word, own in words.items()}
+    if isinstance(corpus, HasAnswers):
+        answers, tagged = corpus.answers(), examples()
+        known = {w: _evenly(tagged[w], lambda u: u.sense, seed) if quick else tagged[w] for w in words if w in tagged}
+        if lacking := sum(len(own) for word, own in words.items() if word not in known):
+            notes.append(f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense.")
+        # With one sense among its examples, a word's answer needs no vector of them.
+        known = {word: own if len(sense_sizes(own)) > 1 else own[:1] for word, own in known.items()}
+        yield Problem("disambiguation", words=words, examples=known, first=answers.first, right=answers.right)
+        return
+    judged = list(_judged(corpus, words)) if isinstance(corpus, HasJudgments) else []
+    labelled = _with_senses(words, seed, notes)
+    if judged:
+        yield _of_pairs(Pairs(judged, graded=True), quick, seed)
+    elif labelled:
+        yield _of_pairs(Pairs([pair for own in labelled.values() for pair in _by_sense(own, seed)]), quick, seed)
+    if labelled:
+        yield Problem("induction", words=labelled)
+    if change:
+        graded = (word for word in words if isfinite(change.degrees.get(word, float("nan"))))
+        kept = {word: words[word] for word in graded if len({u.meta.get(change.by) for u in words[word]}) == 2}
+        if left := len(words) - len(kept):
+            notes.append(f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups.")
+        yield from [Problem("change", words=kept, change=change)] if kept else ()
+
+
+def _of_pairs(pairs: Pairs, quick: bool, seed: int) -> Problem:
+    kept: list[Pair] = []
+    for for_development in (True, False):
+        own = [pair for pair in pairs.items if pair.for_development == for_development]
+        kept += [own[at] for at in choose(range(len(own)), QUICK_PAIRS if quick else None, seed, "pairs")]
+    return Problem("similarity" if pairs.graded else "same-sense", kept)
+
+
+def _evenly(usages: Sequence[Usage], group_of: Callable[[Usage], object], seed: int) -> Sequence[Usage]:
+    """The quick sample of a word, shared out among its periods or senses."""
+    groups: dict[object, list[Usage]] = defaultdict(list)
+    for usage in usages:
+        groups[group_of(usage)].append(usage)
+    turns = zip_longest(*([key] * len(own[:QUICK_USAGES]) for key, own in groups.items()), fillvalue=groups)
+    taken = [key for turn in turns for key in turn if key is not groups][:QUICK_USAGES]
+    return [usage for key, own in groups.items() if key in taken for usage in choose_usages(own, taken.count(key), seed)]
+
+
+def _judged(corpus: HasJudgments, words: Words) -> Iterator[Pair]:
+    """Each judged pair once, with its mean rating."""
+    for word, judgments in corpus.judgments().by_word.items():
+        usages = {usage.id: usage for usage in words.get(word, ())}
+        ratings: dict[tuple[str, ...], list[float]] = defaultdict(list)
+        for judgment in judgments:
+            if judgment.first in usages and judgment.second in usages and judgment.first != judgment.second:
+                ratings[tuple(sorted((judgment.first, judgment.second)))].append(judgment.rating)
+        yield from (Pair(usages[first], usages[second], fmean(own)) for (first, second), own in ratings.items())
+
+
+def _with_senses(words: Words, seed: int, notes: list[str]) -> Words:
+    labelled = {word: [usage for usage in own if usage.sense] for word, own in words.items()}
+    kept = {
+        word: choose_usages(own, MAX_USAGES_PER_WORD, seed)
+        for word, own in labelled.items()
+        if len(own) >= _LEAST_TO_CLUSTER and 1 < len(sense_sizes(own)) < len(own)
+    }
+    if left := sum(map(bool, labelled.values())) - len(kept):
+        why = f"one sense, or fewer than {_LEAST_TO_CLUSTER} labelled usages"
+        notes.append(f"Induction leaves out {count_of(left, 'word')} with {why}.")
+    if cut := sum(len(kept[word]) < len(labelled[word]) for word in kept):
+        notes.append(f"Induction takes a sample of {MAX_USAGES_PER_WORD:,} usages for {count_of(cut, 'word')}.")
+    return kept
+
+
+def _by_sense(usages: Sequence[Usage], seed: int) -> list[Pair]:
+    """As many pairs of one sense as of two, each from two sentences."""
+    few = choose_usages(usages, QUICK_USAGES, seed)
+    pairs = [Pair(a, b, float(a.sense == b.sense)) for a, b in combinations(few, 2) if a.text != b.text]
+    kinds = [[pair for pair in pairs if pair.gold == gold] for gold in (0, 1)]
+    count = min(_PAIRS_OF_A_KIND, *map(len, kinds))
+    return [own[at] for own in kinds for at in choose(range(len(own)), count, seed, usages[0].key)]

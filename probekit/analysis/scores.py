@@ -1,0 +1,102 @@
+"""Scores over items that belong to words, with intervals and paired tests from leaving words out.
+
+A scorer takes predictions, gold values and rows of item weights, and gives a score for each row.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import stats
+
+from probekit.analysis.sampling import lot
+from probekit.analysis.stats import Estimate
+from probekit.points import Array
+
+Scorer = Callable[[Array, Array, Array], Array]
+#: More words than this are left out in groups, which costs little precision and saves much time.
+MOST_GROUPS = 100
+
+
+def mean(values: Array, gold: Array, weights: Array) -> Array:
+    return np.asarray(weights @ values / weights.sum(axis=1))
+
+
+def auc(values: Array, gold: Array, weights: Array) -> Array:
+    """Gold values are 0 or 1."""
+    positive = weights * gold
+    count, total = positive.sum(axis=1), weights.sum(axis=1)
+    return np.asarray(((positive * _ranks(values, weights)).sum(axis=1) - count**2 / 2) / (count * (total - count)))
+
+
+def spearman(values: Array, gold: Array, weights: Array) -> Array:
+    a, b = (_ranks(side, weights) - weights.sum(axis=1, keepdims=True) / 2 for side in (values, gold))
+    spread = (weights * a * a).sum(axis=1) * (weights * b * b).sum(axis=1)
+    return np.asarray((weights * a * b).sum(axis=1) / np.sqrt(spread))
+
+
+def _ranks(values: Array, weights: Array) -> Array:
+    """The weight below each value, and half of that at it."""
+    order = np.argsort(values, kind="stable")
+    distinct, firsts = np.unique(values[order], return_index=True)
+    tied = np.add.reduceat(weights[:, order], firsts, axis=1)
+    return np.asarray((tied.cumsum(axis=1) - tied / 2)[:, np.searchsorted(distinct, values)])
+
+
+def score(scorer: Scorer, values: Array, gold: Array, weights: Array) -> Array:
+    """Items with no prediction are left out. A score that is undefined is missing."""
+    known = np.isfinite(values)
+    if not known.any():
+        return np.full(len(weights), np.nan)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return scorer(values[known], gold[known], weights[:, known].astype(float))
+
+
+def best_threshold(values: Array, gold: Array) -> float:
+    """The lowest cut that gets most items right, halfway between two values. Above it, the answer is 1."""
+    known = np.isfinite(values)
+    distinct, at = np.unique(values[known], return_inverse=True)
+    gains = np.bincount(at, 1 - 2 * gold[known], len(distinct)).cumsum()
+    cuts = np.concatenate([[-np.inf], (distinct[:-1] + distinct[1:]) / 2, [np.inf]])
+    return float(cuts[np.append(0, gains).argmax()])
+
+
+def deal(words: Sequence[str] | Array, groups: int, *keys: object) -> Array:
+    """A group for each item. A word's items stay together, and the words are dealt out evenly."""
+    dealt = sorted(set(words), key=lambda word: lot(*keys, word))
+    group_of = {word: position % groups for position, word in enumerate(dealt)}
+    return np.array([group_of[word] for word in words], int)
+
+
+class Jackknife:
+    """Leaves each word, or group of words, out in turn. Unlike a bootstrap, it holds for a few dozen words."""
+
+    def __init__(self, words: Sequence[str] | Array, seed: int) -> None:
+        self._words, self._groups = np.asarray(words), deal(words, MOST_GROUPS, seed)
+
+    def estimate(self, scorer: Scorer, values: Array, gold: Array) -> Estimate:
+        known = np.isfinite(values)
+        scores = score(scorer, values, gold, self._weights(known))
+        if scorer is not spearman:
+            return self._from(scores, known)._replace(p=np.nan).within(-1 if values[known].min(initial=0) < 0 else 0, 1)
+        # Rho's errors are symmetric only on Fisher's scale.
+        stretched = self._from(np.arctanh(scores.clip(-0.9999, 0.9999)), known)
+        return Estimate(float(scores[0]), float(np.tanh(stretched.low)), float(np.tanh(stretched.high)), stretched.n)
+
+    def difference(self, scorer: Scorer, first: Array, second: Array, gold: Array) -> Estimate:
+        """First's score minus second's, on the items that both have. p is for no difference."""
+        known = np.isfinite(first) & np.isfinite(second)
+        a, b = (score(scorer, np.where(known, own, np.nan), gold, self._weights(known)) for own in (first, second))
+        return self._from(a - b, known)
+
+    def _weights(self, known: Array) -> Array:
+        """A row for all items, and then one for each group that is left out."""
+        return np.asarray(np.append(-1, np.unique(self._groups[known]))[:, None] != self._groups)
+
+    def _from(self, scores: Array, known: Array) -> Estimate:
+        value, rest, words = float(scores[0]), scores[1:], len(set(self._words[known]))
+        if len(rest) < 3 or not np.isfinite(scores).all():
+            return Estimate(value, np.nan, np.nan, words)
+        if (error := np.sqrt((len(rest) - 1) * rest.var())) < 1e-12:
+            return Estimate(value, np.nan, np.nan, words, np.nan if abs(value) > 1e-12 else 1.0)
+        margin, p = error * stats.t.isf(0.025, len(rest) - 1), 2 * stats.t.sf(abs(value) / error, len(rest) - 1)
+        return Estimate(value, float(value - margin), float(value + margin), words, float(p))
