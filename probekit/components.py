@@ -93,6 +93,8 @@ class Named(Generic[T_co]):
     def spec(self) -> dict[str, Any]:
         """The table that builds it again in a recipe."""
         options = {key: plain(value) for key, value in self.options.items() if value is not None}
+        # An object from Python, such as a loaded model, can only be named.
+        options |= {key: f"<{type(value).__name__}>" for key, value in options.items() if callable(value)}
         return {"name": self.name, **({"label": self.label} if self.label != self.name else {}), **options}
 
     def __reduce__(self) -> tuple[Any, ...]:

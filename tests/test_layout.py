@@ -10,7 +10,7 @@ from support import ROOT
 
 CORE = sorted((ROOT / "probekit").rglob("*.py"))
 #: Components whose names are also ordinary words, or the names of commands.
-ORDINARY = {"counts", "file", "rank", "senses", "text"}
+ORDINARY = {"benchmark", "counts", "file", "rank", "senses", "text"}
 #: Default arguments of the released API.
 RELEASED = {("api.py", "bert"), ("running.py", "bert"), ("others.py", "semcor-sample")}
 

@@ -36,6 +36,12 @@ def transformer(folder, family="bert", seed=0, tokenizer=None, **settings):
     return Path(folder)
 
 
+def loaded(folder):
+    from transformers import AutoModel, AutoTokenizer
+
+    return AutoModel.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+
+
 def flaubert(folder):
     import torch
     from transformers import FlaubertConfig, FlaubertModel, FlaubertTokenizer

@@ -21,7 +21,10 @@ WIC = Dataset(
     f"{_NON_COMMERCIAL} Pilehvar and Camacho-Collados (2019).",
     "wic",
     [
-        DataFile("dev/dev.data.txt", checksum="sha256:1c360246ffa3904fc1d8f6f16bb7ae0d7980a1a27e9200e9b43c32fd35af11e7"),
+        DataFile(
+            "dev/dev.data.txt",
+            checksum="sha256:1c360246ffa3904fc1d8f6f16bb7ae0d7980a1a27e9200e9b43c32fd35af11e7",
+        ),
         DataFile("dev/dev.gold.txt"),
         DataFile("test/test.data.txt"),
         DataFile("test/test.gold.txt"),
@@ -30,7 +33,11 @@ WIC = Dataset(
     "https://pilehvar.github.io/wic/",
 )
 
-_MULTILINGUAL = [f"{split}/multilingual/{split}.{own}-{own}" for split in ("dev", "test") for own in ("en", "ar", "fr", "ru", "zh")]
+_MULTILINGUAL = [
+    f"{split}/multilingual/{split}.{own}-{own}"
+    for split in ("dev", "test")
+    for own in ("en", "ar", "fr", "ru", "zh")
+]
 _CROSS_LINGUAL = [f"test/crosslingual/test.en-{own}" for own in ("ar", "fr", "ru", "zh")]
 MCL_WIC = Dataset(
     "mcl-wic",
@@ -60,7 +67,13 @@ SCWS = Dataset(
     "Stanford Contextual Word Similarities",
     f"{_UNSTATED} Huang, Socher, Manning and Ng (2012).",
     "scws",
-    [DataFile("ratings.txt", f"{_LMMS}/external/scws/ratings.txt", "sha256:b371cee6142e6be9fad9129a2b6cc7e3b945b7bc931b355051043fb438c16000")],
+    [
+        DataFile(
+            "ratings.txt",
+            f"{_LMMS}/external/scws/ratings.txt",
+            "sha256:b371cee6142e6be9fad9129a2b6cc7e3b945b7bc931b355051043fb438c16000",
+        )
+    ],
 )
 
 _WSD_FILES = {

@@ -25,7 +25,9 @@ def auc(values: Array, gold: Array, weights: Array) -> Array:
     """Gold values are 0 or 1."""
     positive = weights * gold
     count, total = positive.sum(axis=1), weights.sum(axis=1)
-    return np.asarray(((positive * _ranks(values, weights)).sum(axis=1) - count**2 / 2) / (count * (total - count)))
+    return np.asarray(
+        ((positive * _ranks(values, weights)).sum(axis=1) - count**2 / 2) / (count * (total - count))
+    )
 
 
 def spearman(values: Array, gold: Array, weights: Array) -> Array:
@@ -68,7 +70,7 @@ def deal(words: Sequence[str] | Array, groups: int, *keys: object) -> Array:
 
 
 class Jackknife:
-    """Leaves each word, or group of words, out in turn. Unlike a bootstrap, it holds for a few dozen words."""
+    """Leaves out each word, or group of words. Unlike a bootstrap, it holds for a few dozen words."""
 
     def __init__(self, words: Sequence[str] | Array, seed: int) -> None:
         self._words, self._groups = np.asarray(words), deal(words, MOST_GROUPS, seed)
@@ -77,15 +79,23 @@ class Jackknife:
         known = np.isfinite(values)
         scores = score(scorer, values, gold, self._weights(known))
         if scorer is not spearman:
-            return self._from(scores, known)._replace(p=np.nan).within(-1 if values[known].min(initial=0) < 0 else 0, 1)
+            return (
+                self._from(scores, known)
+                ._replace(p=np.nan)
+                .within(-1 if values[known].min(initial=0) < 0 else 0, 1)
+            )
         # Rho's errors are symmetric only on Fisher's scale.
         stretched = self._from(np.arctanh(scores.clip(-0.9999, 0.9999)), known)
-        return Estimate(float(scores[0]), float(np.tanh(stretched.low)), float(np.tanh(stretched.high)), stretched.n)
+        return Estimate(
+            float(scores[0]), float(np.tanh(stretched.low)), float(np.tanh(stretched.high)), stretched.n
+        )
 
     def difference(self, scorer: Scorer, first: Array, second: Array, gold: Array) -> Estimate:
         """First's score minus second's, on the items that both have. p is for no difference."""
         known = np.isfinite(first) & np.isfinite(second)
-        a, b = (score(scorer, np.where(known, own, np.nan), gold, self._weights(known)) for own in (first, second))
+        a, b = (
+            score(scorer, np.where(known, own, np.nan), gold, self._weights(known)) for own in (first, second)
+        )
         return self._from(a - b, known)
 
     def _weights(self, known: Array) -> Array:
@@ -98,5 +108,8 @@ class Jackknife:
             return Estimate(value, np.nan, np.nan, words)
         if (error := np.sqrt((len(rest) - 1) * rest.var())) < 1e-12:
             return Estimate(value, np.nan, np.nan, words, np.nan if abs(value) > 1e-12 else 1.0)
-        margin, p = error * stats.t.isf(0.025, len(rest) - 1), 2 * stats.t.sf(abs(value) / error, len(rest) - 1)
+        margin, p = (
+            error * stats.t.isf(0.025, len(rest) - 1),
+            2 * stats.t.sf(abs(value) / error, len(rest) - 1),
+        )
         return Estimate(value, float(value - margin), float(value + margin), words, float(p))

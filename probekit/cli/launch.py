@@ -70,8 +70,11 @@ def _scheduled(recipe: Recipe, strict: bool) -> Schedule:
 
 
 def _show_skipped(skipped: list[Skipped]) -> None:
+    names: dict[tuple[str, str], list[str]] = {}
     for skip in skipped:
-        terminal.warn(skip.reason, f"Skipped the {skip.kind} {skip.name}")
+        names.setdefault((skip.kind, skip.reason), []).append(skip.name)
+    for (kind, reason), own in names.items():
+        terminal.warn(reason, f"Skipped the {kind} {', '.join(own)}")
 
 
 def _show_dry_run(schedule: Schedule, precision: Precision) -> None:

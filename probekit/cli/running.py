@@ -37,9 +37,15 @@ def benchmark(
     encoders: flags.Encoders = None,
     corpora: Annotated[
         list[str] | None,
-        Option("--corpus", metavar="NAME", help="A set to score on. It can be repeated. Default: all that are here."),
+        Option(
+            "--corpus",
+            metavar="NAME",
+            help="A set to score on. It can be repeated. Default: all that are here.",
+        ),
     ] = None,
-    quick: Annotated[bool, Option("--quick", help="Take 1,000 pairs, or 40 usages a word, of each set.")] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="Take 1,000 pairs, or 40 usages a word, of each set.")
+    ] = False,
     seed: Annotated[int, Option(min=0, help="Seeds the samples and folds.")] = 0,
     settings: flags.Settings = None,
     out: flags.Out = None,

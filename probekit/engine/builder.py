@@ -103,6 +103,8 @@ class Builder:
     def _value(self, option: Option, value: Any, place: Place, from_text: bool = False) -> Any:
         if kind_in(option.hint):
             return self._nested(option, value, place)
+        if option.hint is object:
+            return value
         value = self.check(option, value, place, from_text)
         folder = self.origin.folder(place)
         if option.may_be_path and value and (value[0] in ".~/" or (folder / value).exists()):

@@ -90,8 +90,16 @@ def benchmark_draft(encoders: Any, corpora: Any, quick: bool, seed: int, registr
     draft = read_draft(registry.find("recipe", "benchmark.toml").item, registry)
     draft.origin.is_command = True
     if corpora is not None:
-        known = {own["name"]: own | {"optional": False} for own in draft.document["corpora"] if isinstance(own, dict)}
-        draft.set("corpora", [known.get(own, own) if isinstance(own, str) else own for own in as_list(corpora)], "--corpus")
+        known = {
+            own["name"]: own | {"optional": False}
+            for own in draft.document["corpora"]
+            if isinstance(own, dict)
+        }
+        draft.set(
+            "corpora",
+            [known.get(own, own) if isinstance(own, str) else own for own in as_list(corpora)],
+            "--corpus",
+        )
     if encoders is not None:
         draft.set("encoders", as_list(encoders), "--encoder")
     draft.set("experiment.quick", quick, "--quick")
@@ -108,8 +116,7 @@ def corpus_of(
         raise ProbekitError(f"'{request.language}' is no language code. Give one such as en, de or el.")
     reading = {key: value for key, value in request.reading.items() if value}
     if isinstance(reading.get("where"), Mapping):
-        pairs = reading["where"].items()
-        reading["where"] = [f"{k}={v}" for k, own in pairs for v in (own if isinstance(own, list) else [own])]
+        reading["where"] = [own for pair in reading["where"].items() for own in _conditions(*pair)]
     corpus = _corpus(command, registry, request.inputs, language, request.encoding, reading)
     name = corpus["name"] if isinstance(corpus, dict) else corpus
     is_named = isinstance(name, str)
@@ -129,6 +136,13 @@ def corpus_of(
     return (
         (corpus if isinstance(corpus, dict) else {"name": corpus}) | reading if reading else corpus
     ), words
+
+
+def _conditions(column: str, values: Any) -> list[str]:
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if not listed:
+        raise ProbekitError(f"where: give at least one value for '{column}'.")
+    return [f"{column}={value}" for value in listed]
 
 
 def _words_and_lists(words: Any) -> tuple[list[str], list[Path]]:

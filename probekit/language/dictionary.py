@@ -19,10 +19,22 @@ _LOST_IN_CAPITALS = {
     "es": {"a": "á", "e": "é", "i": "í", "o": "ó", "u": "ú"},
     "fr": {"a": "âà", "c": "ç", "e": "éèê", "i": "î", "o": "ô", "u": "û"},
 }
+#: Changes that may give the dictionary's spelling: of Swiss "Strasse", or of a word with its vowels marked.
+_OFTEN_RESPELLED = {
+    "ar": [("[\u064b-\u0652\u0640]", "")],
+    "de": [("ss", "ß"), ("ß", "ss")],
+    "es": [("(?<=[aeií]r)(?:[mts]e|nos|os)?(?:l[aeo]s?)?$", "")],
+    "fr": [("oe", "œ"), ("œ", "oe")],
+    "he": [("[\u0591-\u05bd\u05bf-\u05c7]", "")],
+    "ru": [("\u0301", ""), ("ё", "е")],
+    "uk": [("\u0301", "")],
+}
 #: People cite these languages' verbs by the infinitive, and the dictionary by a stem.
 _INFINITIVE_ENDINGS = {"tr": ("mek", "mak"), "fa": ("ن",)}
 #: A form is unlikely to belong to a lemma that is this many times rarer than the form itself.
 _RARER_BY = 3
+#: And it is taken never to belong to one that is this many times rarer.
+_NEVER_BY = 100
 
 
 def has_lemmas(language: str | None) -> bool:
@@ -54,6 +66,8 @@ def is_capitalised(word: str, language: str | None) -> bool | None:
     if language not in CAPITALISES_NOUNS or word.isupper():
         return None
     lower, capital = (form in _entries(language) for form in (word.lower(), word.capitalize()))
+    # "haus" is only a form of "hausen", so whoever types it means the noun.
+    lower &= is_headword(word.lower(), language) or not is_headword(word.capitalize(), language)
     return word[:1].isupper() if lower and capital else capital if lower or capital else None
 
 
@@ -64,12 +78,22 @@ def citations(word: str, language: str | None) -> set[str]:
     stems = {lower.removesuffix(end) for end in _INFINITIVE_ENDINGS.get(language or "", ())}
     if language == "fa":
         stems = lemmas = stems if lower.endswith(("تن", "دن")) and len(lower) > 3 else set()
-    return {lower, *(lemma for lemma in lemmas if lemma.casefold() == lower.casefold() or lemma in stems)}
+    # French is typed with oe, and Russian is printed with no dots on its yo.
+    others = (
+        {lower.replace("oe", "œ"), lower.replace("œ", "oe")}
+        if language == "fr"
+        else {lower.replace("ё", "е")}
+    )
+    return {lower, *others, *(own for own in lemmas if own.casefold() == lower.casefold() or own in stems)}
 
 
 def spellings(form: str, language: str | None) -> list[str]:
     """The folded spellings that a form may stand for. There are several if capitals hide its accents."""
     lower = fold(form, language)
+    if language in _OFTEN_RESPELLED and not is_known(lower, language):
+        others = (re.sub(*change, lower) for change in _OFTEN_RESPELLED[language or ""])
+        if known := [other for other in others if other != lower and is_known(other, language)]:
+            return [*known, lower]
     if language not in _LOST_IN_CAPITALS or not form[:1].isupper():
         return [lower]
     # Only the first letter is in doubt in "Etat".
@@ -120,8 +144,18 @@ def _by_case(plain: str, written: list[str], language: str, opens: bool) -> tupl
     others = [lemma for spelling in written if (lemma := entries.get(spelling))]
     if not plain[:1].isupper():
         lemmas = others or nouns
+        # In chat "zeit" is the noun, though it is also a form of a verb that nobody uses.
+        if (
+            nouns
+            and others
+            and _frequency(others[0], language) * _NEVER_BY < _frequency(written[0], language)
+        ):
+            lemmas = nouns
     elif opens or plain.isupper():
-        lemmas = [*nouns, *others]
+        used = [
+            own for own in others if _frequency(own, language) * _NEVER_BY >= _frequency(written[0], language)
+        ]
+        lemmas = [*nouns, *(used if nouns else others)]
     else:
         # An infinitive with a capital is a noun, whether or not the dictionary lists it.
         lemmas = nouns or [plain if lemma == written[0] and lemma[-1] == "n" else lemma for lemma in others]
@@ -165,8 +199,15 @@ def _english() -> dict[str, list[str]]:
 def _ranked(form: str, lemmas: list[str], language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if len(lemmas := list(dict.fromkeys(lemmas))) == 1:
         return tuple(lemmas), ()
+    shares = {
+        lemma: _frequency(lemma, language) / (_frequency(form, language) or 1e-9) for lemma in lemmas[1:]
+    }
+    rare = [lemma for lemma, share in shares.items() if share * _RARER_BY < 1 and _frequency(form, language)]
+    told = [lemma for lemma in rare if shares[lemma] * _NEVER_BY >= 1]
+    return tuple(lemma for lemma in lemmas if lemma not in rare), tuple(told)
+
+
+def _frequency(word: str, language: str) -> float:
     from wordfreq import get_frequency_dict
 
-    frequency = get_frequency_dict(language, "small").get
-    rare = [lemma for lemma in lemmas[1:] if _RARER_BY * frequency(lemma, 0) < frequency(form, 0)]
-    return tuple(lemma for lemma in lemmas if lemma not in rare), tuple(rare)
+    return get_frequency_dict(language, "small").get(word.casefold(), 0.0) if language != "lb" else 0.0

@@ -56,8 +56,21 @@ class Matcher:
                 self._add(key := key.replace(" ... ", f" {GAP} "), _Entry(index, inflects))
                 if inflects and (verb := particles.base_verb(key, language)):
                     self.base_verbs.add(verb)
+                    # A parser often fails to link an unusual particle.
+                    if " " not in key and not particles.is_usual(
+                        particle := key.removesuffix(verb), language
+                    ):
+                        self._add(f"{verb} {GAP} {particle}", _Entry(index, inflects, "gap"))
                 elif " " in key and GAP not in key:
                     self._add(key.replace(" ", f" {GAP} ", 1), _Entry(index, inflects, "gap"))
+                    others, _, last = key.rpartition(" ")
+                    # A finite verb comes first, where the infinitive is last: "freut sich".
+                    if (
+                        inflects
+                        and particles.joins_particles(language)
+                        and target.word.rpartition(" ")[2].islower()
+                    ):
+                        self._add(f"{last} {GAP} {others}", _Entry(index, inflects, "gap"))
         self._firsts = self._starts | self._entries.keys()
 
     @property
@@ -124,6 +137,8 @@ class Matcher:
                 fitting = [lemma for lemma in token.lemmas if capital in (None, lemma[:1].isupper())]
                 own = [lemma for lemma in fitting if fold(lemma, self._language) == key]
                 if not (own and entry.by_lemma) and not (is_form and (fitting or not token.lemmas)):
+                    if is_form:
+                        yield Hit(entry.target, (token[:2],), "other lemma", token.lemmas[0])
                     continue
                 hit = Hit(entry.target, (token[:2],))
                 rivals = [lemma for lemma in token.lemmas if lemma not in own] if entry.by_lemma else []
@@ -185,9 +200,9 @@ class Matcher:
                 continue
             particle = fold(text[token.start : token.end], self._language)
             for lemma in keys[verb]:
-                joined = (
-                    particle + lemma if particles.joins_particles(self._language) else f"{lemma} {particle}"
-                )
+                # Some corpora give the verb the lemma of the whole.
+                joined = particle + lemma if not lemma.startswith(particle) or keys[verb][lemma] else lemma
+                joined = joined if particles.joins_particles(self._language) else f"{lemma} {particle}"
                 for entry in self._entries.get(joined, ()):
                     if entry.by_lemma and not self._capitals[entry.target]:
                         yield self._tagged(

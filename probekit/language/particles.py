@@ -2,7 +2,7 @@
 
 import re
 
-from probekit.language.dictionary import is_headword, lemmas_of
+from probekit.language.dictionary import is_headword, is_known, lemmas_of
 
 #: Particles that are written in front of the infinitive, and make another verb of it.
 _PREFIXES = {
@@ -21,19 +21,32 @@ def joins_particles(language: str | None) -> bool:
     return language in (*_PREFIXES, "af", "hu", "lb")
 
 
+def is_usual(particle: str, language: str | None) -> bool:
+    return particle in _PREFIXES.get(language or "", "").split()
+
+
 def base_verb(word: str, language: str | None) -> str | None:
     """The verb that a particle verb is made from, or None for any other word."""
     verb, _, particle = word.partition(" ")
     if language == "en":
         return verb if particle in _ENGLISH.split() else None
     prefixes = sorted(_PREFIXES.get(language or "", "").split(), key=len, reverse=True)
-    rests = (word.removeprefix(prefix) for prefix in prefixes if word.startswith(prefix))
+    cuts = [len(prefix) for prefix in prefixes if word.startswith(prefix)]
+    # Any word can be a particle, as in kennenlernen. The verb's "zu" then stands inside it.
+    if language == "de":
+        cuts += [at for at in range(2, len(word) - 2) if _parts_at(word, at)]
+    rests = (word[at:] for at in cuts)
     return next((rest for rest in rests if rest.endswith("n") and is_headword(rest, language)), None)
+
+
+def _parts_at(verb: str, at: int) -> bool:
+    form = f"{verb[:at]}zu{verb[at:]}"
+    return is_known(form, "de") and verb in lemmas_of(form, "de")[0]
 
 
 def stranded(verb: str, after: str, language: str | None) -> str | None:
     """The particle verb that `verb` would be part of, if a particle ends a clause in the text `after` it."""
     for last in re.findall(r"(\w+)\s*(?:[^\w\s-]|$|\b(?:und|oder|en|of)\b)", after):
-        if last in _PREFIXES.get(language or "", "").split() and is_headword(last + verb, language):
+        if is_headword(last + verb, language) and base_verb(last + verb, language) == verb:
             return lemmas_of(last + verb, language)[0][0]
     return None

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -17,9 +17,10 @@ _BEFORE_A_START = ".:!?…\"“„«»‘‚'(–—"
 _HYPHENS = "-\u2010\u2011"
 #: What is written on to a word's end, and is another word.
 _ENCLITICS = {
-    "en": re.compile(r"(?:n['’]t|['’](?:s|ll|re|ve|d|m))$", re.I),
+    "en": re.compile(r"(?:n['’]t|['’](?:s|ll|re|ve|d|m)|(?<=^can)not)$", re.I),
     "fr": re.compile(
-        r"(?:-t)?-(?:ils?|elles?|on|je|tu|[nv]ous|ce|l[ea]|les|lui|leur|[mt]oi|y|en|ci|là)$", re.I
+        r"(?:-t)?-(?:ils?|elles?|on|je|tu|[nv]ous|ce|l[ea]|les|lui|leur|[mt]oi|y|en|ci|là|[mt]['’](?:en|y))$",
+        re.I,
     ),
     "pt": re.compile(r"-(?:[mts]e|lhes?|[nv]os|[ln]?[oa]s?)$", re.I),
     "ca": re.compile(r"-(?:[mtsn]e|l[oai]|l[oe]s|[nv]os|h[io])$", re.I),
@@ -29,7 +30,7 @@ _FIXED_IN_FRENCH = ("rendez-vous", "garde-à-vous", "qu'en-dira-t-on")
 _ELIDED = re.compile(r"(?:[cdjlmnst]|qu|\w*ll)['’](?=\w)", re.I)
 _CONTRACTED = {
     "wo": "will", "ca": "can", "sha": "shall", "ai": "be", "n't": "not", "'ll": "will", "'re": "be",
-    "'m": "be", "'ve": "have",
+    "'m": "be", "'ve": "have", "'d": "would have",
 }  # fmt: skip
 _BEFORE_IS = ("it", "he", "she", "that", "there", "here", "what", "who", "where", "how")
 
@@ -66,7 +67,7 @@ def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
             and not stays
             and (form in _CONTRACTED or (form == "'s" and before in _BEFORE_IS))
         ):
-            tokens.append(Token(start, end, (_CONTRACTED.get(form, "be"),)))
+            tokens.append(Token(start, end, tuple(_CONTRACTED.get(form, "be have").split())))
         else:
             likely, unlikely = lemmas_of(piece[start:end], language, opens)
             tokens.append(Token(start, end, likely, unlikely=unlikely))
@@ -89,7 +90,7 @@ def _by_morphemes(piece: str, language: str) -> list[Token]:
 
 def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
     """ICU's words, with a hyphenated compound as one, and emphasis marks and clitics apart."""
-    if (word := piece.rstrip(',.;:!?")')).isascii() and word.isalnum():
+    if (word := piece.rstrip(',.;:!?")')).isascii() and word.isalnum() and word[-3:].lower() != "not":
         yield from pairwise([0, *range(len(word), len(piece) + 1)])
         return
     spans: list[tuple[int, int]] = []
@@ -99,13 +100,21 @@ def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
             start = spans[-2][0]
             del spans[-2:]
         spans.append((start, end))
-    for start, end in spans:
+    for start, end in (own for span in spans for own in _at_stops(piece, *span)):
         first, last = end - len(piece[start:end].lstrip("_")), start + len(piece[start:end].rstrip("_"))
         if first >= last:
             yield start, end
             continue
         edges = [start, first, *(first + cut for cut in _cuts(piece[first:last], language)), last, end]
         yield from ((a, b) for a, b in pairwise(edges) if a < b)
+
+
+def _at_stops(piece: str, start: int, end: int) -> Iterable[tuple[int, int]]:
+    """ICU keeps "Lehrer:innen" and "bank.The" whole, as it rightly does "U.K" and "www.bank.com"."""
+    found = re.fullmatch(
+        r"[^\W\d]{3,}([:.])(?!(?:com|org|net|edu|gov|txt|pdf|html?)$)[^\W\d]{3,}", piece[start:end]
+    )
+    return pairwise([start, *(start + edge for edge in found.span(1)), end]) if found else [(start, end)]
 
 
 def _chinese(piece: str) -> list[tuple[int, int]]:
@@ -122,7 +131,11 @@ def _is_spaced_letter(character: str) -> bool:
 
 def _cuts(word: str, language: str | None) -> list[int]:
     """Where clitics part from a word."""
-    if word.isalnum() or len(word) > _LONGEST_REMEMBERED or fold(word) in _FIXED_IN_FRENCH:
+    if (
+        (word.isalnum() and fold(word) != "cannot")
+        or len(word) > _LONGEST_REMEMBERED
+        or fold(word) in _FIXED_IN_FRENCH
+    ):
         return []
     if language in ("fr", "it", "ca") and fold(word) != "c'est-à-dire" and (elided := _ELIDED.match(word)):
         return [elided.end(), *(elided.end() + cut for cut in _cuts(word[elided.end() :], language))]

@@ -40,7 +40,8 @@ def locate(word: str, text: str, language: str | None, where: str) -> tuple[Span
     how_often = {0: "does not occur", 2: "occurs twice"}.get(len(places), f"occurs {len(places)} times")
     if spelled and not places:
         how_often = f"is at {spelled[0][0]}:{spelled[0][1]}, but only as part of another word,"
-    raise ProbekitError(f"{where}: '{word}' {how_often} in the text. Point at it with 'start' and 'end'.")
+    cure = "Point at it with 'start' and 'end'" + (", and at a later part with 'rest'" if " " in word else "")
+    raise ProbekitError(f"{where}: '{word}' {how_often} in the text. {cure}.")
 
 
 def selects(word: str, text: str, spans: tuple[Span, ...], language: str | None) -> bool:

@@ -93,7 +93,8 @@ def _style(text: str) -> str:
         if width <= _WIDEST_WRAP and median(broken) >= 0.75 * width:
             return "wrapped"
     has_capitals = sum(line[:1].islower() for line in lines) <= len(broken) + 0.1 * len(lines)
-    return "sentences" if has_capitals and len(broken) <= 0.7 * len(inner) else "lines"
+    is_prose = len(broken) <= 0.7 * len(inner) or any(line.endswith(("-", "¬")) for line in inner)
+    return "sentences" if has_capitals and is_prose else "lines"
 
 
 @cache
@@ -108,7 +109,7 @@ def _rejoined(lines: list[str], language: str | None) -> list[str]:
         line, following = lines[at : at + 2]
         needs_more = line[-1] in ",-" or line.rpartition(" ")[2] in _function_words(language)
         goes_on = following[:1].islower() or (following and needs_more and len(line) > 25)
-        if goes_on and (line[-1].isalnum() or line[-1] in ",-"):
+        if goes_on and (line[-1].isalnum() or line[-1] in ",-¬"):
             lines[at : at + 2] = _joined([line, following], language), ""
     return lines
 
@@ -116,14 +117,16 @@ def _rejoined(lines: list[str], language: str | None) -> list[str]:
 def _unwrapped(paragraph: str, language: str | None) -> list[str]:
     lines = paragraph.split("\n")
     # Lines in capitals that open a paragraph are a headline.
-    body = next((at for at, line in enumerate(lines) if not line.isupper()), 0)
+    body = next((at for at, line in enumerate(lines) if not line.isupper() or line[-1] == "-"), 0)
     return [_joined(own, language) for own in (lines[:body], lines[body:]) if own]
 
 
 def _joined(lines: Sequence[str], language: str | None) -> str:
     parts = []
     for line, following in pairwise(lines):
-        cut, between = (0, " ") if "." <= line[-1:] < "\u0e00" else _seam(line, following, language)
+        cut, between = (
+            (0, " ") if "." <= line[-1:] < "\u0e00" and line[-1] != "¬" else _seam(line, following, language)
+        )
         parts += [line[: len(line) - cut], between]
     return "".join([*parts, *lines[-1:]])
 

@@ -55,7 +55,9 @@ def _from_columns(table: TableFile, column: str) -> list[tuple[str, str, list[st
             next((row.text(name) for name in names if row.text(name) and not row.is_missing(name)), "")
             for names in (_POS_HEADERS, ["forms"])
         )
-        listed = re.split(r"\s*[,;|]\s*" if re.search("[,;|]", forms) else r"\s+", forms)
+        listed = re.split(
+            r"\s*[,;|]\s*" if re.search("[,;|]", forms) or " " in row.text(column) else r"\s+", forms
+        )
         if word := row.text(column):
             entries.append((word, pos, list(filter(None, listed))))
         else:

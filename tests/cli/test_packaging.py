@@ -72,6 +72,8 @@ def test_generated_plugins_install_beside_the_wheel_and_run(wheel, tmp_path):
     for expected in (800, 0):
         call(probekit, "recipe", "clusterability.toml", "--encoder", "my-encoder", *mine, "--out", "out")
         assert json.loads((tmp_path / "out" / "run.json").read_text())["encodings"][0]["encoded"] == expected
+    call(probekit, "benchmark", "--quick", "--encoder", "my-encoder", "--out", "board")
+    assert "semcor-sample,induction,my-encoder," in (tmp_path / "board/tables/leaderboard.csv").read_text()
     others = [
         "--corpus",
         "my-corpus",

@@ -111,3 +111,17 @@ def test_linear_separability_in_the_authors_order(shared):
     )
     # At 75 components the authors' own per-word results average .88, where the paper prints .83.
     assert list(means.accuracy) == pytest.approx([0.74, 0.80, 0.82, 0.87, 0.88, 0.89], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("encoder", "corpus", "task", "expected", "tolerance"),
+    [
+        ("bert", "usim", "similarity", 0.546, 0.002),
+        ("bert", "wic", "same-sense", 0.658, 0.01),
+        ("xlm-r", "wug:dwug_de", "change", 0.264, 0.02),
+    ],
+)
+def test_the_benchmark_s_raw_last_layer(shared, encoder, corpus, task, expected, tolerance):
+    table = probekit.benchmark(encoder, corpus).tables["benchmark"]
+    found = table[(table.task == task) & (table.space == "raw") & (table.layer == 12)].score.iloc[0]
+    assert found == pytest.approx(expected, abs=tolerance)

@@ -42,6 +42,7 @@ def encoders(tmp_path_factory, tiny_bert):
             "folder": tiny_models.context2vec(folder / "c2v", [*tiny_models.WORDS, "sat", "his", "it"])
         },
         "gold-substitutes": {},
+        "in-memory": dict(zip(("model", "tokenizer"), tiny_models.loaded(tiny_bert), strict=True)),
         "bert-substitutes": {"encoder": f"hf:{tiny_bert}", "candidates": f"ppdb:{folder / 'pairs.txt'}"},
     }
 
@@ -56,10 +57,12 @@ class TestCorpora(testing.CorpusChecks):
     @every("corpus")
     def choose(self, request, tmp_path):
         (tmp_path / "u.csv").write_text("word,text\nbank,a bank\nbank,the bank\n")
+        (tmp_path / "p.csv").write_text("word,text1,text2,label\nbank,a bank,the bank,1\n")
         (tmp_path / "text.txt").write_text("\n".join(samples.running_text()))
         own = {
             "semcor-sample": "semcor-sample",
             "file": "file:u.csv",
+            "pairs": "pairs:p.csv",
             "text": {"name": "text:text.txt", "language": "en"},
             **{
                 name: {"name": f"{name}:{path}", "words": ["bank"]}
@@ -69,9 +72,15 @@ class TestCorpora(testing.CorpusChecks):
         }
         if request.param not in own:
             request.getfixturevalue("shared")
-        self.component = (own | {"wug": "wug:dwug_en", "monopoly": "monopoly:fr"}).get(
-            request.param, request.param
-        )
+        arguments = {
+            "wug": "dwug_de_sense",
+            "monopoly": "fr",
+            "mcl-wic": "en-zh",
+            "xl-wic": "ja",
+            "wsd": "semeval2007",
+        }
+        named = {name: f"{name}:{argument}" for name, argument in arguments.items()}
+        self.component = (own | named).get(request.param, request.param)
 
 
 class TestAnalysers(testing.AnalyserChecks):
@@ -111,6 +120,7 @@ class TestExperiments(testing.ExperimentChecks):
             "clusterability": {"max_words": 5},
             "classification": {"max_words": 10, "repeats": 1},
             "sense-induction": {"trials": 2, "split_words": 2, "form_usages": 40, "umap": False},
+            "benchmark": {"quick": True, "spaces": {"raw": []}},
             "rank": few,
             "senses": few,
         }

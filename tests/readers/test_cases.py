@@ -117,8 +117,8 @@ def test_a_list_loses_no_entry(tmp_path, name, words):
 
 def test_a_list_says_what_it_skips(tmp_path):
     (tmp_path / "w.csv").write_text("My words:\nword,pos,gloss\nbank,NA,shore\nBank,,\n")
-    (tmp_path / "u.csv").write_text("word,text\nbank,A bank.\n")
-    (tmp_path / "t.txt").write_text("A bank.")
+    (tmp_path / "u.csv").write_text("word,text\nbank,The bank is shut today.\n")
+    (tmp_path / "t.txt").write_text("The bank shut.")
     for source in ("t.txt", "u.csv"):
         notes = " ".join(
             *(c["notes"] for c in probekit.senses(source, "w.csv", encoder=Bag()).record["corpora"].values())

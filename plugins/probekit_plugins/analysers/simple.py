@@ -36,6 +36,8 @@ class Simple:
     def weakness(self, texts: Sequence[str], language: str | None) -> str | None:
         if not knows_forms(language):
             why = f"there are no lemmas for '{language}'" if language else "it has no language"
+            why += ", though there are for nb and nn" if language == "no" else ""
+            why += " (a code has two letters, as en has)" if language and len(language) == 3 else ""
             return f"Only exact forms were matched, as {why}. A word list can give a column of forms."
         if language in _WEAK:
             return f"With the analyser simple, {_WEAK[language]}."

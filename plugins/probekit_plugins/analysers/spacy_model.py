@@ -121,6 +121,8 @@ def _lemmas(word: Any, language: str) -> tuple[str, ...]:
         is_noun = word.pos_ in ("NOUN", "PROPN")
         likely = tuple(own for own in likely if own[:1].isupper() == is_noun) or likely
     listed = {fold(own, language): own for own in (*likely, *unlikely)}
+    if language == "en" and word.tag_ == "NNS" and word.lower_.endswith("ves"):
+        lemma = next((own for own in likely + unlikely if own.endswith(("f", "fe"))), lemma)
     if own := listed.get(fold(lemma, language)):
         return (own,)
     is_invented = not is_known(lemma, language) or fold(lemma) == fold(word.text)

@@ -48,7 +48,11 @@ class Usim:
 
     def published(self) -> list[Published]:
         source = "Liu et al., 2021"
-        return [Published("similarity", "spearman", "MirrorWiC, with no labels", 0.628, "trained for senses", source)]
+        return [
+            Published(
+                "similarity", "spearman", "MirrorWiC, with no labels", 0.628, "trained for senses", source
+            )
+        ]
 
     def provenance(self) -> Provenance:
         content = self._content

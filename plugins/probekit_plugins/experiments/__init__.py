@@ -21,7 +21,7 @@ COMPONENTS = [
                 "A word's variance against its number of senses"),
     _experiment("sense-induction", "induction.experiment:SenseInduction",
                 "Clusterers scored against gold senses, before and after tuning"),
-    _experiment("benchmark", "benchmark.experiment:Benchmark", "Scores on five tasks of word sense, by layer"),
+    _experiment("benchmark", "benchmark.experiment:Benchmark", "Five tasks of word sense, by layer"),
     _experiment("rank", "rank.experiment:Rank", "Words ranked by polysemy"),
     _experiment("senses", "senses.experiment:Senses", "Each word's usages grouped into senses"),
 ]  # fmt: skip

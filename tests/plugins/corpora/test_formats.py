@@ -218,3 +218,65 @@ def test_a_sample_counts_a_repeated_sentence_once_and_keeps_its_metadata(speeche
 def test_no_part_of_a_request_is_ignored(speeches, options, message):
     with pytest.raises(ProbekitError, match=message):
         probekit.find(speeches, "bank", **options)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<byline>By me</byline><dateline>harbour</dateline>",
+        "<u>the<pause/>harbour</u>",
+        "<p>the har¬<lb/>bour</p>",
+        '<p>the har<pc force="weak">-</pc><lb/>bour</p>',
+        "<p>the <c>H</c>arbour</p>",
+        '<p><w>the</w> har<lb break="no"/>bour<pc>.</pc></p>',
+        "<p>a <choice><unclear>harbour</unclear><unclear>arbour</unclear></choice></p>",
+        "<p>a <choice><orig>harbour</orig></choice></p>",
+    ],
+)
+def test_tei_keeps_words_whole_and_apart(body):
+    assert len(probekit.find(write("a.xml", f"<TEI><text>{body}</text></TEI>"), "harbour")) == 1
+
+
+def test_markup_that_is_not_tei():
+    assert list(probekit.find(write("a.xml", "<c><s><w>The</w><w>bank</w></s></c>"), "bank").text) == [
+        "The bank"
+    ]
+    assert (
+        len(
+            set(
+                probekit.find(write("a.txt", '<doc id="1">\nThe bank fell\nA bank rose\n</doc>'), "bank").text
+            )
+        )
+        == 2
+    )
+
+
+def test_treebanks_own_ways_with_compounds_and_comments():
+    lines = ["# who = A", "1 belt op_bellen VERB _ _ 0 root", "2 op op ADP _ _ 1 compound:prt", ""]
+    lines += [
+        "# sent_id = 2",
+        "# who = B",
+        "1 opgebeld op_bellen VERB _ _ 0 root",
+        "",
+        "1 opbellen _ VERB _ _ 0 root",
+    ]
+    write(
+        "a.txt", "\n".join(own.replace(" ", "\t") + "\t_\t_" if own[:1].isdigit() else own for own in lines)
+    )
+    found = probekit.find("a.txt", "opbellen", language="nl")
+    assert list(found.text) == ["belt op", "opgebeld", "opbellen"] and list(found.who.fillna("")) == [
+        "A",
+        "B",
+        "",
+    ]
+
+
+def test_a_file_is_joined_only_to_its_own_row(tmp_path):
+    for name in ("talk.txt", "talk.2.txt"):
+        write(name, "A bank.")
+    found = probekit.find(["talk.txt", "talk.2.txt"], "bank", metadata=write("m.csv", "file,party\ntalk,D\n"))
+    assert list(found.party.fillna("")) == ["D", ""]
+    write("m.csv", "doc_id,party\n7,D\n")
+    assert list(
+        probekit.find(write("d.csv", "doc_id,text\n7,A bank.\n"), "bank", metadata="m.csv").party
+    ) == ["D"]

@@ -75,6 +75,16 @@ def test_with_spacy(tmp_path, row):
         ("en", "don't", "I «don’t» know. They don the hats."),
         ("en", "dog", "The «dog»'s bowl. Two «dogs»' bowls. A dog-tired man."),
         ("en", "clock", "At five o'clock we left. The «clock» struck."),
+        ("en", "can", "We «can»not go."),
+        ("en", "bank", "See the «bank».The end. «Bank»:Lloyds rose."),
+        ("de", "Lehrer", "Alle «Lehrer»:innen kommen."),
+        ("de", "haus", "Das «Haus» ist alt. Die «Häuser» sind neu."),
+        ("de", "Tisch", "Wir haben keinen «tisch» mehr."),
+        ("de", "Fuß", "Der «Fuss» tut weh."),
+        ("fr", "aller", "«Va»-t'en donc."),
+        ("fr", "oeuvre", "Une «œuvre» rare. Des «oeuvres» rares."),
+        ("es", "ver", "Quiero «verlo» hoy."),
+        ("ru", "замок", "«За\u0301мок» стоит на горе."),
         ("en", "leave", "She «left» early. He «leaves» today."),
         ("en", "life", "Their «lives» changed."),
         ("en", "#metoo", "They wrote «#MeToo» on it. Say metoo again."),
@@ -146,3 +156,13 @@ def test_a_gap_that_the_user_marks(tmp_path):
     )
     usages, _ = searched(tmp_path, text, ["take ... into account"], "en")
     assert [usage.shown_form for usage in usages] == ["took … into account", "Take into account"]
+
+
+def test_any_word_can_be_a_german_particle(tmp_path):
+    text = "Er stellt es bereit. Er lernt sie kennen. Sie freut sich sehr."
+    notes = " ".join(searched(tmp_path, text, ["kennenlernen", "stellen", "sich freuen"], "de")[1])
+    assert (
+        "kennenlernen are missed" in notes and "stellen (bereitstellen)" in notes and "'freut sich'" in notes
+    )
+    usages, told = searched(tmp_path, text, ["bereitstellen"], "de", analyser=spacy_model("de"))
+    assert "stellt … bereit" in " ".join([*told, *(usage.shown_form for usage in usages)])

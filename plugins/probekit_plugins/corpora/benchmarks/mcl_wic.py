@@ -27,12 +27,15 @@ class MclWic(PairedCorpus):
         return "mul" if "-" in self.lang else self.lang
 
     def read(self) -> Iterator[Pair]:
+        MCL_WIC.require(MCL_WIC.files[0].path)
         stems = [f"{split}/multilingual/{split}.{self.lang}-{self.lang}" for split in ("dev", "test")]
         for stem in [f"test/crosslingual/test.{self.lang}"] if "-" in self.lang else stems:
             try:
                 tags = {answer["id"]: answer["tag"] for answer in self._json(f"{stem}.gold")}
                 for item in self._json(f"{stem}.data"):
-                    yield Pair(_usage(item, 1), _usage(item, 2), float(tags[item["id"]] == "T"), stem[0] == "d")
+                    yield Pair(
+                        _usage(item, 1), _usage(item, 2), float(tags[item["id"]] == "T"), stem[0] == "d"
+                    )
             except (KeyError, TypeError, ValueError) as error:
                 raise ProbekitError(f"MCL-WiC's {stem} is damaged ({error!r}). Get it again.") from None
 

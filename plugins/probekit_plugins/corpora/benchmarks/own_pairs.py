@@ -16,7 +16,11 @@ _LABELS = {
     **dict.fromkeys(("1", "1.0", "1,0", "t", "true", "yes", "y", "same"), 1.0),
     **dict.fromkeys(("0", "0.0", "0,0", "f", "false", "no", "n", "different"), 0.0),
 }
-_SPLITS = {"": False, "test": False, **dict.fromkeys(("dev", "development", "valid", "validation", "train"), True)}
+_SPLITS = {
+    "": False,
+    "test": False,
+    **dict.fromkeys(("dev", "development", "valid", "validation", "train"), True),
+}
 _OF_A_SIDE = ("word", "text", "start", "end", "rest")
 
 
@@ -59,7 +63,9 @@ def _side(row: Row, number: int, side: str) -> Row:
 
 def _label(row: Row) -> float:
     if (label := row.text("label").lower()) not in _LABELS:
-        raise ProbekitError(f"{row.where}: 'label' is {label!r:.40}. Write 1 or 0, or name the column 'rating'.")
+        raise ProbekitError(
+            f"{row.where}: 'label' is {label!r:.40}. Write 1 or 0, or name the column 'rating'."
+        )
     return _LABELS[label]
 
 

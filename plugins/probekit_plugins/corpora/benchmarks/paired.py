@@ -43,4 +43,6 @@ class PairedCorpus:
                 if len(cells := line.rstrip("\n").split("\t")) == width:
                     yield f"{path}, line {number}", cells
                 elif line.strip():
-                    raise ProbekitError(f"{path}, line {number}: there should be {width} tab-separated columns.")
+                    raise ProbekitError(
+                        f"{path}, line {number}: there should be {width} tab-separated columns."
+                    )

@@ -26,7 +26,14 @@ class WordInContext(PairedCorpus):
             for number, ((where, cells), (_, label)) in enumerate(zip(rows, labels, strict=True)):
                 lemma, pos, places, *texts = cells
                 first, second = (
-                    Usage(lemma, text, *_span(text, at, where), f"{split}.{number}.{side}", pos.lower(), source=where)
+                    Usage(
+                        lemma,
+                        text,
+                        *_span(text, at, where),
+                        f"{split}.{number}.{side}",
+                        pos.lower(),
+                        source=where,
+                    )
                     for side, (text, at) in enumerate(zip(texts, places.split("-"), strict=True), 1)
                 )
                 yield Pair(first, second, float(label == ["T"]), split == "dev")
@@ -34,7 +41,9 @@ class WordInContext(PairedCorpus):
     def published(self) -> list[Published]:
         return [
             Published("same-sense", "accuracy", "BERT large", 0.655, "not trained on the task", _PAPER),
-            Published("same-sense", "accuracy", "SenseBERT", 0.721, "trained for senses", "Levine et al., 2020"),
+            Published(
+                "same-sense", "accuracy", "SenseBERT", 0.721, "trained for senses", "Levine et al., 2020"
+            ),
             Published("same-sense", "accuracy", "People", 0.80, "people", _PAPER),
         ]
 

@@ -57,7 +57,9 @@ class Disambiguation:
             end, about = start + len(token.text or ""), token.attrib
             if token.tag == "instance":
                 sense = min(self._right[about["id"]])
-                yield Usage(about["lemma"].lower(), text, start, end, about["id"], word_class(about["pos"]), sense)
+                yield Usage(
+                    about["lemma"].lower(), text, start, end, about["id"], word_class(about["pos"]), sense
+                )
             start = end + 1
 
 

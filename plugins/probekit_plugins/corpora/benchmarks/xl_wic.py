@@ -24,10 +24,14 @@ class XlWic(PairedCorpus):
 
     def read(self) -> Iterator[Pair]:
         if self.language == "fa":
-            raise Unavailable("In XL-WiC's Farsi files about six spans in ten miss their word, so it is not scored.")
+            raise Unavailable(
+                "In XL-WiC's Farsi files about six spans in ten miss their word, so it is not scored."
+            )
         XL_WIC.require(XL_WIC.files[0].path)
         if not (path := next(iter(sorted(XL_WIC.root.rglob(f"*_{self.language}/*valid.txt"))), None)):
-            raise Unavailable(f"{XL_WIC.root} has no valid.txt for '{self.lang}'. It comes with zh, ja and ko.")
+            raise Unavailable(
+                f"{XL_WIC.root} has no valid.txt for '{self.lang}'. It comes with zh, ja and ko."
+            )
         for number, (where, (lemma, pos, *places, one, two, label)) in enumerate(self._rows(path, 9)):
             if not all(map(str.isdigit, places)) or label not in ("0", "1"):
                 raise ProbekitError(f"{where}: four offsets and a label of 0 or 1 are needed.")

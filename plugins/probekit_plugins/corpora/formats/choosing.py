@@ -23,7 +23,7 @@ READERS: dict[str, Callable[[Path, Reading], Iterator[Passage]]] = {
 }
 _BY_SUFFIX = {
     **dict.fromkeys(TABLE_SUFFIXES, "documents"),
-    **dict.fromkeys((".conllu", ".conllup"), "conllu"),
+    **dict.fromkeys((".conllu", ".conllup", ".conll"), "conllu"),
     **dict.fromkeys((".vert", ".vrt", ".vertical"), "vertical"),
     **dict.fromkeys((".xml", ".tei"), "tei"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),

@@ -36,6 +36,9 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
                 elif equals and not key.startswith("newpar"):
                     opens_document &= key not in ("sent_id", "text")
                     lasts = opens_document or key.startswith("newdoc ") or "meta::" in line[:10]
+                    if not lasts and key in lasting:
+                        # A key that sentences give for themselves was the first sentence's own.
+                        del lasting[key]
                     (lasting if lasts else own)[key.removeprefix("newdoc ")] = value
             elif line.strip():
                 cells = line.rstrip("\r\n").split("\t")

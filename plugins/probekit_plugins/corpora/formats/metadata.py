@@ -63,7 +63,7 @@ class JoinedTable:
         self._lacking: dict[str, None] = {}
 
     def of(self, path: Path, meta: Meta) -> Meta:
-        document = meta.get(DOCUMENT) or meta.get("id")
+        document = next(filter(None, map(meta.get, [*self._index, DOCUMENT, "id", "doc_id"])), None)
         for name in filter(None, [document, *_names_of(path)]):
             for key, index in self._index.items():
                 if len(rows := index.get(fold(name), [])) == 1:
@@ -87,14 +87,18 @@ class JoinedTable:
 
 def _names_of(path: Path) -> Sequence[str]:
     """From the fullest to the barest."""
-    tails = ["/".join(path.parts[-depth:]) for depth in (3, 2, 1)]
-    unpacked = path.name.removesuffix(".gz")
-    return [path.as_posix(), *tails, unpacked, unpacked.rpartition(".")[0], unpacked.partition(".")[0]]
+    tails = [path.as_posix(), *("/".join(path.parts[-depth:]) for depth in (3, 2, 1))]
+    unpacked = [tail.removesuffix(".gz") for tail in tails]
+    return [
+        *tails,
+        *unpacked,
+        *(tail.removesuffix(Path(tail).suffix).removesuffix(".ana") for tail in unpacked),
+    ]
 
 
 def beside(path: Path) -> Path | None:
     """ParlaMint keeps the metadata of X.conllu in X-meta.tsv."""
-    table = path.with_name(f"{path.name.partition('.')[0]}-meta.tsv")
+    table = path.with_name(f"{path.name.partition('.conll')[0]}-meta.tsv")
     return table if table.is_file() else None
 
 

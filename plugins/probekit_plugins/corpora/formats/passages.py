@@ -1,5 +1,6 @@
 """What every format is read into."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -119,4 +120,9 @@ def _lemmas(word: Word) -> tuple[str, ...]:
     # Korean lemmas list the morphemes, and a tagger that cannot decide gives "a|b".
     if "+" in word.lemma and "가" <= word.lemma[0] <= "힣":
         return (stem := word.lemma.partition("+")[0]), *([f"{stem}다"] if word.pos in ("VERB", "ADJ") else [])
+    # Finnish, Estonian and Dutch treebanks mark the seams of a compound.
+    if (whole := re.sub(r"(?<=\w)[#_=](?=\w)", "", word.lemma)) != word.lemma and not set("#_= ") & set(
+        word.form
+    ):
+        return (whole,)
     return tuple(filter(None, word.lemma.split("|"))) or (word.lemma,)

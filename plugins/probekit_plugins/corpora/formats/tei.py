@@ -9,7 +9,7 @@ from xml.etree.ElementTree import TreeBuilder
 from xml.parsers import expat
 
 from probekit import ProbekitError
-from probekit.readers.paragraphs import one_line
+from probekit.readers.paragraphs import mended, one_line
 from probekit.readers.sentences import blocks_of
 from probekit.system.files import open_text
 from probekit.tokens import UNSPACED
@@ -20,11 +20,16 @@ _ROOT = re.compile(r"<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus|teiHeader)[\s>]")
 _DECLARED_ENCODING = re.compile(r"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)")
 #: Their attributes are metadata. All but a division are documents too.
 _HOLDERS = ("teiCorpus", "TEI", "TEI.2", "text", "div", "u", "sp", "post")
-_BLOCKS = (*_HOLDERS, "p", "ab", "lg", "item", "cell", "s", "body", "front", "back", "opener", "closer")
+_BLOCKS = (
+    *_HOLDERS, "p", "ab", "lg", "item", "cell", "s", "body", "front", "back", "opener", "closer", "byline",
+    "dateline", "label", "salute", "signed", "trailer", "titlePart", "castItem", "addrLine", "epigraph",
+)  # fmt: skip
+#: Empty elements that stand between words.
+_PAUSES = ("pause", "vocal", "incident", "kinesic", "space", "gap")
 #: What an editor or a transcriber added, which is counted.
 _NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDesc", "rdg")
 _NO_TEXT = ("facsimile", "standOff", "sourceDoc", "fs", "gap")
-_OTHER_CHOICES = ("sic", "orig", "abbr")
+_AS_PRINTED = ("sic", "orig", "abbr")
 _TOKENS = ("w", "pc", "c")
 Attributes = dict[str, str]
 
@@ -65,6 +70,8 @@ class _Reader:
         self._finished: list[Passage] = []
         self._parts: list[str] = []
         self._line = 0
+        #: Where the open choice began among the parts, and whether a reading has settled it.
+        self._choice = 0, False
         self._sentence = SentenceBuilder()
         #: The open token's attributes, and those of any inside it, each with its text.
         self._token: list[tuple[Attributes, list[str]]] = []
@@ -96,11 +103,15 @@ class _Reader:
             self._header.start(name, attributes)
         if self._hidden_from is not None:
             return
-        if name in (*_NOT_THE_TEXT, *_NO_TEXT) or (parent == "choice" and name in _OTHER_CHOICES):
+        if name in _PAUSES:
+            self._parts.append(" ")
+        if name == "choice":
+            self._choice = len(self._parts), False
+        if name in (*_NOT_THE_TEXT, *_NO_TEXT) or (parent == "choice" and not self._takes_choice(name)):
             self._hidden_from = len(self._open)
             if name not in _NO_TEXT:
                 self._reading.dropped[f"<{name}> elements"] += 1
-        elif name in _TOKENS:
+        elif name == "w" or (name in _TOKENS and (self._token or self._sentence)):
             self._token.append((attributes, []))
         elif name in _BLOCKS or (name == "seg" and parent == "u"):
             self._flush()
@@ -123,7 +134,7 @@ class _Reader:
                 self._metas[-1] = self._metas[-1] | tei_header.about_the_text(header)
                 self._speakers |= tei_header.speakers(header)
             self._hidden_from = None if self._hidden_from == depth else self._hidden_from
-        elif name in _TOKENS and not set(self._open[-3:]) & set(_TOKENS):
+        elif name in _TOKENS and self._token and not set(self._open[-3:]) & set(_TOKENS):
             self._add_token(name)
         elif name in _BLOCKS or (name == "seg" and self._open[-1] == "u"):
             self._flush(is_sentence=name == "s")
@@ -142,6 +153,16 @@ class _Reader:
         else:
             self._parts.append(text)
 
+    def _takes_choice(self, name: str) -> bool:
+        """The first reading that is an editor's own, or failing that the one as printed."""
+        start, is_settled = self._choice
+        if self._token or self._sentence:
+            return name not in _AS_PRINTED
+        if not is_settled:
+            del self._parts[start:]
+            self._choice = start, name not in _AS_PRINTED
+        return not is_settled
+
     def _meta(self, name: str, attributes: Attributes) -> dict[str, str]:
         meta = {}
         for key, value in attributes.items():
@@ -155,9 +176,10 @@ class _Reader:
 
     def _break_line(self, joins: bool) -> None:
         parts = self._token[-1][1] if self._token else self._parts
-        before = "".join(parts).rstrip()
+        kept = self._choice[0] if "choice" in self._open and not self._token else 0
+        before = "".join(parts[kept:]).rstrip()
         # `one_line` joins the halves of a word across a soft hyphen.
-        parts[:] = [f"{before.rstrip('-¬')}\u00ad\n" if joins else f"{before}\n"]
+        parts[kept:] = [f"{before.rstrip('-¬')}\u00ad\n" if joins else f"{before}\n"]
 
     def _link(self, attributes: Attributes) -> None:
         self._linked = True
@@ -187,7 +209,7 @@ class _Reader:
     def _add_loose_text(self) -> bool:
         """Text outside the tokens becomes tokens with no lemma. Returns whether white space ended it."""
         loose = "".join(self._parts)
-        for piece in re.finditer(r"(\s*)(\w+|\S)", loose):
+        for piece in re.finditer(r"(\s*)(\w+|\S)", mended(loose)):
             self._sentence.spaced, self._joined, self._after_a_word = bool(piece[1]), False, False
             self._sentence.add(piece[2], [Word(piece[2])])
         return loose[-1:].isspace()

@@ -124,15 +124,16 @@ class RunningText:
     ) -> None:
         notes, language, finder = stream.reading.notes, stream.reading.language, search.finder
         who = f"The analyser {self.analyser.label}" if finder.met_raw_text else "The corpus's annotation"
+        cure = doubts.advice(language, finder.met_raw_text)
         inflects = self.match == "lemma" and not all(target.forms for target in search.targets)
         texts = [usage.text for usage in usages[:: len(usages) // _TEXTS_TO_JUDGE + 1]]
         if inflects and finder.met_raw_text and (weakness := self.analyser.traits.weakness(texts, language)):
             notes.append(weakness)
         if not finder.met_raw_text and self.analyser.traits.reads_context:
             notes.append(f"The corpus has its own tokens, so the analyser {self.analyser.label} is not used.")
-        notes += doubts.of_matches(search.targets, search.counts(), language, who)
+        notes += doubts.of_matches(search.targets, search.counts(), language, who, cure)
         if inflects and finder.met_unlinked:
-            notes += doubts.of_particles(search.targets, usages, language, who)
+            notes += doubts.of_particles(search.targets, usages, language, who, cure)
         files = [*stream.files, *stream.tables_beside, *filter(None, [self.word_list, self.metadata])]
         told = self.analyser.traits.provenance()
         notes = list(dict.fromkeys([*notes, *told.notes, *more]))

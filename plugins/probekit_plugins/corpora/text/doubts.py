@@ -15,17 +15,16 @@ from probekit_plugins.corpora.text.finder import Match
 _MOST_NAMED = 30
 
 
-def advice(language: str | None) -> str:
-    """The analyser that can tell."""
-    kind = "web" if language in ("en", "zh") else "news"
-    return f"spacy:{language}_core_{kind}_sm" if language else "spacy:MODEL"
+def advice(language: str | None, is_raw: bool) -> str:
+    """Names the analyser that can tell."""
+    model = f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm" if language else "MODEL"
+    return f"The analyser spacy:{model} can (--analyser){'' if is_raw else ', on the raw text'}."
 
 
 def of_matches(
-    targets: Sequence[Target], counts: Mapping[Match, int], language: str | None, who: str
+    targets: Sequence[Target], counts: Mapping[Match, int], language: str | None, who: str, cure: str
 ) -> Iterator[str]:
     """`who` names what gave the tokens, such as "The analyser simple"."""
-    cure = f"The analyser {advice(language)} can (--analyser)."
     by_doubt: dict[str, dict[int, Counter[tuple[str, str]]]] = defaultdict(lambda: defaultdict(Counter))
     for match, count in counts.items():
         form = match.form if language in CAPITALISES_NOUNS else match.form.lower()
@@ -47,10 +46,11 @@ def of_matches(
             f"every part of speech is counted. {cure}"
         )
     if told := each("rival", "'{form}' for {word} ({count}, or {other})"):
+        by_capital = any(form[0].isupper() for own in by_doubt["rival"].values() for form, _ in own)
         why = " A capital at the start of a sentence does not tell a noun from a verb."
         yield (
             f"{who} cannot tell which word some forms belong to, and they are counted: {told}."
-            f"{why if language in CAPITALISES_NOUNS else ''} {cure}"
+            f"{why if language in CAPITALISES_NOUNS and by_capital else ''} {cure}"
         )
     if told := each("guessed", "'{form}' for {word} ({count}, or {other})"):
         yield (
@@ -61,7 +61,7 @@ def of_matches(
         more = "" if "spacy" in who else f" {cure}"
         yield f"{who} cannot be sure of some forms, which are not counted: {told}.{more}"
     if told := each("gap", "'{form}' ({count})"):
-        yield f"These have words inside them, and are not counted: {told}. To count them, type ... there."
+        yield f"These are split or turned round, and not counted: {told}. To count them, type ... in the gap."
     if told := each("other lemma", "{word} ({count} as a form of {other})", only_if_unfound=True):
         yield f"These occur only under another lemma: {told}. Ask for that, or list their forms."
     if told := each("other tag", "{word} ({count} as {other})", only_if_unfound=True):
@@ -69,10 +69,9 @@ def of_matches(
 
 
 def of_particles(
-    targets: Sequence[Target], usages: Iterable[Usage], language: str | None, who: str
+    targets: Sequence[Target], usages: Iterable[Usage], language: str | None, who: str, cure: str
 ) -> Iterator[str]:
     """For a text whose particles are not linked to their verbs."""
-    cure = f"The analyser {advice(language)} can (--analyser)."
     parted = [
         target.name
         for target in targets

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -38,6 +38,8 @@ class Aligner:
     def split(self, texts: Sequence[str]) -> list[Pieces]:
         cased = [_lower(text) for text in texts] if self._lowercase else list(texts)
         has_offsets = self._tokenizer.is_fast
+        if type(self._tokenizer).__name__.startswith("ByT5"):
+            return [self._by_bytes(text) for text in cased]
         batch = self._tokenizer(
             cased,
             truncation=False,
@@ -64,6 +66,35 @@ class Aligner:
             start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
             found.update(i for i, (a, b) in enumerate(pieces.spans) if a < end and start < b and a < b)
         return [index for index in sorted(found) if not self._is_blank(pieces.ids[index])]
+
+    def marked(
+        self, text: str, spans: Sequence[Span], marks: Sequence[str]
+    ) -> tuple[Pieces, list[int], list[int]]:
+        """The pieces with marks round each span, the target's among them, and those with the marks'."""
+        parts: list[str] = []
+        end = 0
+        for start, stop in spans:
+            parts, end = [*parts, text[end:start], marks[0], text[start:stop], marks[1]], stop
+        # Each part is tokenised alone, as XL-LEXEME's own library does.
+        split = self.split([*parts, text[end:]])
+        for at in range(1, len(parts), 2):
+            split[at] = replace(
+                split[at], ids=tuple(self._tokenizer(parts[at], add_special_tokens=False)["input_ids"])
+            )
+        part_of = [at for at, own in enumerate(split) for _ in own.ids]
+        frame = self.split(["a"])[0]
+        pieces = replace(frame, ids=tuple(piece for own in split for piece in own.ids), spans=())
+        target = [
+            at for at, part in enumerate(part_of) if part % 4 == 2 and not self._is_blank(pieces.ids[at])
+        ]
+        return pieces, target, [at for at, part in enumerate(part_of) if part % 4]
+
+    def _by_bytes(self, text: str) -> Pieces:
+        """ByT5's pieces are the text's UTF-8 bytes, several of which may be one character."""
+        data = text.encode()
+        ids = self._tokenizer.convert_tokens_to_ids([chr(byte) for byte in data])
+        spans = [(at, at + 1) for at, character in enumerate(text) for _ in character.encode()]
+        return Pieces((), tuple(ids), (self._tokenizer.eos_token_id,), spans)
 
     def _is_blank(self, piece: int) -> bool:
         # By its text and not its offsets: a lone "▁" is given those of the character after it.

@@ -1,8 +1,10 @@
 """Loading a tokenizer and model, refusing any that would give vectors from untrained weights."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,32 +12,69 @@ import torch
 import transformers
 
 from probekit import ProbekitError, Runtime
+from probekit_plugins.encoders.huggingface import adapters
+from probekit_plugins.encoders.huggingface.model_files import Model
 
 _LIMIT_WHEN_UNSTATED = 512
 # transformers changes torch's global defaults while it loads, so devices take turns.
 _one_at_a_time = threading.Lock()
 
 
-def load_tokenizer(folder: Path, strip_accents: bool | None) -> Any:
+def load_tokenizer(files: Model, strip_accents: bool | None) -> Any:
     settings = {} if strip_accents is None else {"strip_accents": strip_accents}
-    with _loading(folder):
-        return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False, **settings)
+    with _loading(folder := files.tokenizer):
+        # A tokenizer beside an adapter has no config.json to name its class.
+        config = transformers.AutoConfig.from_pretrained(files.base, trust_remote_code=files.runs_own_code)
+        return transformers.AutoTokenizer.from_pretrained(
+            folder, config=config, trust_remote_code=files.runs_own_code, **settings
+        )
 
 
-def load(folder: Path, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
-    tokenizer = load_tokenizer(folder, strip_accents)
-    with _loading(folder):
-        model, report = transformers.AutoModel.from_pretrained(
-            folder, dtype=getattr(torch, runtime.precision), output_loading_info=True, trust_remote_code=False
+def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
+    tokenizer, folder = load_tokenizer(files, strip_accents), files.base
+    saved_as = "".join(files.config.get("architectures") or ())
+    loader = (
+        transformers.AutoModelForTextEncoding
+        if saved_as.endswith("T5EncoderModel")
+        else transformers.AutoModel
+    )
+    with _loading(folder), adapters.without_adapter(folder) as bare:
+        # An adapter's small changes would be rounded away if it were merged in fewer bits.
+        dtype = torch.float32 if files.adapter else getattr(torch, runtime.precision)
+        model, report = loader.from_pretrained(
+            bare, dtype=dtype, output_loading_info=True, trust_remote_code=files.runs_own_code
+        )
+        if files.adapter and len(tokenizer) > model.get_input_embeddings().num_embeddings:
+            raise ProbekitError(
+                f"The adapter in {files.adapter} adds tokens. Save the result of its merge_and_unload."
+            )
+        model = (
+            adapters.merged(model, files.adapter).to(getattr(torch, runtime.precision))
+            if files.adapter
+            else model
         )
     unused = ("pooler", "decoder.") if getattr(model.config, "is_encoder_decoder", False) else ("pooler",)
     if missing := sorted(key for key in report["missing_keys"] if not any(part in key for part in unused)):
         raise ProbekitError(f"The weights in {folder} lack {missing[0]}, so vectors would be random.")
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ProbekitError(f"The tokenizer in {folder} has no vocabulary. Save it with `save_pretrained`.")
-    if getattr(model.config, "is_encoder_decoder", False):
-        model = model.get_encoder()
-    return tokenizer, model.to(runtime.device).eval()
+    return tokenizer, _encoder_of(model).to(runtime.device).eval()
+
+
+def ready(model: Any, runtime: Runtime) -> Any:
+    """A model from memory, less any head, in the run's precision and on its device."""
+    if hasattr(model, "peft_config") and hasattr(model, "get_base_model"):
+        if model.active_peft_config.is_prompt_learning:
+            raise ProbekitError("Its adapter adds virtual tokens, which is not supported. LoRA is.")
+        model = model.get_base_model()
+    # A subclass may do its own work in `forward`, which its base model would skip.
+    model = model.base_model if type(model).__module__.startswith("transformers.") else model
+    dtype = getattr(torch, runtime.precision)
+    return _encoder_of(model if model.dtype == dtype else model.to(dtype)).to(runtime.device).eval()
+
+
+def _encoder_of(model: Any) -> Any:
+    return model.get_encoder() if getattr(model.config, "is_encoder_decoder", False) else model
 
 
 def usable_length(tokenizer: Any, model: Any) -> int:
@@ -54,8 +93,23 @@ def _loading(folder: Path) -> Iterator[None]:
     try:
         with _one_at_a_time, _quiet():
             yield
+    except ProbekitError:
+        raise
     except Exception as error:  # Each weight format and tokenizer library has errors of its own.
+        packages = {"sentencepiece": "sentencepiece", "protobuf": "google.protobuf"}
+        absent = [name for name, module in packages.items() if not _is_installed(module)]
+        is_about_them = re.search("sentencepiece|protobuf", str(error), re.IGNORECASE)
+        if absent and (
+            is_about_them or (any(folder.glob("*.model")) and not (folder / "tokenizer.json").exists())
+        ):
+            raise ProbekitError(
+                f"The tokenizer in {folder} needs more packages. Run: pip install {' '.join(absent)}"
+            ) from None
         raise ProbekitError(f"The model in {folder} cannot be loaded: {error!s:.400}") from None
+
+
+def _is_installed(module: str) -> bool:
+    return bool(find_spec(module.partition(".")[0]) and find_spec(module))
 
 
 @contextmanager

@@ -1,16 +1,22 @@
 """Finding, downloading and fingerprinting a model's files, without loading it."""
 
 import json
+from dataclasses import dataclass
+from importlib.metadata import version
+from importlib.util import find_spec
+from math import prod
 from pathlib import Path
 from typing import Any
 
 from probekit import NotDownloaded, ProbekitError, Unavailable
 from probekit.system import progress
 from probekit.system.files import file_digest
+from probekit_plugins.encoders.huggingface import refusals
 
 _SMALL_SUFFIXES = (".json", ".txt", ".model", ".codes", ".spm", ".tiktoken")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _VOCABULARIES = ("tokenizer*", "vocab*", "*.model")
+_ADAPTER = "adapter_config.json"
 _LAYER_KEYS = ("num_hidden_layers", "n_layer", "n_layers", "num_layers", "encoder_layers")
 
 
@@ -19,7 +25,97 @@ def is_a_path(model: str) -> bool:
     return Path(model).is_absolute() or model.startswith(".")
 
 
-def locate(model: str, revision: str | None, download: bool) -> Path:
+@dataclass(frozen=True)
+class Model:
+    """A model's files. An adapter may have a folder of its own, with or without a tokenizer."""
+
+    base: Path
+    adapter: Path | None
+    runs_own_code: bool
+
+    @staticmethod
+    def find(model: str, revision: str | None, download: bool, own_code: bool | None) -> "Model":
+        base = folder = locate(model, revision, download, bool(own_code))
+        adapter = folder if (folder / _ADAPTER).exists() else None
+        if adapter and not find_spec("peft"):
+            raise Unavailable(f"{model} has a PEFT adapter, which needs that package. Run: pip install peft")
+        if adapter and not _has_adapter_weights(adapter):
+            raise Unavailable(
+                f"{model} has {_ADAPTER}, but no adapter_model file with the adapter's weights."
+            )
+        if adapter and not _weight_files(adapter):
+            base = _base_of(adapter, download, bool(own_code))
+        found = Model(base, adapter, bool(own_code))
+        refusals.check_own_code([found.config, found.tokenizer_config], model, own_code)
+        refusals.check_config(found.config, model, bool(own_code and found.config.get("auto_map")))
+        return found
+
+    @property
+    def config(self) -> Any:
+        return _read_json(self.base / "config.json")
+
+    @property
+    def tokenizer(self) -> Path:
+        return self.adapter if self.adapter and _has_tokenizer(self.adapter) else self.base
+
+    @property
+    def tokenizer_config(self) -> Any:
+        return _read_json(path) if (path := self.tokenizer / "tokenizer_config.json").exists() else {}
+
+    def digests(self) -> dict[str, str]:
+        """An adapter or a byte tokenizer adds an entry, since 0.1 cached wrong vectors for those."""
+        suffixes = (*_SMALL_SUFFIXES, ".py") if self.runs_own_code else _SMALL_SUFFIXES
+        found: dict[str, str] = {}
+        for prefix, folder in {"": self.base, "adapter/": self.adapter}.items():
+            small = (
+                [path for path in folder.iterdir() if path.is_file() and path.suffix in suffixes]
+                if folder
+                else []
+            )
+            large = [*folder.glob("adapter_model.*"), *_weight_files(folder)] if folder else []
+            found |= {prefix + path.name: file_digest(path) for path in (*small, *large)}
+        if self.adapter:
+            found["merged by"] = f"peft {version('peft')}"
+        if str(self.tokenizer_config.get("tokenizer_class") or self.config.get("tokenizer_class")).startswith(
+            "ByT5"
+        ):
+            found["aligned by"] = "bytes"
+        return found
+
+    def parameter_count(self) -> int | None:
+        """Of the files, and so with any head that they hold."""
+        from safetensors import safe_open
+
+        count = 0
+        for path in _weight_files(self.base):
+            if path.suffix != ".safetensors":
+                return None
+            with safe_open(path, "numpy") as weights:
+                count += sum(prod(weights.get_slice(key).get_shape()) for key in list(weights.keys()))
+        return count
+
+
+def _base_of(adapter: Path, download: bool, with_code: bool) -> Path:
+    config = _read_json(adapter / _ADAPTER)
+    name = str(config.get("base_model_name_or_path") or "")
+    folder = next(
+        (own for own in (adapter / name, adapter.parent / name, Path(name)) if name and own.is_dir()), None
+    )
+    try:
+        base = locate(str(folder.resolve()) if folder else name, config.get("revision"), download, with_code)
+        if not _weight_files(base):
+            raise Unavailable("That is an adapter too.")
+    except NotDownloaded:
+        raise
+    except Unavailable as error:
+        raise Unavailable(
+            f"The adapter in {adapter} needs the model {name!r}, which base_model_name_or_path names in its "
+            f"{_ADAPTER}. {error}"
+        ) from None
+    return base
+
+
+def locate(model: str, revision: str | None, download: bool, with_code: bool = False) -> Path:
     """A copy that is already here is used as it is, so runs work offline and do not change by themselves."""
     if is_a_path(model):
         if lack := _lack(Path(model)):
@@ -28,24 +124,37 @@ def locate(model: str, revision: str | None, download: bool) -> Path:
     import huggingface_hub as hub
 
     try:
-        config = hub.try_to_load_from_cache(model, "config.json", revision=revision)
+        cached = [
+            hub.try_to_load_from_cache(model, name, revision=revision) for name in ("config.json", _ADAPTER)
+        ]
     except ValueError:
         raise Unavailable(f"'{model}' is neither a folder nor a model id such as 'owner/name'.") from None
-    if isinstance(config, str) and not _lack(Path(config).parent):
-        return Path(config).parent
+    for folder in (Path(config).parent for config in cached if isinstance(config, str)):
+        if not _lack(folder) and (not with_code or not download or any(folder.glob("*.py"))):
+            return folder
     if not download:
         raise NotDownloaded(f"{model} downloads on first use.")
     try:
         with progress.task(f"Downloading {model}", None):
             names = [name for name in hub.list_repo_files(model, revision=revision) if "/" not in name]
-            small = [name for name in names if name.endswith(_SMALL_SUFFIXES)]
+            small = [
+                name
+                for name in names
+                if name.endswith(_SMALL_SUFFIXES) or (with_code and name.endswith(".py"))
+            ]
             weights = [name for name in names if name.startswith("model") and name.endswith(".safetensors")]
             weights = weights or [name for name in names if name.startswith("pytorch_model")]
+            weights += [name for name in names if name.startswith("adapter_model.")]
             # Weights come last, so that a folder that has them is complete.
             for wanted in (small, weights):
                 folder = Path(str(hub.snapshot_download(model, revision=revision, allow_patterns=wanted)))
+    except hub.errors.GatedRepoError:
+        raise Unavailable(
+            f"{model} is gated. Accept its terms at https://huggingface.co/{model}, and then sign in with "
+            "`hf auth login`, or set HF_TOKEN."
+        ) from None
     except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
-        reason = str(error).strip().partition("\n")[0][:200]
+        reason = " ".join(str(error).split())[:600]
         raise Unavailable(
             f"{model} is no folder here, and could not be downloaded from Hugging Face ({reason}). "
             "Check the name and the connection, or give a folder as hf:FOLDER."
@@ -58,11 +167,21 @@ def locate(model: str, revision: str | None, download: bool) -> Path:
 def _lack(folder: Path) -> str | None:
     if not folder.is_dir():
         return "there is no such folder"
+    if (folder / _ADAPTER).is_file() and _has_adapter_weights(folder) and not _weight_files(folder):
+        return None
     if not (folder / "config.json").is_file():
         return "it has no config.json"
-    if not any(next(folder.glob(pattern), None) for pattern in _VOCABULARIES):
+    if not _has_tokenizer(folder):
         return "it has no tokenizer files"
     return None if _weight_files(folder) else "it has no complete weights"
+
+
+def _has_tokenizer(folder: Path) -> bool:
+    return any(next(folder.glob(pattern), None) for pattern in _VOCABULARIES)
+
+
+def _has_adapter_weights(folder: Path) -> bool:
+    return any(folder.glob("adapter_model.*"))
 
 
 def _weight_files(folder: Path) -> list[Path]:
@@ -77,20 +196,13 @@ def _weight_files(folder: Path) -> list[Path]:
     return []
 
 
-def digests(folder: Path) -> dict[str, str]:
-    small = [path for path in folder.iterdir() if path.is_file() and path.suffix in _SMALL_SUFFIXES]
-    adapters = folder.glob("adapter_model.*")
-    return {path.name: file_digest(path) for path in (*small, *adapters, *_weight_files(folder))}
-
-
-def layer_count(folder: Path) -> int:
-    config = _read_json(folder / "config.json")
+def layer_count(config: Any, name: str) -> int:
     for section in (config.get("text_config") or {}, config):
         keys = ("encoder_layers", *_LAYER_KEYS) if section.get("is_encoder_decoder") else _LAYER_KEYS
         for key in keys:
             if isinstance(section.get(key), int):
                 return int(section[key])
-    raise ProbekitError(f"{folder / 'config.json'} does not say how many layers the model has.")
+    raise ProbekitError(f"{name} does not say how many layers the model has.")
 
 
 def _read_json(path: Path) -> Any:

@@ -12,16 +12,35 @@ from torch.nn import functional
 
 from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks
 
-_FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
+_CLASSES = ("BertModel", "RobertaModel", "XLMRobertaModel", "CamembertModel")
+
+
+def is_stock(model: Any) -> bool:
+    """Whether only torch's and transformers' own code runs in it, with no hook and no replaced method."""
+
+    def is_theirs(thing: Any) -> bool:
+        return str(getattr(thing, "__module__", "")).startswith(("torch.nn.", "transformers."))
+
+    return all(
+        is_theirs(type(module))
+        and "forward" not in vars(module)
+        and all(map(is_theirs, (*module._forward_hooks.values(), *module._forward_pre_hooks.values())))
+        for module in model.modules()
+    )
 
 
 def supports(model: Any) -> bool:
+    """Only what is known to be the plain architecture. A trial on one sentence cannot show a small change."""
     config = model.config
     return (
         model.device.type == "cpu"
-        and config.model_type in _FAMILIES
+        and type(model).__name__ in _CLASSES
+        and is_stock(model)
         and config.hidden_act == "gelu"
-        and not getattr(config, "is_decoder", False)
+        and (getattr(config, "position_embedding_type", None) or "absolute") == "absolute"
+        and not (getattr(config, "is_decoder", False) or getattr(config, "add_cross_attention", False))
+        and getattr(config, "is_causal", None) in (None, False)
+        and all(type(own) is torch.nn.Linear for own in model.modules() if hasattr(own, "in_features"))
     )
 
 

@@ -4,19 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import torch
 
-from probekit import Encoded, ProbekitError, Runtime, Usage
+from probekit import Encoded, ProbekitError, Usage
 from probekit_plugins.encoders.huggingface import loading, packed_pass
 from probekit_plugins.encoders.huggingface.align import Aligner, Pieces
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass, Inputs, Picks, agree
-
-if TYPE_CHECKING:
-    from probekit_plugins.encoders.huggingface import HuggingFaceEncoder
+from probekit_plugins.encoders.huggingface.settings import Settings
 
 WINDOWED = "the text is longer than the model's limit, so a window round the target was encoded"
 LEFT_ONLY = "this model sees only the left context, so words after the target do not affect its vector"
@@ -41,11 +38,13 @@ class _Slice:
 
 
 class Session:
-    def __init__(self, settings: "HuggingFaceEncoder", folder: Path, runtime: Runtime) -> None:
-        tokenizer, model = loading.load(folder, runtime, settings.strip_accents)
-        self._pooling = settings.pooling
+    def __init__(self, settings: Settings, tokenizer: Any, model: Any) -> None:
+        self._pooling, self._marks = settings.pooling, settings.marks
         self._aligner = Aligner(tokenizer, settings.lowercase)
         self._unknown = tokenizer.unk_token_id
+        for mark in self._marks or ():
+            if not (ids := tokenizer(mark, add_special_tokens=False)["input_ids"]) or self._unknown in ids:
+                raise ProbekitError(f"The model's tokenizer does not know the mark {mark!r}. Check 'marks'.")
         usable = loading.usable_length(tokenizer, model)
         self._limit = min(usable, settings.max_pieces or usable)
         layers = len(settings.layers())
@@ -88,21 +87,26 @@ class Session:
     def _tokenise(self, usages: Sequence[Usage], groups: Sequence[Sequence[int]]) -> _Slice:
         ready = _Slice()
         inputs: dict[tuple[int, ...], list[tuple[int, list[int]]]] = defaultdict(list)
-        for indices, pieces in zip(
+        for indices, shared in zip(
             groups, self._aligner.split([usages[g[0]].text for g in groups]), strict=True
         ):
             for index in indices:
                 usage = usages[index]
-                target = self._aligner.target(pieces, usage.text, usage.spans)
+                if self._marks:
+                    pieces, target, whole = self._aligner.marked(usage.text, usage.spans, self._marks)
+                else:
+                    pieces = shared
+                    target = whole = self._aligner.target(pieces, usage.text, usage.spans)
                 if not target:
                     ready.declined[index] = "the tokenizer drops the target"
                     continue
-                ids, positions = pieces.window(target, self._limit, self._left_only)
+                ids, positions = pieces.window(whole, self._limit, self._left_only)
                 if not positions:
                     ready.declined[index] = "the target alone is longer than the model's limit"
                     continue
-                kept = {"mean": positions, "first": positions[:1], "last": positions[-1:]}[self._pooling]
-                inputs[ids].append((index, kept))
+                own = [piece - whole[0] + positions[0] for piece in target]
+                kept = {"mean": own, "first": own[:1], "last": own[-1:], "sentence": range(len(ids))}
+                inputs[ids].append((index, list(kept[self._pooling])))
                 ready.notes[index] = self._notes(pieces, target, len(ids))
         ready.inputs = sorted(inputs.items(), key=lambda entry: -len(entry[0]))
         return ready

@@ -39,7 +39,9 @@ class Items:
 
     @staticmethod
     def of(problem: Problem, seed: int) -> "Items":
-        usages: Sequence[Usage] = [pair.first for pair in problem.pairs] or [own[0] for own in problem.words.values()]
+        usages: Sequence[Usage] = [pair.first for pair in problem.pairs] or [
+            own[0] for own in problem.words.values()
+        ]
         usages = usages_in(problem.words) if problem.task == "disambiguation" else usages
         degrees = problem.change.degrees if problem.change else {}
         gold = [pair.gold for pair in problem.pairs] or [degrees.get(usage.key, 0) for usage in usages]
@@ -125,4 +127,8 @@ def baselines(items: Items) -> Iterator[tuple[str, str, Array]]:
         hits = [problem.first.get(usage.key) in problem.right[usage.id] for usage in usages_in(problem.words)]
         yield "The first sense", "f1", np.array(hits, float)
     if problem.task == "same-sense":
-        yield "The commoner answer", "accuracy", (items.gold == (items.gold[items.scored].mean() >= 0.5)) * 1.0
+        yield (
+            "The commoner answer",
+            "accuracy",
+            (items.gold == (items.gold[items.scored].mean() >= 0.5)) * 1.0,
+        )

@@ -48,7 +48,9 @@ def predictions(
         return [np.hstack([_cosines(problem, start, spaces) for start in starts])]
     if problem.task == "induction":
         words = map(spaces.read, problem.words.values())
-        scored = workers.map(partial(_clustered, clusterer, len(spaces.settings), seed), words, len(problem.words))
+        scored = workers.map(
+            partial(_clustered, clusterer, len(spaces.settings), seed), words, len(problem.words)
+        )
         return list(np.stack(list(scored), axis=2))
     predict = _change if problem.task == "change" else _hits
     return [np.hstack([predict(problem, word, spaces) for word in problem.words])]
@@ -61,12 +63,18 @@ def _unit(vectors: Array) -> Array:
 
 def _cosines(problem: Problem, start: int, spaces: Spaces) -> Array:
     pairs = problem.pairs[start : start + _USAGES_AT_ONCE // 2]
-    kept, arrays = spaces.read(list(dict.fromkeys(own for pair in pairs for own in (pair.first, pair.second))))
+    kept, arrays = spaces.read(
+        list(dict.fromkeys(own for pair in pairs for own in (pair.first, pair.second)))
+    )
     row, cosines = {usage: at for at, usage in enumerate(kept)}, spaces.missing(len(pairs))
-    if known := [(at, row[p.first], row[p.second]) for at, p in enumerate(pairs) if {p.first, p.second} <= row.keys()]:
+    if known := [
+        (at, row[p.first], row[p.second]) for at, p in enumerate(pairs) if {p.first, p.second} <= row.keys()
+    ]:
         columns, first, second = np.array(known).T
         # Rounding would otherwise order pairs whose vectors are equal, as at a static layer.
-        products = [np.einsum("pld,pld->lp", own[first], own[second], dtype=float) for own in map(_unit, arrays)]
+        products = [
+            np.einsum("pld,pld->lp", own[first], own[second], dtype=float) for own in map(_unit, arrays)
+        ]
         cosines[:, columns] = np.vstack(products).round(6)
     return cosines
 
@@ -93,7 +101,10 @@ def _mean_of(usages: Iterable[Usage], spaces: Spaces, each: Callable[[Array], Ar
     while part := list(islice(remaining, _USAGES_AT_ONCE)):
         kept, arrays = spaces.read(part)
         added = [each(own).sum(axis=0, dtype=float) for own in arrays]
-        sums, count = [a + b for a, b in zip(sums, added, strict=True)] if sums and kept else sums or added, count + len(kept)
+        sums, count = (
+            [a + b for a, b in zip(sums, added, strict=True)] if sums and kept else sums or added,
+            count + len(kept),
+        )
     return [own / count for own in sums]
 
 
@@ -104,7 +115,9 @@ def _change(problem: Problem, word: str, spaces: Spaces) -> Array:
     first, second = (_mean_of((u for u in usages if u.meta.get(by) == own), spaces, _unit) for own in groups)
     if not first or not second:
         return spaces.missing(1)
-    return 1 - np.concatenate([(a * b).sum(axis=1) for a, b in zip(first, second, strict=True)])[:, None].round(6)
+    return 1 - np.concatenate([(a * b).sum(axis=1) for a, b in zip(first, second, strict=True)])[
+        :, None
+    ].round(6)
 
 
 def _hits(problem: Problem, word: str, spaces: Spaces) -> Array:
@@ -112,14 +125,20 @@ def _hits(problem: Problem, word: str, spaces: Spaces) -> Array:
     usages, examples = problem.words[word], problem.examples.get(word, ())
     senses = [sense for sense, _ in agreement.sense_sizes(examples).most_common()]
     fallback = senses[0] if senses else problem.first.get(word)
-    hits = np.tile([float(fallback in problem.right[usage.id]) for usage in usages], (len(spaces.settings), 1))
+    hits = np.tile(
+        [float(fallback in problem.right[usage.id]) for usage in usages], (len(spaces.settings), 1)
+    )
     if len(senses) < 2:
         return hits
-    means = {sense: _mean_of((u for u in examples if u.sense == sense), spaces, np.asarray) for sense in senses}
+    means = {
+        sense: _mean_of((u for u in examples if u.sense == sense), spaces, np.asarray) for sense in senses
+    }
     kept, arrays = spaces.read(usages)
     if kept and (senses := [sense for sense in senses if means[sense]]):
         centres = [_unit(np.stack([means[sense][space] for sense in senses])) for space in range(len(arrays))]
-        nearness = [np.einsum("uld,sld->lus", _unit(own), theirs) for own, theirs in zip(arrays, centres, strict=True)]
+        nearness = [
+            np.einsum("uld,sld->lus", _unit(own), theirs) for own, theirs in zip(arrays, centres, strict=True)
+        ]
         is_right = np.array([[sense in problem.right[usage.id] for sense in senses] for usage in kept])
         nearest = np.vstack(nearness).round(6).argmax(axis=2)
         hits[:, [usages.index(usage) for usage in kept]] = is_right[np.arange(len(kept)), nearest]

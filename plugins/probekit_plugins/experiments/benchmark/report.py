@@ -26,31 +26,38 @@ _SETS_TOLD_IN_FULL = 4
 
 
 def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool) -> Result:
-    board, references, comparisons = (_main(tables[name]) for name in ("leaderboard", "references", "comparisons"))
+    board, references, comparisons = (
+        _main(tables[name]) for name in ("leaderboard", "references", "comparisons")
+    )
     paper = _wide(board, references)
     findings = [*_of_each_encoder(board, references), *_of_comparisons(comparisons)]
     if quick:
         findings.append(
-            f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word of each set. "
+            f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word. "
             "Published figures are on whole sets, and so compare only roughly."
         )
     how = (
-        "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, on the "
-        f"other words in {FOLDS} folds. ± is half of a 95% interval over words. This is tables/paper.tex."
+        "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, "
+        f"on the other words in {FOLDS} folds. ± is half of a 95% interval over words. This is tables/paper.tex."
     )
     sections = [Section("Leaderboard", [Table(how, paper)])]
     sections += [_task_section(task, tables) for task in _TITLES if task in set(board.task)]
     if len(comparisons):
-        told = "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
+        told = (
+            "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
+        )
         sections.append(Section("Which differences are real", [Table(told, comparisons.drop(columns="p"))]))
     told = "Time is for the usages that this run encoded, with the model's loading. Cached ones took none."
     sections.append(Section("Time and size", [Table(told, costs)]))
     if len(errors := tables["errors"]):
         told = (
-            "For each set, the pairs that are put too close, and too far apart. similarity_rank is the share of "
-            "the set's pairs that the encoder finds less alike."
+            "For each set, the pairs that are put too close, and too far apart. similarity_rank is the "
+            "share of the set's pairs that the encoder finds less alike."
         )
-        blocks = [Table(f"{label}: {told}", own.drop(columns=["task", "encoder"])) for label, own in errors.groupby("encoder", sort=False)]
+        blocks = [
+            Table(f"{label}: {told}", own.drop(columns=["task", "encoder"]))
+            for label, own in errors.groupby("encoder", sort=False)
+        ]
         sections.append(Section("The pairs that are most wrong", blocks))
     return Result("How well encoders know word senses", findings, {**tables, "paper": paper}, sections, paper)
 
@@ -63,7 +70,10 @@ def costs(studies: Sequence[Study[Any]]) -> pd.DataFrame:
     rows = []
     for label, own in views.items():
         (study, first), seconds = own[0], sum(vectors.seconds for _, vectors in own)
-        encoded, parameters = sum(vectors.encoded for _, vectors in own), first.encoder.traits.parameter_count()
+        encoded, parameters = (
+            sum(vectors.encoded for _, vectors in own),
+            first.encoder.traits.parameter_count(),
+        )
         rows.append(
             {
                 "encoder": label,
@@ -100,7 +110,19 @@ def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
     ours, others = (matching(tables[name], task=task) for name in ("leaderboard", "references"))
     ours = ours.rename(columns={"encoder": "system", "chosen_on": "source"}).assign(kind="this run")
     ours["source"] = "chosen on " + ours.source
-    columns = ["corpus", "measure", "system", "kind", "score", "low", "high", "layer", "space", "items", "source"]
+    columns = [
+        "corpus",
+        "measure",
+        "system",
+        "kind",
+        "score",
+        "low",
+        "high",
+        "layer",
+        "space",
+        "items",
+        "source",
+    ]
     rows = [*ours.to_dict("records"), *others.to_dict("records")]
     order = {corpus: at for at, corpus in enumerate(ours.corpus.unique())}
     rows.sort(key=lambda row: (order[row["corpus"]], row["measure"], -row["score"]))

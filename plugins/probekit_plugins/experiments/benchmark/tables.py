@@ -22,7 +22,18 @@ COLUMNS = {
     "benchmark": ["corpus", "task", "encoder", "space", "layer", *_SCORE],
     "leaderboard": ["corpus", "task", "encoder", "space", "layer", *_SCORE, "chosen_on"],
     "references": ["corpus", "task", "system", "kind", *_SCORE, "source"],
-    "comparisons": ["corpus", "task", "measure", "first", "second", "difference", "low", "high", "words", "p"],
+    "comparisons": [
+        "corpus",
+        "task",
+        "measure",
+        "first",
+        "second",
+        "difference",
+        "low",
+        "high",
+        "words",
+        "p",
+    ],
     "errors": ["corpus", "task", "encoder", "word", "gold", "similarity_rank", "text1", "text2"],
 }
 _ERRORS_OF_A_KIND = 3
@@ -47,7 +58,9 @@ class Tables:
             chosen_on = "development pairs" if items.for_development.any() else "other words"
             chosen_on += "" if items.for_development.any() else f" ({own.votes} of {len(items.splits)} folds)"
             for name, array in own.by_setting.items():
-                self.rows["benchmark"] += [a | _scored(items, name, b) for a, b in zip(named, array, strict=True)]
+                self.rows["benchmark"] += [
+                    a | _scored(items, name, b) for a, b in zip(named, array, strict=True)
+                ]
                 row = named[own.choice] | _scored(items, name, own.headline[name])
                 self.rows["leaderboard"].append(row | {"chosen_on": chosen_on})
             self.rows["errors"] += [keys | {"encoder": label} | row for row in _errors(items, own)]
@@ -57,7 +70,9 @@ class Tables:
             cells = (main, first, second, *found)
             self.rows["comparisons"].append(keys | dict(zip(COLUMNS["comparisons"][2:], cells, strict=True)))
         for system, name, values in measure.baselines(items):
-            self.rows["references"].append(keys | {"system": system, "kind": "baseline"} | _scored(items, name, values))
+            self.rows["references"].append(
+                keys | {"system": system, "kind": "baseline"} | _scored(items, name, values)
+            )
         published = corpus.component.published() if isinstance(corpus.component, HasPublished) else ()
         self.rows["references"] += [keys | vars(own) for own in published if own.task == items.problem.task]
 

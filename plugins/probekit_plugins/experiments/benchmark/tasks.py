@@ -37,7 +37,10 @@ class Problem:
 
     @property
     def usages(self) -> list[Usage]:
-        return [*(own for p in self.pairs for own in (p.first, p.second)), *usages_in(self.words, self.examples)]
+        return [
+            *(own for p in self.pairs for own in (p.first, p.second)),
+            *usages_in(self.words, self.examples),
+        ]
 
 
 def problems_of(
@@ -46,15 +49,24 @@ def problems_of(
     if isinstance(corpus, HasPairs):
         yield _of_pairs(corpus.pairs(), quick, seed)
         return
-    words = by_word(corpus.usages(), None, seed)
+    words: Words = by_word(corpus.usages(), None, seed)
     change = corpus.change() if isinstance(corpus, HasChange) else None
     if quick:
-        words = {word: _evenly(own, lambda u: u.meta.get(change.by) if change else "", seed) for word, own in words.items()}
+        words = {
+            word: _evenly(own, lambda u: u.meta.get(change.by) if change else "", seed)
+            for word, own in words.items()
+        }
     if isinstance(corpus, HasAnswers):
         answers, tagged = corpus.answers(), examples()
-        known = {w: _evenly(tagged[w], lambda u: u.sense, seed) if quick else tagged[w] for w in words if w in tagged}
+        known = {
+            w: _evenly(tagged[w], lambda u: u.sense, seed) if quick else tagged[w]
+            for w in words
+            if w in tagged
+        }
         if lacking := sum(len(own) for word, own in words.items() if word not in known):
-            notes.append(f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense.")
+            notes.append(
+                f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense."
+            )
         # With one sense among its examples, a word's answer needs no vector of them.
         known = {word: own if len(sense_sizes(own)) > 1 else own[:1] for word, own in known.items()}
         yield Problem("disambiguation", words=words, examples=known, first=answers.first, right=answers.right)
@@ -64,14 +76,20 @@ def problems_of(
     if judged:
         yield _of_pairs(Pairs(judged, graded=True), quick, seed)
     elif labelled:
-        yield _of_pairs(Pairs([pair for own in labelled.values() for pair in _by_sense(own, seed)]), quick, seed)
+        yield _of_pairs(
+            Pairs([pair for own in labelled.values() for pair in _by_sense(own, seed)]), quick, seed
+        )
     if labelled:
         yield Problem("induction", words=labelled)
     if change:
         graded = (word for word in words if isfinite(change.degrees.get(word, float("nan"))))
-        kept = {word: words[word] for word in graded if len({u.meta.get(change.by) for u in words[word]}) == 2}
+        kept = {
+            word: words[word] for word in graded if len({u.meta.get(change.by) for u in words[word]}) == 2
+        }
         if left := len(words) - len(kept):
-            notes.append(f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups.")
+            notes.append(
+                f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups."
+            )
         yield from [Problem("change", words=kept, change=change)] if kept else ()
 
 
@@ -90,7 +108,12 @@ def _evenly(usages: Sequence[Usage], group_of: Callable[[Usage], object], seed: 
         groups[group_of(usage)].append(usage)
     turns = zip_longest(*([key] * len(own[:QUICK_USAGES]) for key, own in groups.items()), fillvalue=groups)
     taken = [key for turn in turns for key in turn if key is not groups][:QUICK_USAGES]
-    return [usage for key, own in groups.items() if key in taken for usage in choose_usages(own, taken.count(key), seed)]
+    return [
+        usage
+        for key, own in groups.items()
+        if key in taken
+        for usage in choose_usages(own, taken.count(key), seed)
+    ]
 
 
 def _judged(corpus: HasJudgments, words: Words) -> Iterator[Pair]:
@@ -101,7 +124,9 @@ def _judged(corpus: HasJudgments, words: Words) -> Iterator[Pair]:
         for judgment in judgments:
             if judgment.first in usages and judgment.second in usages and judgment.first != judgment.second:
                 ratings[tuple(sorted((judgment.first, judgment.second)))].append(judgment.rating)
-        yield from (Pair(usages[first], usages[second], fmean(own)) for (first, second), own in ratings.items())
+        yield from (
+            Pair(usages[first], usages[second], fmean(own)) for (first, second), own in ratings.items()
+        )
 
 
 def _with_senses(words: Words, seed: int, notes: list[str]) -> Words:
@@ -115,7 +140,9 @@ def _with_senses(words: Words, seed: int, notes: list[str]) -> Words:
         why = f"one sense, or fewer than {_LEAST_TO_CLUSTER} labelled usages"
         notes.append(f"Induction leaves out {count_of(left, 'word')} with {why}.")
     if cut := sum(len(kept[word]) < len(labelled[word]) for word in kept):
-        notes.append(f"Induction takes a sample of {MAX_USAGES_PER_WORD:,} usages for {count_of(cut, 'word')}.")
+        notes.append(
+            f"Induction takes a sample of {MAX_USAGES_PER_WORD:,} usages for {count_of(cut, 'word')}."
+        )
     return kept
 
 

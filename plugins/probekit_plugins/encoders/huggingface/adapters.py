@@ -1,0 +1,62 @@
+"""Merging a PEFT adapter into its base model."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from probekit import ProbekitError
+
+_PREFIX = "base_model.model."
+
+
+@contextmanager
+def without_adapter(folder: Path) -> Iterator[Path]:
+    """transformers would apply an adapter beside the weights itself, and pass over what does not fit."""
+    if not (folder / "adapter_config.json").exists():
+        yield folder
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in folder.iterdir():
+            if not path.name.startswith("adapter_"):
+                (Path(scratch) / path.name).symlink_to(path)
+        yield Path(scratch)
+
+
+def merged(model: Any, folder: Path) -> Any:
+    """The model with the adapter in its weights. What the adapter has for a task's head is left aside."""
+    import peft
+
+    config = peft.PeftConfig.from_pretrained(str(folder))
+    if config.is_prompt_learning:
+        raise ProbekitError(
+            f"{folder} is an adapter that adds virtual tokens, which is not supported. LoRA is."
+        )
+    own = {name for name, _ in model.named_children()}
+    # An adapter that was trained under a head names its weights "bert.encoder…", and not "encoder…".
+    saved = peft.load_peft_weights(str(folder), device="cpu")
+    bare = {
+        re.sub(rf"^{_PREFIX}({model.base_model_prefix}\.)?", "", key): value for key, value in saved.items()
+    }
+    weights = {_PREFIX + key: value for key, value in bare.items() if key.partition(".")[0] in own}
+    config.task_type = None
+    kept = [
+        name
+        for name in getattr(config, "modules_to_save", None) or ()
+        if any(f".{name}." in k for k in weights)
+    ]
+    config.modules_to_save = kept or None
+    if isinstance(targets := getattr(config, "target_modules", None), str):
+        config.target_modules = re.sub(rf"\b{model.base_model_prefix}\\?\.", "", targets)
+    elif targets:
+        config.target_modules = {name.removeprefix(f"{model.base_model_prefix}.") for name in targets}
+    adapted = peft.get_peft_model(model, config)
+    needed = peft.get_peft_model_state_dict(adapted, save_embedding_layers=False).keys()
+    report: Any = peft.set_peft_model_state_dict(adapted, dict(weights))
+    if faults := sorted(
+        {*report.unexpected_keys, *(key for key in needed - weights.keys() if "pooler" not in key)}
+    ):
+        raise ProbekitError(f"The adapter in {folder} does not fit its base model, at {faults[0]}.")
+    return adapted.merge_and_unload()

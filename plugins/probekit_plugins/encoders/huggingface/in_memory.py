@@ -1,0 +1,84 @@
+"""A model and tokenizer that are already loaded, as in a notebook."""
+
+import copy
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from probekit import Encoded, ProbekitError, Provenance, Runtime, Usage, option
+from probekit.system.files import digest
+from probekit_plugins.encoders.huggingface import model_files, refusals
+from probekit_plugins.encoders.huggingface.settings import Settings
+
+
+@dataclass(kw_only=True)
+class InMemory(Settings):
+    model: object = option(
+        doc="A transformers or PEFT model. It is copied, and left as it is.", changes_vectors=False
+    )
+    tokenizer: object = option(doc="Its tokenizer.", changes_vectors=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not hasattr(self.model, "config") or not hasattr(self.tokenizer, "get_vocab"):
+            raise ProbekitError(
+                "It takes a loaded model and tokenizer, from Python. For a name, use hf:MODEL."
+            )
+        self._model: Any = self.model
+
+    def prepare(self, download: bool) -> None:
+        refusals.check_config(self._model.config.to_dict(), "The model", not _is_stock(self._model))
+
+    def layers(self) -> Sequence[int]:
+        return range(model_files.layer_count(self._model.config.to_dict(), "The model's config") + 1)
+
+    def parameter_count(self) -> int:
+        return sum(weights.numel() for weights in self._model.parameters())
+
+    def fingerprint(self) -> str | None:
+        """None if its behaviour may rest on more than its weights: on a hook, an adapter or its own class."""
+        import torch
+
+        backend = getattr(self.tokenizer, "backend_tokenizer", None)
+        if (
+            not backend
+            or not _is_stock(self._model)
+            or not type(self.tokenizer).__module__.startswith("transformers.")
+        ):
+            return None
+        weights = hashlib.sha256()
+        for name, tensor in self._model.state_dict().items():
+            weights.update(f"{name} {tensor.dtype} {tensor.shape}".encode())
+            weights.update(tensor.detach().cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
+        # A call leaves its padding and truncation behind in the tokenizer.
+        pieces = json.loads(backend.to_str()) | {"padding": None, "truncation": None}
+        limit, layout = getattr(self.tokenizer, "model_max_length", None), repr(self._model)
+        return digest(
+            version("transformers"), self._model.config.to_dict(), layout, weights.hexdigest(), pieces, limit
+        )
+
+    def provenance(self) -> Provenance:
+        note = "It was given in memory, so the recipe in run.json cannot load it again."
+        return Provenance([note], version=self._model.config.name_or_path or None)
+
+    def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        from probekit_plugins.encoders.huggingface import loading
+        from probekit_plugins.encoders.huggingface.session import Session
+
+        def start() -> Session:
+            return Session(self, self.tokenizer, loading.ready(copy.deepcopy(self._model), runtime))
+
+        session: Session = self._loaded.get(runtime, start)
+        return session.encode(usages, runtime.depth or len(self.layers()))
+
+    def _get_tokenizer(self) -> Any:
+        return self.tokenizer
+
+
+def _is_stock(model: Any) -> bool:
+    from probekit_plugins.encoders.huggingface.packed_pass import is_stock
+
+    return is_stock(model)

@@ -1,0 +1,50 @@
+"""The options and remarks that every transformers model shares, wherever it comes from."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from probekit import Usage, option
+from probekit_plugins.encoders.loaded import Loaded
+
+STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
+
+
+@dataclass(kw_only=True)
+class Settings:
+    pooling: Literal["mean", "first", "last", "sentence"] = option(
+        "mean", "How a target's pieces become one vector. sentence is the mean over the whole input."
+    )
+    marks: tuple[str, str] | None = option(None, 'Tokens to put round the target, such as ["<t>", "</t>"].')
+    lowercase: bool = option(False, "Lower-case the text first, for tokenizers that do not.")
+    max_pieces: int | None = option(None, "Shorten the window below the model's own limit.", ge=8)
+    batch_pieces: int | None = option(
+        None, "Pieces in a batch. By default it fits the device.", changes_vectors=False, ge=1
+    )
+    fast: bool = option(True, "Use the unpadded CPU pass for BERT and RoBERTa models.", changes_vectors=False)
+    languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
+
+    span_only = reads_rest = True
+
+    def __post_init__(self) -> None:
+        self._loaded = Loaded()
+
+    def layers(self) -> Sequence[int]:
+        raise NotImplementedError
+
+    def _get_tokenizer(self) -> Any:
+        raise NotImplementedError
+
+    def caveat(self, usage: Usage) -> str | None:
+        letters = "" if usage.form.isascii() else unicodedata.normalize("NFD", usage.form)
+        has_accents = any(unicodedata.category(letter) == "Mn" for letter in letters)
+        return STRIPS_ACCENTS if has_accents and self._strips_accents else None
+
+    @cached_property
+    def _strips_accents(self) -> bool:
+        tokenizer = self._get_tokenizer()
+        if normalizer := getattr(getattr(tokenizer, "backend_tokenizer", None), "normalizer", None):
+            return "\u0301" not in unicodedata.normalize("NFD", normalizer.normalize_str("é"))
+        return bool(tokenizer.tokenize("é") == tokenizer.tokenize("e") != [tokenizer.unk_token])
