@@ -12,7 +12,7 @@ from probekit.engine.runner import cached_encoder, check_precision, execute, ope
 from probekit.engine.schedule import Schedule, Skipped, make_schedule
 from probekit.engine.this_machine import ThisMachine
 from probekit.protocols import Precision
-from probekit.report.caveats import caveats
+from probekit.report.caveats import by_reason, caveats
 from probekit.report.folder import check_folder, write_folder
 
 
@@ -70,11 +70,8 @@ def _scheduled(recipe: Recipe, strict: bool) -> Schedule:
 
 
 def _show_skipped(skipped: list[Skipped]) -> None:
-    names: dict[tuple[str, str], list[str]] = {}
-    for skip in skipped:
-        names.setdefault((skip.kind, skip.reason), []).append(skip.name)
-    for (kind, reason), own in names.items():
-        terminal.warn(reason, f"Skipped the {kind} {', '.join(own)}")
+    for what, reason in by_reason(map(vars, skipped)):
+        terminal.warn(reason, what)
 
 
 def _show_dry_run(schedule: Schedule, precision: Precision) -> None:

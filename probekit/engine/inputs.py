@@ -18,7 +18,7 @@ from probekit.engine.recipe import Draft, read_draft
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError, suggest
 from probekit.protocols import Corpus
-from probekit.readers.tables import TABLE_SUFFIXES, open_table, table_suffix
+from probekit.readers.tables import HEADER_WITHIN_LINES, TABLE_SUFFIXES, open_table, table_suffix
 from probekit.readers.usages import REQUIRED_COLUMNS, read_usages, under_one_spelling
 from probekit.readers.where import Where
 from probekit.readers.word_lists import read_targets
@@ -217,6 +217,11 @@ def _holds_usages(path: Path, encoding: str) -> bool:
     """A table with a column `text` and none for the word holds documents, which are searched."""
     if table_suffix(path) in (*TABLE_SUFFIXES, ".json", ".xls", ".ods"):
         with open_table(path, encoding) as table:
+            if not (table.has_named_cells or table.has("text") or table.has("word")):
+                raise ProbekitError(
+                    f"{path} has no header row with the columns word, text (for usages) or text alone (for "
+                    f"documents) in its first {HEADER_WITHIN_LINES} lines. Add one, or check the spelling."
+                )
             return table.has("word") or table.has("text", "start", "end") or not table.has("text")
     # Excel saves tab-separated tables as .txt.
     try:

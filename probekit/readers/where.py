@@ -1,5 +1,6 @@
 """Choosing documents or usages by their metadata."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -19,7 +20,7 @@ class Where:
             column, equals, value = (part.strip() for part in condition.partition("="))
             if not column or not equals or column[-1] in "<>!" or value.startswith("="):
                 raise ProbekitError(f"--where {condition}: write COLUMN=VALUE, as in party=LAB.")
-            self._wanted[column.lower()][fold(value)] = value
+            self._wanted[column.lower()][_compared(value)] = value
         self._columns: set[str] = set()
         self._values: dict[str, dict[str, str]] = defaultdict(dict)
         self._passed = self._failed = 0
@@ -33,7 +34,7 @@ class Where:
         for column, wanted in self._wanted.items():
             # A table's column `id` is written out as `meta_id`, and may be asked for so.
             value = meta.get(column, meta.get(column.removeprefix("meta_"), ""))
-            if (folded := fold(value.strip())) in wanted or len(self._values[column]) < _VALUES_KEPT:
+            if (folded := _compared(value)) in wanted or len(self._values[column]) < _VALUES_KEPT:
                 self._values[column][folded] = value
             passed &= folded in wanted
         self._passed += passed
@@ -62,3 +63,8 @@ class Where:
             raise ProbekitError(" ".join(notes) or "--where: nothing meets all of the conditions at once.")
         kept = (f"{column} is {' or '.join(wanted.values())}" for column, wanted in self._wanted.items())
         return [f"Only the part where {' and '.join(kept)} is used.", *notes] if self._wanted else []
+
+
+def _compared(value: str) -> str:
+    """pandas writes the year 1999 as 1999.0 if its column has an empty cell."""
+    return re.sub(r"^(\d+)\.0$", r"\1", fold(value.strip()))

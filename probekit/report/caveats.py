@@ -1,13 +1,29 @@
 """The record of a run, put into sentences for the report and the terminal."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from probekit.present.wording import count_of, usages_of
 
 
 def skipped(record: Mapping[str, Any]) -> list[str]:
-    return [f"Skipped the {skip['kind']} {skip['name']}. {skip['reason']}" for skip in record["skipped"]]
+    return [f"{what}. {reason}" for what, reason in by_reason(record["skipped"])]
+
+
+def by_reason(skips: Iterable[Mapping[str, str]]) -> list[tuple[str, str]]:
+    """What was skipped and why, with those whose reasons differ only in a language's code as one."""
+    groups: dict[tuple[str, str], list[Mapping[str, str]]] = {}
+    for skip in skips:
+        reason = re.sub(r"(?<=language) \(\w+\)", "", skip["reason"])
+        groups.setdefault((skip["kind"], reason), []).append(skip)
+    return [
+        (
+            f"Skipped the {kind} {', '.join(skip['name'] for skip in own)}",
+            reason if own[1:] else own[0]["reason"],
+        )
+        for (kind, reason), own in groups.items()
+    ]
 
 
 def caveats(record: Mapping[str, Any]) -> list[str]:

@@ -22,7 +22,8 @@ _TITLES = {
     "change": "Graded change",
 }
 _MEASURE_NAMES = {"accuracy": "accuracy", "spearman": "rho", "ari": "ARI", "f1": "F1"}
-_SETS_TOLD_IN_FULL = 4
+_COLUMN_OF = {"baseline": "baseline", "people": "people"}
+_SCORES_TOLD_IN_FULL = 4
 
 
 def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool) -> Result:
@@ -37,10 +38,11 @@ def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool)
             "Published figures are on whole sets, and so compare only roughly."
         )
     how = (
-        "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, "
-        f"on the other words in {FOLDS} folds. ± is half of a 95% interval over words. This is tables/paper.tex."
+        "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, on "
+        f"the other words in {FOLDS} folds. ± is half of a 95% interval over words. The published figure is "
+        "the best that probekit lists, and the sections below say whose it is."
     )
-    sections = [Section("Leaderboard", [Table(how, paper)])]
+    sections = [Section("Leaderboard", [Table(how, _wide(board, references, with_published=True))])]
     sections += [_task_section(task, tables) for task in _TITLES if task in set(board.task)]
     if len(comparisons):
         told = (
@@ -93,7 +95,7 @@ def _main(frame: pd.DataFrame) -> pd.DataFrame:
     return frame[frame.measure == frame.task.map(lambda task: next(iter(MEASURES[task])))]
 
 
-def _wide(board: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:
+def _wide(board: pd.DataFrame, references: pd.DataFrame, with_published: bool = False) -> pd.DataFrame:
     rows = []
     for task in _TITLES:
         for corpus, own in matching(board, task=task).groupby("corpus", sort=False):
@@ -101,39 +103,34 @@ def _wide(board: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:
             for _, found in own.dropna(subset="score").iterrows():
                 margin = (found.high - found.low) / 2
                 row[found.encoder] = f"{found.score:z.2f}" + ("" if pd.isna(margin) else f" ±{margin:.2f}")
-            baseline = matching(references, corpus=corpus, task=task, kind="baseline").score
-            rows.append(row | {"no encoder": f"{baseline.iloc[0]:z.2f}" if len(baseline) else None})
-    return tidy(rows, ["set", "task", *board.encoder.unique(), "no encoder"])
+            others = matching(references, corpus=corpus, task=task)
+            best = others.groupby(others.kind.map(lambda kind: _COLUMN_OF.get(kind, "published"))).score.max()
+            rows.append(row | {column: f"{score:z.2f}" for column, score in best.items()})
+    beside = ["baseline", "published", "people"] if with_published else ["baseline"]
+    columns = ["set", "task", *board.encoder.unique(), *beside]
+    return tidy(rows, columns)[columns].dropna(axis=1, how="all")
 
 
 def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
     ours, others = (matching(tables[name], task=task) for name in ("leaderboard", "references"))
-    ours = ours.rename(columns={"encoder": "system", "chosen_on": "source"}).assign(kind="this run")
-    ours["source"] = "chosen on " + ours.source
-    columns = [
-        "corpus",
-        "measure",
-        "system",
-        "kind",
-        "score",
-        "low",
-        "high",
-        "layer",
-        "space",
-        "items",
-        "source",
-    ]
+    ours = ours.rename(columns={"encoder": "system"}).assign(kind="this run")
+    sources = others.dropna(subset="source").drop_duplicates("system")
+    credit = "; ".join(f"{listed(own.system)} from {source}" for source, own in sources.groupby("source"))
+    columns = ["corpus", "measure", "system", "kind", "score", "low", "high", "layer", "space"]
     rows = [*ours.to_dict("records"), *others.to_dict("records")]
     order = {corpus: at for at, corpus in enumerate(ours.corpus.unique())}
     rows.sort(key=lambda row: (order[row["corpus"]], row["measure"], -row["score"]))
     curves = _main(matching(tables["benchmark"], task=task))
-    # The bands of several encoders would hide each other.
-    curves = curves.drop(columns=["low", "high"]) if curves.encoder.nunique() > 2 else curves
     label = _MEASURE_NAMES[next(iter(MEASURES[task]))]
-    panels = plots.panels(curves, "score", label, "encoder", per=["corpus", "space"])
+    if curves.encoder.nunique() == 1:
+        panels = plots.panels(curves, "score", label, ["encoder", "space"], per=["corpus"])
+    else:
+        # The bands of several encoders would hide each other.
+        lines = curves.drop(columns=["low", "high"])
+        panels = plots.panels(lines, "score", label, "encoder", per=["corpus", "space"])
     told = "Every layer on the test items. A layer picked from these curves would flatter its encoder."
     blocks: list[Block] = [
-        Table("Ours, with 95% intervals, beside baselines and published figures.", tidy(rows)[columns]),
+        Table(f"With 95% intervals.{f' Published: {credit}.' * bool(credit)}", tidy(rows)[columns]),
         Figure(task, told, panels),
     ]
     return Section(_TITLES[task], blocks)
@@ -141,7 +138,7 @@ def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
 
 def _of_each_encoder(board: pd.DataFrame, references: pd.DataFrame) -> Iterator[str]:
     for label, own in board.dropna(subset="score").groupby("encoder", sort=False):
-        if len(board) <= _SETS_TOLD_IN_FULL:
+        if len(board) <= _SCORES_TOLD_IN_FULL:
             for _, row in own.iterrows():
                 others = matching(references, corpus=row.corpus, task=row.task, kind="baseline")
                 beside = "".join(f" {other.system} gets {other.score:z.2f}." for other in others.itertuples())
@@ -151,10 +148,15 @@ def _of_each_encoder(board: pd.DataFrame, references: pd.DataFrame) -> Iterator[
                 )
             continue
         layers, spaces = own.layer.value_counts().head(3), own.space.value_counts()
+        means = own.groupby("task", sort=False).score.agg(["mean", "size"])
+        told = (
+            f"{_MEASURE_NAMES[next(iter(MEASURES[task]))]} {mean:z.2f} in {task} ({count_of(size, 'set')})"
+            for task, mean, size in means.itertuples()
+        )
         yield (
-            f"Over {count_of(len(own), 'score')}, {label}'s layer is most often "
-            f"{listed(f'{layer} ({count})' for layer, count in layers.items())}, and its space "
-            f"{spaces.index[0]} ({spaces.iloc[0]})."
+            f"{label} averages {listed(told)}. Of {count_of(len(own), 'choice')}, its layer is "
+            f"{listed(f'{layer} in {count}' for layer, count in layers.items())}, and its space is "
+            f"{spaces.index[0]} in {spaces.iloc[0]}."
         )
 
 
