@@ -35,6 +35,8 @@ _INFINITIVE_ENDINGS = {"tr": ("mek", "mak"), "fa": ("ن",)}
 _RARER_BY = 3
 #: And it is taken never to belong to one that is this many times rarer.
 _NEVER_BY = 100
+#: A German form that is this many times commoner than its dictionary lemma is a slip for another word.
+_SLIP_BY = 15
 
 
 def has_lemmas(language: str | None) -> bool:
@@ -90,7 +92,7 @@ def citations(word: str, language: str | None) -> set[str]:
 def spellings(form: str, language: str | None) -> list[str]:
     """The folded spellings that a form may stand for. There are several if capitals hide its accents."""
     lower = fold(form, language)
-    if language in _OFTEN_RESPELLED and not is_known(lower, language):
+    if language in _OFTEN_RESPELLED and (not is_known(lower, language) or _is_slip(lower, language)):
         others = (re.sub(*change, lower) for change in _OFTEN_RESPELLED[language or ""])
         if known := [other for other in others if other != lower and is_known(other, language)]:
             return [*known, lower]
@@ -104,6 +106,12 @@ def spellings(form: str, language: str | None) -> list[str]:
     twice = [again for one in once for again in _restored(one, reach, language)] if len(lower) < 20 else []
     known = [spelling for spelling in (lower, *once, *twice) if is_known(spelling, language)]
     return list(dict.fromkeys([*known, lower, *(once if not known and len(lower) < 30 else ())]))
+
+
+def _is_slip(lower: str, language: str | None) -> bool:
+    """Swiss "Strasse" is listed as a form of "Strass", and the "tisch" of a chat as one of "tischen"."""
+    lemma = _entries(language).get(lower) or _entries(language).get(lower.capitalize(), lower)
+    return language == "de" and _frequency(lemma, "de") * _SLIP_BY < _frequency(lower, "de")
 
 
 def _restored(lower: str, reach: int, language: str) -> Iterator[str]:
@@ -143,14 +151,7 @@ def _by_case(plain: str, written: list[str], language: str, opens: bool) -> tupl
     nouns = [lemma for spelling in written if (lemma := entries.get(spelling.capitalize()))]
     others = [lemma for spelling in written if (lemma := entries.get(spelling))]
     if not plain[:1].isupper():
-        lemmas = others or nouns
-        # In chat "zeit" is the noun, though it is also a form of a verb that nobody uses.
-        if (
-            nouns
-            and others
-            and _frequency(others[0], language) * _NEVER_BY < _frequency(written[0], language)
-        ):
-            lemmas = nouns
+        lemmas = nouns if nouns and _is_slip(plain, language) else others or nouns
     elif opens or plain.isupper():
         used = [
             own for own in others if _frequency(own, language) * _NEVER_BY >= _frequency(written[0], language)

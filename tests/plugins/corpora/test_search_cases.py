@@ -80,6 +80,8 @@ def test_with_spacy(tmp_path, row):
         ("de", "Lehrer", "Alle «Lehrer»:innen kommen."),
         ("de", "haus", "Das «Haus» ist alt. Die «Häuser» sind neu."),
         ("de", "Tisch", "Wir haben keinen «tisch» mehr."),
+        ("de", "Straße", "Die «Strasse» ist zu."),
+        ("de", "lieben", "Ich «liebe» dich. Die Liebe bleibt."),
         ("de", "Fuß", "Der «Fuss» tut weh."),
         ("fr", "aller", "«Va»-t'en donc."),
         ("fr", "oeuvre", "Une «œuvre» rare. Des «oeuvres» rares."),

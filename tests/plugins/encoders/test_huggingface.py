@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import probekit
 import tiny_models
 from probekit import ProbekitError, Runtime, Usage
+from probekit.engine.composing import composed
 from probekit_plugins.encoders.huggingface import session
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass
 from probekit_plugins.encoders.huggingface.packed_pass import PackedPass
@@ -44,7 +45,7 @@ def encoder(model, **options):
 )
 def test_real_models_match_a_plain_loop(downloaded, model):
     embedding = probekit.embed(USAGES, downloaded(f"hf:{model}"))
-    expected = plain_loop(model, USAGES)
+    expected = plain_loop(model, map(composed, USAGES))
     # A few dimensions of these models run into the thousands, where float32 has no fourth decimal.
     scale = np.maximum(1, np.abs(expected).max(axis=2, keepdims=True) / 50)
     np.testing.assert_allclose(embedding.vectors / scale, expected / scale, atol=1e-4, rtol=0)
@@ -212,6 +213,8 @@ def test_devices_and_precisions(tiny_bert, tmp_path, device, precision, toleranc
         f"elmo:{tiny_models.elmo(tmp_path / 'e')}",
         f"context2vec:{tiny_models.context2vec(tmp_path / 'c')}",
     ):
-        expected = probekit.build("encoder", name).component.encode(USAGES, Runtime()).vectors
+        expected = (
+            probekit.build("encoder", name).component.encode([*map(composed, USAGES)], Runtime()).vectors
+        )
         found = probekit.embed(USAGES, name, device=device, precision=precision).vectors
         np.testing.assert_allclose(found, expected, atol=max(tolerance, 2e-3) * np.abs(expected).max())
