@@ -62,12 +62,10 @@ def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
     for start, end in _spans(piece, language):
         form = fold(piece[start:end])
         stays = form in ("wo", "ca", "sha", "ai") and fold(piece[end : end + 3]) != "n't"
-        if (
-            language == "en"
-            and not stays
-            and (form in _CONTRACTED or (form == "'s" and before in _BEFORE_IS))
-        ):
-            tokens.append(Token(start, end, tuple(_CONTRACTED.get(form, "be have").split())))
+        if language == "en" and form in _CONTRACTED and not stays:
+            tokens.append(Token(start, end, tuple(_CONTRACTED[form].split())))
+        elif language == "en" and form == "'s" and before in _BEFORE_IS:
+            tokens.append(Token(start, end, ("be",), unlikely=("have",)))
         else:
             likely, unlikely = lemmas_of(piece[start:end], language, opens)
             tokens.append(Token(start, end, likely, unlikely=unlikely))

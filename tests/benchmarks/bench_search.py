@@ -18,8 +18,8 @@ assert all(hits.usages for hits in found.values())
 """
 
 
-def show(label, *arguments, megabytes_of_text):
-    for name, path in {"ours": "", "baseline": os.environ.get("PROBEKIT_BASELINE")}.items():
+def show(label, *arguments, megabytes_of_text, baseline=None):
+    for name, path in {"ours": "", "baseline": baseline}.items():
         if path is not None:
             with patch.dict(os.environ, PYTHONPATH=path):
                 seconds, peak = in_a_process("-P", "-c", SEARCH, *arguments)
@@ -41,10 +41,11 @@ def run(arguments, scratch):
         return f"Item {number % 997} {number // 997 % 997} x{number // 20} {draw.choice(texts)}"
 
     size, text = arguments.megabytes, scratch / "t.txt"
-    for layout, each in (("lines", 1), ("paragraphs", 5)):
+    sizes = {"megabytes_of_text": size, "baseline": os.environ.get("PROBEKIT_BASELINE")}
+    for layout, each, lists in (("lines", 1, [20]), ("paragraphs", 5, [20, 300])):
         write(text, size * 1e6, lambda n, each=each: sentence(n) + ("\n" if n % each == 0 else " "))
-        for count in (20, 300):
-            show(f"{count} words, {layout}", text, scratch / f"{count}.list", 20, megabytes_of_text=size)
+        for count in lists:
+            show(f"{count} words, {layout}", text, scratch / f"{count}.list", 20, **sizes)
 
     write(text, 1e8, lambda n: f"{sentence(n)}\n")
     for limit in (500, 5000):
