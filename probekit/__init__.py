@@ -14,14 +14,38 @@ from probekit.tokens import Token
 from probekit.usage import Judgment, Judgments, Provenance, Usage
 
 if TYPE_CHECKING:
-    from probekit.api import Embedding, Run, benchmark, build, command, embed, find, rank, run, senses
+    from probekit.api import (
+        Embedding,
+        Run,
+        benchmark,
+        build,
+        command,
+        embed,
+        find,
+        rank,
+        run,
+        senses,
+        train_lens,
+    )
     from probekit.points import Clustering, Points
     from probekit.protocols import Encoded, Runtime
     from probekit.results import Result
     from probekit.study import Plan, Study
 
 _LAZY = {
-    "api": ("Embedding", "Run", "benchmark", "build", "command", "embed", "find", "rank", "run", "senses"),
+    "api": (
+        "Embedding",
+        "Run",
+        "benchmark",
+        "build",
+        "command",
+        "embed",
+        "find",
+        "rank",
+        "run",
+        "senses",
+        "train_lens",
+    ),
     "points": ("Clustering", "Points"),
     "protocols": ("Encoded", "Runtime"),
     "results": ("Result",),
@@ -32,7 +56,7 @@ __all__ = [
     "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
     "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Token",
     "Unavailable", "Undefined", "Usage", "benchmark", "build", "command", "embed", "find", "hookimpl",
-    "option", "rank", "run", "senses",
+    "option", "rank", "run", "senses", "train_lens",
 ]  # fmt: skip
 
 

@@ -14,9 +14,10 @@ import pandas as pd
 from probekit.components import Kind, Named
 from probekit.engine import cache
 from probekit.engine.builder import Builder
+from probekit.engine.drafts import benchmark_draft, lens_draft
 from probekit.engine.encoding import CachedEncoder
 from probekit.engine.finding import Finding
-from probekit.engine.inputs import Request, benchmark_draft, command_named, filled_in
+from probekit.engine.inputs import Request, command_named, filled_in
 from probekit.engine.recipe import Draft, load_recipe
 from probekit.engine.registry import Registry
 from probekit.engine.runner import check_precision, execute, open_machines
@@ -24,6 +25,7 @@ from probekit.engine.schedule import make_schedule, select_layers
 from probekit.errors import ProbekitError
 from probekit.protocols import Array, prepare
 from probekit.readers.usages import read_usages
+from probekit.report.caveats import caveats, skipped
 from probekit.report.folder import check_folder, write_folder
 from probekit.report.usages_file import check_destination, named_columns, write_usages
 from probekit.results import Result
@@ -49,6 +51,11 @@ class Run:
     @property
     def findings(self) -> Sequence[str]:
         return self.result.findings
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What was skipped, left out or in doubt, as the report lists it."""
+        return [*skipped(self.record), *caveats(self.record)]
 
     def save(self, folder: PathLike) -> "Run":
         return replace(self, report=write_folder(Path(folder), self.result, self.record))
@@ -198,6 +205,28 @@ def benchmark(
     return run(benchmark_draft(encoders, corpora, quick, seed, Registry()), **run_options)
 
 
+def train_lens(
+    encoder: Any,
+    file: PathLike | None,
+    inputs: Any = "semcor",
+    *,
+    language: str = "en",
+    texts: int | None = None,
+    without: PathLike | Sequence[str] | None = None,
+    layers: Sequence[int] | None = None,
+    seed: int = 0,
+    encoding: str = "utf-8",
+    **run_options: Any,
+) -> Run:
+    """Fit a sense lens on usages with sense labels, and save it as `file`. Its gain is `tables["probe"]`.
+
+    `texts` keeps only that many, and `without` lists lemmas to leave out. The rest is as in `rank`.
+    """
+    request = Request(inputs, without, language, encoder, seed, encoding=encoding)
+    draft = lens_draft(request, {"file": file, "texts": texts}, layers, Registry())
+    return run(draft, encoding=encoding, **run_options)
+
+
 def command(
     name: str,
     inputs: Any,
@@ -224,6 +253,7 @@ def rank(
     usages: int | None = None,
     reference: Any = None,
     fit: bool = False,
+    lens: PathLike | None = None,
     seed: int = 0,
     encoding: str = "utf-8",
     **run_options: Any,
@@ -232,9 +262,10 @@ def rank(
 
     `inputs` are paths to running text or usages files, a DataFrame or list of usages, or a corpus.
     `words` is a list, or the path of one. `reference` is a lexicon such as "wordnet", or a file of counts.
+    `lens` is a lens file, or "none". By default it is the encoder's own, if it has one.
     Other keywords are `analyser`, `where`, `metadata` and `name_pattern` for the corpus, and those of `run`.
     """
-    flags = {"usages": usages, "reference": reference, "fit": fit}
+    flags = {"usages": usages, "reference": reference, "fit": fit, "lens": lens and os.fspath(lens)}
     return command("rank", inputs, words, flags, language, encoder, seed, encoding, **run_options)
 
 
@@ -246,6 +277,7 @@ def senses(
     encoder: Any = None,
     usages: int | None = None,
     split: float | None = None,
+    lens: PathLike | None = None,
     seed: int = 0,
     encoding: str = "utf-8",
     **run_options: Any,
@@ -255,5 +287,5 @@ def senses(
     A higher `split` finds more senses, and a lower one answers "one sense" more often.
     The rest is as in `rank`.
     """
-    flags = {"usages": usages, "split": split}
+    flags = {"usages": usages, "split": split, "lens": lens and os.fspath(lens)}
     return command("senses", inputs, words, flags, language, encoder, seed, encoding, **run_options)

@@ -32,21 +32,28 @@ class Points:
             raise Undefined("it needs vectors, and there are only distances")
         return self._vectors
 
-    @cached_property
-    def cosines(self) -> Array:
+    @property
+    def unit_vectors(self) -> Array:
         lengths = np.linalg.norm(self.vectors, axis=1, keepdims=True)
         if not lengths.all():
             raise Undefined("a vector is all zeros, so it has no cosine")
-        unit = self.vectors / lengths
+        return np.asarray(self.vectors / lengths)
+
+    @cached_property
+    def cosines(self) -> Array:
+        unit = self.unit_vectors
         return np.clip(unit @ unit.T, -1, 1)
 
     @cached_property
     def squared_distances(self) -> Array:
         centred = self.vectors - self.vectors.mean(axis=0)
         products = centred @ centred.T
-        squares = np.diag(products)
-        matrix = squares[:, None] + squares - 2 * products
-        return np.where(matrix > _SAME * np.vdot(self.vectors, self.vectors) / len(self), matrix, 0.0)
+        # In place, since 5,000 points take 200 MB for each copy.
+        matrix = np.add.outer(np.diag(products), np.diag(products))
+        products *= 2
+        matrix -= products
+        matrix[~(matrix > _SAME * np.vdot(self.vectors, self.vectors) / len(self))] = 0
+        return matrix
 
     def distances(self, metric: str = "euclidean") -> Array:
         """The matrix for a SciPy metric. Points made from distances give those, whatever the metric."""

@@ -148,7 +148,7 @@ class Transform(Protocol):
 
 @runtime_checkable
 class Lexicon(Protocol):
-    """Also meets one or more of the three protocols below."""
+    """Also meets one or more of the four protocols below."""
 
     def source(self, language: str | None) -> str:
         """Where its answers come from, as a report should name it."""
@@ -168,6 +168,23 @@ class KnowsFrequency(Lexicon, Protocol):
 @runtime_checkable
 class Paraphrases(Lexicon, Protocol):
     def paraphrases(self, word: str) -> frozenset[str]: ...
+
+
+@dataclass(frozen=True)
+class Definition:
+    """One sense in a dictionary."""
+
+    key: str
+    text: str
+    examples: Sequence[str] = ()
+    #: Synonyms, and the words of the senses next to it, such as broader ones.
+    related: frozenset[str] = frozenset()
+
+
+@runtime_checkable
+class Defines(Lexicon, Protocol):
+    def definitions(self, word: str, pos: str | None, language: str | None) -> Sequence[Sequence[Definition]]:
+        """For each of the word's parts of speech, its senses, the commonest first."""
 
 
 def prepare(component: object, download: bool) -> None:

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from probekit.components import Named
-from probekit.errors import ProbekitError
+from probekit.errors import ProbekitError, Unavailable
 from probekit.points import Points
 from probekit.protocols import Analyser, Array, Clusterer, Corpus, Encoder, Layer, Lexicon, Metric, Transform
 from probekit.results import Result, Table
@@ -18,6 +18,8 @@ K = TypeVar("K")
 R = TypeVar("R")
 #: Distance matrices grow with the square of this.
 MAX_USAGES_PER_WORD = 5000
+#: For each usage, the words that could stand in its place with their weights, the best first.
+Substitutes = Mapping[Usage, Mapping[str, float]]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Plan(Generic[T]):
     usages: Sequence[Usage]
     details: T
     #: Used unless the recipe names or merges layers. Negative numbers count from the last; None is all.
-    layers: Sequence[int] | None = None
+    #: A function is given the encoder's layers.
+    layers: Sequence[int] | Callable[[Sequence[int]], Sequence[int]] | None = None
     #: Whether vectors of different words meet, which rules out word-scope encoders and transforms.
     compares_words: bool = False
     #: False where fitting a transform per word would erase or distort what is measured, as it does a spread.
@@ -38,6 +41,8 @@ class Plan(Generic[T]):
     notes: Sequence[str] = ()
     #: Shown in the terminal before any model loads.
     previews: Sequence[Table] = ()
+    #: Whether to cache only the layers that are read. That saves disk, but other runs cannot reuse them.
+    caches_only_its_layers: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,13 +63,24 @@ class Workers(Protocol):
         """Results in the order of the items, from whichever cores or machines the run has."""
 
 
+Reader = Callable[[Sequence[Usage]], tuple[Sequence[Usage], Array]]
+
+
+class OnDemand(Protocol):
+    """What an experiment finds that it needs only once it has seen the encoder, or its vectors."""
+
+    def reader(self, usages: Sequence[Usage], description: str) -> Reader: ...
+
+    def substitutes(self, usages: Sequence[Usage]) -> Substitutes: ...
+
+
 @dataclass(frozen=True)
 class Vectors:
     """One encoder's vectors for one corpus, read from disk as they are asked for."""
 
     encoder: Named[Encoder]
     layers: Sequence[Layer]
-    _load: Callable[[Sequence[Usage]], tuple[Sequence[Usage], Array]]
+    _load: Reader
     _workers: Workers
     _background: Sequence[Usage] = ()
     #: The encoder's layers that are read, and the transforms that they go through.
@@ -74,6 +90,7 @@ class Vectors:
     #: How many usages this run had to encode, and how long that took.
     encoded: int = 0
     seconds: float = 0.0
+    _on_demand: OnDemand | None = None
 
     @property
     def label(self) -> str:
@@ -98,6 +115,16 @@ class Vectors:
             raise ProbekitError(f"There is no background sample with vectors from {self.label} to fit on.")
         return sample
 
+    def of_others(self, usages: Sequence[Usage], description: str) -> "Vectors":
+        """The same view of usages that the plan did not list. Those not in the cache are encoded now."""
+        return replace(self, _load=self._on_demand.reader(usages, description)) if self._on_demand else self
+
+    def substitutes(self, usages: Sequence[Usage]) -> Substitutes:
+        """They are computed now, unless they are cached. Raises `Unavailable` if the encoder gives none."""
+        if not self._on_demand or not self.encoder.traits.substitutes:
+            raise Unavailable("It gives no substitutes.")
+        return self._on_demand.substitutes(usages)
+
     def map(
         self, function: Callable[[WordVectors], R], groups: Mapping[K, Sequence[Usage]], description: str
     ) -> dict[K, R]:
@@ -119,6 +146,7 @@ class Vectors:
         return lambda vectors: reduce(lambda array, step: step(array), steps, vectors)
 
     def _then(self, named: Named[Transform]) -> "Vectors":
+        named = bound(named, self.encoder, self.layers, self.transforms)
         transform = named.component
         if fit_on(named) != "background":
             step = _fit_and_apply(transform)
@@ -131,6 +159,23 @@ class Vectors:
             step = transform.fit(self.background().vectors)
         layers = (named.traits.relabel or list)(self.layers)
         return replace(self, layers=layers, _steps=(*self._steps, step), transforms=(*self.transforms, named))
+
+
+def bound(
+    transform: Named[Transform],
+    encoder: Named[Encoder],
+    layers: Sequence[Layer],
+    earlier: Sequence[Named[Transform]],
+) -> Named[Transform]:
+    """The transform as it is for one encoder. Raises `Unavailable` if it has nothing for that one."""
+    if not (adapt := transform.traits.for_encoder):
+        return transform
+    if earlier:
+        raise Unavailable(
+            f"The transform '{transform.label}' is made for the encoder's own vectors, so it cannot come "
+            f"after '{earlier[-1].label}'."
+        )
+    return replace(transform, component=adapt(encoder, layers), factory=None)
 
 
 def _fit_and_apply(transform: Transform) -> Callable[[Array], Array]:

@@ -1,7 +1,8 @@
 """Every optional attribute and method of a component, with its type and what its absence means."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from probekit.usage import Provenance, Usage
@@ -68,6 +69,12 @@ class Traits:
     reads_rest = _Trait(False)
     #: Encoder: what the user should know of a usage's vector, if that can be told with no model. Not cached.
     caveat = _Trait[Callable[[Usage], str | None]](lambda usage: None)
+    #: Encoder: what a lens is tied to. Unlike the fingerprint, it stays the same when a library is upgraded.
+    weights_hash = _Trait[Callable[[], str | None]](lambda: None)
+    #: Encoder: lens files that come with it. One that was fitted on its weights is its default.
+    lenses = _Trait[Callable[[], Iterable[Path]]](tuple)
+    #: Encoder: given usages and a `Runtime`, the words that could stand for each target, with their weights.
+    substitutes = _Trait[Callable[[Sequence[Usage], Any], Sequence[Mapping[str, float]]] | None](None)
     #: Metric or clusterer: false if distances are enough.
     needs_vectors = _Trait(True)
     #: Metric: whether it measures a clustering.
@@ -78,11 +85,19 @@ class Traits:
     min_usages = _Trait(3)
     #: Clusterer: what tuning may try.
     search_space = _Trait[Callable[[], SearchSpace]](dict)
+    #: Clusterer: given points, a seed and values of its option `threshold`, a clustering for each at once.
+    at_thresholds = _Trait[Callable[[Any, int, Sequence[float]], Sequence[Any]] | None](None)
+    #: Transform: given the encoder and its layers' labels, the transform to use in this one's place.
+    for_encoder = _Trait[Callable[[Any, Sequence[int | str]], Any] | None](None)
+    #: Transform: given a corpus's usages and language, what a reader of scores on them should know.
+    remarks = _Trait[Callable[[Sequence[Usage], str | None], Sequence[str]]](lambda usages, language: ())
     #: Transform: whose vectors it learns from.
     fit_on = _Trait[Literal["word", "background", "nothing"]]("word")
     #: Transform: the layers' labels afterwards, if it merges layers.
     relabel = _Trait[Callable[[Sequence[int | str]], Sequence[int | str]] | None](None)
     #: Lexicon: whether it may list a name such as `attack_nn` itself, which then wins over the lemma.
     lists_names = _Trait(False)
+    #: Experiment: raises if its options do not suit an encoder. It is called before anything is encoded.
+    check_encoder = _Trait[Callable[[Any], None]](lambda encoder: None)
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

@@ -1,11 +1,40 @@
 """`probekit train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer, echo
 
 train = Typer(help="Train a model on your own text.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@train.command()
+def lens(
+    encoder: Annotated[str, Option(metavar="NAME", help="An encoder from `probekit list encoders`.")],
+    out: Annotated[Path, Option(metavar="FILE.lens", help="Where the lens is saved.")],
+    inputs: Annotated[
+        list[str] | None, Argument(help="Usages files with a column 'sense', or a corpus. Default: semcor.")
+    ] = None,
+    language: Annotated[str, Option(metavar="CODE", help="The language of your usages.")] = "en",
+    texts: Annotated[int | None, Option(min=1, help="Use only this many texts, the richest.")] = None,
+    without: Annotated[Path | None, Option(metavar="FILE", help="A list of lemmas to leave out.")] = None,
+    layers: Annotated[
+        list[int] | None, Option("--layer", metavar="N", help="It can be repeated. Default: the upper half.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="Seeds the samples.")] = 0,
+    encoding: Annotated[str, Option(metavar="NAME", help="The files' encoding.")] = "utf-8",
+    device: Annotated[str | None, Option(metavar="NAME", help="Default: CUDA, then MPS, then CPU.")] = None,
+    precision: Annotated[str, Option(metavar="NAME", help="float32, bfloat16 or float16.")] = "float32",
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Encode on a Dask cluster.")] = None,
+) -> None:
+    """Fit a sense lens for an encoder, and print its gain on lemmas that were left out."""
+    import probekit
+
+    options: dict[str, Any] = {"language": language, "texts": texts, "without": without, "layers": layers}
+    options |= {"seed": seed, "encoding": encoding, "device": device, "precision": precision}
+    run = probekit.train_lens(encoder, out, inputs or "semcor", scheduler=scheduler, **options)
+    for line in (*(f"Note: {note}" for note in run.notes), *run.findings):
+        echo("".join(character if character.isprintable() else " " for character in line))
 
 
 @train.command()

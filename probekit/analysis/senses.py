@@ -25,6 +25,8 @@ def members(points: Points, labels: Array) -> dict[int, Array]:
     numbers, found = by_size(labels), {}
     for number in sorted(set(numbers.tolist()), key=lambda n: (n == NOISE, n)):
         inside = np.flatnonzero(numbers == number)
-        spread = points.squared_distances[np.ix_(inside, inside)].sum(axis=1)
+        own = points.vectors[inside]
+        # Rounding would otherwise order two usages, which lie equally far from their centre.
+        spread = ((own - own.mean(axis=0)) ** 2).sum(axis=1).astype(np.float32)
         found[number] = inside[spread.argsort(kind="stable")]
     return found

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from probekit.analysis.lens import Lens
 from probekit.points import Array, Points
 from probekit.study import WordVectors
 from probekit.tokens import fold
@@ -71,17 +72,42 @@ class SenseSpace:
 
     layers: slice
     scale: Scale
+    #: How much of a word's mean vector is kept, which is set by `probekit.analysis.calibration`.
+    core_scale: float = 1.0
 
     @staticmethod
     def of(background: WordVectors) -> "SenseSpace":
         layers = top_third(len(background.layers))
         return SenseSpace(layers, Scale.of(background.vectors[:, layers].mean(axis=1)))
 
+    def vectors(self, word: WordVectors) -> Array:
+        return self.scale(word.vectors[:, self.layers].mean(axis=1))
+
     def points(self, word: WordVectors) -> Points:
-        vectors = self.scale(word.vectors[:, self.layers].mean(axis=1))
-        # Inflection moves a vector as much as meaning does, and would split singular from plural.
-        forms, centre = np.array([fold(usage.form) for usage in word.usages]), vectors.mean(axis=0)
-        for own in (forms == form for form in set(forms)):
-            trust = _FORM_SHARE * own.sum() / (own.sum() + _FORM_PRIOR)
-            vectors[own] -= trust * (vectors[own].mean(axis=0) - centre)
-        return Points(vectors)
+        return _points(word, self.vectors(word), self.core_scale)
+
+
+@dataclass(frozen=True)
+class LensSpace:
+    """It needs no background, so a word's points depend on its own usages alone."""
+
+    lens: Lens
+    core_scale: float = 1.0
+
+    def vectors(self, word: WordVectors) -> Array:
+        return self.lens(word.vectors, word.layers)
+
+    def points(self, word: WordVectors) -> Points:
+        return _points(word, self.vectors(word), self.core_scale)
+
+
+Space = SenseSpace | LensSpace
+
+
+def _points(word: WordVectors, vectors: Array, core_scale: float) -> Points:
+    # Inflection moves a vector as much as meaning does, and would split singular from plural.
+    forms, centre = np.array([fold(usage.form) for usage in word.usages]), vectors.mean(axis=0)
+    for own in (forms == form for form in set(forms)):
+        trust = _FORM_SHARE * own.sum() / (own.sum() + _FORM_PRIOR)
+        vectors[own] -= trust * (vectors[own].mean(axis=0) - centre)
+    return Points(vectors + (core_scale - 1) * centre)

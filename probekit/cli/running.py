@@ -57,7 +57,7 @@ def benchmark(
 ) -> None:
     """Score how well encoders know word senses, at every layer."""
     from probekit.cli.launch import launch, load
-    from probekit.engine.inputs import benchmark_draft
+    from probekit.engine.drafts import benchmark_draft
 
     draft = benchmark_draft(encoders or None, corpora or None, quick, seed, terminal.registry())
     launch(load(draft, settings, encoding), out, dry_run, False, device, precision, scheduler)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from probekit.components import plain
-from probekit.engine.builder import as_list, load_factory
+from probekit.engine.builder import load_factory
 from probekit.engine.commands import Command
 from probekit.engine.options import options_of
 from probekit.engine.recipe import Draft, read_draft
@@ -85,28 +85,6 @@ def filled_in(name: str, request: Request, registry: Registry) -> Draft:
     return draft
 
 
-def benchmark_draft(encoders: Any, corpora: Any, quick: bool, seed: int, registry: Registry) -> Draft:
-    """A set that is named keeps what the shipped recipe says of it, such as its language."""
-    draft = read_draft(registry.find("recipe", "benchmark.toml").item, registry)
-    draft.origin.is_command = True
-    if corpora is not None:
-        known = {
-            own["name"]: own | {"optional": False}
-            for own in draft.document["corpora"]
-            if isinstance(own, dict)
-        }
-        draft.set(
-            "corpora",
-            [known.get(own, own) if isinstance(own, str) else own for own in as_list(corpora)],
-            "--corpus",
-        )
-    if encoders is not None:
-        draft.set("encoders", as_list(encoders), "--encoder")
-    draft.set("experiment.quick", quick, "--quick")
-    draft.set("seed", seed, "--seed")
-    return draft
-
-
 def corpus_of(
     command: Command, request: Request, registry: Registry, notes: list[str]
 ) -> tuple[Any, list[str]]:
@@ -136,6 +114,12 @@ def corpus_of(
     return (
         (corpus if isinstance(corpus, dict) else {"name": corpus}) | reading if reading else corpus
     ), words
+
+
+def listed_words(words: Any, encoding: str, notes: list[str]) -> list[str]:
+    """The bare words, from those that were typed and from word lists."""
+    typed, files = _words_and_lists(words)
+    return [*typed, *(target.word for file in files for target in read_targets(file, encoding, notes))]
 
 
 def _conditions(column: str, values: Any) -> list[str]:

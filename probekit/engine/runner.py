@@ -7,7 +7,9 @@ from typing import Any, get_args
 
 from probekit.engine import cache
 from probekit.engine.dask_cluster import DaskCluster
+from probekit.engine.derived import SomeLayers
 from probekit.engine.encoding import CachedEncoder
+from probekit.engine.later import Later
 from probekit.engine.machines import Machines
 from probekit.engine.recipe import Listed
 from probekit.engine.record import encoding_record, run_record
@@ -33,7 +35,11 @@ def open_machines(device: str | None, scheduler: str | None) -> Machines:
 def cached_encoder(
     schedule: Schedule, job: Job, encoder: Listed[Encoder], precision: Precision
 ) -> CachedEncoder:
-    return CachedEncoder(encoder.named, job.usages, max(schedule.layers(job, encoder)) + 1, precision)
+    positions = schedule.layers(job, encoder)
+    if job.plan.caches_only_its_layers:
+        narrowed = SomeLayers(encoder.named, positions).named("some layers")
+        return CachedEncoder(narrowed, job.usages, len(positions), precision)
+    return CachedEncoder(encoder.named, job.usages, max(positions) + 1, precision)
 
 
 def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tuple[Result, dict[str, Any]]:
@@ -41,6 +47,7 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
     limit = cache.configured_limit()
     recipe = schedule.recipe
     schedule.download()
+    schedule.check_fit()
     views: dict[int, list[Vectors]] = {id(job): [] for job in schedule.jobs}
     encodings = []
     for job in schedule.jobs:
@@ -55,9 +62,11 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
                 continue
             positions = schedule.layers(job, encoder)
             labels = [encoder.named.component.layers()[position] for position in positions]
-            read = partial(cached.read, layers=positions, machines=machines)
+            stored = range(len(positions)) if job.plan.caches_only_its_layers else positions
+            read = partial(cached.read, layers=stored, machines=machines)
             view = Vectors(encoder.named, labels, read, machines, job.background, labels)
-            view = replace(view, encoded=tally.encoded, seconds=tally.seconds)
+            later = Later(encoder.named, positions, machines, precision)
+            view = replace(view, encoded=tally.encoded, seconds=tally.seconds, _on_demand=later)
             views[id(job)].append(view.through(recipe.transforms))
             encodings.append(encoding_record(job.corpus, encoder.named, labels, tally))
     schedule.drop_idle_jobs()

@@ -9,7 +9,7 @@ from probekit.components import Named
 from probekit.engine.recipe import Listed, Recipe
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable
 from probekit.protocols import Corpus, Encoder, prepare
-from probekit.study import Plan, fit_on
+from probekit.study import Plan, bound, fit_on
 from probekit.tokens import language_code
 from probekit.usage import Usage
 
@@ -73,10 +73,26 @@ class Schedule:
             reasons = "".join(f"\n  {skip.name}: {skip.reason}" for skip in self.skipped)
             raise Unavailable(f"There is nothing to run.{reasons}")
 
+    def check_fit(self) -> None:
+        """An experiment or a transform may refuse an encoder, which is best known before it encodes."""
+        transforms = self.recipe.transforms
+        for job in self.jobs:
+            for encoder in list(job.encoders):
+                labels = [encoder.named.component.layers()[at] for at in self.layers(job, encoder)]
+                try:
+                    self.recipe.experiment.traits.check_encoder(encoder.named)
+                    for at, transform in enumerate(transforms):
+                        own = bound(transform, encoder.named, labels, transforms[:at])
+                        remarks = own.traits.remarks(job.plan.usages, job.corpus.traits.language)
+                        job.plan = replace(job.plan, notes=[*job.plan.notes, *remarks])
+                except Unavailable as error:
+                    self.drop_encoder(encoder, error)
+
     def layers(self, job: Job, encoder: Listed[Encoder]) -> list[int]:
         """Positions among the encoder's layers."""
         merged = any(named.traits.relabel for named in self.recipe.transforms)
         default = None if merged else job.plan.layers
+        default = default(encoder.named.component.layers()) if callable(default) else default
         return select_layers(encoder.named, encoder.layers or self.recipe.layers or default)
 
 

@@ -8,7 +8,7 @@ import os
 import time
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -98,12 +98,17 @@ def file_digest(path: Path) -> str:
     if status.st_size < _REMEMBER_DIGESTS_FROM_BYTES or time.time() - status.st_ctime < 2:
         return _sha256(path)
     identity = digest(path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return remembered(identity, lambda: _sha256(path))
+
+
+def remembered(identity: str, compute: Callable[[], str]) -> str:
+    """A digest that is slow to compute, kept in the cache under that of everything that decides it."""
     memo = cache_folder() / "digests" / identity
     with suppress(OSError, ValueError):
         value, check = memo.read_text().split()
         if check == digest(value):
             return value
-    value = _sha256(path)
+    value = compute()
     with suppress(OSError), replacing(memo) as scratch:
         scratch.write_text(f"{value} {digest(value)}")
     return value

@@ -29,9 +29,10 @@ class Agglomerative:
 
     def _cuts(self, points: Points, most: int) -> list[Array]:
         from scipy.cluster.hierarchy import linkage
+        from scipy.spatial.distance import squareform
 
         count = len(points)
-        tree = linkage(points.distances(self.distance)[np.triu_indices(count, 1)], self.linkage)
+        tree = linkage(squareform(points.distances(self.distance), checks=False), self.linkage)
         # Merge by merge, since cutting at a height gives too few clusters where heights tie.
         labels, cuts = np.arange(count), []
         for step, (first, second) in enumerate(tree[:, :2].astype(int).tolist()):

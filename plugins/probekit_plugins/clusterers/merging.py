@@ -1,5 +1,6 @@
 """The clusterer behind `probekit senses`. Unlike a silhouette, it can answer "one cluster"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,36 +35,50 @@ class Merging:
         return {"threshold": Range(0.0, 0.8), "min_size": Range(1, 10)}
 
     def cluster(self, points: Points, seed: int) -> Clustering:
+        return self.at_thresholds(points, seed, [self.threshold])[0]
+
+    def at_thresholds(self, points: Points, seed: int, thresholds: Sequence[float]) -> list[Clustering]:
         if len(points) < self.min_usages:
             raise Undefined(f"there are fewer than {self.min_usages} usages")
-        distinct = points.distinct("cosine")
-        if distinct < 2:
+        unit = points.unit_vectors
+        start = _settle(unit, self._fine_cut(Points(unit), seed))
+        return [Clustering(_settle(unit, self._merged(unit, start, own)), "cosine") for own in thresholds]
+
+    def _fine_cut(self, unit: Points, seed: int) -> Array:
+        if (distinct := unit.distinct()) < 2:
             raise Undefined("all usages have the same vector")
-        unit = Points(points.vectors / np.linalg.norm(points.vectors, axis=1, keepdims=True))
-        start = max(2, min(self.max_k, len(points) // _USAGES_PER_START, distinct))
-        labels = _settle(points.cosines, Agglomerative("ward", "euclidean", start).cluster(unit, seed).labels)
+        clusters = max(2, min(self.max_k, len(unit) // _USAGES_PER_START, distinct))
+        return Agglomerative("ward", "euclidean", clusters).cluster(unit, seed).labels
+
+    def _merged(self, unit: Array, labels: Array, threshold: float) -> Array:
         while labels.max() > 0:
-            members = np.eye(labels.max() + 1)[labels]
-            sizes = members.sum(axis=0)
-            alike = members.T @ points.cosines @ members / np.outer(sizes, sizes)
+            sizes = np.bincount(labels)
+            # The mean cosine between two clusters is the product of their mean unit vectors.
+            means = _sums(unit, labels) / sizes[:, None]
+            alike = means @ means.T
             np.fill_diagonal(alike, -np.inf)
             too_small = sizes.min() < self.min_size
-            if not too_small and alike.max() < self.threshold:
+            if not too_small and alike.max() < threshold:
                 break
             first = sizes.argmin() if too_small else alike.max(axis=1).argmax()
-            labels = np.unique(np.where(labels == first, alike[first].argmax(), labels), return_inverse=True)[
-                1
-            ]
-        return Clustering(_settle(points.cosines, labels), "cosine")
+            labels = _renumbered(np.where(labels == first, alike[first].argmax(), labels))
+        return labels
 
 
-def _settle(cosines: Array, labels: Array) -> Array:
+def _settle(unit: Array, labels: Array) -> Array:
     """Move each point to the cluster whose centre has the highest cosine with it, until none moves."""
     for _ in range(_MAX_PASSES):
-        members = np.eye(labels.max() + 1)[labels]
-        sums = cosines @ members
-        nearest = (sums / np.sqrt(np.maximum((members * sums).sum(axis=0), 1e-12))).argmax(axis=1)
+        sums = _sums(unit, labels)
+        nearest = (unit @ sums.T / np.maximum(np.linalg.norm(sums, axis=1), 1e-6)).argmax(axis=1)
         if (nearest == labels).all():
             break
-        labels = np.unique(nearest, return_inverse=True)[1]
+        labels = _renumbered(nearest)
     return labels
+
+
+def _sums(unit: Array, labels: Array) -> Array:
+    return np.eye(labels.max() + 1)[labels].T @ unit
+
+
+def _renumbered(labels: Array) -> Array:
+    return np.unique(labels, return_inverse=True)[1]

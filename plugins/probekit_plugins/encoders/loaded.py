@@ -9,13 +9,13 @@ from probekit import Runtime
 class Loaded:
     def __init__(self) -> None:
         self.model: Any = None
-        self._placed: tuple[str, str] | None = None
+        self._placed: tuple[str, str, str] | None = None
         self._fingerprint = ""
 
-    def get(self, runtime: Runtime, load: Callable[[], Any]) -> Any:
-        if self._placed != (runtime.device, runtime.precision):
+    def get(self, runtime: Runtime, load: Callable[[], Any], kind: str = "") -> Any:
+        if self._placed != (wanted := (runtime.device, runtime.precision, kind)):
             self.model, self._placed = None, None
-            self.model, self._placed = load(), (runtime.device, runtime.precision)
+            self.model, self._placed = load(), wanted
         return self.model
 
     def under(self, fingerprint: str) -> str:

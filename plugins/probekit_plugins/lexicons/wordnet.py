@@ -2,16 +2,18 @@
 
 import io
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from probekit import Provenance, Unavailable
+from probekit.protocols import Definition
 from probekit.readers.nltk_data import files_of, nltk_corpus
 from probekit.tokens import fold
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos
+from probekit_plugins.lexicons.wordnet_senses import SENSE_TYPES, Senses
 
-# Satellite adjectives (5, or "s") count as adjectives.
-_SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _OMW_FILES = {
     "ar": "arb/arb", "bg": "bul/bul", "ca": "mcr/cat", "da": "dan/dan", "el": "ell/ell", "es": "mcr/spa",
     "eu": "mcr/eus", "fi": "fin/fin", "fr": "fra/fra", "gl": "mcr/glg", "he": "heb/heb", "hr": "hrv/hrv",
@@ -40,6 +42,14 @@ class WordNet:
         wanted = by_pos.values() if pos is None else [by_pos.get(wordnet_pos(pos), set())]
         return sum(map(len, wanted)) or None
 
+    def definitions(self, word: str, pos: str | None, language: str | None) -> Sequence[Sequence[Definition]]:
+        lemma = fold(word).replace(" ", "_")
+        return self._senses.of(lemma, pos and wordnet_pos(pos)) if language in (None, "en") else []
+
+    @cached_property
+    def _senses(self) -> Senses:
+        return Senses(partial(self._lines, "wordnet"))
+
     def provenance(self) -> Provenance:
         return Provenance(files=self._files)
 
@@ -56,7 +66,7 @@ class WordNet:
         # NLTK's full reader takes seconds to start, and the sense index has all that is needed.
         keys = [line.split()[:2] for line in self._lines("wordnet", "index.sense")]
         return [
-            (key.partition("%")[0], _SENSE_TYPES[key.partition("%")[2][0]], synset) for key, synset in keys
+            (key.partition("%")[0], SENSE_TYPES[key.partition("%")[2][0]], synset) for key, synset in keys
         ]
 
     def _other(self, language: str) -> list[tuple[str, str, str]]:

@@ -1,14 +1,14 @@
 """Any Hugging Face encoder or decoder model. torch and transformers are imported only on use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
-from probekit.system.files import digest
-from probekit_plugins.encoders.huggingface import model_files
+from probekit.system.files import digest, file_digest
+from probekit_plugins.encoders.huggingface import model_files, weights
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.settings import Settings
 
@@ -39,6 +39,11 @@ class HuggingFaceEncoder(Settings):
     def fingerprint(self) -> str:
         return self._loaded.under(digest(_METHOD, version("transformers"), self._files.digests()))
 
+    def _hash_weights(self) -> str:
+        scaling = self._files.adapter and file_digest(self._files.adapter / "adapter_config.json")
+        hashed = weights.of_files(self._files.weight_files)
+        return digest(hashed, scaling) if scaling else hashed
+
     def provenance(self) -> Provenance:
         files = self._files
         commit = "" if model_files.is_a_path(self.model) else f"@{(files.adapter or files.base).name}"
@@ -54,6 +59,20 @@ class HuggingFaceEncoder(Settings):
 
         session: Session = self._loaded.get(runtime, start)
         return session.encode(usages, runtime.depth or len(self.layers()))
+
+    @property
+    def substitutes(self) -> Callable[[Sequence[Usage], Runtime], Sequence[Mapping[str, float]]] | None:
+        return self._substitutes if self._files.fills_masks else None
+
+    def _substitutes(self, usages: Sequence[Usage], runtime: Runtime) -> Sequence[Mapping[str, float]]:
+        from probekit_plugins.encoders.huggingface import loading
+        from probekit_plugins.encoders.huggingface.substitutes import Filler
+
+        def start() -> Filler:
+            return Filler(*loading.load_masked(self._files, runtime, self.strip_accents), self.lowercase)
+
+        filler: Filler = self._loaded.get(runtime, start, "masked")
+        return filler.substitutes(usages)
 
     def _get_tokenizer(self) -> Any:
         from probekit_plugins.encoders.huggingface.loading import load_tokenizer

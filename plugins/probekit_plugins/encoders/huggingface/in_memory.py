@@ -10,7 +10,7 @@ from typing import Any
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Usage, option
 from probekit.system.files import digest
-from probekit_plugins.encoders.huggingface import model_files, refusals
+from probekit_plugins.encoders.huggingface import model_files, refusals, weights
 from probekit_plugins.encoders.huggingface.settings import Settings
 
 
@@ -36,7 +36,7 @@ class InMemory(Settings):
         return range(model_files.layer_count(self._model.config.to_dict(), "The model's config") + 1)
 
     def parameter_count(self) -> int:
-        return sum(weights.numel() for weights in self._model.parameters())
+        return sum(own.numel() for own in self._model.parameters())
 
     def fingerprint(self) -> str | None:
         """None if its behaviour may rest on more than its weights: on a hook, an adapter or its own class."""
@@ -49,16 +49,19 @@ class InMemory(Settings):
             or not type(self.tokenizer).__module__.startswith("transformers.")
         ):
             return None
-        weights = hashlib.sha256()
+        state = hashlib.sha256()
         for name, tensor in self._model.state_dict().items():
-            weights.update(f"{name} {tensor.dtype} {tensor.shape}".encode())
-            weights.update(tensor.detach().cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
+            state.update(f"{name} {tensor.dtype} {tensor.shape}".encode())
+            state.update(tensor.detach().cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
         # A call leaves its padding and truncation behind in the tokenizer.
         pieces = json.loads(backend.to_str()) | {"padding": None, "truncation": None}
         limit, layout = getattr(self.tokenizer, "model_max_length", None), repr(self._model)
         return digest(
-            version("transformers"), self._model.config.to_dict(), layout, weights.hexdigest(), pieces, limit
+            version("transformers"), self._model.config.to_dict(), layout, state.hexdigest(), pieces, limit
         )
+
+    def _hash_weights(self) -> str | None:
+        return weights.of_tensors(self._model.state_dict().items()) if _is_stock(self._model) else None
 
     def provenance(self) -> Provenance:
         note = "It was given in memory, so the recipe in run.json cannot load it again."

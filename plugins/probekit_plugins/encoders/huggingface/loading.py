@@ -11,7 +11,7 @@ from typing import Any
 import torch
 import transformers
 
-from probekit import ProbekitError, Runtime
+from probekit import ProbekitError, Runtime, Unavailable
 from probekit_plugins.encoders.huggingface import adapters
 from probekit_plugins.encoders.huggingface.model_files import Model
 
@@ -59,6 +59,21 @@ def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[An
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ProbekitError(f"The tokenizer in {folder} has no vocabulary. Save it with `save_pretrained`.")
     return tokenizer, _encoder_of(model).to(runtime.device).eval()
+
+
+def load_masked(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
+    """With the head that fills a mask."""
+    tokenizer = load_tokenizer(files, strip_accents)
+    with _loading(files.base):
+        model, report = transformers.AutoModelForMaskedLM.from_pretrained(
+            files.base,
+            dtype=getattr(torch, runtime.precision),
+            output_loading_info=True,
+            trust_remote_code=files.runs_own_code,
+        )
+    if report["missing_keys"] or tokenizer.mask_token_id is None or model.get_output_embeddings() is None:
+        raise Unavailable("Its files lack the head that fills a mask.")
+    return tokenizer, model.to(runtime.device).eval()
 
 
 def ready(model: Any, runtime: Runtime) -> Any:

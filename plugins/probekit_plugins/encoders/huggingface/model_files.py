@@ -82,6 +82,19 @@ class Model:
             found["aligned by"] = "bytes"
         return found
 
+    @property
+    def weight_files(self) -> list[Path]:
+        return [
+            *_weight_files(self.base),
+            *sorted(self.adapter.glob("adapter_model.*") if self.adapter else ()),
+        ]
+
+    @property
+    def fills_masks(self) -> bool:
+        """An adapter may have left the base model's head behind."""
+        saved_as = "".join(self.config.get("architectures") or ())
+        return not self.adapter and saved_as.endswith(("MaskedLM", "PreTraining", "WithLMHeadModel"))
+
     def parameter_count(self) -> int | None:
         """Of the files, and so with any head that they hold."""
         from safetensors import safe_open

@@ -4,9 +4,11 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from probekit import Usage, option
+from probekit.system.files import digest
 from probekit_plugins.encoders.loaded import Loaded
 
 STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
@@ -36,6 +38,18 @@ class Settings:
 
     def _get_tokenizer(self) -> Any:
         raise NotImplementedError
+
+    def _hash_weights(self) -> str | None:
+        raise NotImplementedError
+
+    def weights_hash(self) -> str | None:
+        """A lens fits one way of reading the vectors, so other pooling or marks count as other weights."""
+        hashed = self._hash_weights()
+        is_plain = self.pooling == "mean" and not self.marks
+        return hashed if is_plain or not hashed else digest(hashed, self.pooling, self.marks)
+
+    def lenses(self) -> list[Path]:
+        return sorted(Path(__file__).with_name("lenses").glob("*.lens"))
 
     def caveat(self, usage: Usage) -> str | None:
         letters = "" if usage.form.isascii() else unicodedata.normalize("NFD", usage.form)

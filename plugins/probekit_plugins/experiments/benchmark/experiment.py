@@ -1,13 +1,14 @@
 """The options, the plan and the run."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
 from probekit.analysis.sampling import by_word
-from probekit.protocols import Clusterer, Corpus, Transform, Words
-from probekit.study import fit_on
+from probekit.protocols import Clusterer, Corpus, Encoder, Transform, Words
+from probekit.study import bound, fit_on
 from probekit.system import progress
 from probekit_plugins.experiments.benchmark import measure, report
 from probekit_plugins.experiments.benchmark.predict import Spaces, predictions
@@ -19,7 +20,9 @@ from probekit_plugins.experiments.benchmark.tasks import Problem, problems_of
 class Benchmark:
     quick: bool = option(False, "Take a seeded 1,000 pairs, or 40 usages a word, of each set.")
     spaces: Mapping[str, Sequence[Named[Transform]]] = option(
-        {"raw": [], "standardised": ["standardise:background"]}, "Each space's transforms.", min_length=1
+        {"raw": [], "standardised": ["standardise:background"], "lens": ["lens"]},
+        "Each space's transforms. An encoder with no lens goes without that space.",
+        min_length=1,
     )
     clusterer: Named[Clusterer] = option("ward", "For sense induction.")
     examples: Named[Corpus] = option(
@@ -33,6 +36,12 @@ class Benchmark:
                     f"The space '{name}' is fitted per word, so its cosines would not compare across words. "
                     'Set fit_on = "background".'
                 )
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        for transforms in self.spaces.values():
+            with suppress(Unavailable):
+                for at, transform in enumerate(transforms):
+                    bound(transform, encoder, encoder.component.layers(), transforms[:at])
 
     @cached_property
     def _examples(self) -> Words:
@@ -54,15 +63,19 @@ class Benchmark:
 
     def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
         tables = Tables()
+        remarks: dict[str, None] = {}
         for study in progress.track(studies, "Scoring", len(studies)):
             views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
+            scored = [usage for problem in study.details for usage in problem.usages]
+            for spaces in views.values():
+                remarks |= dict.fromkeys(spaces.remarks(study.corpus, scored))
             for problem in study.details:
                 items, outcomes = measure.Items.of(problem, study.seed), {}
                 for label, spaces in views.items():
                     predicted = predictions(problem, spaces, self.clusterer, study.workers, study.seed)
                     outcomes[label] = spaces.settings, measure.outcome(items, predicted)
                 tables.add(study.corpus, items, outcomes)
-        return report.result(tables.frames(), report.costs(studies), self.quick)
+        return report.result(tables.frames(), report.costs(studies), self.quick, list(remarks))
 
 
 def _why_not(items: measure.Items) -> str | None:

@@ -7,9 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from probekit import Named, Points, Undefined, Usage
+from probekit import Named, Points, Unavailable, Undefined, Usage
 from probekit.analysis import agreement
-from probekit.protocols import Array, Clusterer, Layer, Transform
+from probekit.protocols import Array, Clusterer, Corpus, Layer, Transform
 from probekit.study import Vectors, Workers
 from probekit_plugins.experiments.benchmark.tasks import Problem
 
@@ -23,12 +23,32 @@ class Spaces:
     vectors: Vectors
     settings: Sequence[tuple[str, Layer]]
     maps: Sequence[Callable[[Array], Array]]
+    transforms: Sequence[Named[Transform]]
+    #: Why some spaces are left out.
+    lacking: Sequence[str]
 
     @staticmethod
     def of(vectors: Vectors, spaces: Mapping[str, Sequence[Named[Transform]]]) -> "Spaces":
-        views = {name: vectors.through(transforms) for name, transforms in spaces.items()}
+        views, lacking = {}, []
+        for name, transforms in spaces.items():
+            try:
+                views[name] = vectors.through(transforms)
+            except Unavailable as error:
+                lacking.append(f"The space '{name}' is left out. {error}")
+        if not views:
+            raise Unavailable(" ".join(lacking))
         settings = [(name, layer) for name, view in views.items() for layer in view.layers]
-        return Spaces(vectors, settings, [view.since(vectors) for view in views.values()])
+        added = [own for view in views.values() for own in view.transforms[len(vectors.transforms) :]]
+        return Spaces(vectors, settings, [view.since(vectors) for view in views.values()], added, lacking)
+
+    def remarks(self, corpus: Named[Corpus], usages: Sequence[Usage]) -> list[str]:
+        """A remark that holds only for this corpus opens with its name."""
+        remarks = list(self.lacking)
+        for transform in self.transforms:
+            always = transform.traits.remarks((), None)
+            here = transform.traits.remarks(usages, corpus.traits.language)
+            remarks += [own if own in always else f"{corpus.label}: {own}" for own in here]
+        return remarks
 
     def read(self, usages: Sequence[Usage]) -> tuple[Sequence[Usage], list[Array]]:
         """The usages that have vectors, and for each space their array of (usages, layers, dimensions)."""

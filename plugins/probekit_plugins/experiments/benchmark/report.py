@@ -26,7 +26,9 @@ _COLUMN_OF = {"baseline": "baseline", "people": "people"}
 _SCORES_TOLD_IN_FULL = 4
 
 
-def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool) -> Result:
+def result(
+    tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool, remarks: Sequence[str]
+) -> Result:
     board, references, comparisons = (
         _main(tables[name]) for name in ("leaderboard", "references", "comparisons")
     )
@@ -37,6 +39,7 @@ def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool)
             f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word. "
             "Published figures are on whole sets, and so compare only roughly."
         )
+    findings += remarks
     how = (
         "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, on "
         f"the other words in {FOLDS} folds. ± is half of a 95% interval over words. The published figure is "

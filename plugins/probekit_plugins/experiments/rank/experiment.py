@@ -11,13 +11,14 @@ from probekit.analysis import lexicons
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths
 from probekit.analysis.sampling import choose_usages, usages_in
-from probekit.analysis.spaces import Scale, SenseSpace
+from probekit.analysis.spaces import LensSpace, Scale
 from probekit.present import caveats
 from probekit.present.found import account
 from probekit.protocols import Clusterer, Corpus, CountsSenses, Found, KnowsFrequency, Metric, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.rank import agreement, measure, predictor, report
+from probekit_plugins.experiments.sense_space import SpaceOptions
 
 _USUAL_USAGES, _LEAST_USAGES = 20, 5
 
@@ -31,7 +32,7 @@ class _Details:
 
 
 @dataclass
-class Rank:
+class Rank(SpaceOptions):
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     usages: int | None = option(
         None, "Of every word. Default: 20, or fewer if many lack them.", ge=3, le=MAX_USAGES_PER_WORD
@@ -100,15 +101,21 @@ class Rank:
         return lookup.values, caveats.of_lookup("Frequencies", lookup)
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
-        rankings, measures, lists, warnings = [], [], [], []
+        rankings, measures, lists, warnings, has_lens = [], [], [], [], []
+        remarks: list[str] = []
         for study in studies:
             details = study.details
             for vectors in study.encoders:
                 background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
-                spaces = Scale.of(background.vectors), SenseSpace.of(background)
+                space = self.space(study.corpus, vectors, study.seed, remarks)
+                components = self.senses, self.clusterer, self.metric
                 scorer = measure.Scorer(
-                    *spaces, relative, self.senses, self.clusterer, self.metric, study.seed
+                    Scale.of(background.vectors), space, relative, *components, study.seed
                 )
+                has_lens.append(isinstance(space, LensSpace))
+                if isinstance(space, LensSpace) and details.counts is not None:
+                    usages, language = usages_in(details.words), study.corpus.traits.language
+                    remarks += caveats.of_fitted_lemmas(space.lens, usages, language)
                 scored = vectors.map(scorer, details.words, "Scoring")
                 ranking = measure.ranking(study.keys(vectors), scored, details.frequencies)
                 if details.counts is not None:
@@ -125,7 +132,7 @@ class Rank:
         agreed = tidy(measures, ["corpus", "encoder", "measure", "value", "low", "high", "words", "p"])
         found = pd.concat([study.details.found for study in studies], ignore_index=True)
         tables = {"ranking": pd.concat(rankings, ignore_index=True), "agreement": agreed, "words": found}
-        return report.result(tables, lists, warnings)
+        return report.result(tables, lists, warnings, remarks, set(has_lens))
 
 
 def _without_copies(hits: Found) -> Found:

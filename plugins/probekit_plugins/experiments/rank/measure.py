@@ -10,7 +10,7 @@ from probekit import Named, Points, ProbekitError, Undefined
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths, typical_layer
 from probekit.analysis.measures import one_number
-from probekit.analysis.spaces import Scale, SenseSpace, top_third
+from probekit.analysis.spaces import LensSpace, Scale, Space, top_third
 from probekit.present.clusters import clusters_of
 from probekit.protocols import Array, Clusterer, Layer, Metric
 from probekit.results import Cluster
@@ -31,7 +31,7 @@ class Scored:
 @dataclass(frozen=True)
 class Scorer:
     scale: Scale
-    space: SenseSpace
+    space: Space
     depths: Array
     senses: Named[Clusterer]
     clusterer: Named[Clusterer]
@@ -43,7 +43,11 @@ class Scorer:
         clusters, features = [Cluster("Usages", word.usages)], None
         try:
             standardised = self.scale(word.vectors) if word.usages else word.vectors
-            row |= dict(zip(_SCORES, score.polysemy(standardised, self.depths), strict=False))
+            if isinstance(self.space, LensSpace) and word.usages:
+                scores = score.spread_in_lens(self.space.vectors(word))
+            else:
+                scores = score.polysemy(standardised, self.depths)
+            row |= dict(zip(_SCORES, scores, strict=False))
             features = predictor.Features.of(word.usages[0].headword[0], word.vectors, standardised)
             raw = Points(word.vectors[:, list(word.layers).index(typical_layer(word.layers))])
             split = self.clusterer.component.cluster(raw, self.seed)

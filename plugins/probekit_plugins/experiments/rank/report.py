@@ -14,8 +14,13 @@ from probekit_plugins.experiments.rank.measure import Scored
 
 _COLUMNS = ["word", "usages", "polysemy", "low", "high", "clusterability", "senses"]
 _LEAST_TO_EXPLAIN = 6
+#: By whether there is a lens.
+_POLYSEMY = {
+    True: "Through a lens, polysemy is the log of how much a word's usages vary, and 0 for a typical sense.",
+    False: "With no lens, polysemy is higher for words whose usages vary more and share less.",
+}
 _MEANING = (
-    "polysemy is higher for words whose usages vary more and share less; low and high bound its 95% "
+    "low and high bound its 95% "
     "interval, so words whose intervals overlap are not clearly ordered. It compares only within one "
     "corpus and encoder. clusterability is the silhouette of the best split, and senses the number of "
     "clusters in the sampled usages."
@@ -32,7 +37,13 @@ def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
     return WordList(f"{ranking.corpus[0]}, with {ranking.encoder[0]}. Open a word to read it.", entries)
 
 
-def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], warnings: Sequence[str]) -> Result:
+def result(
+    tables: Mapping[str, pd.DataFrame],
+    lists: Sequence[WordList],
+    warnings: Sequence[str],
+    remarks: Sequence[str],
+    has_lens: set[bool],
+) -> Result:
     ranking, measures = tables["ranking"], tables["agreement"]
     findings, plots = list(dict.fromkeys(warnings)), []
     groups = ranking.groupby(["corpus", "encoder"], sort=False)
@@ -50,8 +61,10 @@ def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], warnin
     extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]
     method = "Spearman's rho, or an accuracy, with 95% intervals. A predictor is scored on unseen lemmas."
     agreed = Table(method, measures.drop(columns=[] if keys else ["corpus", "encoder"]))
+    findings += dict.fromkeys(remarks)
+    meaning = " ".join([*(_POLYSEMY[own] for own in sorted(has_lens)), _MEANING])
     sections = [
-        Section("Ranking", [Table(_MEANING, ranking[[*keys, *_COLUMNS, *extra]])]),
+        Section("Ranking", [Table(meaning, ranking[[*keys, *_COLUMNS, *extra]])]),
         Section("What else the score follows", [Figure("polysemy", "Each dot is a word.", plots), agreed]),
         Section("Words and their usages", lists),
         found.section(tables["words"]),

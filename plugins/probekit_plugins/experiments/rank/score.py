@@ -1,8 +1,9 @@
-"""The polysemy score, which needs no labels. Its form and layers were chosen on development words.
+"""The polysemy scores. Their forms and layers were chosen on development words.
 
-With vectors standardised on a background sample, it is log(spread) - log(core). Spread is half the mean
-squared distance between two usages, in the lower layers. Core is their mean dot product, which is what all
-usages share, in the upper layers. Both are means over pairs, so neither drifts with the number of usages.
+Spread is half the mean squared distance between two usages. Core is their mean dot product, which is what all
+usages share. Both are means over pairs, so neither drifts with the number of usages. Through a lens the score
+is log(spread). Without one it is log(spread) in the lower layers less log(core) in the upper, on vectors that
+are standardised on a background sample.
 """
 
 import numpy as np
@@ -18,15 +19,28 @@ _FLOOR = 1e-3
 
 
 def polysemy(standardised: Array, depths: Array) -> tuple[float, float, float]:
-    """The score, and a jackknife interval. A bootstrap would pair usages with their own copies."""
-    count = len(standardised)
-    if count < 3:
+    spread, core = _checked(standardised)
+    lower, upper = positions(depths)
+    return _with_interval(floored_log(spread[lower]).mean(axis=0) - floored_log(core[upper]).mean(axis=0))
+
+
+def spread_in_lens(vectors: Array) -> tuple[float, float, float]:
+    """A lens is scaled so that this is 0 for usages that vary as much as those of one sense."""
+    return _with_interval(floored_log(_checked(vectors[:, None])[0][0] * vectors.shape[1]))
+
+
+def _checked(vectors: Array) -> tuple[Array, Array]:
+    if len(vectors) < 3:
         raise Undefined("there are fewer than three usages")
-    spread, core = spread_and_core(standardised)
+    spread, core = spread_and_core(vectors)
     if spread[:, 0].max() < 1e-9:
         raise Undefined("all usages have the same vector")
-    lower, upper = positions(depths)
-    scores = floored_log(spread[lower]).mean(axis=0) - floored_log(core[upper]).mean(axis=0)
+    return spread, core
+
+
+def _with_interval(scores: Array) -> tuple[float, float, float]:
+    """The first score, and a jackknife interval. A bootstrap would pair usages with their own copies."""
+    count = len(scores) - 1
     margin = stats.t.ppf(0.975, count - 1) * np.sqrt((count - 1) * scores[1:].var())
     return float(scores[0]), float(scores[0] - margin), float(scores[0] + margin)
 

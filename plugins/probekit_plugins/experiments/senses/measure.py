@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Clustering, Named, Undefined, Usage
+from probekit import Clustering, Named, Points, Undefined, Usage
 from probekit.analysis import stats
 from probekit.analysis.agreement import with_gold
 from probekit.analysis.frames import estimated, grouped, tidy, with_metadata
 from probekit.analysis.senses import by_size, require_usages
-from probekit.analysis.spaces import SenseSpace
-from probekit.points import NOISE
+from probekit.analysis.spaces import Space
+from probekit.analysis.stability import STABLE, stability
+from probekit.points import NOISE, Array
 from probekit.present.clusters import clusters_of
 from probekit.protocols import Clusterer
 from probekit.results import Cluster
@@ -32,33 +33,77 @@ class Grouped:
     trade_off: Sequence[dict[str, Any]] = ()
     #: All of the word's usages, with those that the encoder declined.
     usages: Sequence[Usage] = ()
+    #: By a cluster's most typical usage, its further columns in the table of clusters.
+    columns: Mapping[Usage, Mapping[str, Any]] = field(default_factory=dict)
 
-    def named(self, namer: Namer, usages: Sequence[Usage]) -> "Grouped":
-        clusters = [replace(cluster, facts=namer.facts(cluster, self.clusters)) for cluster in self.clusters]
-        return replace(self, clusters=clusters, usages=usages)
+    @property
+    def senses(self) -> list[Sequence[Usage]]:
+        """The usages of each cluster but noise, the most typical first."""
+        return [own.usages for own in self.clusters if self.numbers and self.numbers[own.usages[0]] != NOISE]
+
+    def named(
+        self, namer: Namer, usages: Sequence[Usage], more: Sequence[Mapping[Usage, Mapping[str, Any]]]
+    ) -> "Grouped":
+        clusters, columns = [], {}
+        for cluster in self.clusters:
+            first = cluster.usages[0] if self.numbers else usages[0]
+            own = {key: cell for each in (*more, self.columns) for key, cell in each.get(first, {}).items()}
+            clusters.append(replace(cluster, facts=_shown(own) | namer.facts(cluster, self.clusters)))
+            columns[first] = own
+        return replace(self, clusters=clusters, usages=usages, columns=columns)
 
 
-def group(clusterer: Named[Clusterer], space: SenseSpace, seed: int, word: WordVectors) -> Grouped:
+def _shown(columns: Mapping[str, Any]) -> dict[str, str]:
+    facts = {"Name": columns.get("name", "")}
+    if columns.get("definition"):
+        facts["Definition"] = f"{columns['definition']} ({columns['definition_key']})"
+    if "stability" in columns:
+        doubt = "" if columns["stability"] >= STABLE else ", which is low: it may be no sense of its own"
+        facts["Stability"] = f"{columns['stability']:.2f}{doubt}"
+    return facts
+
+
+def group(clusterer: Named[Clusterer], space: Space, resamples: int, seed: int, word: WordVectors) -> Grouped:
     def scores(clustering: Clustering) -> dict[str, Any]:
         return {"senses": clustering.k, "noise": clustering.noise} | with_gold(word.usages, clustering.labels)
 
-    row = {"usages": len(word.usages)}
+    def labels_of(some: Points) -> Array:
+        return clusterer.component.cluster(some, seed).labels
+
+    row: dict[str, Any] = {"usages": len(word.usages)}
     try:
         require_usages(len(word.usages), clusterer)
         points = space.points(word)
-        clustering = clusterer.component.cluster(points, seed)
+        clustering, others = _clusterings(clusterer, points, seed)
         if not clustering.k:
             raise Undefined("the clusterer calls every usage noise")
     except Undefined as reason:
         return Grouped(row | {"reason": str(reason)}, [Cluster("Not clustered", word.usages)])
-    numbers = [NOISE if label == NOISE else int(label) + 1 for label in by_size(clustering.labels)]
-    thresholds = {*_THRESHOLDS, clusterer.options["threshold"]} if "threshold" in clusterer.options else ()
-    others = {t: clusterer.but(threshold=t).component.cluster(points, seed) for t in sorted(thresholds)}
+    labels = by_size(clustering.labels)
+    numbers = {
+        usage: NOISE if own == NOISE else int(own) + 1 for usage, own in zip(word.usages, labels, strict=True)
+    }
     trade_off = [{"threshold": threshold} | scores(other) for threshold, other in others.items()]
-    clusters = clusters_of(word.usages, points, clustering.labels)
-    return Grouped(
-        row | scores(clustering), clusters, dict(zip(word.usages, numbers, strict=True)), trade_off
-    )
+    clusters, columns = clusters_of(word.usages, points, labels), {}
+    row |= scores(clustering)
+    if sure := stability(points, labels, labels_of, clusterer.traits.min_usages, resamples, seed):
+        row |= {"senses_low": sure.fewest, "senses_high": sure.most}
+        columns = {clusters[label].usages[0]: {"stability": own} for label, own in sure.of_cluster.items()}
+    return Grouped(row, clusters, numbers, trade_off, columns=columns)
+
+
+def _clusterings(
+    clusterer: Named[Clusterer], points: Points, seed: int
+) -> tuple[Clustering, dict[float, Clustering]]:
+    """With the clusterer's own threshold, and with some others."""
+    if "threshold" not in clusterer.options:
+        return clusterer.component.cluster(points, seed), {}
+    thresholds = sorted({*_THRESHOLDS, clusterer.options["threshold"]})
+    if at_once := clusterer.traits.at_thresholds:
+        found = dict(zip(thresholds, at_once(points, seed, thresholds), strict=True))
+        return found[clusterer.options["threshold"]], found
+    own = clusterer.component.cluster(points, seed)
+    return own, {t: clusterer.but(threshold=t).component.cluster(points, seed) for t in thresholds}
 
 
 def tables(results: Sequence[tuple[dict[str, Any], Grouped]], seed: int) -> dict[str, pd.DataFrame]:
@@ -68,9 +113,12 @@ def tables(results: Sequence[tuple[dict[str, Any], Grouped]], seed: int) -> dict
             place = {"text": usage.text, "start": usage.start, "end": usage.end}
             usages.append(keys | {"id": usage.id, "cluster": own.numbers.get(usage)} | place)
         for cluster in own.clusters if own.numbers else ():
-            first, facts = cluster.usages[0], {name.lower(): fact for name, fact in cluster.facts.items()}
+            first, facts = (
+                cluster.usages[0],
+                {name.lower(): cluster.facts[name] for name in ("Context", "Forms")},
+            )
             sized = {"cluster": own.numbers[first], "usages": len(cluster.usages)}
-            clusters.append(keys | sized | facts | {"typical": first.text})
+            clusters.append(keys | sized | facts | {"typical": first.text} | dict(own.columns[first]))
     senses = tidy(usages, USAGE_COLUMNS).astype({"cluster": "Int64"})
     words = (keys | own.row for keys, own in results)
     tried = (keys | row for keys, own in results for row in own.trade_off)

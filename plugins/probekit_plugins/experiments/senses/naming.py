@@ -38,7 +38,7 @@ class Namer:
     def _names(self, inside: Sequence[Usage], outside: Sequence[Usage]) -> list[str]:
         """Words near the target in many of the cluster's usages, and in few other texts."""
         ours, theirs = self._count(inside), self._count(outside)
-        forms = {fold(usage.form) for usage in (*inside, *outside)}
+        forms = own_words((*inside, *outside))
         spellings = {fold(word): word for usage in inside for word in _words(usage.text)[::-1]}
         scores = {}
         for word, count in ours.items():
@@ -55,6 +55,12 @@ class Namer:
             near = {word for word in near if not is_short(word, 2) and not word[0].isdigit()}
             counts.update(word for word in near if word.casefold() not in self.ignored)
         return counts
+
+
+def own_words(usages: Iterable[Usage]) -> set[str]:
+    """The targets' forms and lemmas, and each word of those that are phrases."""
+    names = {name for usage in usages for name in (usage.form, usage.shown_form, usage.headword[0])}
+    return {fold(word) for name in names for word in (name, *_words(name.replace("_", " ")))}
 
 
 def _words(text: str) -> list[str]:

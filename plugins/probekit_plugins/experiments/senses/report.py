@@ -1,12 +1,15 @@
 """The senses report."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from probekit import Result
 from probekit.analysis import stats
 from probekit.analysis.frames import matching
+from probekit.analysis.stability import STABLE
 from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
@@ -18,6 +21,15 @@ Tables = Mapping[str, pd.DataFrame]
 _WORDS_TOLD = 3
 
 
+@dataclass(frozen=True)
+class Told:
+    #: Findings that come before the results, and after them.
+    warnings: Sequence[str]
+    remarks: Sequence[str]
+    split: float | None
+    is_calibrated: bool
+
+
 def word_list(about: str, words: Mapping[str, Grouped]) -> WordList:
     entries = [WordEntry(word, _summary(own), own.clusters) for word, own in words.items()]
     return WordList(f"{about}. Open a word to read its senses.", entries)
@@ -26,20 +38,25 @@ def word_list(about: str, words: Mapping[str, Grouped]) -> WordList:
 def _summary(word: Grouped) -> str:
     if "senses" not in word.row:
         return f"not clustered: {word.row['reason']}"
-    names = [c.facts["Context"].split(", ")[0] for c in word.clusters if c.facts["Context"]]
-    parts = [_senses(word.row["senses"]), count_of(word.row["usages"], "usage")]
+    names = [own.split(", ")[0] for c in word.clusters if (own := c.facts["Name"] or c.facts["Context"])]
+    parts = [_senses(word.row), count_of(word.row["usages"], "usage")]
     return " · ".join([*parts, " / ".join(names)] if len(names) > 1 else parts)
 
 
-def _senses(count: int) -> str:
-    return "one sense" if count == 1 else f"{count} senses"
+def _senses(row: Mapping[str, Any]) -> str:
+    count, low, high = (row.get(key, 0) for key in ("senses", "senses_low", "senses_high"))
+    spread = f" ({low:.0f} to {high:.0f} in resamples)" if low < high else ""
+    return ("one sense" if count == 1 else f"{count} senses") + spread
 
 
-def result(
-    tables: Tables, lists: Sequence[WordList], warnings: Sequence[str], split: float | None, seed: int
-) -> Result:
+def _cluster(row: Mapping[str, Any]) -> str:
+    name, context = (", ".join(str(row.get(key, "")).split(", ")[:3]) for key in ("name", "context"))
+    return f"{row['usages']}" + (f" ({name})" if name else f" (near {context})" if context else "")
+
+
+def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> Result:
     words, clusters = tables["words"], tables["clusters"]
-    findings = list(dict.fromkeys(warnings))
+    findings = list(dict.fromkeys(told.warnings))
     groups = words.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
@@ -50,14 +67,17 @@ def result(
             findings.append(
                 f"{prefix}Of {len(done):,} words, {one:,} show one sense, and {len(done) - one:,} several."
             )
-        for row in done.head(_WORDS_TOLD).itertuples():
-            parts = [
-                f"{c.usages}" + (f" (near {', '.join(c.context.split(', ')[:3])})" if c.context else "")
-                for c in own[(own.word == row.word) & (own.cluster != NOISE)].itertuples()
-            ]
-            senses = _senses(row.senses)
-            noise = f" {row.noise:.0%} of its usages are in no cluster." if row.noise else ""
-            findings.append(f"{prefix}{row.word} shows {senses}, with {listed(parts, 10)} usages.{noise}")
+        for row in _records(done.head(_WORDS_TOLD)):
+            parts = map(_cluster, _records(own[(own.word == row["word"]) & (own.cluster != NOISE)]))
+            noise = f" {row['noise']:.0%} of its usages are in no cluster." if row["noise"] else ""
+            findings.append(
+                f"{prefix}{row['word']} shows {_senses(row)}, with {listed(parts, 10)} usages.{noise}"
+            )
+        if "stability" in own and (unstable := int((own.stability < STABLE).sum())):
+            findings.append(
+                f"{prefix}{unstable:,} of {count_of(int(own.stability.count()), 'sense')} did not come back "
+                f"well in resamples of the usages, with a stability under {STABLE}."
+            )
         if (ari := stats.mean(rows.ari, seed).within(-1, 1)).n:
             findings.append(
                 f"{prefix}Against the gold senses of {count_of(ari.n, 'word')}, the mean ARI is {ari}."
@@ -65,16 +85,24 @@ def result(
         findings += [
             f"{prefix}Not clustered, as {why}: {listed(names)}." for why, names in rows.groupby("reason").word
         ]
+    findings += dict.fromkeys(told.remarks)
     caption = (
-        f"What other values of --split would give; this run has {split}. Lower answers 'one sense' more "
-        "often, and higher draws finer distinctions. The default was chosen with English BERT, so check it "
-        "for another model."
-    )
+        f"What other values of --split would give; this run has {told.split}. Lower answers 'one sense' more "
+        "often, and higher draws finer distinctions."
+    ) + ("" if told.is_calibrated else " The default suits English BERT, so check it for another model.")
     plots = panels(tables["trade_off"], "value", "Share, or ARI", "measure", x="threshold")
     sections = [
         Section("Senses", ["Each cluster opens with its most typical sentences.", *lists]),
         Section("One sense or several", [Figure("trade-off", caption, plots)] if plots else []),
         found.section(tables["found"]),
     ]
-    shown = [*(["corpus", "encoder"] if len(groups) > 1 else []), "word", "cluster", "usages", "context"]
+    shown = [*(["corpus", "encoder"] if len(groups) > 1 else []), "word", "cluster", "usages"]
+    shown += [
+        column for column in ("stability", "name" if "name" in clusters else "context") if column in clusters
+    ]
     return Result("Word senses", findings, tables, sections, clusters[shown])
+
+
+def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    """Rows without their empty cells."""
+    return [{key: cell for key, cell in row.items() if pd.notna(cell)} for row in frame.to_dict("records")]

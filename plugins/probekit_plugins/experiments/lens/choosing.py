@@ -1,0 +1,56 @@
+"""Which labelled usages a lens is fitted on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+
+from probekit import Usage
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.lens import FULL_WEIGHT_USAGES
+from probekit.analysis.sampling import by_word, choose_usages
+from probekit.protocols import Words
+from probekit.tokens import fold
+
+USAGES_PER_SENSE = 40
+
+
+def lemma_of(usage: Usage) -> str:
+    return fold(usage.headword[0])
+
+
+def training_words(
+    usages: Iterable[Usage], without: Collection[str], texts: int | None, seed: int, notes: list[str]
+) -> Words:
+    """The words with several senses, in the texts that teach the most for their length."""
+    left_out: Counter[str] = Counter()
+
+    def is_usable(usage: Usage) -> bool:
+        why = "with no sense" if not usage.sense else "of lemmas to leave out" * (lemma_of(usage) in without)
+        left_out[why] += 1
+        return not why
+
+    words = by_word(filter(is_usable, usages), None, seed)
+    several = {word: own for word, own in words.items() if len(sense_sizes(own)) > 1}
+    left_out["of words with one sense"] = sum(len(own) for word, own in words.items() if word not in several)
+    richest = _richest(several, texts)
+    chosen: dict[str, list[Usage]] = defaultdict(list)
+    for word, own in several.items():
+        by_sense = defaultdict(list)
+        for usage in own:
+            by_sense[usage.sense if usage.text in richest else None].append(usage)
+        left_out[f"outside the {len(richest):,} richest texts"] += len(by_sense.pop(None, ()))
+        for alike in by_sense.values():
+            chosen[word] += choose_usages(alike, USAGES_PER_SENSE, seed)
+            left_out[f"beyond {USAGES_PER_SENSE} of a sense"] += len(alike[USAGES_PER_SENSE:])
+    if told := [f"{count:,} {why}" for why, count in left_out.items() if why and count]:
+        notes.append(f"These usages are not fitted on: {'; '.join(told)}.")
+    return dict(chosen)
+
+
+def _richest(words: Words, count: int | None) -> set[str]:
+    """A usage is worth its share of its sense's weight, so rare senses count for most."""
+    worth: dict[str, float] = defaultdict(float)
+    for usages in words.values():
+        sizes = sense_sizes(usages)
+        for usage in usages:
+            worth[usage.text] += min(1, FULL_WEIGHT_USAGES / sizes[usage.sense or ""]) / len(usage.text)
+    return set(sorted(worth, key=lambda text: (-round(worth[text], 9), text))[:count])

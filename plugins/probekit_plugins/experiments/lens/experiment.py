@@ -1,0 +1,105 @@
+"""The options, the plan and the run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from probekit import Named, Plan, ProbekitError, Result, Study, option
+from probekit.analysis import stats
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.frames import estimated, tidy
+from probekit.analysis.lens import Lens
+from probekit.analysis.sampling import usages_in
+from probekit.present.wording import count_of, layers_in_words
+from probekit.protocols import Corpus, Words
+from probekit.readers.lenses import read_lens, weights_of, write_lens
+from probekit.results import Section, Table
+from probekit.tokens import fold
+from probekit_plugins.experiments.lens import choosing, measure
+
+LEAST_LEMMAS = 20
+_GAIN, _OVER_CONTROL = "lens minus standardised", "lens minus control"
+
+
+@dataclass
+class TrainLens:
+    file: Path | None = option(None, "Where the lens is saved. With none, the encoder is only probed.")
+    texts: int | None = option(None, "Use only this many texts, the richest in rare senses.", ge=1)
+    without: Sequence[str] = option((), "Lemmas to leave out, such as those that you will test on.")
+    dimensions: int = option(128, "How many directions to keep.", ge=1, le=4096)
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
+        self._check_file()
+        notes: list[str] = []
+        without = {fold(lemma) for lemma in self.without}
+        words = choosing.training_words(corpus.component.usages(), without, self.texts, seed, notes)
+        several = {choosing.lemma_of(own[0]) for own in words.values() if len(sense_sizes(own)) > 1}
+        if len(several) < LEAST_LEMMAS:
+            raise ProbekitError(
+                f"A lens needs at least {LEAST_LEMMAS} lemmas with two or more senses, and {corpus.label} "
+                f"gives {len(several)}. A usages file has its labels in a column 'sense'. {' '.join(notes)}"
+            )
+        usages = usages_in(words)
+        return Plan(usages, words, _upper_half, True, False, notes=notes, caches_only_its_layers=True)
+
+    def _check_file(self) -> None:
+        if self.file and self.file.exists():
+            try:
+                read_lens(self.file)
+            except ProbekitError:
+                raise ProbekitError(
+                    f"{self.file} is there already, and is no lens. Name a new file."
+                ) from None
+
+    def run(self, studies: Sequence[Study[Words]]) -> Result:
+        (study, *others), seed = studies, studies[0].seed
+        if others or study.encoders[1:] or study.encoders[0].transforms:
+            raise ProbekitError("A lens is fitted on one corpus and one encoder, with no transforms.")
+        vectors, words = study.encoders[0], study.details
+        fitted = measure.fitted(vectors, words, self.dimensions, seed)
+        scores, usages = fitted.scores, usages_in(words)
+        estimates = {space: stats.mean(scores[space], seed).within(0, 1) for space in measure.SPACES}
+        estimates[_GAIN] = stats.paired_difference(scores.lens, scores.standardised, seed)
+        estimates[_OVER_CONTROL] = stats.paired_difference(scores.lens, scores.control, seed)
+        probe = tidy({"space": name} | estimated("auc", own) for name, own in estimates.items())
+        lemmas = frozenset(map(choosing.lemma_of, usages))
+        findings = [
+            f"The lens reads {layers_in_words(vectors.layers)} of {vectors.label}, and is fitted on "
+            f"{len(usages):,} usages of {len(lemmas):,} lemmas in {study.corpus.label}.",
+            *_verdict(estimates),
+        ]
+        if self.file:
+            training = {
+                "corpus": study.corpus.label,
+                "usages": len(usages),
+                "texts": len({u.text for u in usages}),
+            }
+            training |= {"auc": {name: round(own.value, 4) for name, own in estimates.items() if own.n}}
+            about = vectors.label, weights_of(vectors.encoder), study.corpus.traits.language, lemmas
+            lens = Lens(
+                fitted.centre, fitted.projection, vectors.source_layers, *about, fitted.core_scale, training
+            )
+            write_lens(lens, self.file)
+            findings.append(f"Use it with --lens {self.file}")
+            if not (vectors.encoder.traits.weights_hash() or vectors.encoder.traits.fingerprint()):
+                findings.append(f"{vectors.label} has no fingerprint, so a change in it goes unnoticed.")
+        told = "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
+        sections = [Section("The probe", [Table(told, probe)])]
+        return Result("A sense lens", findings, {"probe": probe, "words": scores}, sections, probe)
+
+
+def _upper_half(layers: Sequence[int]) -> Sequence[int]:
+    return layers[-max(1, (len(layers) - 1) // 2) :]
+
+
+def _verdict(estimates: dict[str, stats.Estimate]) -> list[str]:
+    if not (gain := estimates[_GAIN]).n:
+        return ["No word that was left out has enough usages to score the lens on, so its worth is unknown."]
+    told = ", ".join(f"{space} {estimates[space].value:.3f}" for space in measure.SPACES)
+    findings = [
+        f"On {count_of(gain.n, 'word')} left out of a trial fit, the AUC for 'same sense' is: {told}. The "
+        "control is a lens fitted with each word's labels shuffled.",
+        f"The lens gains {gain.value:.3f} ({gain.low:.3f} to {gain.high:.3f}) over standardised vectors.",
+    ]
+    doubt = "That is no clear gain, so do not rely on this lens. It may need more labelled usages."
+    return findings if gain.low > 0 else [*findings, doubt]

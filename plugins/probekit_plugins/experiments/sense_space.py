@@ -1,0 +1,88 @@
+"""The space in which `senses` and `rank` compare usages: the lens's, or else a standardised one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import probekit
+from probekit import Named, ProbekitError, Unavailable, Usage, option
+from probekit.analysis import calibration
+from probekit.analysis.lens import Lens
+from probekit.analysis.sampling import background
+from probekit.analysis.spaces import LensSpace, SenseSpace, Space
+from probekit.present import caveats
+from probekit.protocols import Corpus, Encoder, HasTexts
+from probekit.readers.lenses import lens_for
+from probekit.study import Vectors
+from probekit.tokens import language_code
+
+_AUTO, _NONE = "auto", "none"
+
+
+@dataclass(kw_only=True)
+class SpaceOptions:
+    """They are off by default, so that a recipe that does not name them keeps its numbers."""
+
+    lens: str = option(
+        _NONE,
+        "A lens file, 'auto' for the encoder's own if it has one, or 'none'.",
+        may_be_path=True,
+        min_length=1,
+    )
+    calibrate: bool = option(False, "Make a threshold mean about the same for every encoder.")
+
+    @property
+    def may_use_lens(self) -> bool:
+        return self.lens.lower() != _NONE
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        if self.lens.lower() not in (_AUTO, _NONE):
+            lens_for(encoder, Path(self.lens))
+
+    def space(self, corpus: Named[Corpus], vectors: Vectors, seed: int, told: list[str]) -> Space:
+        """`told` gets what a reader should know of the choice."""
+        if lens := self._lens(vectors, told):
+            told.append(caveats.of_lens(lens))
+            return LensSpace(lens, lens.core_scale if self.calibrate else 1.0)
+        if not self.calibrate:
+            return SenseSpace.of(vectors.background())
+        usages = _steady_background(corpus, seed, told)
+        sample = vectors.of_others(usages, "a background sample").read(usages)
+        if len(sample.usages) < 2:
+            raise ProbekitError(f"There is no background sample with vectors from {vectors.label} to fit on.")
+        space = SenseSpace.of(sample)
+        scale = calibration.of_background(sample.usages, space.vectors(sample))
+        if scale is None:
+            told.append(
+                f"There is too little text to calibrate the threshold for {vectors.label}, so check it."
+            )
+        return replace(space, core_scale=scale or 1.0)
+
+    def _lens(self, vectors: Vectors, told: list[str]) -> Lens | None:
+        if not self.may_use_lens:
+            return None
+        is_own = self.lens.lower() == _AUTO
+        try:
+            lens = lens_for(vectors.encoder, None if is_own else Path(self.lens))
+        except Unavailable as error:
+            told.append(str(error))
+            return None
+        if not vectors.transforms and list(vectors.layers) == vectors.all_layers:
+            return lens
+        if is_own:
+            told.append(f"The lens of {vectors.label} is not used, as the recipe sets layers or transforms.")
+            return None
+        raise ProbekitError("A lens picks its own layers. Do not set layers or transforms with it.")
+
+
+def _steady_background(corpus: Named[Corpus], seed: int, told: list[str]) -> Sequence[Usage]:
+    """One that does not depend on which words were asked for, if there is such a one."""
+    if isinstance(corpus.component, HasTexts):
+        return background(corpus.component, seed)
+    if language_code(corpus.traits.language or "") == "en":
+        return background(probekit.build("corpus", "semcor-sample").component, 0)
+    told.append(
+        f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's senses may "
+        "depend on which other words it holds."
+    )
+    return background(corpus.component, seed)

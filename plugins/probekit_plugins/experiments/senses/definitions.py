@@ -1,0 +1,88 @@
+"""The dictionary definition that fits a sense, where one clearly does."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from probekit import Named, Unavailable, Usage
+from probekit.analysis.spaces import LensSpace
+from probekit.language.words import tokenise
+from probekit.protocols import Array, Defines, Definition
+from probekit.study import Vectors
+from probekit.tokens import fold, language_code
+
+#: What a definition scores for its cosine with the sense, with all the word's usages and with all its
+#: definitions, and for the log of its rank. They were fitted on SemCor's development words, so that the
+#: scores' softmax is the chance of being right. A lone sense has no other usages to be set against.
+_AMONG_SEVERAL, _ALONE = (16.5, -9.0, 10.0, -0.85), (11.2, 0.0, 5.3, -0.7)
+CONFIDENT = 0.5
+_EXAMPLES = 3
+
+#: A definition, with its rank among those of its part of speech and the usages that stand for it.
+_Candidate = tuple[Definition, int, list[Usage]]
+
+
+def best(
+    vectors: Vectors,
+    space: LensSpace,
+    words: Mapping[str, Sequence[Sequence[Usage]]],
+    dictionary: Named[Defines],
+    language: str | None,
+    told: list[str],
+    least: float = CONFIDENT,
+) -> dict[Usage, dict[str, Any]]:
+    """By each sense's first usage."""
+    code = language and language_code(language)
+    try:
+        candidates = {word: _candidates(own[0][0], dictionary.component, code) for word, own in words.items()}
+    except Unavailable as error:
+        told.append(f"Senses get no definitions. {error}")
+        return {}
+    stand_ins = [usage for own in candidates.values() for _, _, usages in own for usage in usages]
+    defined, found = vectors.of_others(stand_ins, "definitions"), {}
+    for word, own in candidates.items():
+        if not own:
+            continue
+        theirs = _unit(np.array([_mean(defined, space, usages) for _, _, usages in own]))
+        senses = words[word]
+        means = [_mean(vectors, space, sense) for sense in senses]
+        whole = np.average(means, axis=0, weights=[len(sense) for sense in senses])
+        ranks = np.log([rank for _, rank, _ in own])
+        for sense, mean in zip(senses, means, strict=True):
+            cosines = theirs @ _unit(np.array([mean, whole, theirs.mean(axis=0)])).T
+            odds = np.exp(np.column_stack([cosines, ranks]) @ (_AMONG_SEVERAL if senses[1:] else _ALONE))
+            definition, chance = own[odds.argmax()][0], float(odds.max() / odds.sum())
+            if chance >= least:
+                told_of = {"definition": definition.text, "definition_key": definition.key}
+                found[sense[0]] = told_of | {"definition_confidence": chance}
+    return found
+
+
+def _mean(vectors: Vectors, space: LensSpace, usages: Sequence[Usage]) -> Array:
+    read = vectors.read(usages)
+    return (
+        _unit(space.vectors(read)).mean(axis=0) if read.usages else np.zeros(space.lens.projection.shape[1])
+    )
+
+
+def _unit(rows: Array) -> Array:
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30))
+
+
+def _candidates(usage: Usage, dictionary: Defines, language: str | None) -> list[_Candidate]:
+    word, pos = usage.headword
+    return [
+        (definition, rank, _stand_ins(word.replace("_", " "), definition, language))
+        for senses in dictionary.definitions(word, pos, language)
+        for rank, definition in enumerate(senses, 1)
+    ]
+
+
+def _stand_ins(word: str, definition: Definition, language: str | None) -> list[Usage]:
+    """The word before its definition, and in the dictionary's examples."""
+    usages = [Usage(word, f"{word}: {definition.text}", 0, len(word))]
+    for text in definition.examples:
+        tokens = [own for own in tokenise(text, language) if fold(word) in (*own.lemmas, *own.unlikely)]
+        usages += [Usage(word, text, own.start, own.end) for own in tokens[:1]]
+    return usages[: 1 + _EXAMPLES]

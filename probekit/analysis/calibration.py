@@ -1,0 +1,41 @@
+"""Making one threshold on the cosine mean about the same in every space.
+
+A word's vectors are a core that they all share, and a spread about it. Some encoders keep so much core that
+all usages look alike. Scaling the core changes cosines, and leaves distances as they are.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from probekit.points import Array
+from probekit.usage import Usage
+
+#: A mean cosine, with the scale that gives four in five monosemous development words one sense at .35. Both
+#: are BERT's: between a background's usages of one word, and through its lens between those of one sense.
+OF_A_WORD, OF_A_SENSE = (0.361, 1.0), (0.699, 0.76)
+#: At .5 the cosines would match. But content words differ less between encoders than these usages do.
+_POWER = 0.375
+LEAST_GROUPS = 20
+
+
+def mean_cosine(vectors: Array) -> float:
+    """Between different rows."""
+    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    return float(((unit.sum(axis=0) ** 2).sum() - len(unit)) / (len(unit) * (len(unit) - 1)))
+
+
+def core_scale(cosines: Iterable[float], reference: tuple[float, float]) -> float:
+    """From the mean cosines of some groups of usages, which are of the same kind as the reference's."""
+    ours, (theirs, scale) = float(np.clip(np.mean(list(cosines)), 0.05, 0.99)), reference
+    return float(scale * ((theirs / (1 - theirs)) / (ours / (1 - ours))) ** _POWER)
+
+
+def of_background(usages: Sequence[Usage], vectors: Array) -> float | None:
+    """From the words that stand in several of its texts. None if there are too few to tell."""
+    by_word: dict[str, dict[str, int]] = defaultdict(dict)
+    for row, usage in enumerate(usages):
+        by_word[usage.word].setdefault(usage.text, row)
+    cosines = [mean_cosine(vectors[list(own.values())]) for own in by_word.values() if len(own) > 1]
+    return core_scale(cosines, OF_A_WORD) if len(cosines) >= LEAST_GROUPS else None

@@ -1,0 +1,106 @@
+"""Lens files, which are safetensors with a description in JSON, and finding an encoder's."""
+
+import json
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pydantic
+
+from probekit.analysis.lens import Lens
+from probekit.components import Named, plain
+from probekit.errors import ProbekitError, Unavailable
+from probekit.protocols import Encoder
+from probekit.system.files import digest, file_digest, replacing
+
+FORMAT = 1
+_KEY = "probekit-lens"
+MAX_BYTES = 200_000_000
+
+
+class _Description(pydantic.BaseModel):
+    format: Literal[1]
+    layers: list[int] = pydantic.Field(min_length=1)
+    encoder: str
+    weights: str
+    language: str | None
+    lemmas: list[str]
+    core_scale: float = pydantic.Field(gt=0, allow_inf_nan=False)
+    training: dict[str, Any]
+
+
+def write_lens(lens: Lens, path: Path) -> None:
+    from safetensors.numpy import save
+
+    told = {name: plain(getattr(lens, name)) for name in _Description.model_fields if name != "format"}
+    arrays = {
+        name: np.ascontiguousarray(getattr(lens, name), np.float32) for name in ("centre", "projection")
+    }
+    with replacing(path) as scratch:
+        scratch.write_bytes(save(arrays, {_KEY: json.dumps({"format": FORMAT} | told)}))
+
+
+def read_lens(path: Path) -> Lens:
+    from safetensors import SafetensorError, safe_open
+
+    if not path.is_file():
+        raise ProbekitError(f"There is no lens file {path}. Give a path, or 'auto' or 'none'.")
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(f"it is over {MAX_BYTES // 10**6} MB")
+        with safe_open(path, "numpy") as file:
+            told = dict(json.loads((file.metadata() or {})[_KEY]))
+            if isinstance(version := told.get("format"), int) and version > FORMAT:
+                raise ProbekitError(f"The lens {path} has format {version}, which needs a newer probekit.")
+            centre, projection = (file.get_tensor(name).astype(float) for name in ("centre", "projection"))
+        about = _Description(**told).model_dump(exclude={"format"})
+        fits = projection.ndim == 2 and projection.shape[:1] == centre.shape and projection.any()
+        if not fits or not np.isfinite(centre @ projection).all():
+            raise ValueError("its arrays are unsound")
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        reason = (
+            "it lacks a lens's description" if isinstance(error, KeyError) else " ".join(str(error).split())
+        )
+        raise ProbekitError(
+            f"{path} is no lens file, or is damaged ({reason:.200}). `probekit train lens` makes one."
+        ) from None
+    source = f"{path.name} ({file_digest(path)[:12]})"
+    return Lens(centre, projection, **about | {"lemmas": frozenset(about["lemmas"])}, source=source)
+
+
+def weights_of(encoder: Named[Encoder]) -> str:
+    """What a lens is tied to. An encoder with no hash of its weights is known by its other marks."""
+    if hashed := encoder.traits.weights_hash():
+        return hashed
+    component, options = encoder.component, dict(encoder.options)
+    if is_dataclass(component):
+        changing = [
+            own for own in fields(component) if own.init and own.metadata.get("changes_vectors", True)
+        ]
+        options = {own.name: getattr(component, own.name) for own in changing}
+    # An object's text holds its address, which differs in every run.
+    told = json.dumps(plain(options), sort_keys=True, default=lambda value: type(value).__name__)
+    return digest(type(component).__qualname__, encoder.traits.fingerprint(), told)
+
+
+def lens_for(encoder: Named[Encoder], file: Path | None) -> Lens:
+    """The lens in a file, or else the encoder's own. Raises `Unavailable` if it has none."""
+    layers = set(encoder.component.layers())
+    for lens in map(read_lens, [file] if file else encoder.traits.lenses()):
+        # The layers come first, as hashing a model's weights takes seconds the first time.
+        if set(lens.layers) <= layers and lens.weights == weights_of(encoder):
+            return lens
+        if file:
+            raise ProbekitError(
+                f"The lens {file} was fitted on {lens.encoder}, and {encoder.label} has other weights, or "
+                f"reads them in another way. {how_to_train(encoder)}"
+            )
+    raise Unavailable(f"{encoder.label} has no lens. {how_to_train(encoder)}")
+
+
+def how_to_train(encoder: Named[Encoder]) -> str:
+    return (
+        f"To fit one, run `probekit train lens --encoder {encoder.label} --out my.lens`, and then give "
+        "--lens my.lens, or the transform lens:my.lens."
+    )
