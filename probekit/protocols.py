@@ -177,8 +177,6 @@ class Definition:
     key: str
     text: str
     examples: Sequence[str] = ()
-    #: Synonyms, and the words of the senses next to it, such as broader ones.
-    related: frozenset[str] = frozenset()
 
 
 @runtime_checkable

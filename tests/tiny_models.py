@@ -21,9 +21,9 @@ def wordpiece(folder, **settings):
     return len(tokens)
 
 
-def transformer(folder, family="bert", seed=0, tokenizer=None, **settings):
+def transformer(folder, family="bert", seed=0, tokenizer=None, head=False, **settings):
     import torch
-    from transformers import AutoConfig, AutoModel
+    from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM
 
     sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 48}
     config = sizes | {
@@ -32,7 +32,8 @@ def transformer(folder, family="bert", seed=0, tokenizer=None, **settings):
         "initializer_range": 0.2,
     }
     torch.manual_seed(seed)
-    AutoModel.from_config(AutoConfig.for_model(family, **(config | settings))).save_pretrained(folder)
+    kind = AutoModelForMaskedLM if head else AutoModel
+    kind.from_config(AutoConfig.for_model(family, **(config | settings))).save_pretrained(folder)
     return Path(folder)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from probekit.errors import Undefined
 from probekit.points import NOISE, Clustering, Points
 from probekit.protocols import Array
+from probekit.study import bound
 from probekit.testing.base import Checks, require
 from probekit.traits import Range
 
@@ -99,9 +100,15 @@ class ClustererChecks(Checks):
 class TransformChecks(Checks):
     kind = "transform"
 
+    #: For a transform with `for_encoder`: a built encoder that it suits, with 2 layers of width 4.
+    encoder: Any = None
+
     def apply(self, fitted_on: Array, vectors: Array) -> Array:
-        result = np.asarray(self.subject.fit(fitted_on)(vectors))
-        layers = len((self.named.traits.relabel or list)(list(range(vectors.shape[1]))))
+        labels = list(range(vectors.shape[1]))
+        require(self.encoder or not self.named.traits.for_encoder, "It has for_encoder, so set `encoder`.")
+        named = bound(self.named, self.encoder, labels, ())
+        result = np.asarray(named.component.fit(fitted_on)(vectors))
+        layers = len((named.traits.relabel or list)(labels))
         require(
             result.ndim == 3 and result.shape[:2] == (len(vectors), layers),
             f"The shape is {result.shape}, not ({len(vectors)}, {layers}, dimensions). If it merges layers, "

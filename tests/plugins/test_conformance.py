@@ -2,11 +2,14 @@
 
 import pytest
 
+import probekit
 import samples
 import tiny_models
 from probekit import testing
+from probekit.analysis.lens import Lens
 from probekit.engine.registry import Registry
-from support import spacy_model
+from probekit.readers.lenses import weights_of, write_lens
+from support import Bag, noise, spacy_model
 
 
 def every(kind):
@@ -27,8 +30,11 @@ class TestClusterers(testing.ClustererChecks):
 
 class TestTransforms(testing.TransformChecks):
     @every("transform")
-    def choose(self, request):
-        self.component = request.param
+    def choose(self, request, tmp_path):
+        self.component, own = request.param, Bag()
+        own.lenses = lambda: [tmp_path / "own.lens"]
+        self.encoder = probekit.build("encoder", own)
+        write_lens(Lens(noise(0, 4), noise(1, 4, 3), [0, 1], "own", weights_of(self.encoder)), *own.lenses())
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +127,7 @@ class TestExperiments(testing.ExperimentChecks):
             "classification": {"max_words": 10, "repeats": 1},
             "sense-induction": {"trials": 2, "split_words": 2, "form_usages": 40, "umap": False},
             "benchmark": {"quick": True, "spaces": {"raw": []}},
+            "train-lens": {"texts": 300},
             "rank": few,
             "senses": few,
         }

@@ -101,6 +101,7 @@ def commands(command=None, path="probekit"):
 
 def run_shipped(name):
     encoders = [Oracle(0.3), {"name": Oracle(0.1), "label": "weak"}]
+    restored = {"set": {"experiment.calibrate": False}} if hasattr(probekit, "train_lens") else {}
     if name == "rank":
         counts = probekit.build("corpus", "semcor-sample").component.sense_counts()
         lexicon = {
@@ -108,9 +109,13 @@ def run_shipped(name):
             "sense_count": lambda _, w, pos, __: counts.get(f"{w}.{pos}"),
         }
         reference = type("Counts", (), lexicon)()
-        return probekit.rank("semcor-sample", encoder=encoders[0], reference=reference, fit=True, usages=10)
+        return probekit.rank(
+            "semcor-sample", encoder=encoders[0], reference=reference, fit=True, usages=10, **restored
+        )
     if name == "senses":
-        return probekit.senses("semcor-sample", ["make", "run", "line"], encoder=encoders[0], usages=60)
+        return probekit.senses(
+            "semcor-sample", ["make", "run", "line"], encoder=encoders[0], usages=60, **restored
+        )
     return probekit.run(f"{name}.toml", encoders=encoders, set=SHIPPED[name])
 
 
