@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-BENCHMARKS = ("encoding", "kmeans", "ari", "scaling", "search", "streaming", "tuning", "recurrent")
+BENCHMARKS = ("encoding", "kmeans", "ari", "scaling", "search", "senses", "streaming", "tuning", "recurrent")
 
 
 def main():
