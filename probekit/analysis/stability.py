@@ -10,13 +10,13 @@ from probekit.points import NOISE, Array, Points
 
 #: Hennig's mark of a stable cluster.
 STABLE = 0.75
-#: Drawn without replacement, since a usage and its copy would always cluster together.
+#: Distinct points are drawn without replacement, since a usage and its copy would always cluster together.
 _SHARE, _MOST = 0.7, 500
 
 
 @dataclass(frozen=True)
 class Stability:
-    #: By label: its mean Jaccard overlap with the best cluster of a resample, from 0 to 1.
+    #: By label: its mean Jaccard overlap with the best cluster of a resample, if any can test it.
     of_cluster: dict[int, float]
     #: The middle 90% of the resamples' numbers of clusters, widened to hold the number that was found.
     fewest: int
@@ -27,22 +27,26 @@ def stability(
     points: Points, labels: Array, cluster: Callable[[Points], Array], least: int, draws: int, seed: int
 ) -> Stability | None:
     """None if no resample can be clustered. `least` is the fewest points that `cluster` takes."""
-    size, found = min(max(round(_SHARE * len(points)), least), _MOST), np.unique(labels[labels != NOISE])
-    generator, overlaps, counts = np.random.default_rng(seed), [], []
-    for _ in range(draws if size < len(points) else 0):
-        drawn = np.sort(generator.choice(len(points), size, replace=False))
+    distinct = np.sort(np.unique(points.vectors.astype(np.float32), axis=0, return_index=True)[1])
+    size, found = min(max(round(_SHARE * len(distinct)), least), _MOST), np.unique(labels[labels != NOISE])
+    generator, counts = np.random.default_rng(seed), []
+    overlaps: dict[int, list[float]] = {label: [] for label in found.tolist()}
+    for _ in range(draws if size < len(distinct) else 0):
+        drawn = np.sort(generator.choice(distinct, size, replace=False))
         try:
             again = cluster(Points(points.vectors[drawn]))
         except Undefined:
             continue
-        ours, theirs = labels[drawn, None] == found, again[:, None] == np.unique(again[again != NOISE])
-        both = ours.T.astype(float) @ theirs
-        best = (both / (ours.sum(axis=0)[:, None] + theirs.sum(axis=0) - both)).max(axis=1, initial=0)
-        # A cluster that a resample misses altogether has not come back.
-        overlaps.append(best)
+        if (again == NOISE).all():
+            continue
+        theirs = again[:, None] == np.unique(again[again != NOISE])
         counts.append(theirs.shape[1])
+        for label, own in overlaps.items():
+            # Too few of a cluster's points to form one say nothing about it.
+            if (ours := labels[drawn, None] == label).sum() >= max(least // 2, 1):
+                own.append(((ours & theirs).sum(axis=0) / (ours | theirs).sum(axis=0)).max())
     if not counts:
         return None
     low, high = np.quantile(counts, [0.05, 0.95], method="nearest")
-    means = dict(zip(found.tolist(), np.mean(overlaps, axis=0).tolist(), strict=True))
+    means = {label: float(np.mean(own)) for label, own in overlaps.items() if own}
     return Stability(means, min(int(low), len(found)), max(int(high), len(found)))

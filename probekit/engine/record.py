@@ -13,7 +13,7 @@ from typing import Any
 from probekit.components import Named
 from probekit.engine.encoding import Tally
 from probekit.engine.schedule import Schedule
-from probekit.protocols import Corpus, Encoder
+from probekit.protocols import Encoder
 from probekit.system.files import digest, file_digest
 
 FORMAT = 1
@@ -25,10 +25,10 @@ _MAX_LISTED_FILES = 20
 
 
 def encoding_record(
-    corpus: Named[Corpus], encoder: Named[Encoder], layers: Sequence[int], tally: Tally
+    corpus: str, encoder: Named[Encoder], layers: Sequence[int], tally: Tally
 ) -> dict[str, Any]:
     return {
-        "corpus": corpus.label,
+        "corpus": corpus,
         "encoder": encoder.label,
         "layers": [int(layer) for layer in layers],
         "usages": tally.usages,

@@ -1,14 +1,16 @@
 """A run's second phase: encode what is missing, and hand the experiment its vectors."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
+from probekit.components import Named
 from probekit.engine import cache
 from probekit.engine.dask_cluster import DaskCluster
 from probekit.engine.derived import SomeLayers
-from probekit.engine.encoding import CachedEncoder
+from probekit.engine.encoding import CachedEncoder, Tally
 from probekit.engine.later import Later
 from probekit.engine.machines import Machines
 from probekit.engine.recipe import Listed
@@ -42,6 +44,12 @@ def cached_encoder(
     return CachedEncoder(encoder.named, job.usages, max(positions) + 1, precision)
 
 
+def _record(
+    encodings: list[dict[str, Any]], encoder: Named[Encoder], layers: Sequence[int], corpus: str, tally: Tally
+) -> None:
+    encodings.append(encoding_record(corpus, encoder, layers, tally))
+
+
 def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tuple[Result, dict[str, Any]]:
     started = time.time()
     limit = cache.configured_limit()
@@ -49,7 +57,7 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
     schedule.download()
     schedule.check_fit()
     views: dict[int, list[Vectors]] = {id(job): [] for job in schedule.jobs}
-    encodings = []
+    encodings: list[dict[str, Any]] = []
     for job in schedule.jobs:
         for encoder in list(job.encoders):
             cached = cached_encoder(schedule, job, encoder, precision)
@@ -65,10 +73,11 @@ def execute(schedule: Schedule, machines: Machines, precision: Precision) -> tup
             stored = range(len(positions)) if job.plan.caches_only_its_layers else positions
             read = partial(cached.read, layers=stored, machines=machines)
             view = Vectors(encoder.named, labels, read, machines, job.background, labels)
-            later = Later(encoder.named, positions, machines, precision)
+            record = partial(_record, encodings, encoder.named, labels)
+            later = Later(encoder.named, positions, machines, precision, record)
             view = replace(view, encoded=tally.encoded, seconds=tally.seconds, _on_demand=later)
             views[id(job)].append(view.through(recipe.transforms))
-            encodings.append(encoding_record(job.corpus, encoder.named, labels, tally))
+            record(job.corpus.label, tally)
     schedule.drop_idle_jobs()
     studies = [Study(j.corpus, j.plan.details, recipe.seed, views[id(j)], machines) for j in schedule.jobs]
     result = recipe.experiment.component.run(studies)

@@ -13,6 +13,8 @@ from probekit.study import Vectors
 from probekit.tokens import fold, language_code
 from probekit.usage import Usage
 
+UNCHECKED = "The encoder has no fingerprint, so a lens cannot tell whether it has changed since the fit."
+
 
 def of_lookup(what: str, lookup: Lookup) -> str:
     return f"{what} are from {lookup.source}, which has {len(lookup.values):,} of the {lookup.asked:,} words."
@@ -45,7 +47,7 @@ def of_lens(lens: Lens) -> str:
     return (
         f"For {lens.encoder}, the lens is {lens.source}, which was fitted on the sense labels of "
         f"{lens.training.get('corpus', 'a corpus')}."
-    )
+    ) + ("" if lens.training.get("is_checkable", True) else f" {UNCHECKED}")
 
 
 def of_fitted_lemmas(lens: Lens, usages: Iterable[Usage], language: str | None) -> list[str]:

@@ -66,7 +66,8 @@ def read_lens(path: Path) -> Lens:
             f"{path} is no lens file, or is damaged ({reason:.200}). `probekit train lens` makes one."
         ) from None
     source = f"{path.name} ({file_digest(path)[:12]})"
-    return Lens(centre, projection, **about | {"lemmas": frozenset(about["lemmas"])}, source=source)
+    about["lemmas"] = frozenset(about["lemmas"])
+    return Lens(centre, projection, **about, source=source)
 
 
 def weights_of(encoder: Named[Encoder]) -> str:
@@ -101,6 +102,6 @@ def lens_for(encoder: Named[Encoder], file: Path | None) -> Lens:
 
 def how_to_train(encoder: Named[Encoder]) -> str:
     return (
-        f"To fit one, run `probekit train lens --encoder {encoder.label} --out my.lens`, and then give "
-        "--lens my.lens, or the transform lens:my.lens."
+        f"To fit one, run `probekit train lens --encoder {encoder.label} --out my.lens`. Then give senses "
+        "or rank --lens my.lens, or another recipe the transform lens:my.lens."
     )

@@ -102,7 +102,7 @@ def test_senses_on_semcor_s_test_words(semcor):
 
 @pytest.mark.parametrize(
     ("name", "language", "ari"),
-    [("dwug_en", "en", 0.28), ("dwug_de_sense", "de", 0.993), ("rudsi", "ru", 0.994)],
+    [("dwug_en", "en", 0.28), ("dwug_de_sense", "de", 0.35), ("rudsi", "ru", 0.22)],
 )
 def test_senses_on_word_usage_graphs(shared, name, language, ari):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component

@@ -12,7 +12,7 @@ from probekit.analysis.sampling import background
 from probekit.analysis.spaces import LensSpace, SenseSpace, Space
 from probekit.present import caveats
 from probekit.protocols import Corpus, Encoder, HasTexts
-from probekit.readers.lenses import lens_for
+from probekit.readers.lenses import lens_for, read_lens
 from probekit.study import Vectors
 from probekit.tokens import language_code
 
@@ -32,12 +32,18 @@ class SpaceOptions:
     calibrate: bool = option(False, "Make a threshold mean about the same for every encoder.")
 
     @property
-    def may_use_lens(self) -> bool:
-        return self.lens.lower() != _NONE
+    def _choice(self) -> str | Path:
+        # A keyword has been made a path if the working folder holds something of its name.
+        path = Path(self.lens)
+        return path.name.lower() if path.name.lower() in (_AUTO, _NONE) and not path.is_file() else path
+
+    def check_lens(self) -> None:
+        if isinstance(self._choice, Path):
+            read_lens(self._choice)
 
     def check_encoder(self, encoder: Named[Encoder]) -> None:
-        if self.lens.lower() not in (_AUTO, _NONE):
-            lens_for(encoder, Path(self.lens))
+        if isinstance(self._choice, Path):
+            lens_for(encoder, self._choice)
 
     def space(self, corpus: Named[Corpus], vectors: Vectors, seed: int, told: list[str]) -> Space:
         """`told` gets what a reader should know of the choice."""
@@ -59,20 +65,19 @@ class SpaceOptions:
         return replace(space, core_scale=scale or 1.0)
 
     def _lens(self, vectors: Vectors, told: list[str]) -> Lens | None:
-        if not self.may_use_lens:
+        file = self._choice if isinstance(self._choice, Path) else None
+        if self._choice == _NONE:
             return None
-        is_own = self.lens.lower() == _AUTO
+        if vectors.transforms or list(vectors.layers) != vectors.all_layers:
+            if file:
+                raise ProbekitError("A lens picks its own layers. Do not set layers or transforms with it.")
+            told.append("A lens is not used by default here, as the recipe sets layers or transforms.")
+            return None
         try:
-            lens = lens_for(vectors.encoder, None if is_own else Path(self.lens))
+            return lens_for(vectors.encoder, file)
         except Unavailable as error:
             told.append(str(error))
             return None
-        if not vectors.transforms and list(vectors.layers) == vectors.all_layers:
-            return lens
-        if is_own:
-            told.append(f"The lens of {vectors.label} is not used, as the recipe sets layers or transforms.")
-            return None
-        raise ProbekitError("A lens picks its own layers. Do not set layers or transforms with it.")
 
 
 def _steady_background(corpus: Named[Corpus], seed: int, told: list[str]) -> Sequence[Usage]:
@@ -80,6 +85,7 @@ def _steady_background(corpus: Named[Corpus], seed: int, told: list[str]) -> Seq
     if isinstance(corpus.component, HasTexts):
         return background(corpus.component, seed)
     if language_code(corpus.traits.language or "") == "en":
+        told.append("With no lens, senses are found in vectors standardised on the bundled SemCor sample.")
         return background(probekit.build("corpus", "semcor-sample").component, 0)
     told.append(
         f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's senses may "

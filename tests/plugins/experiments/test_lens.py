@@ -113,6 +113,40 @@ def test_what_is_left_out_is_told(tmp_path):
     assert not {"w1", "w2", "alone"} & read_lens(Path("my.lens")).lemmas
 
 
+def test_lemmas_are_left_out_however_they_are_typed():
+    usages = [*labelled(), *two_sense_word("take_place"), *two_sense_word("bank.n")]
+    run = probekit.train_lens(Muddled(), "my.lens", usages, without=["take place", "Bank.n", "typo"])
+    assert len(read_lens(Path("my.lens")).lemmas) == 60 and "does not hold typo" in " ".join(run.notes)
+
+
+def test_declined_usages_are_not_counted():
+    class Choosy(Muddled):
+        def encode(self, usages, runtime):
+            declined = {at: "it is new" for at, usage in enumerate(usages) if usage.word.startswith("new")}
+            return probekit.Encoded(super().encode(usages, runtime), declined)
+
+    assert "400 usages of 25 lemmas" in str(
+        probekit.train_lens(Choosy(), None, labelled(25) + labelled(9, "new"))
+    )
+    with pytest.raises(ProbekitError, match="declines, gives 5"):
+        probekit.train_lens(Choosy(), None, labelled(5) + labelled(30, "new"))
+
+
+def test_a_folder_named_none_is_no_lens(tmp_path):
+    (tmp_path / "none").mkdir()
+    run = probekit.senses(labelled(1), encoder=Muddled(), lens="none")
+    assert (
+        "bundled SemCor sample" in str(run) and run.record["encodings"][1]["corpus"] == "a background sample"
+    )
+
+
+def test_a_sense_far_from_the_only_definition_gets_none(trained, shared):
+    clusters = probekit.senses(two_sense_word("zebra", 8), encoder=Muddled(), lens="my.lens").tables[
+        "clusters"
+    ]
+    assert len(clusters) == 2 and clusters.reindex(columns=["definition"]).definition.count() == 0
+
+
 def test_bad_requests_are_refused_before_encoding(tmp_path):
     encoder = Muddled()
     (tmp_path / "thesis.tex").write_text("mine")
@@ -120,6 +154,8 @@ def test_bad_requests_are_refused_before_encoding(tmp_path):
         probekit.train_lens(encoder, "thesis.tex", labelled())
     with pytest.raises(ProbekitError, match=r"at least 20 lemmas .* gives 5"):
         probekit.train_lens(encoder, "my.lens", labelled(5))
+    with pytest.raises(ProbekitError, match="cannot be saved"):
+        probekit.train_lens(encoder, "thesis.tex/my.lens", labelled())
     with pytest.raises(ProbekitError, match="one encoder"):
         probekit.train_lens([encoder, encoder], "my.lens", labelled())
     assert (encoder.seen, (tmp_path / "thesis.tex").read_text()) == (0, "mine")
@@ -205,6 +241,10 @@ def test_the_hash_follows_the_weights_and_not_how_they_are_saved(tmp_path, monke
     monkeypatch.setattr("probekit_plugins.encoders.huggingface.version", lambda name: "99")
     assert first == hashed(f"hf:{tmp_path / 'b'}") == hashed("in-memory", model=model, tokenizer=tokenizer)
     assert first != hashed(f"hf:{folder}", pooling="first")
+    model.encoder.layer = model.encoder.layer[::-1]
+    assert first != (first := hashed("in-memory", model=model, tokenizer=tokenizer))
+    model.register_forward_hook(lambda *_: None)
+    assert first != (first := hashed("in-memory", model=model, tokenizer=tokenizer))
     for weights in (model.embeddings.word_embeddings.weight, model.encoder.layer[2].output.dense.bias):
         weights.data[3] += 0.01
         assert first != (first := hashed("in-memory", model=model, tokenizer=tokenizer))

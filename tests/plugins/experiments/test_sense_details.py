@@ -41,6 +41,15 @@ def test_a_real_cluster_is_stable_and_a_cut_through_noise_is_not(seed):
     assert stability(points, labels, cluster, 80, 20, seed) is None
 
 
+def test_a_rare_sense_can_be_stable_and_copies_cannot():
+    def sure(vectors):
+        labels = Merging().cluster(Points(vectors), 0).labels
+        return stability(Points(vectors), labels, lambda own: Merging().cluster(own, 0).labels, 6, 30, 0)
+
+    assert sure(noise(0, 2, 50).repeat([97, 3], axis=0) + 0.2 * noise(1, 100, 50)).of_cluster == {0: 1, 1: 1}
+    assert sure(noise(0, 4, 50).repeat(8, axis=0)) is None
+
+
 @pytest.mark.parametrize("core", [0.7, 2, 4])
 def test_calibration_finds_senses_however_much_a_word_s_usages_share(core):
     class Steady:
@@ -89,9 +98,13 @@ def test_a_phrase_is_not_named_by_its_own_words():
     assert "named by their context" in str(run)
 
 
-def test_substitutes_follow_a_plain_loop(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "shape",
+    [{}, {"family": "mobilebert", "embedding_size": 16, "intra_bottleneck_size": 16, "true_hidden_size": 16}],
+)
+def test_substitutes_follow_a_plain_loop(tmp_path, monkeypatch, shape):
     monkeypatch.setattr("probekit_plugins.encoders.huggingface.substitutes._LIKENESS", 0)
-    folder = tiny_models.transformer(tmp_path / "m", head=True)
+    folder = tiny_models.transformer(tmp_path / "m", head=True, **shape)
     usages = [marked("the «bank» of the river"), marked("money and the old «river» by a bank of the river")]
     found = probekit.build("encoder", f"hf:{folder}").traits.substitutes(usages, Runtime())
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)

@@ -60,8 +60,10 @@ class InMemory(Settings):
             version("transformers"), self._model.config.to_dict(), layout, state.hexdigest(), pieces, limit
         )
 
-    def _hash_weights(self) -> str | None:
-        return weights.of_tensors(self._model.state_dict().items()) if _is_stock(self._model) else None
+    def _hash_weights(self) -> str:
+        hashed = weights.of_tensors(self._model.state_dict().items())
+        # A hook or a class of its own may give other vectors from the same weights.
+        return hashed if _is_stock(self._model) else digest(hashed, type(self._model).__qualname__)
 
     def provenance(self) -> Provenance:
         note = "It was given in memory, so the recipe in run.json cannot load it again."

@@ -39,14 +39,14 @@ class Settings:
     def _get_tokenizer(self) -> Any:
         raise NotImplementedError
 
-    def _hash_weights(self) -> str | None:
+    def _hash_weights(self) -> str:
         raise NotImplementedError
 
-    def weights_hash(self) -> str | None:
+    def weights_hash(self) -> str:
         """A lens fits one way of reading the vectors, so other pooling or marks count as other weights."""
         hashed = self._hash_weights()
         is_plain = self.pooling == "mean" and not self.marks
-        return hashed if is_plain or not hashed else digest(hashed, self.pooling, self.marks)
+        return hashed if is_plain else digest(hashed, self.pooling, self.marks)
 
     def lenses(self) -> list[Path]:
         return sorted(Path(__file__).with_name("lenses").glob("*.lens"))

@@ -1,6 +1,5 @@
 """Whole words that a masked language model would put in a target's place."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -45,7 +44,7 @@ class Filler:
         """A target of several pieces also gets words of two, which a small vocabulary cannot give in one."""
         gaps = {at: gap for at, gap in enumerate(self._gaps(usages)) if gap}
         mask = self._tokenizer.mask_token_id
-        found: list[Counter[str]] = [Counter() for _ in usages]
+        found: list[dict[str, float]] = [{} for _ in usages]
         for at, pieces in zip(gaps, self._best([(gap, (mask,)) for gap in gaps.values()]), strict=True):
             found[at].update(self._words({(piece,): share for piece, share in pieces.items()}))
         long = [at for at, gap in gaps.items() if len(gap.target) > 1]
@@ -56,9 +55,9 @@ class Filler:
         ]
         endings = self._best([(gaps[at], (piece, mask)) for at, piece, _ in starts])
         for (at, first, share), pieces in zip(starts, endings, strict=True):
-            pairs = {(first, second): share * own for second, own in pieces.items()}
-            found[at].update(dict(islice(self._words(pairs).items(), _SECOND_PIECES)))
-        return [dict(own.most_common(_CANDIDATES)) for own in found]
+            words = self._words({(first, second): share * own for second, own in pieces.items()})
+            found[at] = dict(islice(words.items(), _SECOND_PIECES)) | found[at]
+        return [dict(sorted(own.items(), key=lambda pair: -pair[1])[:_CANDIDATES]) for own in found]
 
     def _gaps(self, usages: Sequence[Usage]) -> Iterator[_Gap | None]:
         for usage, pieces in zip(usages, self._aligner.split([u.text for u in usages]), strict=True):
@@ -97,7 +96,9 @@ class Filler:
         with self._model.get_output_embeddings().register_forward_pre_hook(
             lambda _, given: given[0][torch.arange(len(rows)), masked]
         ):
-            return self._model(input_ids=ids, attention_mask=present.long()).logits.float()
+            logits = self._model(input_ids=ids, attention_mask=present.long()).logits.float()
+        # Some heads use that layer's weights without calling it.
+        return logits if logits.ndim == 2 else logits[torch.arange(len(rows)), masked]
 
     def _words(self, shares: dict[tuple[int, ...], float]) -> dict[str, float]:
         words: dict[str, float] = {}

@@ -10,24 +10,23 @@ from probekit.system.files import digest, file_digest, remembered
 
 #: The embeddings and the numbered blocks. Heads and poolers come and go with the class that saved a model.
 _BODY = re.compile(r"\.\d+\.|embed|wte|wpe|shared")
+_NUMBER = re.compile(r"\.\d+\.")
 
 
 def of_tensors(named: Iterable[tuple[str, Any]]) -> str:
-    """Names, prefixes and tied copies differ between versions, so only the set of values counts."""
-    return digest(
-        sorted(
-            {
-                hashlib.sha256(tensor.detach().cpu().float().contiguous().numpy()).hexdigest()
-                for name, tensor in named
-                if _BODY.search(name) and tensor.is_floating_point()
-            }
-        )
-    )
+    """Names, prefixes and tied copies differ between versions, so only values and block numbers count."""
+    hashes = {
+        "".join(_NUMBER.findall(name)[:1])
+        + hashlib.sha256(tensor.detach().cpu().float().contiguous().numpy()).hexdigest()
+        for name, tensor in named
+        if _BODY.search(name) and tensor.is_floating_point()
+    }
+    return digest(sorted(hashes))
 
 
 def of_files(paths: Iterable[Path]) -> str:
     paths = list(paths)
-    identity = digest("weights", [file_digest(path) for path in paths])
+    identity = digest("weights by block", [file_digest(path) for path in paths])
     return remembered(identity, lambda: of_tensors(pair for path in paths for pair in _tensors(path)))
 
 

@@ -7,6 +7,7 @@ from probekit import Usage
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.lens import FULL_WEIGHT_USAGES
 from probekit.analysis.sampling import by_word, choose_usages
+from probekit.present.wording import listed
 from probekit.protocols import Words
 from probekit.tokens import fold
 
@@ -17,14 +18,21 @@ def lemma_of(usage: Usage) -> str:
     return fold(usage.headword[0])
 
 
+def _bare(name: str) -> str:
+    """One spelling for `take place`, `take_place` and `Take_place.v`."""
+    return lemma_of(Usage(name.strip(), "x", 0, 1)).replace("_", " ")
+
+
 def training_words(
     usages: Iterable[Usage], without: Collection[str], texts: int | None, seed: int, notes: list[str]
 ) -> Words:
     """The words with several senses, in the texts that teach the most for their length."""
     left_out: Counter[str] = Counter()
+    barred, met = set(map(_bare, without)), set()
 
     def is_usable(usage: Usage) -> bool:
-        why = "with no sense" if not usage.sense else "of lemmas to leave out" * (lemma_of(usage) in without)
+        met.add(lemma := lemma_of(usage).replace("_", " "))
+        why = "with no sense" if not usage.sense else "of lemmas to leave out" * (lemma in barred)
         left_out[why] += 1
         return not why
 
@@ -43,6 +51,8 @@ def training_words(
             left_out[f"beyond {USAGES_PER_SENSE} of a sense"] += len(alike[USAGES_PER_SENSE:])
     if told := [f"{count:,} {why}" for why, count in left_out.items() if why and count]:
         notes.append(f"These usages are not fitted on: {'; '.join(told)}.")
+    if unmet := sorted(barred - met):
+        notes.append(f"Of the lemmas to leave out, it does not hold {listed(unmet)}.")
     return dict(chosen)
 
 

@@ -1,5 +1,6 @@
 """The options, the plan and the run."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +11,11 @@ from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.lens import Lens
 from probekit.analysis.sampling import usages_in
+from probekit.present import caveats
 from probekit.present.wording import count_of, layers_in_words
 from probekit.protocols import Corpus, Words
 from probekit.readers.lenses import read_lens, weights_of, write_lens
 from probekit.results import Section, Table
-from probekit.tokens import fold
 from probekit_plugins.experiments.lens import choosing, measure
 
 LEAST_LEMMAS = 20
@@ -31,18 +32,18 @@ class TrainLens:
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
         self._check_file()
         notes: list[str] = []
-        without = {fold(lemma) for lemma in self.without}
-        words = choosing.training_words(corpus.component.usages(), without, self.texts, seed, notes)
-        several = {choosing.lemma_of(own[0]) for own in words.values() if len(sense_sizes(own)) > 1}
-        if len(several) < LEAST_LEMMAS:
-            raise ProbekitError(
-                f"A lens needs at least {LEAST_LEMMAS} lemmas with two or more senses, and {corpus.label} "
-                f"gives {len(several)}. A usages file has its labels in a column 'sense'. {' '.join(notes)}"
-            )
+        words = choosing.training_words(corpus.component.usages(), self.without, self.texts, seed, notes)
+        _require_lemmas(words, corpus.label, notes)
         usages = usages_in(words)
         return Plan(usages, words, _upper_half, True, False, notes=notes, caches_only_its_layers=True)
 
     def _check_file(self) -> None:
+        if self.file:
+            folder = next(own for own in self.file.absolute().parents if own.exists())
+            if not folder.is_dir() or not os.access(folder, os.W_OK):
+                raise ProbekitError(
+                    f"The lens cannot be saved, as {folder} is no folder that can be written to."
+                )
         if self.file and self.file.exists():
             try:
                 read_lens(self.file)
@@ -55,7 +56,9 @@ class TrainLens:
         (study, *others), seed = studies, studies[0].seed
         if others or study.encoders[1:] or study.encoders[0].transforms:
             raise ProbekitError("A lens is fitted on one corpus and one encoder, with no transforms.")
-        vectors, words = study.encoders[0], study.details
+        vectors = study.encoders[0]
+        words = {word: kept for word, own in study.details.items() if (kept := vectors.read(own).usages)}
+        _require_lemmas(words, f"{study.corpus.label}, less what {vectors.label} declines,", ())
         fitted = measure.fitted(vectors, words, self.dimensions, seed)
         scores, usages = fitted.scores, usages_in(words)
         estimates = {space: stats.mean(scores[space], seed).within(0, 1) for space in measure.SPACES}
@@ -75,17 +78,27 @@ class TrainLens:
                 "texts": len({u.text for u in usages}),
             }
             training |= {"auc": {name: round(own.value, 4) for name, own in estimates.items() if own.n}}
+            traits = vectors.encoder.traits
+            training |= {"is_checkable": bool(traits.weights_hash() or traits.fingerprint())}
             about = vectors.label, weights_of(vectors.encoder), study.corpus.traits.language, lemmas
             lens = Lens(
                 fitted.centre, fitted.projection, vectors.source_layers, *about, fitted.core_scale, training
             )
             write_lens(lens, self.file)
             findings.append(f"Use it with --lens {self.file}")
-            if not (vectors.encoder.traits.weights_hash() or vectors.encoder.traits.fingerprint()):
-                findings.append(f"{vectors.label} has no fingerprint, so a change in it goes unnoticed.")
+            findings += [caveats.UNCHECKED] if not lens.training["is_checkable"] else []
         told = "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
         sections = [Section("The probe", [Table(told, probe)])]
         return Result("A sense lens", findings, {"probe": probe, "words": scores}, sections, probe)
+
+
+def _require_lemmas(words: Words, source: str, notes: Sequence[str]) -> None:
+    several = {choosing.lemma_of(own[0]) for own in words.values() if len(sense_sizes(own)) > 1}
+    if len(several) < LEAST_LEMMAS:
+        raise ProbekitError(
+            f"A lens needs at least {LEAST_LEMMAS} lemmas with two or more senses, and {source} gives "
+            f"{len(several)}. A usages file has its labels in a column 'sense'. {' '.join(notes)}"
+        )
 
 
 def _upper_half(layers: Sequence[int]) -> Sequence[int]:
@@ -96,10 +109,11 @@ def _verdict(estimates: dict[str, stats.Estimate]) -> list[str]:
     if not (gain := estimates[_GAIN]).n:
         return ["No word that was left out has enough usages to score the lens on, so its worth is unknown."]
     told = ", ".join(f"{space} {estimates[space].value:.3f}" for space in measure.SPACES)
+    bounds = f" ({gain.low:.3f} to {gain.high:.3f})" if gain.low <= gain.high else ""
     findings = [
         f"On {count_of(gain.n, 'word')} left out of a trial fit, the AUC for 'same sense' is: {told}. The "
         "control is a lens fitted with each word's labels shuffled.",
-        f"The lens gains {gain.value:.3f} ({gain.low:.3f} to {gain.high:.3f}) over standardised vectors.",
+        f"The lens gains {gain.value:.3f}{bounds} over standardised vectors.",
     ]
     doubt = "That is no clear gain, so do not rely on this lens. It may need more labelled usages."
     return findings if gain.low > 0 else [*findings, doubt]

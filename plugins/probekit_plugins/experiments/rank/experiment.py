@@ -52,6 +52,7 @@ class Rank(SpaceOptions):
             )
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
+        self.check_lens()
         searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
         notes: list[str] = []
         found = find_words(

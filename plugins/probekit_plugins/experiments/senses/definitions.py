@@ -17,6 +17,8 @@ from probekit.tokens import fold, language_code
 #: scores' softmax is the chance of being right. A lone sense has no other usages to be set against.
 _AMONG_SEVERAL, _ALONE = (16.5, -9.0, 10.0, -0.85), (11.2, 0.0, 5.3, -0.7)
 CONFIDENT = 0.5
+#: The dictionary may lack a sense. Nineteen in twenty right definitions have a higher cosine than this.
+_LEAST_COSINE = 0.44
 _EXAMPLES = 3
 
 #: A definition, with its rank among those of its part of speech and the usages that stand for it.
@@ -53,6 +55,7 @@ def best(
             cosines = theirs @ _unit(np.array([mean, whole, theirs.mean(axis=0)])).T
             odds = np.exp(np.column_stack([cosines, ranks]) @ (_AMONG_SEVERAL if senses[1:] else _ALONE))
             definition, chance = own[odds.argmax()][0], float(odds.max() / odds.sum())
+            chance *= bool(cosines[odds.argmax(), 0] >= _LEAST_COSINE)
             if chance >= least:
                 told_of = {"definition": definition.text, "definition_key": definition.key}
                 found[sense[0]] = told_of | {"definition_confidence": chance}

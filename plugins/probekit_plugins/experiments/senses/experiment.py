@@ -42,6 +42,7 @@ class Senses(SpaceOptions):
     dictionary: Named[Defines] | None = option(None, "With a lens, a sense gets the definition that fits.")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
+        self.check_lens()
         searched = isinstance(corpus.component, Searchable)
         limit = self.usages or (_USAGES_FROM_TEXT if searched else MAX_USAGES_PER_WORD)
         notes: list[str] = []
