@@ -12,9 +12,9 @@ import numpy as np
 from probekit.points import Array
 from probekit.usage import Usage
 
-#: A mean cosine, with the scale that gives four in five monosemous development words one sense at .35. Both
-#: are BERT's: between a background's usages of one word, and through its lens between those of one sense.
-OF_A_WORD, OF_A_SENSE = (0.361, 1.0), (0.699, 0.76)
+#: A mean cosine of BERT's, with the scale that gives four in five monosemous development words one sense at
+#: .35: between the usages of a word in ordinary text and in the bundled sample, and of a sense in the lens.
+OF_A_WORD, IN_THE_SAMPLE, OF_A_SENSE = (0.361, 1.0), (0.394, 1.0), (0.699, 0.76)
 #: At .5 the cosines would match. But content words differ less between encoders than these usages do.
 _POWER = 0.375
 LEAST_GROUPS = 20
@@ -32,10 +32,10 @@ def core_scale(cosines: Iterable[float], reference: tuple[float, float]) -> floa
     return float(scale * ((theirs / (1 - theirs)) / (ours / (1 - ours))) ** _POWER)
 
 
-def of_background(usages: Sequence[Usage], vectors: Array) -> float | None:
+def of_background(usages: Sequence[Usage], vectors: Array, reference: tuple[float, float]) -> float | None:
     """From the words that stand in several of its texts. None if there are too few to tell."""
     by_word: dict[str, dict[str, int]] = defaultdict(dict)
     for row, usage in enumerate(usages):
         by_word[usage.word].setdefault(usage.text, row)
     cosines = [mean_cosine(vectors[list(own.values())]) for own in by_word.values() if len(own) > 1]
-    return core_scale(cosines, OF_A_WORD) if len(cosines) >= LEAST_GROUPS else None
+    return core_scale(cosines, reference) if len(cosines) >= LEAST_GROUPS else None

@@ -1,11 +1,10 @@
 """The space in which `senses` and `rank` compare usages: the lens's, or else a standardised one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import probekit
-from probekit import Named, ProbekitError, Unavailable, Usage, option
+from probekit import Named, ProbekitError, Unavailable, option
 from probekit.analysis import calibration
 from probekit.analysis.lens import Lens
 from probekit.analysis.sampling import background
@@ -13,7 +12,7 @@ from probekit.analysis.spaces import LensSpace, SenseSpace, Space
 from probekit.present import caveats
 from probekit.protocols import Corpus, Encoder, HasTexts
 from probekit.readers.lenses import lens_for, read_lens
-from probekit.study import Vectors
+from probekit.study import Vectors, WordVectors
 from probekit.tokens import language_code
 
 _AUTO, _NONE = "auto", "none"
@@ -52,17 +51,28 @@ class SpaceOptions:
             return LensSpace(lens, lens.core_scale if self.calibrate else 1.0)
         if not self.calibrate:
             return SenseSpace.of(vectors.background())
-        usages = _steady_background(corpus, seed, told)
-        sample = vectors.of_others(usages, "a background sample").read(usages)
-        if len(sample.usages) < 2:
-            raise ProbekitError(f"There is no background sample with vectors from {vectors.label} to fit on.")
-        space = SenseSpace.of(sample)
-        scale = calibration.of_background(sample.usages, space.vectors(sample))
-        if scale is None:
+        is_english = language_code(corpus.traits.language or "") == "en"
+        # A narrow text makes any encoder's usages look alike, so a fixed one is used where there is one.
+        steady = (
+            _sample(vectors, probekit.build("corpus", "semcor-sample").component, 0) if is_english else None
+        )
+        if steady and not isinstance(corpus.component, HasTexts):
             told.append(
-                f"There is too little text to calibrate the threshold for {vectors.label}, so check it."
+                "With no lens, senses are found in vectors standardised on the bundled SemCor sample."
             )
-        return replace(space, core_scale=scale or 1.0)
+            own = steady
+        else:
+            own = _sample(vectors, corpus.component, seed)
+            if not isinstance(corpus.component, HasTexts):
+                told.append(
+                    f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's "
+                    "senses may depend on which other words it holds."
+                )
+        gauge, reference = (steady, calibration.IN_THE_SAMPLE) if steady else (own, calibration.OF_A_WORD)
+        scale = calibration.of_background(gauge.usages, SenseSpace.of(gauge).vectors(gauge), reference)
+        if scale is None:
+            told.append(f"There is too little text to calibrate the threshold for {vectors.label}.")
+        return replace(SenseSpace.of(own), core_scale=scale or 1.0)
 
     def _lens(self, vectors: Vectors, told: list[str]) -> Lens | None:
         file = self._choice if isinstance(self._choice, Path) else None
@@ -80,15 +90,9 @@ class SpaceOptions:
             return None
 
 
-def _steady_background(corpus: Named[Corpus], seed: int, told: list[str]) -> Sequence[Usage]:
-    """One that does not depend on which words were asked for, if there is such a one."""
-    if isinstance(corpus.component, HasTexts):
-        return background(corpus.component, seed)
-    if language_code(corpus.traits.language or "") == "en":
-        told.append("With no lens, senses are found in vectors standardised on the bundled SemCor sample.")
-        return background(probekit.build("corpus", "semcor-sample").component, 0)
-    told.append(
-        f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's senses may "
-        "depend on which other words it holds."
-    )
-    return background(corpus.component, seed)
+def _sample(vectors: Vectors, corpus: Corpus, seed: int) -> WordVectors:
+    usages = background(corpus, seed)
+    sample = vectors.of_others(usages, "a background sample").read(usages)
+    if len(sample.usages) < 2:
+        raise ProbekitError(f"There is no background sample with vectors from {vectors.label} to fit on.")
+    return sample

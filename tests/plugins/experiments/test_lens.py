@@ -140,11 +140,11 @@ def test_a_folder_named_none_is_no_lens(tmp_path):
     )
 
 
-def test_a_sense_far_from_the_only_definition_gets_none(trained, shared):
+def test_the_only_definition_is_not_given_to_every_sense(trained, shared):
     clusters = probekit.senses(two_sense_word("zebra", 8), encoder=Muddled(), lens="my.lens").tables[
         "clusters"
     ]
-    assert len(clusters) == 2 and clusters.reindex(columns=["definition"]).definition.count() == 0
+    assert len(clusters) == 2 and clusters.reindex(columns=["definition"]).definition.count() == 1
 
 
 def test_bad_requests_are_refused_before_encoding(tmp_path):
@@ -197,7 +197,8 @@ def test_the_transform_and_the_benchmark_s_space(trained):
     encoders, corpus = [encoder, {"name": Muddled("2"), "label": "other"}], Given(labelled(10))
     run = probekit.benchmark(encoders, corpus)
     assert set(run.tables["benchmark"].query("space == 'lens'").layer) == {"3 to 4"}
-    assert "other has no lens" in str(run) and "fitted on 10 of the 10 lemmas" in str(run)
+    assert "other has no lens" in str(run) and "fitted on some of the lemmas" in str(run)
+    assert "fitted on 10 of the 10 lemmas" in str(run.result.sections)
     recipe = {"experiment": "clusterability", "transforms": ["lens"]}
     assert "fitted on 10 of the 10" in " ".join(probekit.run(recipe, corpora=corpus, encoders=encoder).notes)
     for change, message in (

@@ -52,7 +52,7 @@ def test_rank_puts_the_two_sense_word_first_whatever_the_list(text):
 def test_the_encoder_follows_the_language(cli, text):
     assert " bert " in cli("rank", text, "--dry-run").out
     shown = cli("rank", text, "--language", "DE", "--dry-run").out
-    assert " mbert " in shown and "does not look like the language 'de'" in shown
+    assert " xlm-r " in shown and "does not look like the language 'de'" in shown
 
 
 def test_a_small_text_lowers_the_sample_and_says_so():

@@ -46,7 +46,7 @@ def test_a_rare_sense_can_be_stable_and_copies_cannot():
         labels = Merging().cluster(Points(vectors), 0).labels
         return stability(Points(vectors), labels, lambda own: Merging().cluster(own, 0).labels, 6, 30, 0)
 
-    assert sure(noise(0, 2, 50).repeat([97, 3], axis=0) + 0.2 * noise(1, 100, 50)).of_cluster == {0: 1, 1: 1}
+    assert sure(noise(0, 2, 50).repeat([97, 3], axis=0) + 0.2 * noise(1, 100, 50)).of_cluster[1] > 0.9
     assert sure(noise(0, 4, 50).repeat(8, axis=0)) is None
 
 

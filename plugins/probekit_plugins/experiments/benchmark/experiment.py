@@ -63,19 +63,21 @@ class Benchmark:
 
     def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
         tables = Tables()
-        remarks: dict[str, None] = {}
+        remarks = report.Remarks()
         for study in progress.track(studies, "Scoring", len(studies)):
             views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
             scored = [usage for problem in study.details for usage in problem.usages]
             for spaces in views.values():
-                remarks |= dict.fromkeys(spaces.remarks(study.corpus, scored))
+                always, here = spaces.remarks((), None), spaces.remarks(scored, study.corpus.traits.language)
+                remarks.general += [*spaces.lacking, *always]
+                remarks.by_set += [(study.corpus.label, own) for own in here if own not in always]
             for problem in study.details:
                 items, outcomes = measure.Items.of(problem, study.seed), {}
                 for label, spaces in views.items():
                     predicted = predictions(problem, spaces, self.clusterer, study.workers, study.seed)
                     outcomes[label] = spaces.settings, measure.outcome(items, predicted)
                 tables.add(study.corpus, items, outcomes)
-        return report.result(tables.frames(), report.costs(studies), self.quick, list(remarks))
+        return report.result(tables.frames(), report.costs(studies), self.quick, remarks)
 
 
 def _why_not(items: measure.Items) -> str | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from probekit import Named, Points, Unavailable, Undefined, Usage
 from probekit.analysis import agreement
-from probekit.protocols import Array, Clusterer, Corpus, Layer, Transform
+from probekit.protocols import Array, Clusterer, Layer, Transform
 from probekit.study import Vectors, Workers
 from probekit_plugins.experiments.benchmark.tasks import Problem
 
@@ -41,14 +41,9 @@ class Spaces:
         added = [own for view in views.values() for own in view.transforms[len(vectors.transforms) :]]
         return Spaces(vectors, settings, [view.since(vectors) for view in views.values()], added, lacking)
 
-    def remarks(self, corpus: Named[Corpus], usages: Sequence[Usage]) -> list[str]:
-        """A remark that holds only for this corpus opens with its name."""
-        remarks = list(self.lacking)
-        for transform in self.transforms:
-            always = transform.traits.remarks((), None)
-            here = transform.traits.remarks(usages, corpus.traits.language)
-            remarks += [own if own in always else f"{corpus.label}: {own}" for own in here]
-        return remarks
+    def remarks(self, usages: Sequence[Usage], language: str | None) -> list[str]:
+        """What the spaces' transforms say of these usages. With none, what they always say."""
+        return [own for transform in self.transforms for own in transform.traits.remarks(usages, language)]
 
     def read(self, usages: Sequence[Usage]) -> tuple[Sequence[Usage], list[Array]]:
         """The usages that have vectors, and for each space their array of (usages, layers, dimensions)."""

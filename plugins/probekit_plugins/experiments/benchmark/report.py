@@ -1,6 +1,7 @@
 """The benchmark's findings, tables and figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -26,9 +27,15 @@ _COLUMN_OF = {"baseline": "baseline", "people": "people"}
 _SCORES_TOLD_IN_FULL = 4
 
 
-def result(
-    tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool, remarks: Sequence[str]
-) -> Result:
+@dataclass
+class Remarks:
+    """On the spaces: those that always hold, and those for one set."""
+
+    general: list[str] = field(default_factory=list)
+    by_set: list[tuple[str, str]] = field(default_factory=list)
+
+
+def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool, remarks: Remarks) -> Result:
     board, references, comparisons = (
         _main(tables[name]) for name in ("leaderboard", "references", "comparisons")
     )
@@ -39,7 +46,12 @@ def result(
             f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word. "
             "Published figures are on whole sets, and so compare only roughly."
         )
-    findings += remarks
+    findings += dict.fromkeys(remarks.general)
+    if sets := list(dict.fromkeys(name for name, _ in remarks.by_set)):
+        findings.append(
+            f"A space was fitted on some of the lemmas in {listed(sets, len(sets))}, so its scores there may "
+            "be better than on new words."
+        )
     how = (
         "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, on "
         f"the other words in {FOLDS} folds. ± is half of a 95% interval over words. The published figure is "
@@ -47,6 +59,8 @@ def result(
     )
     sections = [Section("Leaderboard", [Table(how, _wide(board, references, with_published=True))])]
     sections += [_task_section(task, tables) for task in _TITLES if task in set(board.task)]
+    if remarks.by_set:
+        sections.append(Section("What the spaces have seen", [": ".join(own) for own in remarks.by_set]))
     if len(comparisons):
         told = (
             "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
