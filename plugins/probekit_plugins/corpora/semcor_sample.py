@@ -3,19 +3,35 @@
 import json
 import lzma
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from probekit import Provenance, Usage
+from probekit import Provenance, Usage, option
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.sampling import by_word, choose
 
 PATH = Path(__file__).with_name("semcor_sample.json.xz")
+_FEW = 24
 
 
+@dataclass(eq=False)
 class SemCorSample:
+    few: bool = option(
+        False, f"Only {_FEW} usages each of {_FEW} words with several senses, for a quick look."
+    )
+
     language = "en"
 
     def usages(self) -> Iterator[Usage]:
+        if not self.few:
+            return self._all()
+        words = by_word(self._all(), _FEW, 0)
+        several = [word for word, own in words.items() if len(own) == _FEW and len(sense_sizes(own)) > 1]
+        return (usage for word in choose(several, _FEW) for usage in words[word])
+
+    def _all(self) -> Iterator[Usage]:
         for name, text, targets in self._content["sentences"]:
             for position, start, end, index in targets:
                 word, pos, sense, _ = self._content["senses"][index]

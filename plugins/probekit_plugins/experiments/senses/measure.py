@@ -45,10 +45,10 @@ class Grouped:
         self, namer: Namer, usages: Sequence[Usage], more: Sequence[Mapping[Usage, Mapping[str, Any]]]
     ) -> "Grouped":
         clusters, columns = [], {}
-        for cluster in self.clusters:
+        for cluster, facts in zip(self.clusters, namer.facts(self.clusters), strict=True):
             first = cluster.usages[0] if self.numbers else usages[0]
             own = {key: cell for each in (*more, self.columns) for key, cell in each.get(first, {}).items()}
-            clusters.append(replace(cluster, facts=_shown(own) | namer.facts(cluster, self.clusters)))
+            clusters.append(replace(cluster, facts=_shown(own) | facts))
             columns[first] = own
         return replace(self, clusters=clusters, usages=usages, columns=columns)
 

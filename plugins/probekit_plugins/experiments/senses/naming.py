@@ -29,21 +29,28 @@ class Namer:
             frozenset(commonest_words(language)), {word: count / len(texts) for word, count in counts.items()}
         )
 
-    def facts(self, cluster: Cluster, among: Sequence[Cluster]) -> dict[str, str]:
-        others = [usage for other in among if other is not cluster for usage in other.usages]
-        forms = Counter(usage.form for usage in cluster.usages).most_common()
-        context = ", ".join(self._names(cluster.usages, others))
-        return {"Context": context, "Forms": listed(f"{form} ({count})" for form, count in forms)}
+    def facts(self, clusters: Sequence[Cluster]) -> list[dict[str, str]]:
+        """For each of one word's clusters."""
+        counts = [self._count(cluster.usages) for cluster in clusters]
+        usages = [usage for cluster in clusters for usage in cluster.usages]
+        total, barred, facts = sum(counts, Counter[str]()), own_words(usages), []
+        for cluster, ours in zip(clusters, counts, strict=True):
+            others = max(len(usages) - len(cluster.usages), 1)
+            theirs = {
+                word: (total[word] - count) / others for word, count in ours.items() if word not in barred
+            }
+            forms = Counter(usage.form for usage in cluster.usages).most_common()
+            context = ", ".join(self._names(cluster.usages, ours, theirs))
+            facts.append({"Context": context, "Forms": listed(f"{form} ({count})" for form, count in forms)})
+        return facts
 
-    def _names(self, inside: Sequence[Usage], outside: Sequence[Usage]) -> list[str]:
+    def _names(self, inside: Sequence[Usage], ours: Counter[str], theirs: dict[str, float]) -> list[str]:
         """Words near the target in many of the cluster's usages, and in few other texts."""
-        ours, theirs = self._count(inside), self._count(outside)
-        forms = own_words((*inside, *outside))
         spellings = {fold(word): word for usage in inside for word in _words(usage.text)[::-1]}
         scores = {}
-        for word, count in ours.items():
-            elsewhere = max(theirs[word] / max(len(outside), 1), self.usual.get(word, 0)) + 0.01
-            if count > 1 and word not in forms and count / len(inside) > 1.5 * elsewhere:
+        for word, share in theirs.items():
+            count, elsewhere = ours[word], max(share, self.usual.get(word, 0)) + 0.01
+            if count > 1 and count / len(inside) > 1.5 * elsewhere:
                 scores[word] = count * log(count / len(inside) / elsewhere)
         return [spellings[word] for word in sorted(scores, key=lambda word: (-scores[word], word))[:_NAMES]]
 
