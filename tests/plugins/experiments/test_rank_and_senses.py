@@ -39,13 +39,14 @@ def test_the_interval_covers_the_true_score(usages):
 
 
 def test_rank_puts_the_two_sense_word_first_whatever_the_list(text):
-    both = probekit.rank(text, ["kettle", "bank"], encoder=Bag(), out="out").tables["ranking"]
+    options = {"encoder": Bag(), "out": "out", "set": {"experiment.calibrate": False}}
+    both = probekit.rank(text, ["kettle", "bank"], **options).tables["ranking"]
     assert (list(both.word), list(both.senses), list(both.frequency)) == (
         ["bank", "kettle"],
         [2, 1],
         [60, 30],
     )
-    alone = probekit.rank(text, "bank", encoder=Bag(), out="out").tables["ranking"]
+    alone = probekit.rank(text, "bank", **options).tables["ranking"]
     pd.testing.assert_frame_equal(alone, both[:1])
 
 

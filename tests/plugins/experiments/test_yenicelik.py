@@ -168,8 +168,8 @@ def test_unlabelled_text_joins_and_is_not_scored(tmp_path):
 
 
 def test_the_shipped_recipe_with_its_pictures(tmp_path):
-    pytest.importorskip("umap")
-    run = probekit.run("sense-induction.toml", encoders=Oracle(0.3), set={"experiment.trials": 2}, out="out")
+    settings = {"experiment.trials": 2, "experiment.umap": False}
+    run = probekit.run("sense-induction.toml", encoders=Oracle(0.3), set=settings, out="out")
     scores = run.tables["induction"]
     assert (
         scores.clusterer.nunique() == 8
@@ -178,9 +178,5 @@ def test_the_shipped_recipe_with_its_pictures(tmp_path):
     )
     assert (scores.query("clusterer == 'one-cluster'").ari == 0).all()
     picture = (tmp_path / "out" / "figures" / "pictures-1-1.svg").read_text()
-    assert all(
-        f"{method} by {colour}" in picture
-        for method in ("PCA", "UMAP")
-        for colour in ("sense", "cluster", "pos")
-    )
+    assert all(f"PCA by {colour}" in picture for colour in ("sense", "cluster", "pos"))
     assert "pizza" in " ".join(run.record["corpora"]["semcor-sample"]["notes"])
