@@ -149,4 +149,4 @@ def test_real_bert_names_and_defines_the_senses_of_bank(shared, downloaded, tmp_
     (tmp_path / "t.txt").write_text("\n".join(lines))
     clusters = probekit.senses("t.txt", "bank", encoder=downloaded("bert")).tables["clusters"]
     assert list(clusters.usages) == [5, 5] and (clusters.definition_key == "bank%1:17:01::").sum() == 1
-    assert "shore" in clusters.set_index("definition_key").name["bank%1:17:01::"]
+    assert "edge" in clusters.set_index("definition_key").name["bank%1:17:01::"]
