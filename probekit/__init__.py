@@ -16,15 +16,18 @@ from probekit.usage import Judgment, Judgments, Provenance, Usage
 if TYPE_CHECKING:
     from probekit.api import (
         Embedding,
+        Inventory,
         Run,
         benchmark,
         build,
+        change,
         command,
         embed,
         find,
         rank,
         run,
         senses,
+        tag,
         train_lens,
     )
     from probekit.points import Clustering, Points
@@ -34,29 +37,20 @@ if TYPE_CHECKING:
 
 _LAZY = {
     "api": (
-        "Embedding",
-        "Run",
-        "benchmark",
-        "build",
-        "command",
-        "embed",
-        "find",
-        "rank",
-        "run",
-        "senses",
-        "train_lens",
+        "Embedding", "Inventory", "Run", "benchmark", "build", "change", "command", "embed", "find", "rank",
+        "run", "senses", "tag", "train_lens",
     ),
     "points": ("Clustering", "Points"),
     "protocols": ("Encoded", "Runtime"),
     "results": ("Result",),
     "study": ("Plan", "Study"),
-}
+}  # fmt: skip
 
 __all__ = [
-    "Clustering", "Component", "Embedding", "Encoded", "Judgment", "Judgments", "Named", "NotDownloaded",
-    "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study", "Token",
-    "Unavailable", "Undefined", "Usage", "benchmark", "build", "command", "embed", "find", "hookimpl",
-    "option", "rank", "run", "senses", "train_lens",
+    "Clustering", "Component", "Embedding", "Encoded", "Inventory", "Judgment", "Judgments", "Named",
+    "NotDownloaded", "Plan", "Points", "ProbekitError", "Provenance", "Result", "Run", "Runtime", "Study",
+    "Token", "Unavailable", "Undefined", "Usage", "benchmark", "build", "change", "command", "embed", "find",
+    "hookimpl", "option", "rank", "run", "senses", "tag", "train_lens",
 ]  # fmt: skip
 
 

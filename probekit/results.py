@@ -33,6 +33,8 @@ class Panel:
     y_label: str
     series: Sequence[Series]
     log_x: bool = False
+    #: For names on the x axis, which then run down the side, where there is room to read them.
+    is_sideways: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Figure:
     name: str
     caption: str
     panels: Sequence[Panel]
+    #: For one panel of many like it, which is drawn small enough for any screen.
+    is_small: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,20 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Sentences:
+    title: str
+    usages: Sequence[Usage]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A sense that a usage may have, or "" for none, and what to tell the reader who checks it."""
+
+    sense: str
+    remark: str
+
+
+@dataclass(frozen=True)
 class Cluster:
     """Usages, the most typical first. `places` are their positions in the word's scatter plot."""
 
@@ -65,6 +83,12 @@ class Cluster:
     usages: Sequence[Usage]
     facts: Mapping[str, str] = field(default_factory=dict)
     places: Sequence[tuple[float, float]] = ()
+    #: Its name in an inventory, if it is a sense.
+    sense: str = ""
+    #: To split it along: each usage's place among the leaves, and the height at which it meets the next.
+    tree: Sequence[tuple[int, float]] = ()
+    #: One for each usage, if these are still to be checked. They join the inventory only then.
+    proposals: Sequence[Proposal] = ()
 
 
 @dataclass(frozen=True)
@@ -72,23 +96,39 @@ class WordEntry:
     word: str
     summary: str
     clusters: Sequence[Cluster]
+    #: What stands before the clusters.
+    blocks: Sequence[str | Figure | Table | Sentences] = ()
 
 
 @dataclass(frozen=True)
 class WordList:
-    """Words that each open to their sentences."""
+    """Words that each open to their sentences. A table's words link to them."""
 
     caption: str
     entries: Sequence[WordEntry]
+    #: The cells, such as a corpus and an encoder, of the rows that link here and not to another list.
+    keys: Mapping[str, str] = field(default_factory=dict)
+    #: Whether the reader can edit its senses, and download them.
+    is_inventory: bool = False
 
 
-Block = str | Figure | Table | Code | WordList
+Block = str | Figure | Table | Code | Sentences | WordList
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Term:
+    """It is defined where the report first has text that fits `pattern`, or one of these columns."""
+
+    name: str
+    meaning: str
+    pattern: str = ""
+    columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,3 +143,7 @@ class Result:
     summary: pd.DataFrame | None = None
     #: Further text files to save, by file name.
     files: Mapping[str, str] = field(default_factory=dict)
+    #: By a table's name, what the report says if it has no rows.
+    why_empty: Mapping[str, str] = field(default_factory=dict)
+    #: Beyond those of `probekit.present.glossary`.
+    terms: Sequence[Term] = ()

@@ -43,6 +43,8 @@ class Plan(Generic[T]):
     previews: Sequence[Table] = ()
     #: Whether to cache only the layers that are read. That saves disk, but other runs cannot reuse them.
     caches_only_its_layers: bool = False
+    #: What to call the usages, if they are not the corpus's own.
+    subject: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,14 @@ class WordVectors:
     def by_layer(self) -> Iterator[tuple[Layer, Points]]:
         for index, layer in enumerate(self.layers):
             yield layer, Points(self.vectors[:, index])
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some usages of a stream, each with the row that was made of its vectors, or None if it has none."""
+
+    usages: Sequence[Usage]
+    rows: Sequence[Array | None]
 
 
 class Workers(Protocol):
@@ -72,6 +82,14 @@ class OnDemand(Protocol):
     def reader(self, usages: Sequence[Usage], description: str) -> Reader: ...
 
     def substitutes(self, usages: Sequence[Usage]) -> Substitutes: ...
+
+    def stream(
+        self,
+        usages: Iterable[Usage],
+        reduce: Callable[[Sequence[Usage], Array], Array],
+        key: str | None,
+        description: str,
+    ) -> Iterator[Part]: ...
 
 
 @dataclass(frozen=True)
@@ -103,7 +121,9 @@ class Vectors:
 
     def read(self, usages: Sequence[Usage]) -> WordVectors:
         """Transforms that fit per word are fitted on exactly these usages."""
-        kept, vectors = self._load(usages)
+        return self._transformed(*self._load(usages))
+
+    def _transformed(self, kept: Sequence[Usage], vectors: Array) -> WordVectors:
         for step in self._steps if kept else ():
             vectors = step(vectors)
         return WordVectors(kept, vectors if kept else vectors.reshape(0, len(self.layers), 0), self.layers)
@@ -124,6 +144,29 @@ class Vectors:
         if not self._on_demand or not self.encoder.traits.substitutes:
             raise Unavailable("It gives no substitutes.")
         return self._on_demand.substitutes(usages)
+
+    def stream(
+        self,
+        usages: Iterable[Usage],
+        function: Callable[[WordVectors], Array],
+        description: str,
+        key: str | None = None,
+    ) -> Iterator[Part]:
+        """Any number of usages that the plan did not list, in order and in parts. No vector is cached.
+
+        `function` gets usages of any words, and returns (usages, a few numbers), which are kept as float32.
+        An interrupted run resumes if there is a `key`, which must change whenever those numbers would.
+        """
+        if not self._on_demand:
+            raise ProbekitError("Only the vectors that a run gives an experiment can stream.")
+        if per_word := [named.label for named in self.transforms if fit_on(named) == "word"]:
+            raise ProbekitError(
+                f"The transform '{per_word[0]}' needs all of a word at once, so it cannot stream."
+            )
+        fitted = [(named.spec(), self._background) for named in self.transforms]
+        return self._on_demand.stream(
+            usages, lambda *own: function(self._transformed(*own)), key and f"{key} {fitted}", description
+        )
 
     def map(
         self, function: Callable[[WordVectors], R], groups: Mapping[K, Sequence[Usage]], description: str

@@ -40,12 +40,16 @@ class _Trait(Generic[T]):
 class Traits:
     component: object
 
-    #: Corpus, analyser, encoder or lexicon: what the report should say of it. It is called after the run.
+    #: Any kind that reads files: what the report should say of it. It is called after the run.
     provenance = _Trait[Callable[[], Provenance]](Provenance)
     #: Analyser, encoder or lexicon: given whether it may download, raises `Unavailable` if files are missing.
     prepare = _Trait[Callable[[bool], None]](lambda download: None)
     #: Corpus: an ISO 639 code.
     language = _Trait[str | None](None)
+    #: Corpus: `usages()` one at a time, for a corpus that need not fit in memory.
+    streamed = _Trait[Callable[[], Iterable[Usage]] | None](None)
+    #: Corpus: as `search`, with a sample for each group. See `probekit.readers.search.find_by_group`.
+    search_by = _Trait[Callable[..., Mapping[str, Mapping[Any, Any]]] | None](None)
     #: Analyser: false if it reads what lies between two spaces alone, knowing only if that opens a sentence.
     reads_context = _Trait(True)
     #: Analyser: whether it links particles to their verbs.
@@ -79,6 +83,10 @@ class Traits:
     needs_vectors = _Trait(True)
     #: Metric: whether it measures a clustering.
     needs_clustering = _Trait(False)
+    #: Metric: given points, a `probekit.analysis.change.Distance`, which measures many splits at once.
+    of_splits = _Trait[Callable[[Any], Callable[[Any, Any], Any]] | None](None)
+    #: Metric: whether a point's dimensions are senses, with 1 for its own and 0 for the others.
+    reads_senses = _Trait(False)
     #: Metric: -1 if a lower value means more clusterable.
     direction = _Trait(1)
     #: Clusterer: the fewest usages that it can cluster.
@@ -99,5 +107,7 @@ class Traits:
     lists_names = _Trait(False)
     #: Experiment: raises if its options do not suit an encoder. It is called before anything is encoded.
     check_encoder = _Trait[Callable[[Any], None]](lambda encoder: None)
+    #: Experiment: given a study, a function from any further corpus, and a list for notes, to a table.
+    serve = _Trait[Callable[[Any], Callable[[Any, list[str]], Any]] | None](None)
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

@@ -32,6 +32,12 @@ def core_scale(cosines: Iterable[float], reference: tuple[float, float]) -> floa
     return float(scale * ((theirs / (1 - theirs)) / (ours / (1 - ours))) ** _POWER)
 
 
+def cosine_behind(scale: float, reference: tuple[float, float]) -> float:
+    """The mean cosine that gives this `core_scale`."""
+    odds = reference[0] / (1 - reference[0]) * (reference[1] / scale) ** (1 / _POWER)
+    return float(odds / (1 + odds))
+
+
 def of_background(usages: Sequence[Usage], vectors: Array, reference: tuple[float, float]) -> float | None:
     """From the words that stand in several of its texts. None if there are too few to tell."""
     by_word: dict[str, dict[str, int]] = defaultdict(dict)

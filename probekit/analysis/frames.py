@@ -1,6 +1,7 @@
 """Tidy tables, whose rows open with a corpus, an encoder and a layer."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,18 +11,23 @@ from probekit.analysis import stats
 from probekit.usage import Usage
 
 KEYS = ["corpus", "encoder", "layer"]
-_WHOLE_NUMBERS = {"layer", "k", "words", "usages", "senses", "components"}
+COUNTS = {"layer", "k", "words", "usages", "senses", "senses_low", "senses_high", "components"}
 
 
 def tidy(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()) -> pd.DataFrame:
     """`columns` come first, and exist even with no rows. Counts stay whole beside empty cells."""
     frame = pd.DataFrame(list(rows))
     frame = frame.reindex(columns=list(dict.fromkeys([*columns, *frame.columns])))
-    for column in (c for c in frame.columns if c.removeprefix("published_") in _WHOLE_NUMBERS):
+    for column in (c for c in frame.columns if c.removeprefix("published_") in COUNTS):
         known = frame[column].dropna()
         if frame[column].dtype == float and len(known) < len(frame) and (known % 1 == 0).all():
             frame[column] = frame[column].astype("Int64")
     return frame
+
+
+def natural_order(name: str) -> tuple[Any, ...]:
+    """A key by which "week 9" comes before "week 10"."""
+    return tuple(int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d{1,18})", name)))
 
 
 def estimated(name: str, estimate: stats.Estimate) -> dict[str, Any]:
@@ -53,11 +59,22 @@ def metadata_columns(usages: Iterable[Usage], taken: Collection[str]) -> dict[st
     return columns
 
 
-def with_metadata(table: pd.DataFrame, usages: Sequence[Usage]) -> pd.DataFrame:
-    """A table with a row for each of the usages, followed by their `rest`, if any has one, and `meta`."""
+def source_of(usage: Usage) -> str:
+    """Where its text is from, which a usages file may say in a column of its own."""
+    return usage.meta.get("source") or usage.source
+
+
+def with_metadata(
+    table: pd.DataFrame, usages: Sequence[Usage], reserved: Collection[str] = (), has_source: bool = False
+) -> pd.DataFrame:
+    """A table with a row for each of the usages, followed by their `rest`, if any has one, and `meta`.
+
+    No column gets a `reserved` name. `has_source` says that the table holds `source_of` them already.
+    """
     added: dict[str, list[str | None]] = {}
     if any(usage.rest for usage in usages):
         added["rest"] = [json.dumps(usage.rest) if usage.rest else None for usage in usages]
-    for key, column in metadata_columns(usages, table.columns).items():
-        added[column] = [usage.meta.get(key) for usage in usages]
+    for key, column in metadata_columns(usages, [*table.columns, *reserved]).items():
+        if not (has_source and key == "source"):
+            added[column] = [usage.meta.get(key) for usage in usages]
     return table.join(pd.DataFrame(added, index=table.index))

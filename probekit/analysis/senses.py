@@ -30,3 +30,19 @@ def members(points: Points, labels: Array) -> dict[int, Array]:
         spread = ((own - own.mean(axis=0)) ** 2).sum(axis=1).astype(np.float32)
         found[number] = inside[spread.argsort(kind="stable")]
     return found
+
+
+def leaves(vectors: Array) -> list[tuple[int, float]]:
+    """Ward's tree: each row's place among the leaves, and the height at which it meets the next leaf."""
+    from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import squareform
+
+    if len(vectors) < 2:
+        return [(0, 0.0)] * len(vectors)
+    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+    tree = linkage(squareform(Points(unit).distances(), checks=False), "ward")
+    rows, heights = {at: [at] for at in range(len(vectors))}, np.zeros(len(vectors))
+    for node, (left, right, height, _) in enumerate(tree.tolist(), len(vectors)):
+        heights[rows[int(left)][-1]] = height
+        rows[node] = rows.pop(int(left)) + rows.pop(int(right))
+    return list(zip(np.argsort(rows.popitem()[1]).tolist(), heights.tolist(), strict=True))

@@ -1,13 +1,16 @@
 """Where usages are compared: standardised, on principal components, or in the space for senses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from probekit.analysis import calibration
 from probekit.analysis.lens import Lens
 from probekit.points import Array, Points
 from probekit.study import WordVectors
 from probekit.tokens import fold
+from probekit.usage import Usage
 
 #: The share of a form's own direction that is taken out. All of it would hide senses that go with a form.
 _FORM_SHARE = 0.5
@@ -29,6 +32,9 @@ class Scale:
 
     def __call__(self, vectors: Array) -> Array:
         return np.asarray((vectors - self.mean) / self.deviation)
+
+
+UNSCALED = Scale(np.zeros(1), np.ones(1))
 
 
 @dataclass(frozen=True)
@@ -74,11 +80,18 @@ class SenseSpace:
     scale: Scale
     #: How much of a word's mean vector is kept, which is set by `probekit.analysis.calibration`.
     core_scale: float = 1.0
+    #: The mean cosine that is usual between two usages of a sense.
+    likeness: float = calibration.IN_THE_SAMPLE[0]
 
     @staticmethod
     def of(background: WordVectors) -> "SenseSpace":
         layers = top_third(len(background.layers))
         return SenseSpace(layers, Scale.of(background.vectors[:, layers].mean(axis=1)))
+
+    @staticmethod
+    def raw() -> "SenseSpace":
+        """The last layer as it is."""
+        return SenseSpace(slice(-1, None), UNSCALED)
 
     def vectors(self, word: WordVectors) -> Array:
         return self.scale(word.vectors[:, self.layers].mean(axis=1))
@@ -94,6 +107,10 @@ class LensSpace:
     lens: Lens
     core_scale: float = 1.0
 
+    @property
+    def likeness(self) -> float:
+        return calibration.cosine_behind(self.lens.core_scale, calibration.OF_A_SENSE)
+
     def vectors(self, word: WordVectors) -> Array:
         return self.lens(word.vectors, word.layers)
 
@@ -104,10 +121,18 @@ class LensSpace:
 Space = SenseSpace | LensSpace
 
 
-def _points(word: WordVectors, vectors: Array, core_scale: float) -> Points:
-    # Inflection moves a vector as much as meaning does, and would split singular from plural.
-    forms, centre = np.array([fold(usage.form) for usage in word.usages]), vectors.mean(axis=0)
+def without_forms(usages: Sequence[Usage], vectors: Array) -> Array:
+    """Inflection and spelling move a vector as much as meaning does, and would split singular from plural."""
+    forms, centre, vectors = (
+        np.array([fold(usage.form) for usage in usages]),
+        vectors.mean(axis=0),
+        vectors.copy(),
+    )
     for own in (forms == form for form in set(forms)):
         trust = _FORM_SHARE * own.sum() / (own.sum() + _FORM_PRIOR)
         vectors[own] -= trust * (vectors[own].mean(axis=0) - centre)
-    return Points(vectors + (core_scale - 1) * centre)
+    return vectors
+
+
+def _points(word: WordVectors, vectors: Array, core_scale: float) -> Points:
+    return Points(without_forms(word.usages, vectors) + (core_scale - 1) * vectors.mean(axis=0))

@@ -85,6 +85,19 @@ def proportion_with_copies(hits: Array, originals: Array) -> Estimate:
     return proportion(hits.mean() * size, size)._replace(value=float(hits.mean()))
 
 
+def proportion_in_clusters(hits: Array, clusters: Array) -> Estimate:
+    """A share of rows that come in clusters, such as documents. The interval is for the effective n."""
+    _, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
+    value, count = float(hits.mean()), len(sizes)
+    # With no hits or no misses nothing shows how alike a cluster's rows are, so they count as copies.
+    size = len(hits) ** 2 / (sizes**2).sum()
+    if 0 < value < 1 and count > 1:
+        variance = count / (count - 1) * (np.bincount(own, hits - value) ** 2).sum() / len(hits) ** 2
+        few = (stats.t.isf(0.025, len(hits) - 1) / stats.t.isf(0.025, count - 1)) ** 2
+        size = np.clip(few * value * (1 - value) / max(variance, 1e-12), size, max(few * len(hits), size))
+    return proportion(value * size, size)._replace(value=value)
+
+
 def paired_difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
     """The mean of first minus second over the same items, with the p-value of a sign-flip test."""
     (differences,) = complete(np.asarray(first, dtype=float) - np.asarray(second, dtype=float))

@@ -36,13 +36,14 @@ def launch(
         ThisMachine(None if scheduler else device)
         _show_dry_run(_scheduled(recipe, strict), checked)
         return
-    check_folder(out or _new_folder(recipe.name))
+    check_folder(out or _new_folder(recipe.name), recipe.files, recipe.name)
     with closing(open_machines(device, scheduler)) as machines:
         schedule = _scheduled(recipe, strict)
         shown = len(schedule.skipped)
         result, record = execute(schedule, machines, checked)
     _show_skipped(schedule.skipped[shown:])
-    report = write_folder(out or _new_folder(recipe.name), result, record)
+    report = write_folder(out or _new_folder(recipe.name), result, record, schedule.inputs())
+    schedule.drop_journals()
     terminal.say(f"\n{result.title}\n", "bold")
     if result.summary is not None and not result.summary.empty:
         terminal.frame(result.summary)
@@ -89,7 +90,7 @@ def _show_dry_run(schedule: Schedule, precision: Precision) -> None:
             else:
                 missing = sum(map(len, cached_encoder(schedule, job, encoder, precision).missing()))
                 state = f"{missing:,} usages" if missing else "nothing: all cached"
-            rows.append([job.corpus.label, encoder.named.label, *amounts, state])
+            rows.append([job.plan.subject or job.corpus.label, encoder.named.label, *amounts, state])
     terminal.say(f"{schedule.recipe.name} would run the experiment {schedule.recipe.experiment.name} on:")
     terminal.table(["corpus", "encoder", "words", "usages", "texts", "characters", "to encode"], rows)
 

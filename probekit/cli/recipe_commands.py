@@ -66,11 +66,13 @@ def _function(name: str, command: Command) -> Callable[..., None]:
     *shared, _ = signature(run).parameters.values()
     parameters = shared[:5]
     hints: dict[str, Any] = {}
+    required = {key.replace("-", "_") for key, flag in command.flags.items() if flag.required}
     for key, flag in command.flags.items():
         kind: Any = FLAG_TYPES[flag.type]
         hints[key.replace("-", "_")] = Annotated[kind | None, Option(f"--{key}", help=flag.help)]
     for key, hint in (hints | reading).items():
-        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=hint))
+        default = Parameter.empty if key in required else None
+        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=hint))
         run.__annotations__[key] = hint
     vars(run)["__signature__"] = signature(run).replace(parameters=parameters + shared[5:])
     return run

@@ -46,6 +46,12 @@ def benchmark(
     quick: Annotated[
         bool, Option("--quick", help="Take 1,000 pairs, or 40 usages a word, of each set.")
     ] = False,
+    spaces: Annotated[
+        list[str] | None,
+        Option(
+            "--space", metavar="NAME", help="raw, standardised or lens. It can be repeated. Default: all."
+        ),
+    ] = None,
     seed: Annotated[int, Option(min=0, help="Seeds the samples and folds.")] = 0,
     settings: flags.Settings = None,
     out: flags.Out = None,
@@ -60,6 +66,7 @@ def benchmark(
     from probekit.engine.drafts import benchmark_draft
 
     draft = benchmark_draft(encoders or None, corpora or None, quick, seed, terminal.registry())
+    draft.set("experiment.only_spaces", spaces or [], "--space")
     launch(load(draft, settings, encoding), out, dry_run, False, device, precision, scheduler)
 
 
@@ -70,6 +77,9 @@ def embed(
     layers: Annotated[
         list[int] | None,
         Option("--layer", metavar="N", help="Keep this layer. It can be repeated. Default: all."),
+    ] = None,
+    transforms: Annotated[
+        list[str] | None, Option("--transform", metavar="NAME", help="Such as lens. It can be repeated.")
     ] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Set an option of the encoder.")
@@ -89,6 +99,7 @@ def embed(
         raise ProbekitError(f"--out {out}: give a file name that ends in .npz.")
     spec = {"name": encoder, **dict(map(parse_setting, settings or ()))}
     where: dict[str, Any] = {"device": device, "scheduler": scheduler, "language": language}
+    where |= {"transforms": transforms or ()}
     embedding = api.embed(usages, spec, layers=layers, encoding=encoding, precision=precision, **where)
     embedding.save(out)
     for note in embedding.input_notes:

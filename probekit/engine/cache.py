@@ -21,6 +21,19 @@ def vectors_folder() -> Path:
     return cache_folder() / "vectors-1"
 
 
+def journals_folder() -> Path:
+    """What streaming runs have done so far."""
+    return cache_folder() / "journals-1"
+
+
+def unwritable(folder: Path, error: Exception) -> ProbekitError:
+    return ProbekitError(
+        f"Vectors cannot be written to {folder}: {getattr(error, 'strerror', 'it was emptied')}. Free some "
+        "space (`probekit cache prune`), or point PROBEKIT_CACHE elsewhere. What was already cached is kept, "
+        "so the next run resumes."
+    )
+
+
 class Store:
     """One encoder's vectors. Only the index is held in memory."""
 
@@ -48,12 +61,7 @@ class Store:
             if not (self.folder / _DESCRIPTION).exists():
                 (self.folder / _DESCRIPTION).write_text(self._description, encoding="utf-8")
         except (OSError, Damaged) as error:
-            raise ProbekitError(
-                f"Vectors cannot be written to {self.folder}: "
-                f"{getattr(error, 'strerror', 'it was emptied')}. Free some space (`probekit cache prune`), "
-                "or point PROBEKIT_CACHE elsewhere. What was already cached is kept, so the next run "
-                "resumes."
-            ) from None
+            raise unwritable(self.folder, error) from None
 
     def salvage(self, shard: Path) -> None:
         """Forget what is damaged in a shard, and move the rest to a new one."""
@@ -92,7 +100,10 @@ def prune(limit: int) -> int:
     stale = time.time() - _ABANDONED_AFTER_SECONDS
     doomed = [file for file in _files(vectors_folder(), "*/.*.part") if file[0] < stale]
     total = 0
-    for file in sorted(_files(vectors_folder(), f"*/*{SUFFIX}"), reverse=True):
+    shards = [
+        own for folder in (vectors_folder(), journals_folder()) for own in _files(folder, f"*/*{SUFFIX}")
+    ]
+    for file in sorted(shards, reverse=True):
         total += file[1]
         if total > limit:
             doomed.append(file)
@@ -104,7 +115,12 @@ def prune(limit: int) -> int:
 def clear() -> int:
     """Delete only what probekit wrote: the variable may point at a folder that holds other things."""
     freed = 0
-    for folder in (vectors_folder(), cache_folder() / "digests", cache_folder() / "trials-1"):
+    for folder in (
+        vectors_folder(),
+        journals_folder(),
+        cache_folder() / "digests",
+        cache_folder() / "trials-1",
+    ):
         freed += sum(size for _, size, path in _files(folder, "**/*") if path.is_file())
         if folder.exists():
             shutil.rmtree(folder)

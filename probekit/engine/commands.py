@@ -17,6 +17,7 @@ class Flag:
     type: str = "text"
     #: For a flag that names a lexicon, the one that opens a value that is a file.
     file_lexicon: str | None = None
+    required: bool = False
 
     def __post_init__(self) -> None:
         if self.type not in FLAG_TYPES:

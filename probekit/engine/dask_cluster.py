@@ -52,7 +52,7 @@ class DaskCluster:
             (self.devices,) = self._run(resolve_devices, [device])
             self._open = stack.pop_all()
 
-    def encode(self, order: Order, chunks: Sequence[Sequence[Usage]]) -> Iterator[list[Item]]:
+    def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
         key = digest(order.identity or id(order.encoder), None if order.identity else self._client.id)
         return self._run(partial(_encode_here, order, key, self._device), chunks)
 

@@ -13,6 +13,8 @@ from probekit.usage import Usage
 
 
 def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Runtime) -> list[Item]:
+    if not usages:
+        return []
     # Metadata is no part of the cache key, so an encoder must not see it.
     bare = [replace(usage, meta={}) if usage.meta else usage for usage in usages]
     output = Encoded.of(encoder.component.encode(bare, runtime))

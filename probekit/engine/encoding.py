@@ -2,10 +2,9 @@
 
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from probekit.engine.cache_keys import identity, usage_keys
 from probekit.engine.composing import composed
 from probekit.engine.machines import Machines, Order
 from probekit.engine.shards import Damaged, Item, Slot
+from probekit.engine.tally import Tally
 from probekit.errors import ProbekitError
 from probekit.protocols import Array, Encoder, Precision
 from probekit.system import progress
@@ -27,21 +27,6 @@ _CHUNK_USAGES = 4096
 #: A chunk is what an interruption can lose: a few seconds' work.
 CPU_CHUNK_CHARACTERS = 40_000
 GPU_CHUNK_CHARACTERS = 600_000
-_FORMS_NOTED = 50
-_ONE_SPAN = "the target has several parts, and this encoder knows only the first"
-
-
-@dataclass
-class Tally:
-    """Counts of distinct usages, for the record of the run."""
-
-    usages: int = 0
-    encoded: int = 0
-    seconds: float = 0.0
-    dropped: Counter[str] = field(default_factory=Counter)
-    notes: Counter[str] = field(default_factory=Counter)
-    #: The commonest forms that each note is about, unless it is about every one of many.
-    noted: dict[str, list[str]] = field(default_factory=dict)
 
 
 class CachedEncoder:
@@ -56,12 +41,8 @@ class CachedEncoder:
         self._units = self._group(map(composed, usages))
         keyed = (zip(unit, usage_keys(encoder, unit), strict=True) for unit in self._units)
         self._keys = {usage: key for pairs in keyed for usage, key in pairs}
-        if self._order.identity:
-            folder = vectors_folder() / digest(self._order.identity, precision)[:32]
-        else:
-            self._scratch = tempfile.TemporaryDirectory(prefix="probekit-")
-            folder = Path(self._scratch.name)
-        self._store = Store(folder, f"{encoder.label} in {precision}")
+        self._scratch = None if self._order.identity else tempfile.TemporaryDirectory(prefix="probekit-")
+        self._store = Store(Path(self._scratch.name)) if self._scratch else store_for(self._order)
 
     def _group(self, usages: Iterable[Usage]) -> list[list[Usage]]:
         """What must be encoded together: a word's usages under word scope, and otherwise a text's."""
@@ -88,9 +69,8 @@ class CachedEncoder:
         """Encode what is missing. Each chunk is written while the next is encoded."""
         units, started = self.missing(), time.perf_counter()
         if units:
-            size = GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
             # A word-scope encoder gets one word a call.
-            chunks = units if self._word_scope else list(_chunks(units, size))
+            chunks = units if self._word_scope else list(chunks_of(units, chunk_size(machines)))
             results = machines.encode(self._order, chunks)
             total = sum(map(_characters, chunks))
             with progress.task(description, total) as advance, ThreadPoolExecutor(1) as writer:
@@ -109,19 +89,10 @@ class CachedEncoder:
         self._store.add({self._keys[usage]: item for usage, item in zip(chunk, items, strict=True)})
 
     def _tally(self, encoded: int, seconds: float) -> Tally:
-        usages, traits = {key: usage for usage, key in self._keys.items()}, self.encoder.traits
-        tally = Tally(len(usages), encoded, seconds)
-        forms: dict[str, Counter[str]] = defaultdict(Counter)
-        for key, usage in usages.items():
-            if slot := self._store.slot(key, self._order.depth):
-                tally.dropped.update([slot.declined] if slot.declined else [])
-                one_span = _ONE_SPAN if usage.rest and not traits.reads_rest else None
-                for note in filter(None, [*slot.notes, one_span, traits.caveat(usage)]):
-                    forms[note][usage.shown_form] += 1
-        for note, own in forms.items():
-            tally.notes[note] = own.total()
-            is_general = own.total() == len(usages) and len(own) > 8
-            tally.noted[note] = [] if is_general else [form for form, _ in own.most_common(_FORMS_NOTED)]
+        tally, traits = Tally(0, encoded, seconds), self.encoder.traits
+        for key, usage in {key: usage for usage, key in self._keys.items()}.items():
+            slot = self._store.slot(key, self._order.depth)
+            tally.add(usage, slot.declined if slot else None, slot.notes if slot else (), traits)
         return tally
 
     def item(self, usage: Usage, machines: Machines) -> Item:
@@ -139,29 +110,43 @@ class CachedEncoder:
         self, usages: Sequence[Usage], layers: Sequence[int], machines: Machines
     ) -> tuple[Sequence[Usage], Array]:
         """The usages that were not declined, and their vectors at these positions among the layers."""
-        kept: list[Usage] = []
-        vectors = np.empty((0, len(layers), 0), np.float32)
-        for usage in usages:
-            item = self.item(usage, machines)
-            if item.declined:
-                continue
-            if not kept:
-                vectors = np.empty((len(usages), len(layers), item.vectors.shape[1]), np.float32)
-            if item.vectors.shape[1] != vectors.shape[2]:
-                raise ProbekitError(
-                    f"The encoder {self.encoder.label} gave vectors of different widths. If it was changed, "
-                    "change its fingerprint; if its vectors compare only within a word, set scope = 'word'."
-                )
-            vectors[len(kept)] = item.vectors[list(layers)]
-            kept.append(usage)
-        return kept, vectors[: len(kept)]
+        return stacked(self.encoder, usages, (self.item(usage, machines) for usage in usages), layers)
+
+
+def store_for(order: Order) -> Store:
+    folder = vectors_folder() / digest(order.identity, order.precision)[:32]
+    return Store(folder, f"{order.encoder.label} in {order.precision}")
+
+
+def stacked(
+    encoder: Named[Encoder], usages: Sequence[Usage], items: Iterable[Item], layers: Sequence[int]
+) -> tuple[Sequence[Usage], Array]:
+    kept: list[Usage] = []
+    vectors = np.empty((0, len(layers), 0), np.float32)
+    for usage, item in zip(usages, items, strict=True):
+        if item.declined:
+            continue
+        if not kept:
+            vectors = np.empty((len(usages), len(layers), item.vectors.shape[1]), np.float32)
+        if item.vectors.shape[1] != vectors.shape[2]:
+            raise ProbekitError(
+                f"The encoder {encoder.label} gave vectors of different widths. If it was changed, "
+                "change its fingerprint; if its vectors compare only within a word, set scope = 'word'."
+            )
+        vectors[len(kept)] = item.vectors[list(layers)]
+        kept.append(usage)
+    return kept, vectors[: len(kept)]
+
+
+def chunk_size(machines: Machines) -> int:
+    return GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
 
 
 def _characters(usages: Sequence[Usage]) -> int:
     return sum(map(len, {usage.text for usage in usages}))
 
 
-def _chunks(units: Iterable[list[Usage]], characters: int) -> Iterator[list[Usage]]:
+def chunks_of(units: Iterable[list[Usage]], characters: int) -> Iterator[list[Usage]]:
     chunk: list[Usage] = []
     size = 0
     for unit in units:

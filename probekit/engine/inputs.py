@@ -68,6 +68,7 @@ def filled_in(name: str, request: Request, registry: Registry) -> Draft:
     draft = read_draft(path, registry)
     draft.origin.is_command = True
     corpus, words = corpus_of(command, request, registry, draft.notes)
+    draft.files += _words_and_lists(request.words)[1]
     if words:
         draft.set("experiment.words", words, "--word")
     draft.set("corpora", [corpus], "The input")
@@ -80,6 +81,8 @@ def filled_in(name: str, request: Request, registry: Registry) -> Draft:
     for key, value in request.flags.items():
         if not (flag := command.flags.get(key)):
             raise ProbekitError(f"The command {name} has no flag '{key}'. {suggest(key, command.flags)}")
+        if flag.type == "path" and hasattr(value, "columns"):
+            value = _saved(value, f"{key}.jsonl")
         if value is not None:
             draft.set(flag.sets, _as_lexicon(value, flag.file_lexicon, registry), f"--{key}")
     return draft
@@ -188,10 +191,10 @@ def _in_memory(source: Any, language: str, reading: dict[str, Any]) -> dict[str,
     return {"name": Usages(under_one_spelling(usages, language, notes), language, notes), "label": "usages"}
 
 
-def _saved(documents: Any) -> Path:
-    """A DataFrame of documents as a file, which lasts as long as the program."""
+def _saved(documents: Any, name: str = "documents.jsonl") -> Path:
+    """A DataFrame as a file, which lasts as long as the program."""
     atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="probekit-"), ignore_errors=True)
-    path = Path(folder) / "documents.jsonl"
+    path = Path(folder) / name
     rows = documents.astype(object).where(documents.notna(), None).to_dict("records")
     path.write_text("".join(json.dumps(plain(row), default=str) + "\n" for row in rows))
     return path

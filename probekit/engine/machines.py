@@ -28,7 +28,8 @@ class Machines(Workers, Protocol):
     @property
     def devices(self) -> Sequence[str]: ...
 
-    def encode(self, order: Order, chunks: Sequence[Sequence[Usage]]) -> Iterator[list[Item]]: ...
+    def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
+        """Chunks are taken only a few ahead of the results. An empty one loads no model."""
 
     def close(self) -> None: ...
 

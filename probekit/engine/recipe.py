@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from probekit.components import Named
@@ -52,6 +53,8 @@ class Recipe:
     components: Sequence[tuple[str, Named[Any]]]
     #: What a command has to say of the input that it filled in.
     notes: Sequence[str] = ()
+    #: Every path that it names or was read from, resolved.
+    files: frozenset[Path] = frozenset()
 
     def resolved(self) -> dict[str, Any]:
         """The recipe with every default filled in. It runs again as it stands."""
@@ -73,6 +76,8 @@ class Draft:
     document: dict[str, Any]
     origin: Origin
     notes: list[str] = field(default_factory=list)
+    #: Those that a command has read to fill it in.
+    files: list[Path] = field(default_factory=list)
 
     def set(self, dotted: str, value: Any, flag: str) -> None:
         if dotted == "experiment.name" and self.origin.is_command:
@@ -100,7 +105,12 @@ def load_recipe(
     for dotted, value in (settings or {}).items():
         draft.set(dotted, value, f"--set {dotted}")
     built = _build(draft.document, Builder(registry, draft.origin, {"encoding": encoding}))
-    return replace(built, notes=draft.notes)
+    options = (
+        own for _, named in built.components for value in named.options.values() for own in as_list(value)
+    )
+    paths = [own for own in options if isinstance(own, Path) or (isinstance(own, str) and os.path.isabs(own))]  # noqa: PTH117
+    files = (Path(own).resolve() for own in (*paths, *draft.files, draft.origin.file) if own)
+    return replace(built, notes=draft.notes, files=frozenset(files))
 
 
 def parse_setting(text: str) -> tuple[str, Any]:

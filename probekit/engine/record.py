@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from probekit.components import Named
-from probekit.engine.encoding import Tally
 from probekit.engine.schedule import Schedule
+from probekit.engine.tally import Tally
 from probekit.protocols import Encoder
 from probekit.system.files import digest, file_digest
 
@@ -50,7 +50,7 @@ def run_record(
     others = [
         (named.label, _about(named))
         for kind, named in recipe.components
-        if kind in ("lexicon", "corpus") and named not in listed
+        if kind in ("lexicon", "corpus", "experiment") and named not in listed
     ]
     return {
         "format": FORMAT,

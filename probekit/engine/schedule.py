@@ -1,7 +1,9 @@
 """A run's first phase: which corpus meets which encoder, on which usages, and what has to be skipped."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from probekit.analysis.sampling import background
@@ -43,6 +45,17 @@ class Schedule:
     skipped: list[Skipped] = field(default_factory=list)
     #: Encoders whose model is still to be downloaded.
     downloads: list[Listed[Encoder]] = field(default_factory=list)
+    #: What an interrupted stream would resume from.
+    journals: list[Path] = field(default_factory=list)
+
+    def inputs(self) -> frozenset[Path]:
+        """The files that the recipe names, and those that its corpora have read so far."""
+        read = (file for job in self.jobs for file in job.corpus.traits.provenance().files)
+        return self.recipe.files | {Path(file).resolve() for file in read}
+
+    def drop_journals(self) -> None:
+        for folder in self.journals:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def skip(self, kind: str, listed: Listed[Any], error: Unavailable) -> None:
         if not listed.optional or self.strict:

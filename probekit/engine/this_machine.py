@@ -24,8 +24,9 @@ _SECONDS_TO_START_PROCESSES = 4
 
 
 class ThisMachine:
-    def __init__(self, device: str | None) -> None:
-        self._device = device
+    def __init__(self, device: str | None, keeps_models: bool = False) -> None:
+        self._device, self._keeps_models = device, keeps_models
+        self._kept: dict[tuple[Named[Encoder], str], Named[Encoder]] = {}
         if device:
             _ = self.devices
 
@@ -33,14 +34,17 @@ class ThisMachine:
     def devices(self) -> Sequence[str]:
         return resolve_devices(self._device)
 
-    def encode(self, order: Order, chunks: Sequence[Sequence[Usage]]) -> Iterator[list[Item]]:
+    def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
         # Each device gets a fresh encoder, whose model is freed afterwards. A ready object is not copied.
         encoder = order.encoder
         idle: SimpleQueue[tuple[Named[Encoder], Runtime]] = SimpleQueue()
-        devices = self.devices[: len(chunks) if encoder.factory else 1]
+        devices = self.devices[: None if encoder.factory else 1]
+        kept = self._kept if self._keeps_models else {}
         for device in devices:
             runtime = Runtime(device, order.precision, order.depth)
-            idle.put((encoder.but() if encoder.factory else encoder, runtime))
+            idle.put(
+                (kept.setdefault((encoder, device), encoder.but() if encoder.factory else encoder), runtime)
+            )
 
         def on_an_idle_device(chunk: Sequence[Usage]) -> list[Item]:
             own, runtime = idle.get()
@@ -75,4 +79,4 @@ class ThisMachine:
                 yield from parallel(joblib.delayed(function)(rest) for rest in remaining)
 
     def close(self) -> None:
-        pass
+        self._kept.clear()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probekit.analysis.senses import members
+from probekit.analysis.senses import leaves, members
 from probekit.analysis.spaces import plane
 from probekit.points import NOISE, Array, Points
 from probekit.present.wording import count_of
@@ -10,12 +10,15 @@ from probekit.results import Cluster
 from probekit.usage import Usage
 
 
-def clusters_of(usages: Sequence[Usage], points: Points, labels: Array) -> list[Cluster]:
+def clusters_of(
+    usages: Sequence[Usage], points: Points, labels: Array, with_trees: bool = False
+) -> list[Cluster]:
     """The largest first, each with its most typical usages first, and their places in a scatter plot."""
     places, clusters = plane(points.vectors), []
     for number, inside in members(points, labels).items():
         name = "In no cluster" if number == NOISE else f"Cluster {number + 1}"
         title = f"{name}: {count_of(len(inside), 'usage')} ({len(inside) / len(usages):.0%})"
         dots = [(x, y) for x, y in places[inside].tolist()]
-        clusters.append(Cluster(title, [usages[index] for index in inside], places=dots))
+        tree = leaves(points.vectors[inside]) if with_trees else ()
+        clusters.append(Cluster(title, [usages[index] for index in inside], places=dots, tree=tree))
     return clusters

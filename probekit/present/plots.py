@@ -32,3 +32,17 @@ def panels(
 def layer_plot(name: str, caption: str, means: pd.DataFrame, y: str, y_label: str, lines: str) -> Figure:
     """A panel for each corpus and encoder, with a line for each value in the column `lines`."""
     return Figure(name, caption, panels(means, y, y_label, lines))
+
+
+def shares_panel(
+    word: str, x_label: str, shares: pd.DataFrame, x: str, are_ordered: bool | None = None
+) -> Panel:
+    """One word's senses by group: lines if the groups are in order, as numbers are, and otherwise bars."""
+    if are_ordered is None:
+        are_ordered = shares[x].nunique() > 2 and bool(shares[x].astype(str).str.match(r"\d").all())
+    series = [
+        Series(str(sense), own[x], own.share, own.low, own.high, "line" if are_ordered else "bars")
+        for sense, own in shares.groupby("sense", sort=False)
+        if own.share.any()
+    ]
+    return Panel(word, x_label[:1].upper() + x_label[1:], "Share of the usages", series)

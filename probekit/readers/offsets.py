@@ -69,8 +69,15 @@ def check_offsets(word: str, text: str, span: Span, language: str | None, where:
     # Real data points at a compound's part, and at forms that no dictionary has.
     holds_it = inside and name in fold(form, language) and form == form.strip()
     for how, other in _other_countings(text, start, end):
-        tidy = inside and not _is_whole(text, span) and _is_whole(text, other) and not UNSPACED.search(form)
-        exact = selects(word, text, (other,), language) and (UNSPACED.search(word) or _is_whole(text, other))
+        tidy = (
+            inside
+            and not is_whole_word(text, span)
+            and is_whole_word(text, other)
+            and not UNSPACED.search(form)
+        )
+        exact = selects(word, text, (other,), language) and (
+            UNSPACED.search(word) or is_whole_word(text, other)
+        )
         if not holds_it and (exact or (tidy and fold(text[other[0]])[:1] == name[:1])):
             raise ProbekitError(
                 f"{told}, but '{word}' is at {other[0]}:{other[1]}. "
@@ -95,7 +102,7 @@ def doubts_about_offsets(doubtful: list[Usage]) -> list[str]:
     return [f"{note} They are kept as given, so check that they are meant."] if doubtful else []
 
 
-def _is_whole(text: str, span: Span) -> bool:
+def is_whole_word(text: str, span: Span) -> bool:
     start, end = span
     return all(text[at].isalnum() for at in (start, end - 1)) and not any(
         cuts_a_word(text, at) for at in span

@@ -12,7 +12,7 @@ from probekit.readers.paragraphs import Layout as Layout
 from probekit.readers.paragraphs import paragraphs_in
 from probekit.readers.tables import table_suffix
 from probekit.system import progress
-from probekit.system.files import open_text
+from probekit.system.files import UNFINISHED_SAVE, open_text
 
 #: A longer sentence is cut at white space.
 MAX_SENTENCE_CHARACTERS = 1500
@@ -28,7 +28,8 @@ def files_under(folder: Path) -> list[Path]:
     """At any depth and in order, but for hidden files and an earlier run's tables and figures."""
     with os.scandir(folder) as listing:
         entries = {entry.name: entry for entry in listing if not entry.name.startswith(".")}
-    ours = ("tables", "figures") if {"run.json", "report.html"} <= entries.keys() else ()
+    is_a_run = {"run.json", "report.html"} <= entries.keys() or (folder / UNFINISHED_SAVE).exists()
+    ours = ("tables", "figures") if is_a_run else ()
     files = []
     for name, entry in sorted(entries.items()):
         if entry.is_file():

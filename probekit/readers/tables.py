@@ -19,7 +19,7 @@ SEPARATORS = "\t;,|"
 HEADER_WITHIN_LINES = 50
 MAX_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 1_000_000
-_MISSING = ("NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL")
+MISSING = ("NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL")
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 
 
@@ -43,7 +43,7 @@ class Row:
 
     def is_missing(self, column: str) -> bool:
         """Whether the cell holds what R, pandas or a spreadsheet writes for no value."""
-        return str(self.cells.get(column)).strip() in _MISSING and isinstance(self.cells[column], str)
+        return str(self.cells.get(column)).strip() in MISSING and isinstance(self.cells[column], str)
 
     def others(self, *ours: str) -> dict[str, str]:
         """All but some columns, as metadata."""

@@ -9,7 +9,8 @@ from typing import Any
 
 from probekit.errors import ProbekitError
 from probekit.language.targets import identity
-from probekit.readers.offsets import check_offsets, doubts_about_offsets, locate, selects
+from probekit.readers.guards import needs_guard
+from probekit.readers.offsets import Span, check_offsets, doubts_about_offsets, is_whole_word, locate, selects
 from probekit.readers.tables import Row, read_table, records
 from probekit.system.files import user_path
 from probekit.tokens import fold
@@ -48,7 +49,10 @@ def read_usages(
 
 
 def usages_from_rows(
-    rows: Iterable[Row], language: str | None = None, notes: list[str] | None = None
+    rows: Iterable[Row],
+    language: str | None = None,
+    notes: list[str] | None = None,
+    repeats_ids: bool = False,
 ) -> Iterator[Usage]:
     """A usage with no id gets its position among the usages, from 1. `notes` is added to at the end."""
     seen: set[tuple[str, str]] = set()
@@ -59,7 +63,7 @@ def usages_from_rows(
         missing.update(absent)
         row = Row(row.where, {column: cell for column, cell in row.cells.items() if column not in absent})
         usage, fits = _usage(row, str(position), language)
-        if (usage.key, usage.id) in seen:
+        if (usage.key, usage.id) in seen and not repeats_ids:
             raise ProbekitError(f"{row.where}: '{usage.key}' already has a usage with the id '{usage.id}'.")
         seen.add((usage.key, usage.id))
         doubtful += [] if fits else [usage]
@@ -71,7 +75,9 @@ def usages_from_rows(
         notes += doubts_about_offsets(doubtful)
 
 
-def under_one_spelling(usages: list[Usage], language: str | None, notes: list[str]) -> list[Usage]:
+def under_one_spelling(
+    usages: list[Usage], language: str | None, notes: list[str], repeats_ids: bool = False
+) -> list[Usage]:
     """`bank` and `Bank` are one word, unless the language tells them apart or that would confuse two ids."""
     counts = Counter(usage.word for usage in usages)
     alike: dict[str, list[str]] = defaultdict(list)
@@ -86,7 +92,7 @@ def under_one_spelling(usages: list[Usage], language: str | None, notes: list[st
     merged = [
         replace(u, word=renamed[u.word]) if renamed.get(u.word, u.word) != u.word else u for u in usages
     ]
-    if len({(u.key, u.id) for u in merged}) < len({(u.key, u.id) for u in usages}):
+    if not repeats_ids and len({(u.key, u.id) for u in merged}) < len({(u.key, u.id) for u in usages}):
         merged, renamed = usages, {word: word for word in renamed}
     for words in (words for words in alike.values() if len(words) > 1):
         named, kept = " and ".join(f"'{word}'" for word in words), {renamed[word] for word in words}
@@ -114,6 +120,8 @@ def _usage(row: Row, position: str, language: str | None) -> tuple[Usage, bool]:
     later = meta.pop("rest", "") if _SPANS.fullmatch(meta.get("rest", "")) else ""
     rest = tuple((int(a), int(b)) for a, b in re.findall(r"(\d+)(?:\.0)?\s*,\s*(\d+)", later))
     start, end, fits = row.whole_number("start"), row.whole_number("end"), True
+    if start and end and _lost_its_guard(word, text, ((start, end), *rest), language):
+        (start, end), rest = (start - 1, end - 1), tuple((a - 1, b - 1) for a, b in rest)
     if start is None and end is None:
         (start, end), *found = locate(word.split()[0] if rest else word, text, language, row.where)
         rest = rest or tuple(found)
@@ -125,6 +133,17 @@ def _usage(row: Row, position: str, language: str | None) -> tuple[Usage, bool]:
         fits = check_offsets(word, text, (start, end), language, row.where)
     labels = (row.text("id") or position, row.text("pos") or None, row.text("sense") or None)
     return Usage(word, text, start, end, *labels, source=row.where, meta=meta, rest=rest), fits
+
+
+def _lost_its_guard(word: str, text: str, spans: tuple[Span, ...], language: str | None) -> bool:
+    """Whether the offsets still count the apostrophe that we put first, and that a spreadsheet took away."""
+
+    def fit(own: tuple[Span, ...]) -> tuple[bool, bool]:
+        is_inside = all(0 <= start < end <= len(text) for start, end in own)
+        is_whole = is_inside and all(is_whole_word(text, span) for span in own)
+        return is_inside and selects(word, text, own, language), is_whole
+
+    return needs_guard(text) and fit(tuple((start - 1, end - 1) for start, end in spans)) > fit(spans)
 
 
 def text_of(row: Row) -> str:

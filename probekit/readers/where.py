@@ -20,7 +20,7 @@ class Where:
             column, equals, value = (part.strip() for part in condition.partition("="))
             if not column or not equals or column[-1] in "<>!" or value.startswith("="):
                 raise ProbekitError(f"--where {condition}: write COLUMN=VALUE, as in party=LAB.")
-            self._wanted[column.lower()][_compared(value)] = value
+            self._wanted[column.lower()][compared(value)] = value
         self._columns: set[str] = set()
         self._values: dict[str, dict[str, str]] = defaultdict(dict)
         self._passed = self._failed = 0
@@ -34,18 +34,19 @@ class Where:
         for column, wanted in self._wanted.items():
             # A table's column `id` is written out as `meta_id`, and may be asked for so.
             value = meta.get(column, meta.get(column.removeprefix("meta_"), ""))
-            if (folded := _compared(value)) in wanted or len(self._values[column]) < _VALUES_KEPT:
+            if (folded := compared(value)) in wanted or len(self._values[column]) < _VALUES_KEPT:
                 self._values[column][folded] = value
             passed &= folded in wanted
         self._passed += passed
         self._failed += not passed
         return passed
 
+    def keeps(self, usage: Usage) -> bool:
+        """Its `pos` and `sense` count as columns."""
+        return not self or self.passes({"pos": usage.pos or "", "sense": usage.sense or "", **usage.meta})
+
     def among(self, usages: list[Usage], notes: list[str]) -> list[Usage]:
-        """The usages that pass. Their `pos` and `sense` count as columns."""
-        if not self:
-            return usages
-        kept = [u for u in usages if self.passes({"pos": u.pos or "", "sense": u.sense or "", **u.meta})]
+        kept = list(filter(self.keeps, usages))
         notes += self.outcome()
         return kept
 
@@ -54,8 +55,7 @@ class Where:
         notes = []
         for column, wanted in self._wanted.items():
             if not {column, column.removeprefix("meta_")} & self._columns:
-                known = suggest(column, sorted(self._columns)) if self._columns else "It has no metadata."
-                raise ProbekitError(f"--where: the input has no column '{column}'. {known}")
+                raise no_such_column("--where", column, self._columns)
             for folded in sorted(wanted.keys() - self._values[column].keys()):
                 hint = suggest(wanted[folded], sorted(filter(None, self._values[column].values()))[:30])
                 notes.append(f"--where: nothing has {column}={wanted[folded]}. {hint}")
@@ -65,6 +65,15 @@ class Where:
         return [f"Only the part where {' and '.join(kept)} is used.", *notes] if self._wanted else []
 
 
-def _compared(value: str) -> str:
+def no_such_column(flag: str, column: str, columns: Iterable[str]) -> ProbekitError:
+    known = (
+        suggest(column, own)
+        if (own := set(columns))
+        else "It has no metadata: see --metadata and --name-pattern."
+    )
+    return ProbekitError(f"{flag}: the input has no column '{column}'. {known}")
+
+
+def compared(value: str) -> str:
     """pandas writes the year 1999 as 1999.0 if its column has an empty cell."""
     return re.sub(r"^(\d+)\.0$", r"\1", fold(value.strip()))

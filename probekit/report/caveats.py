@@ -34,7 +34,12 @@ def caveats(record: Mapping[str, Any]) -> list[str]:
             if about["dropped"]:
                 counts = "; ".join(f"{count:,} {reason}" for reason, count in about["dropped"].items())
                 lines.append(f"{label}: left out {counts}.")
-    for encoding in record["encodings"]:
+    return lines + of_encodings(record["encodings"])
+
+
+def of_encodings(encodings: Iterable[Mapping[str, Any]]) -> list[str]:
+    lines = []
+    for encoding in encodings:
         pair = f"{encoding['encoder']} on {encoding['corpus']}"
         lines += [
             f"{pair}: dropped {count_of(n, 'usage')}, as {why}." for why, n in encoding["dropped"].items()

@@ -1,11 +1,13 @@
 """How one value is shown to a reader, in any medium."""
 
+from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from probekit.analysis.frames import COUNTS
 from probekit.report.text import printable
 
 
@@ -21,14 +23,27 @@ def shown(value: Any, column: str = "") -> str:
     if isinstance(value, Real):
         if column == "frequency":
             return f"{float(value):.3g}" if float(value) < 100 else f"{float(value):.0f}"
-        is_p_value = column == "p" or column.startswith(("p_", "p "))
+        is_p_value = column in ("p", "q") or column.startswith(("p_", "p "))
         return "<0.001" if is_p_value and float(value) < 0.001 else f"{float(value):z.3f}"
     return printable(str(value))
 
 
 def shown_rows(frame: pd.DataFrame) -> list[list[str]]:
+    return list(each_shown_row(frame))
+
+
+def each_shown_row(frame: pd.DataFrame) -> Iterator[list[str]]:
     columns = [str(column) for column in frame.columns]
-    return [list(map(shown, row, columns)) for row in frame.itertuples(index=False)]
+    whole = {at: own.astype("Int64") for at, (_, own) in enumerate(frame.items()) if _holds_counts(own)}
+    cells = (whole.get(at, own) for at, (_, own) in enumerate(frame.items()))
+    return (list(map(shown, row, columns)) for row in zip(*cells, strict=True))
+
+
+def _holds_counts(column: pd.Series) -> bool:
+    """An empty cell turns a column of counts into floats. Scores of just 0 and 1 are no counts."""
+    if column.dtype != float or (known := column.dropna()).empty:
+        return False
+    return bool((known % 1 == 0).all()) and (column.name in COUNTS or 1 < known.max() < 1e15)
 
 
 def numeric_columns(frame: pd.DataFrame) -> list[bool]:

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib
@@ -20,6 +20,8 @@ COLOURS = (
     "#56b4e9", "#332288", "#999933", "#882255", "#777777",
 )  # fmt: skip
 _MARKERS = "os^Dv"
+#: What a telephone shows at full size.
+_NARROW_INCHES = 3.9
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
@@ -36,39 +38,57 @@ _STYLE: dict[Any, Any] = {
 
 
 def draw(figure: Figure) -> dict[str, bytes]:
-    """The figure as "svg" and "pdf". The same description gives the same bytes."""
+    """The figure as "svg", "pdf" and, unless it is small, a "narrow" SVG. It is the same each time."""
     count = len(figure.panels)
+    if figure.is_small:
+        return _drawn(figure, 1, _NARROW_INCHES, ("svg", "pdf"))
     columns = 2 if count == 4 else min(count, 3)
-    rows = -(-count // columns)
+    files = _drawn(figure, columns, {1: 6.4, 2: 9.0, 3: 10.0}[columns], ("svg", "pdf"))
+    return files | {"narrow": _drawn(figure, 1, _NARROW_INCHES, ("svg",))["svg"]}
+
+
+def _drawn(figure: Figure, columns: int, inches: float, kinds: Sequence[str]) -> dict[str, bytes]:
+    rows = -(-len(figure.panels) // columns)
     labels = list(dict.fromkeys(series.label for panel in figure.panels for series in panel.series))
     numbers = {label: number for number, label in enumerate(labels)}
-    with matplotlib.rc_context(_STYLE | {"svg.hashsalt": figure.name}), warnings.catch_warnings():
+    named = [label for label in labels if label]
+    texts = [textwrap.fill(printable(label), int(inches * 11)) for label in named]
+    across = max(1, min(len(named), int(inches * 12 / (max(map(len, texts), default=0) + 7))))
+    legend_inches = 0.5 if inches > _NARROW_INCHES else 0.2 * -(-len(named) // across) - 0.4 * rows
+    sideways = (np.size(series.x) for panel in figure.panels if panel.is_sideways for series in panel.series)
+    row_inches = max(3.0, 0.18 * max(sideways, default=0) + 0.8)
+    # Ids must differ between the drawings of one page.
+    style: Any = _STYLE | {"svg.hashsalt": f"{figure.name} {inches}"}
+    with matplotlib.rc_context(style), warnings.catch_warnings():
         # The SVG holds text, which a browser draws in any script. Only the PDF lacks such glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        size = ({1: 6.4, 2: 9.0, 3: 10.0}[columns], 3.0 * rows + 0.5)
-        canvas = matplotlib.figure.Figure(figsize=size, layout="constrained")
+        canvas = matplotlib.figure.Figure(
+            figsize=(inches, row_inches * rows + legend_inches), layout="constrained"
+        )
         handles: dict[str, Any] = {}
         for position, panel in enumerate(figure.panels, 1):
-            handles |= _draw_panel(canvas.add_subplot(rows, columns, position), panel, numbers)
-        if named := [label for label in labels if label and label in handles]:
-            texts = [printable(label) for label in named]
-            across = max(1, min(len(named), int(size[0] * 12 / (max(map(len, texts)) + 7))))
-            canvas.legend(
-                [handles[n] for n in named], texts, loc="outside lower center", ncols=across, frameon=False
+            handles |= _draw_panel(
+                canvas.add_subplot(rows, columns, position), panel, numbers, int(14 * inches / columns)
             )
+        if named:
+            place: Any = "outside lower center"
+            canvas.legend([handles[label] for label in named], texts, loc=place, ncols=across, frameon=False)
         files = {}
-        for kind, metadata in (("svg", {"Date": None}), ("pdf", {"CreationDate": None})):
+        for kind in kinds:
             stream = io.BytesIO()
-            canvas.savefig(stream, format=kind, metadata=metadata)
+            canvas.savefig(stream, format=kind, metadata={"Date" if kind == "svg" else "CreationDate": None})
             canvas.set_layout_engine("none")
             files[kind] = stream.getvalue()
     return files
 
 
-def _draw_panel(axes: Any, panel: Panel, numbers: Mapping[str, int]) -> dict[str, Any]:
+def _draw_panel(axes: Any, panel: Panel, numbers: Mapping[str, int], characters: int) -> dict[str, Any]:
+    """About `characters` fit along its axis."""
     bars = [series for series in panel.series if series.style == "bars"]
     xs = [value for series in panel.series for value in np.asarray(series.x, dtype=object)]
     categories = list(dict.fromkeys(xs)) if bars or any(isinstance(value, str) for value in xs) else []
+    if panel.is_sideways:
+        return _draw_sideways(axes, panel, categories, numbers)
     handles = {}
     for series in panel.series:
         given = np.asarray(series.x, dtype=object)
@@ -86,12 +106,38 @@ def _draw_panel(axes: Any, panel: Panel, numbers: Mapping[str, int]) -> dict[str
         axes.xaxis.set_minor_formatter(lambda value, _: "")
     elif categories:
         names = [textwrap.fill(printable(str(value)), 11, break_long_words=False) for value in categories]
-        axes.set_xticks(range(len(categories)), names)
+        widest = max(len(line) for name in names for line in name.splitlines() or [""])
+        if (widest + 1) * len(names) <= characters:
+            axes.set_xticks(range(len(names)), names)
+        else:
+            # Groups in order can be read from some of their names.
+            shown = range(0, len(names), 1 if bars else -(-4 * len(names) // characters))
+            slanted = [textwrap.shorten(names[at], 24, placeholder="…") for at in shown]
+            axes.set_xticks(shown, slanted, rotation=45, ha="right", rotation_mode="anchor")
         axes.grid(False, axis="x")
     elif all(float(value).is_integer() for value in xs):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axes.set(xlabel=printable(panel.x_label), ylabel=printable(panel.y_label))
     axes.set_title(textwrap.fill(printable(panel.title), 44), loc="left")
+    return handles
+
+
+def _draw_sideways(axes: Any, panel: Panel, names: list[Any], numbers: Mapping[str, int]) -> dict[str, Any]:
+    handles = {}
+    for series in panel.series:
+        rows = [names.index(name) for name in np.asarray(series.x, dtype=object)]
+        colour, style = (
+            COLOURS[numbers[series.label] % len(COLOURS)],
+            {"line": "-", "dashed": "--"}.get(series.style, "o"),
+        )
+        if series.low is not None and series.high is not None:
+            axes.hlines(
+                rows, np.asarray(series.low, float), np.asarray(series.high, float), color=colour, lw=1
+            )
+        handles[series.label] = axes.plot(np.asarray(series.y, float), rows, style, color=colour, ms=4)[0]
+    axes.set_yticks(range(len(names)), [printable(str(name))[:30] for name in names])
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=printable(panel.y_label), ylabel=printable(panel.x_label))
+    axes.set_title(printable(panel.title), loc="left")
     return handles
 
 

@@ -2,53 +2,107 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import count
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from probekit.report import caveats
+from probekit.present.glossary import headings
+from probekit.present.wording import count_of
+from probekit.readers.tables import MISSING
+from probekit.report import caveats, downloads, figures, sentences
 from probekit.report.cells import numeric_columns, shown_rows
-from probekit.report.figures import COLOURS
+from probekit.report.terms import Terms
 from probekit.report.text import printable
-from probekit.results import Result
-from probekit.usage import Usage
+from probekit.results import Block, Cluster, Figure, Result, WordEntry, WordList
 
-_CONTEXT_CHARACTERS = 300
+#: For each figure's name, its bytes in each form.
+Drawings = Mapping[str, Mapping[str, bytes]]
 _COMMAND = re.compile("`(probekit [^`]+)`")
+#: Sentences open so many at a time.
+_FOLD_SIZE = 200
 
 
-def render(result: Result, record: Mapping[str, Any], drawings: Mapping[str, bytes]) -> str:
+def blocks_of(result: Result) -> Iterator[Block]:
+    """With those inside a word's entry."""
+    for block in (block for section in result.sections for block in section.blocks):
+        yield block
+        if isinstance(block, WordList):
+            yield from (inner for entry in block.entries for inner in entry.blocks)
+
+
+def figures_of(result: Result) -> list[Figure]:
+    return [block for block in blocks_of(result) if isinstance(block, Figure) and block.panels]
+
+
+def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str:
     environment = Environment(
-        loader=PackageLoader("probekit.report", "."),
+        loader=PackageLoader("probekit.report", "assets"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else "" if value is None else value,
     )
+    lists = [block for block in blocks_of(result) if isinstance(block, WordList)]
+    entries = (entry for own in lists for entry in own.entries)
+    anchors = {id(entry): f"word-{number}" for number, entry in enumerate(entries, 1)}
+    table_numbers = count(1)
     return environment.get_template("page.html.jinja").render(
         result=result,
         record=record,
         skipped=caveats.skipped(record),
         caveats=caveats.caveats(record),
         recipe=json.dumps(record["recipe"], indent=2, ensure_ascii=False, default=repr),
-        # matplotlib has escaped the text inside.
-        drawings={name: Markup(svg[svg.index(b"<svg") :].decode()) for name, svg in drawings.items()},
-        colours=COLOURS,
+        terms=Terms(result.terms),
         kind_of=lambda block: type(block).__name__,
+        count_of=count_of,
+        split_at_commands=_COMMAND.split,
+        drawings=drawings,
+        # matplotlib has escaped the text inside.
+        inline=lambda svg: Markup(svg[svg.index(b"<svg") :].decode()),
+        labels_of=lambda figure: [own for p in figure.panels for own in (p.x_label, p.y_label)],
+        headings=lambda frame: headings(frame.columns, [*record["corpora"], *record["encoders"]]),
         shown_rows=shown_rows,
         numeric_columns=numeric_columns,
-        in_context=_in_context,
-        split_at_commands=_COMMAND.split,
+        next_table_name=lambda: f"table-{next(table_numbers)}",
+        word_anchors=partial(_word_anchors, lists, anchors),
+        anchor_of=lambda entry: anchors[id(entry)],
+        sentence=sentences.list_item,
+        as_cluster=Cluster,
+        coloured=sentences.coloured,
+        colours=figures.COLOURS,
+        fold_size=_FOLD_SIZE,
+        not_names=MISSING,
+        packed=downloads.packed,
+        most_rows=downloads.MOST_ROWS,
+        table_files=downloads.table_files,
+        inventory_rows=downloads.inventory_rows,
     )
 
 
-def _in_context(usage: Usage) -> tuple[str, str, str]:
-    before, after = usage.text[: usage.start], usage.text[usage.end :]
-    if len(before) > _CONTEXT_CHARACTERS:
-        before = "…" + before[-_CONTEXT_CHARACTERS:]
-    if len(after) > _CONTEXT_CHARACTERS:
-        after = after[:_CONTEXT_CHARACTERS] + "…"
-    return before, usage.form, after
+def in_a_frame(result: Result, record: Mapping[str, Any]) -> str:
+    """For a notebook, whose own styles and ids must stay apart from the page's."""
+    page = render(result, record, {figure.name: figures.draw(figure) for figure in figures_of(result)})
+    frame = Markup('<iframe title="{}" srcdoc="{}" style="width: 100%; height: 44rem; border: 0"></iframe>')
+    return str(frame.format(printable(result.title), page))
+
+
+def _word_anchors(lists: Sequence[WordList], anchors: Mapping[int, str], frame: pd.DataFrame) -> list[str]:
+    """For each row, where its word's sentences are, if the page has them."""
+    entries: dict[str, list[tuple[Mapping[str, str], WordEntry]]] = {}
+    for own in lists if "word" in frame else ():
+        for entry in own.entries:
+            entries.setdefault(entry.word, []).append((own.keys, entry))
+
+    def anchor(row: Mapping[Any, Any]) -> str:
+        for keys, entry in entries.get(row.get("word", ""), ()):
+            if all(row.get(key, cell) == cell for key, cell in keys.items()):
+                return anchors[id(entry)]
+        return ""
+
+    return list(map(anchor, frame.to_dict("records"))) if entries else [""] * len(frame)

@@ -1,13 +1,17 @@
 """Tidy tables as CSV and LaTeX, with users' text kept as text."""
 
+import io
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
-from probekit.report.cells import numeric_columns, shown_rows
+from probekit.readers.guards import needs_guard
+from probekit.report.cells import each_shown_row, numeric_columns
 from probekit.report.text import printable
 
+_ROWS_AT_ONCE = 20_000
 _ROWS_ON_A_PAGE = 40
 _LATEX = str.maketrans(
     {special: f"\\{special}" for special in "&%$#_{}"}
@@ -24,27 +28,44 @@ def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> st
     for column, numeric in zip(frame.columns, numeric_columns(frame), strict=True):
         if numeric or frame.empty:
             continue
-        risky = frame[column].map(_looks_like_a_formula).astype(bool)
+        risky = frame[column].map(needs_guard).astype(bool)
         if risky.any():
             safe[column] = frame[column].astype(object).where(~risky, "'" + frame[column].astype(str))
             if column == "text" and {"start", "end"} <= set(frame.columns):
                 safe[["start", "end"]] = frame[["start", "end"]].add(risky.astype(int), axis=0)
                 if "rest" in frame:
                     safe["rest"] = frame.rest.where(~risky, frame.rest.map(_moved_on, na_action="ignore"))
-    names = [f"'{name}" if _looks_like_a_formula(name) else name for name in frame.columns]
+    names = [f"'{name}" if needs_guard(name) else name for name in frame.columns]
     return str(safe.to_csv(sep=separator, index=False, header=header and names, lineterminator="\r\n"))
 
 
-def _looks_like_a_formula(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.match(r"\s*(?!-\d+([.,]\d+)?\Z)[=+@-]", value))
+def csv_parts(frame: pd.DataFrame) -> Iterator[str]:
+    for first in range(0, len(frame) or 1, _ROWS_AT_ONCE):
+        yield to_csv(frame[first : first + _ROWS_AT_ONCE], header=not first)
+
+
+def csv_lines(frame: pd.DataFrame) -> Iterator[str]:
+    """The header and each row, with any line breaks that its cells hold."""
+    row = ""
+    for line in io.StringIO(to_csv(frame), newline=""):
+        row += line
+        if not row.count('"') % 2:
+            yield row
+            row = ""
 
 
 def _moved_on(spans: Any) -> str:
     return re.sub(r"\d+", lambda offset: str(int(offset[0]) + 1), str(spans))
 
 
-def to_latex(frame: pd.DataFrame) -> str:
+def to_latex(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> str:
     """A booktabs table to `\\input`, with three decimals. A long one is a longtable."""
+    return "".join(latex_lines(frame, columns))
+
+
+def latex_lines(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> Iterator[str]:
+    """`columns` are the columns' own names, if the frame has headings in their place."""
+    headings, frame = frame.columns, frame.set_axis(columns, axis=1) if columns else frame
     long = len(frame) > _ROWS_ON_A_PAGE
     environment = "longtable" if long else "tabular"
     numeric = numeric_columns(frame)
@@ -55,18 +76,11 @@ def to_latex(frame: pd.DataFrame) -> str:
     def line(cells: list[str]) -> str:
         escaped = [cell.translate(_LATEX).replace("--", "-{}-") for cell in cells]
         signed = [f"${c}$" if n and c.startswith("-") else c for c, n in zip(escaped, numeric, strict=True)]
-        return " & ".join(signed) + r" \\"
+        return " & ".join(signed) + " \\\\\n"
 
-    return "\n".join(
-        [
-            rf"% Needs \usepackage{{booktabs{', longtable' if long else ''}}}",
-            rf"\begin{{{environment}}}{{{''.join(aligns)}}}",
-            r"\toprule",
-            line([printable(str(column)) for column in frame.columns]),
-            r"\midrule" + (r"\endhead" if long else ""),
-            *map(line, shown_rows(frame)),
-            r"\bottomrule",
-            rf"\end{{{environment}}}",
-            "",
-        ]
-    )
+    yield f"% Needs \\usepackage{{booktabs{', longtable' if long else ''}}}\n"
+    yield f"\\begin{{{environment}}}{{{''.join(aligns)}}}\n\\toprule\n"
+    yield line([printable(str(heading)) for heading in headings])
+    yield "\\midrule" + ("\\endhead\n" if long else "\n")
+    yield from map(line, each_shown_row(frame))
+    yield f"\\bottomrule\n\\end{{{environment}}}\n"

@@ -16,6 +16,8 @@ from typing import Any, BinaryIO, TextIO
 from probekit.errors import ProbekitError, Unavailable
 from probekit.system.folders import cache_folder
 
+#: Lies in a run's folder while its files are being replaced.
+UNFINISHED_SAVE = ".unfinished-save.json"
 _REMEMBER_DIGESTS_FROM_BYTES = 16 << 20
 
 

@@ -1,8 +1,9 @@
 """The user's own usages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
@@ -28,14 +29,25 @@ class UsagesFile:
     def usages(self) -> list[Usage]:
         return self._usages
 
+    def streamed(self) -> Iterator[Usage]:
+        """With each word spelled as it is in the file."""
+        where, notes = Where(self.where), list[str]()
+        yield from filter(where.keeps, self._read(notes))
+        self._notes = [*notes, *where.outcome()]
+
     def provenance(self) -> Provenance:
         return Provenance(self._notes, self.path)
 
+    def _read(self, notes: list[str]) -> Iterator[Usage]:
+        rows = (row for path in self.path for row in read_table(path, REQUIRED_COLUMNS, self.encoding, notes))
+        usages = usages_from_rows(rows, self.language, notes)
+        if not (first := next(usages, None)):
+            raise ProbekitError(f"There are no usages in {self.path[0]}.")
+        return chain([first], usages)
+
     @cached_property
     def _usages(self) -> list[Usage]:
-        notes = self._notes
-        rows = (row for path in self.path for row in read_table(path, REQUIRED_COLUMNS, self.encoding, notes))
-        usages = list(usages_from_rows(rows, self.language, notes))
-        if not usages:
-            raise ProbekitError(f"There are no usages in {self.path[0]}.")
-        return under_one_spelling(Where(self.where).among(usages, notes), self.language, notes)
+        notes = self._notes = []
+        return under_one_spelling(
+            Where(self.where).among(list(self._read(notes)), notes), self.language, notes
+        )

@@ -25,4 +25,6 @@ COMPONENTS = [
     _experiment("train-lens", "lens.experiment:TrainLens", "How much sense a linear map finds in an encoder"),
     _experiment("rank", "rank.experiment:Rank", "Words ranked by polysemy"),
     _experiment("senses", "senses.experiment:Senses", "Each word's usages grouped into senses"),
+    _experiment("tag", "tag.experiment:Tag", "Every usage given its sense from an inventory"),
+    _experiment("change", "change.experiment:Change", "Words ranked by change of meaning between groups"),
 ]  # fmt: skip

@@ -49,8 +49,8 @@ class MonoPoly(MeasuredPools):
         families = significance.paper_tests(measured, "selfsim"), significance.corrected(steps, "pools")
         tests = pd.concat(families, ignore_index=True)
         findings = [
-            f"On {key['corpus']}, with {key['encoder']}, comparing {self.measure} for words with one sense "
-            f"(mono) and with several (poly): "
+            f"This compares {self.measure} for words with one sense (mono) and with several (poly). "
+            f"On {key['corpus']}, with {key['encoder']}, "
             f"{where_significant(frames.matching(tests, **key), 'mono', 'poly-rand')}. "
             f"The order {where_ordered(rows, 'selfsim', 'pool', POOLS)}."
             for key, rows in frames.grouped(means, ["corpus", "encoder"])

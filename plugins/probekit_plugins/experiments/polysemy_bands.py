@@ -47,10 +47,11 @@ class PolysemyBands(MeasuredPools):
         findings = []
         for key, rows in frames.grouped(natural, ["corpus", "encoder"]):
             own = frames.matching(tests, **key)
-            steps = "; ".join(where_significant(own, *step) for step in significance.BAND_STEPS)
+            steps = ". Next, ".join(where_significant(own, *step) for step in significance.BAND_STEPS)
             findings.append(
-                f"On {key['corpus']}, with {key['encoder']}, comparing {self.measure} by number of senses: "
-                f"the order {where_ordered(rows, 'selfsim', 'band', BANDS)}. Step by step: {steps}."
+                f"This compares {self.measure} by number of senses. On {key['corpus']}, with "
+                f"{key['encoder']}, the order {where_ordered(rows, 'selfsim', 'band', BANDS)}. Step by step, "
+                f"{steps}."
             )
         by_pool = panels(controlled, "selfsim", label, "band", per=("corpus", "encoder", "pool"))
         plot = layer_plot("bands", _NATURAL, natural, "selfsim", label, "band")

@@ -1,7 +1,8 @@
-"""The space in which `senses` and `rank` compare usages: the lens's, or else a standardised one."""
+"""The space in which the commands compare usages: the lens's, a standardised one, or the raw last layer."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 import probekit
 from probekit import Named, ProbekitError, Unavailable, option
@@ -29,6 +30,9 @@ class SpaceOptions:
         min_length=1,
     )
     calibrate: bool = option(False, "Make a threshold mean about the same for every encoder.")
+    space: Literal["auto", "lens", "standardised", "raw"] = option(
+        "auto", "Where usages are compared. By default through the lens, and with none standardised."
+    )
 
     @property
     def _choice(self) -> str | Path:
@@ -38,48 +42,55 @@ class SpaceOptions:
 
     def check_lens(self) -> None:
         if isinstance(self._choice, Path):
+            if self.space not in (_AUTO, "lens"):
+                raise ProbekitError(f"The space {self.space} uses no lens. Leave out --lens or --space.")
             read_lens(self._choice)
 
     def check_encoder(self, encoder: Named[Encoder]) -> None:
         if isinstance(self._choice, Path):
             lens_for(encoder, self._choice)
+        elif self.space == "lens":
+            lens_for(encoder, None)
 
-    def space(self, corpus: Named[Corpus], vectors: Vectors, seed: int, told: list[str]) -> Space:
+    def space_of(self, corpus: Named[Corpus], vectors: Vectors, seed: int, told: list[str]) -> Space:
         """`told` gets what a reader should know of the choice."""
         if lens := self._lens(vectors, told):
             told.append(caveats.of_lens(lens))
             return LensSpace(lens, lens.core_scale if self.calibrate else 1.0)
+        is_raw = self.space == "raw"
+        told += [
+            "Usages are compared in the raw last layer, where the defaults were not established."
+        ] * is_raw
         if not self.calibrate:
-            return SenseSpace.of(vectors.background())
+            return SenseSpace.raw() if is_raw else SenseSpace.of(vectors.background())
         is_english = language_code(corpus.traits.language or "") == "en"
         # A narrow text makes any encoder's usages look alike, so a fixed one is used where there is one.
         steady = (
             _sample(vectors, probekit.build("corpus", "semcor-sample").component, 0) if is_english else None
         )
-        if steady and not isinstance(corpus.component, HasTexts):
+        has_texts = isinstance(corpus.component, HasTexts)
+        own = steady if steady and not has_texts else _sample(vectors, corpus.component, seed)
+        if not has_texts and not is_raw:
             told.append(
                 "With no lens, senses are found in vectors standardised on the bundled SemCor sample."
+                if steady
+                else f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's "
+                "senses may depend on which other words it holds."
             )
-            own = steady
-        else:
-            own = _sample(vectors, corpus.component, seed)
-            if not isinstance(corpus.component, HasTexts):
-                told.append(
-                    f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's "
-                    "senses may depend on which other words it holds."
-                )
         gauge, reference = (steady, calibration.IN_THE_SAMPLE) if steady else (own, calibration.OF_A_WORD)
-        scale = calibration.of_background(gauge.usages, SenseSpace.of(gauge).vectors(gauge), reference)
+        gauged, space = (SenseSpace.raw() if is_raw else SenseSpace.of(sample) for sample in (gauge, own))
+        scale = calibration.of_background(gauge.usages, gauged.vectors(gauge), reference)
         if scale is None:
             told.append(f"There is too little text to calibrate the threshold for {vectors.label}.")
-        return replace(SenseSpace.of(own), core_scale=scale or 1.0)
+            return space
+        return replace(space, core_scale=scale, likeness=calibration.cosine_behind(scale, reference))
 
     def _lens(self, vectors: Vectors, told: list[str]) -> Lens | None:
         file = self._choice if isinstance(self._choice, Path) else None
-        if self._choice == _NONE:
+        if self.space != "lens" and (self._choice == _NONE or self.space != _AUTO):
             return None
         if vectors.transforms or list(vectors.layers) != vectors.all_layers:
-            if file:
+            if file or self.space == "lens":
                 raise ProbekitError("A lens picks its own layers. Do not set layers or transforms with it.")
             told.append("A lens is not used by default here, as the recipe sets layers or transforms.")
             return None

@@ -68,7 +68,7 @@ def content_words(
 
 
 def _sample(batches: Iterable[Batch]) -> tuple[Sequence[str], Sequence[Annotation | None]]:
-    sample = Samples(1, SENTENCES)
+    sample = Samples(SENTENCES)
     for batch in batches:
         drawn, groups = lots(0, batch.texts), np.zeros(len(batch.texts), int)
         own = sample.may_enter(groups, drawn)

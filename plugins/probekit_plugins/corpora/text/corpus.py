@@ -1,6 +1,6 @@
 """The corpus: its options, and the steps of a search."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -11,6 +11,7 @@ from probekit.language.targets import Target, distinct
 from probekit.present.found import not_found
 from probekit.present.wording import listed
 from probekit.protocols import Analyser, Found
+from probekit.readers.search import GroupOf
 from probekit.readers.sentences import Layout
 from probekit.readers.where import Where
 from probekit.readers.word_lists import read_targets
@@ -65,6 +66,17 @@ class RunningText:
         self._conclude(stream, search, [usage for own in found.values() for usage in own.usages])
         return found
 
+    def search_by(
+        self, words: Sequence[str] | None, limit: int, seed: int, group_of: GroupOf, frequent: int
+    ) -> Mapping[str, Mapping[Hashable, Found]]:
+        stream, search = self._begin(words, frequent)
+        found = search.sample_by(stream.batches(), limit, seed, group_of)
+        self._background = search.background
+        self._conclude(
+            stream, search, [u for word in found.values() for own in word.values() for u in own.usages]
+        )
+        return found
+
     def every_usage(self, words: Sequence[str] | None) -> Iterator[Usage]:
         stream, search = self._begin(words)
         first: list[Usage] = []
@@ -96,7 +108,7 @@ class RunningText:
         table = JoinedTable(self.metadata, self.encoding, reading.notes) if self.metadata else None
         return Stream(files, reading, self.analyser.component, Where(self.where), pattern, table)
 
-    def _begin(self, words: Sequence[str] | None) -> tuple[Stream, Search]:
+    def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> tuple[Stream, Search]:
         stream, traits = self._stream(), self.analyser.traits
         traits.prepare(True)
         if traits.languages and self.language and self.language not in traits.languages:
@@ -106,16 +118,20 @@ class RunningText:
             )
         language = self.language or next(iter(traits.languages), None)
         stream.reading.language, notes = language, stream.reading.notes
-        targets = [Target.of(word) for word in words] if words is not None else self._wanted(language, notes)
+        targets = (
+            [Target.of(word) for word in words]
+            if words is not None
+            else self._wanted(language, frequent or self.frequent, notes)
+        )
         targets, merged = distinct(targets, language)
         notes += merged
         return stream, Search(targets, self.analyser, language, self.match == "lemma")
 
-    def _wanted(self, language: str | None, notes: list[str]) -> list[Target]:
+    def _wanted(self, language: str | None, frequent: int, notes: list[str]) -> list[Target]:
         targets = read_targets(self.word_list, self.encoding, notes) if self.word_list else []
         if targets := [*targets, *map(Target.of, self.words)]:
             return targets
-        words, note = content_words(self._stream().batches(), self.analyser, language, self.frequent)
+        words, note = content_words(self._stream().batches(), self.analyser, language, frequent)
         notes.append(note)
         return [Target(word) for word in words]
 

@@ -13,14 +13,15 @@ _LEAST_WAITING = 20_000
 class Samples:
     """For each group, the `size` rows with the highest distinct lots. Of copies, the first is kept."""
 
-    def __init__(self, groups: int, size: int) -> None:
+    def __init__(self, size: int) -> None:
         self._size = size
         #: A lot must reach its group's floor to have a chance.
-        self._floors = np.zeros(groups, np.uint64)
+        self._floors = np.zeros(0, np.uint64)
         self._parts: list[Sequence[Array]] = []
         self._kept = self._waiting = 0
 
     def may_enter(self, groups: Array, lots: Array) -> Array:
+        self._floors = np.pad(self._floors, (0, max(groups.max(initial=0) + 1 - len(self._floors), 0)))
         return np.flatnonzero(lots >= self._floors[groups])
 
     def offer(self, groups: Array, lots: Array, *columns: Array) -> None:

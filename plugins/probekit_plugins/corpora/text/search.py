@@ -1,7 +1,7 @@
 """One search of a stream: its counts, and its usages as a sample or one by one."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from probekit.analysis.sampling import BACKGROUND_TEXTS, lots
 from probekit.language.matching import COUNTED, Matcher
 from probekit.language.targets import Target
 from probekit.protocols import Analyser, Array, Found
+from probekit.readers.search import GroupOf
 from probekit.tokens import UNSPACED
 from probekit_plugins.corpora.text.finder import Finder, Hits, Match
 from probekit_plugins.corpora.text.sample import Samples, objects
@@ -43,29 +44,59 @@ class Search:
             yield from map(self._usage, *(column.tolist() for column in columns))
 
     def sample(self, batches: Iterable[Batch], limit: int, seed: int) -> dict[str, Found]:
-        samples, background = Samples(len(self.targets), limit), Samples(1, BACKGROUND_TEXTS)
+        _, usages = self._sample(batches, limit, seed, lambda batch, hits: np.zeros(len(hits.starts), int))
+        return self._found(usages, self.counts())
+
+    def sample_by(
+        self, batches: Iterable[Batch], limit: int, seed: int, group_of: GroupOf
+    ) -> dict[str, dict[Hashable, Found]]:
+        numbers: dict[Hashable, int] = {}
+        counts: dict[int, Counter[Match]] = defaultdict(Counter)
+
+        def groups_of(batch: Batch, hits: Hits) -> Array:
+            passages, of_hit = np.unique(_passages(batch, hits.sentences), return_inverse=True)
+            keys = (group_of(batch.origins[at].meta, batch.origins[at].source) for at in passages.tolist())
+            groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)[of_hit]
+            pairs, sizes = np.unique(hits.matches * len(numbers) + groups, return_counts=True)
+            for pair, size in zip(pairs.tolist(), sizes.tolist(), strict=True):
+                counts[pair % len(numbers)][self.finder.matches[pair // len(numbers)]] += size
+            return groups
+
+        sampled: dict[int, list[Usage]] = defaultdict(list)
+        for group, usage in zip(*self._sample(batches, limit, seed, groups_of), strict=True):
+            sampled[group].append(usage)
+        found: dict[str, dict[Hashable, Found]] = {name: {} for name in self._found((), self.counts())}
+        for key, group in numbers.items():
+            for name, own in self._found(sampled[group], counts[group]).items():
+                if own.usages:
+                    found.setdefault(name, {})[key] = own
+        return found
+
+    def _sample(
+        self, batches: Iterable[Batch], limit: int, seed: int, groups_of: Callable[[Batch, Hits], Array]
+    ) -> tuple[Sequence[int], Iterable[Usage]]:
+        """A sample of each target in each group: the usages' groups, and the usages."""
+        samples, background = Samples(limit), Samples(BACKGROUND_TEXTS)
         for batch, hits in self._counted(batches):
             # Copies of a sentence draw the same lot, which is how they are recognised.
             drawn = lots(seed, map(str.lower, batch.texts))
-            groups, tickets = self._target_of[hits.matches], drawn[hits.sentences]
-            own = samples.may_enter(groups, tickets)
-            samples.offer(groups[own], tickets[own], *_columns(batch, hits, own))
-            groups = np.zeros(len(drawn), int)
+            cells = groups_of(batch, hits) * len(self.targets) + self._target_of[hits.matches]
+            own = samples.may_enter(cells, tickets := drawn[hits.sentences])
+            samples.offer(cells[own], tickets[own], *_columns(batch, hits, own))
+            cells = np.zeros(len(drawn), int)
             # These stand in if the text has only very short sentences.
             self.background = self.background or batch.texts[:BACKGROUND_TEXTS]
             ordinary = [
-                at for at in background.may_enter(groups, ~drawn).tolist() if _is_prose(batch.texts[at])
+                at for at in background.may_enter(cells, ~drawn).tolist() if _is_prose(batch.texts[at])
             ]
-            background.offer(
-                groups[ordinary], ~drawn[ordinary], objects([batch.texts[at] for at in ordinary])
-            )
+            background.offer(cells[ordinary], ~drawn[ordinary], objects([batch.texts[at] for at in ordinary]))
         self.background = [text for texts in background.columns()[1:] for text in texts] or self.background
-        columns = [column.tolist() for column in samples.columns()[1:]]
-        return self._found(map(self._usage, *columns) if columns else ())
+        if not (columns := [column.tolist() for column in samples.columns()]):
+            return (), ()
+        return [cell // len(self.targets) for cell in columns[0]], map(self._usage, *columns[1:])
 
-    def _found(self, sampled: Iterable[Usage]) -> dict[str, Found]:
+    def _found(self, sampled: Iterable[Usage], counts: Mapping[Match, int]) -> dict[str, Found]:
         """By the name that the usages have, which lacks the part of speech if that could not be told."""
-        counts = self.counts()
         names = {match.target: self._name(match) for match in counts if match.doubt in COUNTED}
         usages: dict[str, dict[str, Usage]] = {names.get(at, t.name): {} for at, t in enumerate(self.targets)}
         forms: dict[str, dict[int, Counter[str]]] = {}
@@ -118,10 +149,14 @@ class Search:
 def _columns(batch: Batch, hits: Hits, chosen: Array) -> list[Array]:
     """What `_usage` needs, for some of the hits."""
     sentences = hits.sentences[chosen]
-    passages = np.searchsorted(batch.starts, sentences, side="right") - 1
+    passages = _passages(batch, sentences)
     numbers = sentences + (np.array(batch.numbers) - batch.starts)[passages]
     origins = objects(batch.origins)[passages]
     return [objects(batch.texts)[sentences], origins, numbers, hits.starts[chosen], hits.matches[chosen]]
+
+
+def _passages(batch: Batch, sentences: Array) -> Array:
+    return np.searchsorted(batch.starts, sentences, side="right") - 1
 
 
 def _is_prose(text: str) -> bool:

@@ -5,9 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
+from probekit import Named, Plan, Points, ProbekitError, Result, Study, Unavailable, Usage, option
+from probekit.analysis.change import Distance, distance_of
 from probekit.analysis.sampling import by_word
-from probekit.protocols import Clusterer, Corpus, Encoder, Transform, Words
+from probekit.analysis.spaces import without_forms
+from probekit.errors import suggest
+from probekit.protocols import Array, Clusterer, Corpus, Encoder, Metric, Transform, Words
 from probekit.study import bound, fit_on
 from probekit.system import progress
 from probekit_plugins.experiments.benchmark import measure, report
@@ -24,12 +27,24 @@ class Benchmark:
         "Each space's transforms. An encoder with no lens goes without that space.",
         min_length=1,
     )
+    only_spaces: Sequence[str] = option((), "The names of the spaces to score. By default, all.")
     clusterer: Named[Clusterer] = option("ward", "For sense induction.")
+    change_metric: Named[Metric] = option(
+        "mean-distance", "Between two periods. Published figures use this one."
+    )
+    change_evens_forms: bool = option(False, "Take out half of what each form shares, as `change` does.")
     examples: Named[Corpus] = option(
         {"name": "semcor", "multiwords": "keep"}, "Sense-tagged usages, for disambiguation by the nearest."
     )
 
     def __post_init__(self) -> None:
+        if self.change_metric.traits.reads_senses or not self.change_metric.traits.needs_clustering:
+            raise ProbekitError(
+                f"The metric {self.change_metric.label} is no distance between groups of vectors."
+            )
+        for name in set(self.only_spaces) - set(self.spaces):
+            raise ProbekitError(f"There is no space '{name}'. {suggest(name, self.spaces)}")
+        self.spaces = {name: self.spaces[name] for name in self.only_spaces or self.spaces}
         for name, transforms in self.spaces.items():
             if "word" in map(fit_on, transforms):
                 raise ProbekitError(
@@ -42,6 +57,11 @@ class Benchmark:
             with suppress(Unavailable):
                 for at, transform in enumerate(transforms):
                     bound(transform, encoder, encoder.component.layers(), transforms[:at])
+
+    def _distance(self, usages: Sequence[Usage], vectors: Array) -> Distance:
+        return distance_of(
+            self.change_metric, Points(without_forms(usages, vectors) if self.change_evens_forms else vectors)
+        )
 
     @cached_property
     def _examples(self) -> Words:
@@ -74,7 +94,9 @@ class Benchmark:
             for problem in study.details:
                 items, outcomes = measure.Items.of(problem, study.seed), {}
                 for label, spaces in views.items():
-                    predicted = predictions(problem, spaces, self.clusterer, study.workers, study.seed)
+                    predicted = predictions(
+                        problem, spaces, self.clusterer, self._distance, study.workers, study.seed
+                    )
                     outcomes[label] = spaces.settings, measure.outcome(items, predicted)
                 tables.add(study.corpus, items, outcomes)
         return report.result(tables.frames(), report.costs(studies), self.quick, remarks)

@@ -1,6 +1,7 @@
 """What an encoder says of each item, in every space and at every layer."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -9,11 +10,13 @@ import numpy as np
 
 from probekit import Named, Points, Unavailable, Undefined, Usage
 from probekit.analysis import agreement
+from probekit.analysis.change import Distance
 from probekit.protocols import Array, Clusterer, Layer, Transform
 from probekit.study import Vectors, Workers
 from probekit_plugins.experiments.benchmark.tasks import Problem
 
 _USAGES_AT_ONCE = 512
+DistanceIn = Callable[[Sequence[Usage], Array], Distance]
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,12 @@ class Spaces:
 
 
 def predictions(
-    problem: Problem, spaces: Spaces, clusterer: Named[Clusterer], workers: Workers, seed: int
+    problem: Problem,
+    spaces: Spaces,
+    clusterer: Named[Clusterer],
+    distance: DistanceIn,
+    workers: Workers,
+    seed: int,
 ) -> Sequence[Array]:
     """Arrays of (settings, items): one for ARI and one for B-cubed in induction, and otherwise just one."""
     if problem.pairs:
@@ -67,7 +75,7 @@ def predictions(
             partial(_clustered, clusterer, len(spaces.settings), seed), words, len(problem.words)
         )
         return list(np.stack(list(scored), axis=2))
-    predict = _change if problem.task == "change" else _hits
+    predict: Callable[..., Array] = partial(_change, distance) if problem.task == "change" else _hits
     return [np.hstack([predict(problem, word, spaces) for word in problem.words])]
 
 
@@ -109,13 +117,13 @@ def _clustered(
     return scores
 
 
-def _mean_of(usages: Iterable[Usage], spaces: Spaces, each: Callable[[Array], Array]) -> list[Array]:
+def _mean_of(usages: Iterable[Usage], spaces: Spaces) -> list[Array]:
     """For each space, the mean over the usages, which are read a few at a time. None may have a vector."""
     sums: list[Array] = []
     count, remaining = 0, iter(usages)
     while part := list(islice(remaining, _USAGES_AT_ONCE)):
         kept, arrays = spaces.read(part)
-        added = [each(own).sum(axis=0, dtype=float) for own in arrays]
+        added = [own.sum(axis=0, dtype=float) for own in arrays]
         sums, count = (
             [a + b for a, b in zip(sums, added, strict=True)] if sums and kept else sums or added,
             count + len(kept),
@@ -123,16 +131,14 @@ def _mean_of(usages: Iterable[Usage], spaces: Spaces, each: Callable[[Array], Ar
     return [own / count for own in sums]
 
 
-def _change(problem: Problem, word: str, spaces: Spaces) -> Array:
-    """The mean cosine distance between the two groups, which is one less the product of their mean units."""
-    by, usages = problem.change.by if problem.change else "", problem.words[word]
-    groups = dict.fromkeys(usage.meta.get(by) for usage in usages)
-    first, second = (_mean_of((u for u in usages if u.meta.get(by) == own), spaces, _unit) for own in groups)
-    if not first or not second:
-        return spaces.missing(1)
-    return 1 - np.concatenate([(a * b).sum(axis=1) for a, b in zip(first, second, strict=True)])[
-        :, None
-    ].round(6)
+def _change(distance: DistanceIn, problem: Problem, word: str, spaces: Spaces) -> Array:
+    usages, arrays = spaces.read(problem.words[word])
+    groups = [usage.meta.get(problem.change.by if problem.change else "") for usage in usages]
+    second, scores = np.array([[group != groups[0] for group in groups]]), spaces.missing(1)
+    for at, vectors in enumerate(layer for own in arrays if second.any() for layer in own.swapaxes(0, 1)):
+        with suppress(Undefined):
+            scores[at] = distance(usages, vectors)(~second, second)
+    return scores.round(6)
 
 
 def _hits(problem: Problem, word: str, spaces: Spaces) -> Array:
@@ -145,9 +151,7 @@ def _hits(problem: Problem, word: str, spaces: Spaces) -> Array:
     )
     if len(senses) < 2:
         return hits
-    means = {
-        sense: _mean_of((u for u in examples if u.sense == sense), spaces, np.asarray) for sense in senses
-    }
+    means = {sense: _mean_of((u for u in examples if u.sense == sense), spaces) for sense in senses}
     kept, arrays = spaces.read(usages)
     if kept and (senses := [sense for sense in senses if means[sense]]):
         centres = [_unit(np.stack([means[sense][space] for sense in senses])) for space in range(len(arrays))]

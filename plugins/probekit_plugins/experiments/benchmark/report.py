@@ -15,6 +15,11 @@ from probekit.study import Vectors
 from probekit_plugins.experiments.benchmark.measure import FOLDS, MEASURES
 from probekit_plugins.experiments.benchmark.tasks import QUICK_PAIRS, QUICK_USAGES
 
+_WHY_EMPTY = {
+    "comparisons": "It needs two encoders on one set. Repeat --encoder.",
+    "errors": "No set of pairs has a pair on which an encoder went wrong.",
+    "references": "No baseline or published figure is listed for these sets.",
+}
 _TITLES = {
     "same-sense": "Same sense or not",
     "similarity": "Graded similarity",
@@ -78,7 +83,10 @@ def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool,
             for label, own in errors.groupby("encoder", sort=False)
         ]
         sections.append(Section("The pairs that are most wrong", blocks))
-    return Result("How well encoders know word senses", findings, {**tables, "paper": paper}, sections, paper)
+    tables = {**tables, "paper": paper}
+    return Result(
+        "How well encoders know word senses", findings, tables, sections, paper, why_empty=_WHY_EMPTY
+    )
 
 
 def costs(studies: Sequence[Study[Any]]) -> pd.DataFrame:

@@ -18,7 +18,7 @@ def result(table: pd.DataFrame, curves: pd.DataFrame) -> Result:
         against = listed(f"{b.accuracy:.2f} for the {b.feature} baseline" for b in baselines.itertuples())
         findings.append(
             f"On {corpus}, {encoder}'s {first.feature} tells {_TASKS[task]} with a cross-validated "
-            f"accuracy of {described(first, 'accuracy')}, against {against}."
+            f"accuracy of {described(first, 'accuracy')}. That compares with {against}."
         )
     sound = "Repeated cross-validation, with no lemma on both sides, and scaling and layer set in the folds."
     single = (

@@ -20,6 +20,7 @@ _BY_LAYER = (
     "Means over words, with 95% intervals. ARI is 0 for chance and 1 for a perfect match. At layer 0, "
     "clusters reflect only a word's form and position."
 )
+_NO_JUDGMENTS = "It needs a corpus in which people rated enough words' usages, such as usim."
 _SUMMARY = ["corpus", "encoder", "layer", "clusterer", "measure", "value", "low", "high"]
 #: By word: its rows, and its clusters at the layer that is shown.
 Scored = Mapping[str, tuple[list[Row], list[Cluster]]]
@@ -44,7 +45,8 @@ def result(
             layer, corpus = typical_layer(vectors.layers), study.corpus.label
             entries, gaps = _entries(scored[corpus, vectors.label], layer, clusterer, scorer.metrics[0])
             about = f"{corpus}, with {vectors.label} at layer {layer}"
-            lists.append(WordList(f"{about} and {clusterer} clustering. Open a word to read it.", entries))
+            caption = f"{about} and {clusterer} clustering. Open a word to read it."
+            lists.append(WordList(caption, entries, study.keys(vectors)))
             if vectors.label in (human.layered(study) or [vectors.label]):
                 means = matching(by_layer, **study.keys(vectors), layer=layer)
                 findings += [f"On {about}, {finding}." for finding in _findings(entries, gaps, means)]
@@ -60,7 +62,9 @@ def result(
     layers = Section("Clusterability by layer", [Figure("by-layer", _BY_LAYER, plots)])
     sections = [layers, judged] if tables["correlations"].empty else [judged, layers]
     sections.append(Section("Words, from most to least clusterable", lists))
-    return Result("Word sense clusterability", findings, tables, sections, tidy(summary, _SUMMARY)[_SUMMARY])
+    empty = dict.fromkeys(("correlations", "best_layers", "gold"), _NO_JUDGMENTS)
+    rows = tidy(summary, _SUMMARY)[_SUMMARY]
+    return Result("Word sense clusterability", findings, tables, sections, rows, why_empty=empty)
 
 
 def _entries(
@@ -92,8 +96,8 @@ def _findings(entries: Sequence[WordEntry], gaps: Mapping[str, str], means: pd.D
         how = "closely" if top["mean"] >= 0.7 else "fairly well" if top["mean"] >= 0.35 else "only in part"
         values = listed(f"{described(row, 'mean')} for {row['clusterer']}" for row in agreement)
         yield (
-            f"clusters match the gold senses {'no better than chance could' if top['low'] <= 0 else how}: "
-            f"the mean ARI over {count_of(top['words'], 'word')} is {values}"
+            f"clusters match the gold senses {'no better than chance could' if top['low'] <= 0 else how}. "
+            f"The mean ARI over {count_of(top['words'], 'word')} is {values}"
         )
     elif len(ranked) == 1:
         yield f"{ranked[0]} has {entries[0].summary.replace(' · ', ', ')}"

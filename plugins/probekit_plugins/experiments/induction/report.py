@@ -23,6 +23,7 @@ _PUBLISHED = {
     "mean-shift": 0.251,
 }
 _SETS_IN_WORDS = {"paper": "the paper's words", "hashed": "the hashed split"}
+_NO_TRIALS = "Nothing was tuned, as trials is 0 or no clusterer has a range to search."
 
 
 def left_out(name: str, whole: WordSet, kept: WordSet) -> Iterator[str]:
@@ -83,7 +84,7 @@ def result(
     summary = winners[[*CONTEST, "pipeline", "clusterer", "dev_ari", "test_ari", "reference_ari"]]
     sections = [Section("Clusterers compared", blocks), Section("The best settings", pasted)]
     sections.append(Section("Clusters", examples))
-    return Result("Sense induction", findings, tables, sections, summary, files)
+    return Result("Sense induction", findings, tables, sections, summary, files, {"trials": _NO_TRIALS})
 
 
 def _against_reference(row: Any) -> str:
@@ -93,7 +94,7 @@ def _against_reference(row: Any) -> str:
     significant = row["p"] < 0.05
     direction = "better than" if row["difference"] > 0 else "worse than"
     words = (
-        f", which is {direction if significant else 'not clearly different from'} {reference}: over "
+        f", which is {direction if significant else 'not clearly different from'} {reference}. Over "
         f"{count_of(row['words'], 'word')}, the paired difference is {described(row, 'difference')}, with "
         f"{p_in_words(row['p'])} in a sign-flip test"
     )

@@ -11,7 +11,7 @@ from probekit.analysis import lexicons
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths
 from probekit.analysis.sampling import choose_usages, usages_in
-from probekit.analysis.spaces import LensSpace, Scale
+from probekit.analysis.spaces import UNSCALED, LensSpace, Scale
 from probekit.present import caveats
 from probekit.present.found import account
 from probekit.protocols import Clusterer, Corpus, CountsSenses, Found, KnowsFrequency, Metric, Words
@@ -108,11 +108,10 @@ class Rank(SpaceOptions):
             details = study.details
             for vectors in study.encoders:
                 background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
-                space = self.space(study.corpus, vectors, study.seed, remarks)
+                space = self.space_of(study.corpus, vectors, study.seed, remarks)
                 components = self.senses, self.clusterer, self.metric
-                scorer = measure.Scorer(
-                    Scale.of(background.vectors), space, relative, *components, study.seed
-                )
+                scale = UNSCALED if self.space == "raw" else Scale.of(background.vectors)
+                scorer = measure.Scorer(scale, space, relative, *components, study.seed)
                 has_lens.append(isinstance(space, LensSpace))
                 if isinstance(space, LensSpace) and details.counts is not None:
                     usages, language = usages_in(details.words), study.corpus.traits.language

@@ -20,11 +20,10 @@ _POLYSEMY = {
     False: "With no lens, polysemy is higher for words whose usages vary more and share less.",
 }
 _MEANING = (
-    "low and high bound its 95% "
-    "interval, so words whose intervals overlap are not clearly ordered. It compares only within one "
-    "corpus and encoder. clusterability is the silhouette of the best split, and senses the number of "
-    "clusters in the sampled usages."
+    "Words whose intervals overlap are not clearly ordered. The score compares only within one corpus and "
+    "encoder. Clusterability is the silhouette of the best split, and senses counts the sample's clusters."
 )
+_NO_AGREEMENT = "It needs several words with different frequencies, or reference counts (--reference)."
 
 
 def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
@@ -34,7 +33,8 @@ def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
         parts = [f"polysemy {row['polysemy']:z.2f}" if "polysemy" in row else f"no score: {row['reason']}"]
         parts += [count_of(row["senses"], "sense")] if "senses" in row else []
         entries.append(WordEntry(word, " · ".join(parts), scored[word].clusters))
-    return WordList(f"{ranking.corpus[0]}, with {ranking.encoder[0]}. Open a word to read it.", entries)
+    keys = {"corpus": ranking.corpus[0], "encoder": ranking.encoder[0]}
+    return WordList("{corpus}, with {encoder}. Open a word to read it.".format(**keys), entries, keys)
 
 
 def result(
@@ -69,7 +69,8 @@ def result(
         Section("Words and their usages", lists),
         found.section(tables["words"]),
     ]
-    return Result("Words ranked by polysemy", findings, tables, sections, ranking[[*keys, *_COLUMNS]])
+    summary, empty = ranking[[*keys, *_COLUMNS]], {"agreement": _NO_AGREEMENT}
+    return Result("Words ranked by polysemy", findings, tables, sections, summary, why_empty=empty)
 
 
 def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 from probekit import Clustering, Named, Points, Undefined, Usage
 from probekit.analysis import stats
 from probekit.analysis.agreement import with_gold
-from probekit.analysis.frames import estimated, grouped, tidy, with_metadata
+from probekit.analysis.frames import estimated, grouped, source_of, tidy, with_metadata
 from probekit.analysis.senses import by_size, require_usages
 from probekit.analysis.spaces import Space
 from probekit.analysis.stability import STABLE, stability
@@ -18,9 +18,9 @@ from probekit.present.clusters import clusters_of
 from probekit.protocols import Clusterer
 from probekit.results import Cluster
 from probekit.study import WordVectors
-from probekit_plugins.experiments.senses.naming import Namer
+from probekit_plugins.experiments.senses.naming import Namer, sense_name
 
-USAGE_COLUMNS = ["id", "word", "cluster", "text", "start", "end", "corpus", "encoder"]
+USAGE_COLUMNS = ["id", "word", "cluster", "text", "start", "end", "corpus", "encoder", "sense", "source"]
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
@@ -44,11 +44,14 @@ class Grouped:
     def named(
         self, namer: Namer, usages: Sequence[Usage], more: Sequence[Mapping[Usage, Mapping[str, Any]]]
     ) -> "Grouped":
-        clusters, columns = [], {}
+        clusters, columns = list[Cluster](), {}
         for cluster, facts in zip(self.clusters, namer.facts(self.clusters), strict=True):
             first = cluster.usages[0] if self.numbers else usages[0]
             own = {key: cell for each in (*more, self.columns) for key, cell in each.get(first, {}).items()}
-            clusters.append(replace(cluster, facts=_shown(own) | facts))
+            number, taken = self.numbers.get(first, NOISE), [other.sense for other in clusters]
+            sense = "" if number == NOISE else sense_name(own.get("name") or facts["Context"], number, taken)
+            title = f"{cluster.title} · {sense}" if sense else cluster.title
+            clusters.append(replace(cluster, title=title, facts=_shown(own) | facts, sense=sense))
             columns[first] = own
         return replace(self, clusters=clusters, usages=usages, columns=columns)
 
@@ -84,7 +87,7 @@ def group(clusterer: Named[Clusterer], space: Space, resamples: int, seed: int, 
         usage: NOISE if own == NOISE else int(own) + 1 for usage, own in zip(word.usages, labels, strict=True)
     }
     trade_off = [{"threshold": threshold} | scores(other) for threshold, other in others.items()]
-    clusters, columns = clusters_of(word.usages, points, labels), {}
+    clusters, columns = clusters_of(word.usages, points, labels, with_trees=True), {}
     row |= scores(clustering)
     if sure := stability(points, labels, labels_of, clusterer.traits.min_usages, resamples, seed):
         row |= {"senses_low": sure.fewest, "senses_high": sure.most}
@@ -109,21 +112,28 @@ def _clusterings(
 def tables(results: Sequence[tuple[dict[str, Any], Grouped]], seed: int) -> dict[str, pd.DataFrame]:
     usages, clusters, start = [], [], ["corpus", "encoder", "word"]
     for keys, own in results:
+        names = {
+            own.numbers.get(cluster.usages[0]): cluster.sense for cluster in own.clusters if cluster.sense
+        }
         for usage in own.usages:
-            place = {"text": usage.text, "start": usage.start, "end": usage.end}
-            usages.append(keys | {"id": usage.id, "cluster": own.numbers.get(usage)} | place)
+            place = {"text": usage.text, "start": usage.start, "end": usage.end, "source": source_of(usage)}
+            number = own.numbers.get(usage)
+            usages.append(keys | {"id": usage.id, "cluster": number, "sense": names.get(number)} | place)
         for cluster in own.clusters if own.numbers else ():
             first, facts = (
                 cluster.usages[0],
                 {name.lower(): cluster.facts[name] for name in ("Context", "Forms")},
             )
             sized = {"cluster": own.numbers[first], "usages": len(cluster.usages)}
-            clusters.append(keys | sized | facts | {"typical": first.text} | dict(own.columns[first]))
+            more = {"sense": cluster.sense or None, **own.columns[first]}
+            clusters.append(keys | sized | facts | {"typical": first.text} | more)
     senses = tidy(usages, USAGE_COLUMNS).astype({"cluster": "Int64"})
     words = (keys | own.row for keys, own in results)
     tried = (keys | row for keys, own in results for row in own.trade_off)
     return {
-        "senses": with_metadata(senses, [usage for _, own in results for usage in own.usages]),
+        "senses": with_metadata(
+            senses, [usage for _, own in results for usage in own.usages], has_source=True
+        ),
         "clusters": tidy(clusters, [*start, "cluster", "usages", "context"]),
         "words": tidy(words, [*start, "usages", "senses", "ari", "reason"]),
         "trade_off": _trade_off(tidy(tried, [*start, "threshold", "senses", "ari"]), seed),

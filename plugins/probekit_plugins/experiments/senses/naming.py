@@ -8,6 +8,7 @@ from math import log
 from probekit import Usage
 from probekit.language.function_words import commonest_words
 from probekit.present.wording import listed
+from probekit.readers.tables import MISSING
 from probekit.results import Cluster
 from probekit.tokens import fold, is_short, word_spans
 
@@ -62,6 +63,12 @@ class Namer:
             near = {word for word in near if not is_short(word, 2) and not word[0].isdigit()}
             counts.update(word for word in near if word.casefold() not in self.ignored)
         return counts
+
+
+def sense_name(words: str, number: int, taken: Iterable[str]) -> str:
+    """What an inventory calls a cluster, from its best words. No two of a word's senses share one."""
+    name = " / ".join(words.split(", ")[:3])
+    return name if name and name not in MISSING and fold(name) not in map(fold, taken) else f"sense {number}"
 
 
 def own_words(usages: Iterable[Usage]) -> set[str]:

@@ -19,6 +19,15 @@ from probekit_plugins.experiments.senses.measure import Grouped
 
 Tables = Mapping[str, pd.DataFrame]
 _WORDS_TOLD = 3
+_HOW_TO_EDIT = (
+    "Each cluster opens with its most typical sentences. Rename, merge, split or drop senses, and move "
+    "usages between them. Then download the inventory, and apply it to any text with "
+    "`probekit tag TEXT --senses inventory.csv`."
+)
+_WHY_EMPTY = {
+    "clusters": "No word could be clustered. The findings say why.",
+    "trade_off": "No word could be clustered, or the clusterer has no threshold to vary.",
+}
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,10 @@ class Told:
     is_calibrated: bool
 
 
-def word_list(about: str, words: Mapping[str, Grouped]) -> WordList:
+def word_list(keys: Mapping[str, str], words: Mapping[str, Grouped]) -> WordList:
     entries = [WordEntry(word, _summary(own), own.clusters) for word, own in words.items()]
-    return WordList(f"{about}. Open a word to read its senses.", entries)
+    caption = "{corpus}, with {encoder}. Open a word to read and edit its senses.".format(**keys)
+    return WordList(caption, entries, keys, is_inventory=True)
 
 
 def _summary(word: Grouped) -> str:
@@ -71,7 +81,7 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
             parts = map(_cluster, _records(own[(own.word == row["word"]) & (own.cluster != NOISE)]))
             noise = f" {row['noise']:.0%} of its usages are in no cluster." if row["noise"] else ""
             findings.append(
-                f"{prefix}{row['word']} shows {_senses(row)}, with {listed(parts, 10)} usages.{noise}"
+                f"{prefix}{row['word']} shows {_senses(row)}. Usages: {listed(parts, 10)}.{noise}"
             )
         if "stability" in own and (unstable := int((own.stability < STABLE).sum())):
             findings.append(
@@ -80,7 +90,7 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
             )
         if (ari := stats.mean(rows.ari, seed).within(-1, 1)).n:
             findings.append(
-                f"{prefix}Against the gold senses of {count_of(ari.n, 'word')}, the mean ARI is {ari}."
+                f"{prefix}Against the input's own senses of {count_of(ari.n, 'word')}, the mean ARI is {ari}."
             )
         findings += [
             f"{prefix}Not clustered, as {why}: {listed(names)}." for why, names in rows.groupby("reason").word
@@ -92,7 +102,7 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
     ) + ("" if told.is_calibrated else " The default suits English BERT, so check it for another model.")
     plots = panels(tables["trade_off"], "value", "Share, or ARI", "measure", x="threshold")
     sections = [
-        Section("Senses", ["Each cluster opens with its most typical sentences.", *lists]),
+        Section("Senses", [_HOW_TO_EDIT, *lists]),
         Section("One sense or several", [Figure("trade-off", caption, plots)] if plots else []),
         found.section(tables["found"]),
     ]
@@ -100,7 +110,7 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
     shown += [
         column for column in ("stability", "name" if "name" in clusters else "context") if column in clusters
     ]
-    return Result("Word senses", findings, tables, sections, clusters[shown])
+    return Result("Word senses", findings, tables, sections, clusters[shown], why_empty=_WHY_EMPTY)
 
 
 def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -1,0 +1,1 @@
+"""Which words changed meaning between periods or groups, and how."""

@@ -1,0 +1,200 @@
+"""The options, the plan and the run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
+from probekit.analysis.spaces import top_third
+from probekit.gold import HasChange
+from probekit.language.function_words import looks_foreign
+from probekit.present import caveats, found
+from probekit.present.wording import count_of, listed
+from probekit.protocols import Corpus, Metric, Searchable
+from probekit.readers.dates import Order
+from probekit.readers.inventory import Examples
+from probekit.readers.search import find_by_group, names_its_words
+from probekit.results import Table
+from probekit.study import MAX_USAGES_PER_WORD, Vectors
+from probekit_plugins.experiments.change import account, measure, report, senses
+from probekit_plugins.experiments.change.groups import Grouping, Settled
+from probekit_plugins.experiments.change.samples import LEAST_USAGES, Documents, Sample
+from probekit_plugins.experiments.inventory import InventoryOptions, Taggers
+from probekit_plugins.experiments.senses.inducing import Inducing
+
+#: The corpus-wide shift is taken from at least so many words, and those that are added get fewer usages.
+_WORDS_FOR_SHIFT, _USAGES_FOR_SHIFT = 15, 40
+
+
+@dataclass(frozen=True)
+class _Details:
+    groups: Settled
+    samples: Mapping[str, Sample]
+    #: Other frequent words, which only measure the corpus-wide shift.
+    controls: Mapping[str, Sample]
+    documents: Documents
+    examples: Examples | None
+    found: pd.DataFrame
+
+
+@dataclass
+class Change(Inducing, InventoryOptions):
+    by: str | None = option(None, "The column that gives the groups. By default, each input is one.")
+    cut: Sequence[str | int] = option((), "Years or dates at which periods start, or a unit such as decade.")
+    dates: Order | None = option(None, "Whether 01/02/1999 has the day first, or the month.")
+    ordered: bool = option(False, "Take the groups as a series, even if they are no dates or numbers.")
+    document: str | None = option(None, "The column that names a usage's document, if the format does not.")
+    words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
+    frequent: int = option(100, "With no word list, how many words to take from text.", ge=1)
+    usages: int = option(100, "The most of a word in a group.", ge=LEAST_USAGES, le=MAX_USAGES_PER_WORD // 2)
+    metric: Named[Metric] = option("centroid-distance", "The distance between two groups of usages.")
+    permutations: int = option(
+        4999, "The most for a word. The least p is one over this plus one.", ge=19, le=10**6
+    )
+    senses: Path | None = option(None, "An inventory to tag with, in place of inducing senses.")
+
+    def __post_init__(self) -> None:
+        if not self.metric.traits.needs_clustering:
+            raise ProbekitError(
+                f"The metric {self.metric.label} compares no groups. See `probekit list metrics`."
+            )
+        if self.cut and not self.by:
+            raise ProbekitError("--cut needs --by, to name the column of dates.")
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
+        self.check_lens()
+        examples = self.examples_in(self.senses, corpus.traits.language) if self.senses else None
+        is_text, words, notes = isinstance(corpus.component, Searchable), self.words, list[str]()
+        if examples and is_text and not words and not names_its_words(corpus):
+            words = [target.name for target in examples.targets.values()]
+        groups, samples = self._sampled(corpus, words, self.usages, seed, notes)
+        if is_text and not words and not names_its_words(corpus):
+            samples = _frequent_everywhere(samples, groups, self.frequent)
+            notes.append(
+                f"Of those, the {len(samples)} that are most frequent in their rarest group are compared."
+            )
+        table = account.table(corpus.label, samples, groups, notes)
+        compared = {word: own for word, own in samples.items() if own.can_be_compared}
+        if not compared:
+            lack = (
+                f"No word has {LEAST_USAGES} usages in each of two groups. Give more text, or fewer groups "
+                "(--cut)."
+            )
+            raise Unavailable(" ".join([lack, *notes, *corpus.traits.provenance().notes]))
+        controls = self._controls(corpus, compared, groups, seed) if words or names_its_words(corpus) else {}
+        documents = Documents.among(list(compared.values()), self.document, is_text)
+        usages = [usage for own in (*compared.values(), *controls.values()) for usage in own.all]
+        if looks_foreign((usage.text for usage in usages[:: len(usages) // 300 + 1]), corpus.traits.language):
+            notes.append(found.wrong_language(corpus.traits.language))
+        details = _Details(groups, compared, controls, documents, examples, table)
+        previews = [Table(f"The groups in {corpus.label}", account.by_group(table))]
+        usages += examples.usages() if examples else []
+        return Plan(
+            usages,
+            details,
+            compares_words=True,
+            background=not self.calibrate,
+            notes=notes,
+            previews=previews,
+        )
+
+    def _sampled(
+        self,
+        corpus: Named[Corpus],
+        words: Sequence[str],
+        limit: int,
+        seed: int,
+        notes: list[str],
+        known: Settled | None = None,
+    ) -> tuple[Settled, dict[str, Sample]]:
+        paths = corpus.options.get("path")
+        inputs, by = list(paths) if isinstance(paths, list | tuple) else [], self.by
+        if not by and len(inputs) < 2:
+            if not (isinstance(corpus.component, HasChange) and (gold := corpus.component.change())):
+                raise Unavailable(
+                    "Name the column that gives the groups with --by, or give an input for each group."
+                )
+            by = gold.by
+        grouping = Grouping(by, list(map(str, self.cut)), self.dates, inputs, corpus.traits.language)
+        hits = find_by_group(corpus, words, limit, seed, grouping.key, self.frequent)
+        groups = grouping.settle(self.ordered)
+        if known:
+            groups = Settled(groups.names, known.in_order, known.are_ordered)
+        elif len(groups.in_order) == 1:
+            raise Unavailable(f"Every usage is in one group, '{groups.in_order[0]}'. Check --by and --cut.")
+        if lost := sum(sum(own[None].forms.values()) for own in hits.values() if None in own):
+            what = (
+                f"{'date' if self.cut else 'value'} under '{by}'{grouping.unread()}"
+                if by
+                else "input of their own"
+            )
+            notes.append(f"Left out {count_of(lost, 'usage')} with no {what}.")
+        return groups, {word: Sample.of(own, groups, limit, seed) for word, own in hits.items()}
+
+    def _controls(
+        self, corpus: Named[Corpus], asked: Mapping[str, Sample], groups: Settled, seed: int
+    ) -> dict[str, Sample]:
+        if (lacking := _WORDS_FOR_SHIFT - len(asked)) < 1:
+            return {}
+        unasked = (
+            corpus.but(words=(), word_list=None)
+            if names_its_words(corpus)
+            else corpus.but()
+            if corpus.factory
+            else corpus
+        )
+        try:
+            samples = self._sampled(unasked, (), min(self.usages, _USAGES_FOR_SHIFT), seed, [], groups)[1]
+        except ProbekitError:
+            # A fault in text that holds none of the words asked for must not stop the run.
+            return {}
+        lemmas = {own.all[0].headword[0].lower() for own in asked.values()}
+        others = {
+            w: s
+            for w, s in samples.items()
+            if s.can_be_compared and s.all[0].headword[0].lower() not in lemmas
+        }
+        return _frequent_everywhere(others, groups, lacking)
+
+    def run(self, studies: Sequence[Study[_Details]]) -> Result:
+        outcomes = [self._outcome(study, vectors) for study in studies for vectors in study.encoders]
+        table = pd.concat([study.details.found for study in studies], ignore_index=True)
+        return report.result(outcomes, table, self.metric, studies[0].seed)
+
+    def _outcome(self, study: Study[_Details], vectors: Vectors) -> report.Outcome:
+        details = study.details
+        told = caveats.of_layers(vectors, lambda own: {"a usage's vector": own[top_third(len(own))]})
+        space = self.space_of(study.corpus, vectors, study.seed, told)
+        samples = {**details.samples, **details.controls}
+        # A control needs senses only if the metric reads them.
+        needed = samples if self.metric.traits.reads_senses else details.samples
+        words = {word: own.all for word, own in needed.items()}
+        clusters = (
+            senses.tagged(Taggers(details.examples, vectors, space), vectors, words, told)
+            if details.examples
+            else {}
+        )
+        if untagged := {word: own for word, own in words.items() if word not in clusters}:
+            if details.examples and (lacking := [word for word in untagged if word in details.samples]):
+                told.append(f"The inventory lacks {listed(lacking)}, whose senses are induced.")
+            clusters |= {
+                word: own.clusters
+                for word, own in self.induced(study, vectors, space, untagged, told).items()
+            }
+        scorer = measure.Scorer(
+            self.metric, space, details.groups, details.documents, self.permutations, study.seed
+        )
+        scored = measure.score_all(scorer, vectors, study.workers, samples, clusters)
+        asked = {word: scored[word] for word in details.samples}
+        controls = [scored[word] for word in details.controls]
+        return report.Outcome(study.keys(vectors), details.groups, details.documents, asked, controls, told)
+
+
+def _frequent_everywhere(samples: Mapping[str, Sample], groups: Settled, count: int) -> dict[str, Sample]:
+    def rarest(word: str) -> tuple[int, int, str]:
+        counts = [samples[word].found.get(group, 0) for group in groups.in_order]
+        return -min(counts, default=0), -sum(counts), word
+
+    return {word: samples[word] for word in sorted(samples, key=rarest)[:count]}

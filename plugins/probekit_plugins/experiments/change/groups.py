@@ -1,0 +1,211 @@
+"""A usage's group: a column's value, its date as it is cut, or the input that it is from."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+from probekit import ProbekitError
+from probekit.analysis.frames import natural_order
+from probekit.present.wording import listed
+from probekit.readers.dates import ORDERS, Day, Order, Period, readings
+from probekit.readers.tables import MISSING
+from probekit.readers.where import compared, no_such_column
+
+MOST_GROUPS = 250
+_YEARS_IN = {"year": 1, "decade": 10, "century": 100}
+_UNITS = (*_YEARS_IN, "month")
+#: What a group is sorted by, and its name.
+Group = tuple[Hashable, str]
+
+
+@dataclass(frozen=True)
+class Settled:
+    #: By `Grouping.key`, the group's name. A key that is missing is in no group.
+    names: Mapping[Hashable, str]
+    in_order: Sequence[str]
+    are_ordered: bool
+
+
+class Grouping:
+    """Only a later row may show if days or months come first, so a key holds both readings' groups."""
+
+    def __init__(
+        self,
+        by: str | None,
+        cuts: Sequence[str],
+        order: Order | None,
+        inputs: Sequence[Path],
+        language: str | None,
+    ) -> None:
+        self.by, self._order, self._language = by and by.strip().lower(), order, language
+        self._inputs = _names_of(inputs)
+        self._unit, self._cuts = _read_cuts(cuts, order, language)
+        #: By value, its key; and by key, the first value that had it.
+        self._keys: dict[str, Hashable] = {}
+        self._examples: dict[Hashable, str] = {}
+        self._columns: set[str] = set()
+        #: For an order, a date that can be read only so.
+        self._proofs: dict[Order, str] = {}
+
+    def key(self, meta: Mapping[str, str], source: str) -> Hashable:
+        if not self.by:
+            # One input may lie inside another.
+            within = [(len(starts[0]), name) for starts, name in self._inputs if source.startswith(starts)]
+            return max(within)[1] if within else None
+        self._columns.update(meta)
+        value = meta.get(self.by, meta.get(self.by.removeprefix("meta_"), "")).strip()
+        if value not in self._keys:
+            self._examples.setdefault(key := self._key_of(value, source), value)
+            self._keys[value] = key
+            if len(self._examples) > MOST_GROUPS * (4 if self._unit else 1):
+                raise self._too_many()
+        return self._keys[value]
+
+    def _key_of(self, value: str, source: str) -> Hashable:
+        is_cut = bool(self._unit or self._cuts)
+        if not value or value in MISSING or (is_cut and not any(map(str.isdigit, value))):
+            return None
+        if not is_cut:
+            return " ".join(compared(value).split())
+        if not (periods := self._readings(value)):
+            how = f" in the order {self._order}" if self._order else ""
+            raise ProbekitError(
+                f"{source.removesuffix(', sentence ')}: {value!r:.60} under '{self.by}' is no date that can "
+                f"be read with certainty{how}. Write it as 1999, 1999-03 or 1999-03-25."
+            )
+        return tuple(
+            self._group(periods.get(order) or next(iter(periods.values())), value) for order in ORDERS
+        )
+
+    def _readings(self, value: str) -> Mapping[Order, Period]:
+        periods = readings(value, self._language)
+        if len(periods) == 1:
+            self._proofs.setdefault(next(iter(periods)), value)
+        return {order: own for order, own in periods.items() if self._order in (order, None)}
+
+    def _group(self, period: Period, value: str) -> Group:
+        first, last = map(self._group_of_day, period)
+        if first != last:
+            raise ProbekitError(
+                f"{value!r} under '{self.by}' lies partly in '{first[1]}' and partly in '{last[1]}'. "
+                "Choose another --cut, or give it a finer date."
+            )
+        return first
+
+    def _group_of_day(self, day: Day) -> Group:
+        if self._unit == "month":
+            return day[:2], f"{day[0]}-{day[1]:02}"
+        if self._unit:
+            start = day[0] - day[0] % _YEARS_IN[self._unit]
+            return start, f"{start}" if self._unit == "year" else f"{start}s"
+        at = bisect_right(self._cuts, day)
+        return at, _period_names(self._cuts)[at]
+
+    def settle(self, are_ordered: bool) -> Settled:
+        if not self.by:
+            given = [name for _, name in self._inputs]
+            dates = [readings(name, self._language).get("dmy") for name in given]
+            rising = all(dates) and all(a < b for a, b in pairwise(dates))  # type: ignore[operator]
+            return Settled({name: name for name in given}, given, are_ordered or rising)
+        if self._keys and not {self.by, self.by.removeprefix("meta_")} & self._columns:
+            raise no_such_column("--by", self.by, self._columns)
+        keys = [key for key in self._examples if key]
+        if self._unit or self._cuts:
+            groups, are_ordered = self._one_reading({key: key for key in keys}), True  # type: ignore[misc]
+        else:
+            groups, have_an_order = self._of_values(keys)
+            are_ordered |= have_an_order
+        names = dict(sorted(groups.values(), reverse=True))
+        if len(names) > MOST_GROUPS:
+            raise self._too_many()
+        return Settled(
+            {key: names[own] for key, (own, _) in groups.items()}, list(names.values())[::-1], are_ordered
+        )
+
+    def _of_values(self, keys: Sequence[Hashable]) -> tuple[dict[Hashable, Group], bool]:
+        """Numbers and dates have an order of their own."""
+        spellings = {key: min(value for value, own in self._keys.items() if own == key) for key in keys}
+        names = {key: str(key) if str(key).isdigit() else value for key, value in spellings.items()}
+        if all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in names.values()):
+            return {key: ((float(name), name), name) for key, name in names.items()}, True
+        dates = {key: self._readings(name) for key, name in names.items()}
+        if not all(dates.values()):
+            return {key: (natural_order(str(key)), name) for key, name in names.items()}, False
+        both = [
+            {key: own.get(order) or next(iter(own.values())) for key, own in dates.items()}
+            for order in ORDERS
+        ]
+        ranks = [
+            {key: sorted(set(own.values())).index(period) for key, period in own.items()} for own in both
+        ]
+        return self._one_reading({key: tuple((own[key], names[key]) for own in ranks) for key in keys}), True
+
+    def _one_reading(self, groups: Mapping[Hashable, Sequence[Group]]) -> dict[Hashable, Group]:
+        torn = next((key for key, (a, b) in groups.items() if a != b), None)
+        if torn and len(self._proofs) != 1:
+            mixed = f" It has both {listed(self._proofs.values())}." * bool(self._proofs)
+            raise ProbekitError(
+                f"{self._examples[torn]!r} under '{self.by}' is ambiguous: it may have the day or the month "
+                f"first.{mixed} Say which with --dates dmy or --dates mdy, or write dates as 1999-03-25."
+            )
+        at = ORDERS.index(next(iter(self._proofs), ORDERS[0]))
+        return {key: own[at] for key, own in groups.items()}
+
+    def unread(self) -> str:
+        """Some values that gave no group, for a note."""
+        values = [repr(value) for value, key in self._keys.items() if value and not key]
+        return f", such as {listed(values)}" if values else ""
+
+    def _too_many(self) -> ProbekitError:
+        return ProbekitError(
+            f"--by {self.by} makes more groups than the limit of {MOST_GROUPS}. For dates, add --cut decade, "
+            "or --cut YEAR."
+        )
+
+
+def _names_of(inputs: Sequence[Path]) -> list[tuple[tuple[str, str], str]]:
+    """For each input, how its usages' sources start and its group's name."""
+    inputs = list(dict.fromkeys(inputs))
+    spellings = ((p.name.partition(".")[0], p.name, f"{p.parent.name}/{p.name}", str(p)) for p in inputs)
+    names = next((own for own in zip(*spellings, strict=True) if all(own) and len(set(own)) == len(own)), ())
+    return [((f"{path}, ", f"{path}{os.sep}"), name) for path, name in zip(inputs, names, strict=True)]
+
+
+def _read_cuts(
+    cuts: Sequence[str], order: Order | None, language: str | None
+) -> tuple[str | None, list[Day]]:
+    typed = [cut.strip().lower() for cut in cuts]
+    # "1950,1990" is two cuts, and "March 4, 1999" is one.
+    typed = [own.strip() for cut in typed for own in ([cut] if readings(cut, language) else cut.split(","))]
+    if units := {cut.replace("centuries", "century").removesuffix("s") for cut in typed} & set(_UNITS):
+        if len(set(typed)) > 1:
+            raise ProbekitError("Give --cut one unit, such as decade, or else dates.")
+        return units.pop(), []
+    days = set()
+    for cut in typed:
+        firsts = {own.first for which, own in readings(cut, language).items() if order in (which, None)}
+        if len(firsts) != 1:
+            fault = "is ambiguous" if firsts else "is no date"
+            raise ProbekitError(
+                f"--cut {cut} {fault}. Give one such as 1990 or 1990-03-25, or "
+                f"{listed(_UNITS).replace('and', 'or')}."
+            )
+        days |= firsts
+    return None, sorted(days)
+
+
+def _period_names(cuts: Sequence[Day]) -> list[str]:
+    """A cut belongs to the later period."""
+    if all(cut[1:] == (1, 1) for cut in cuts):
+        starts, ends = [str(cut[0]) for cut in cuts], [str(cut[0] - 1) for cut in cuts]
+    else:
+        starts, ends = ([str(date(*cut) - timedelta(back)) for cut in cuts] for back in (0, 1))
+    between = [
+        start if start == end else f"{start} to {end}" for start, end in zip(starts, ends[1:], strict=False)
+    ]
+    return [f"before {starts[0]}", *between, f"from {starts[-1]}"]

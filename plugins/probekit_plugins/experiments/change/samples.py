@@ -1,0 +1,101 @@
+"""Drawing each word's usages evenly from the groups, and telling which share a document."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from math import lgamma, log
+from statistics import median_low
+
+from probekit import Usage
+from probekit.analysis.frames import source_of
+from probekit.analysis.sampling import lot
+from probekit.protocols import Found
+from probekit.readers.where import no_such_column
+from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.experiments.change.groups import Settled
+
+LEAST_USAGES = 10
+#: With fewer ways to deal the documents out, no p-value could be small.
+_LEAST_ARRANGEMENTS = 200
+_DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
+_PLACE_IN_A_FILE = re.compile(r", (sentence|line) \d+$")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One word."""
+
+    #: By group, in order. A group with too few is missing.
+    usages: Mapping[str, Sequence[Usage]]
+    #: By group: how often the word occurs, and in how many distinct sentences up to the limit.
+    found: Mapping[str, int]
+    distinct: Mapping[str, int]
+    forms: Mapping[str, int]
+
+    @staticmethod
+    def of(hits: Mapping[Hashable, Found], groups: Settled, limit: int, seed: int) -> "Sample":
+        drawn: dict[str, dict[int, Usage]] = {name: {} for name in groups.in_order}
+        found, forms = Counter[str](), Counter[str]()
+        for key, own in hits.items():
+            if (name := groups.names.get(key)) in drawn:
+                drawn[name] |= {lot(seed, usage.text, usage.start): usage for usage in own.usages}
+                found[name] += sum(own.forms.values())
+                forms.update(own.forms)
+        enough = {name: own for name, own in drawn.items() if len(own) >= LEAST_USAGES}
+        # With two groups that is the smaller one. With many, one thin group does not starve the rest.
+        size = (
+            min(median_low(map(len, enough.values())), limit, MAX_USAGES_PER_WORD // len(enough))
+            if enough
+            else 0
+        )
+        usages = {name: [own[ticket] for ticket in sorted(own)[::-1][:size]] for name, own in enough.items()}
+        return Sample(
+            usages, found, {name: len(own) for name, own in drawn.items()}, dict(forms.most_common())
+        )
+
+    @property
+    def all(self) -> list[Usage]:
+        return [usage for own in self.usages.values() for usage in own]
+
+    @property
+    def can_be_compared(self) -> bool:
+        return len(self.usages) > 1
+
+
+@dataclass(frozen=True)
+class Documents:
+    """What is permuted as a whole."""
+
+    column: str | None
+    #: Whether the usages were found in text, so that a column `source` is the user's and names no place.
+    is_text: bool
+    are_enough: bool = True
+
+    @staticmethod
+    def among(samples: Sequence[Sample], column: str | None, is_text: bool) -> "Documents":
+        keys = {key for sample in samples for usage in sample.all for key in usage.meta}
+        if column and (column := column.strip().lower()) not in keys:
+            raise no_such_column("--document", column, keys)
+        usual = next((own for own in _DOCUMENT_COLUMNS[: 1 if is_text else None] if own in keys), None)
+        documents, by_group = Documents(column or usual, is_text), defaultdict[str, set[Hashable]](set)
+        for sample in samples:
+            for group, usages in sample.usages.items():
+                by_group[group].update(map(documents.of, usages))
+        sizes = [len(own) for own in by_group.values()]
+        arrangements = lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes)
+        # One document against many can be dealt out in many ways, and still shows no spread in its group.
+        is_lopsided = len(sizes) == 2 and min(sizes) < 3
+        return Documents(
+            documents.column, is_text, arrangements >= log(_LEAST_ARRANGEMENTS) and not is_lopsided
+        )
+
+    def of(self, usage: Usage) -> Hashable:
+        if not self.are_enough:
+            return usage.text
+        place = usage.source if self.is_text else source_of(usage)
+        if named := self.column and usage.meta.get(self.column):
+            # A format's ids may start again in each file.
+            return (place.rpartition(", ")[0] if self.is_text and self.column == "document" else "", named)
+        is_a_row = not self.is_text and place == usage.source
+        return usage.text if is_a_row else _PLACE_IN_A_FILE.sub("", place)

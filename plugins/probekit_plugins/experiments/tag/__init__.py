@@ -1,0 +1,1 @@
+"""Every usage of a corpus, given its sense from an inventory."""

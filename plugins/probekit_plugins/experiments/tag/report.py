@@ -1,0 +1,179 @@
+"""The tagging report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from probekit import Result
+from probekit.analysis import stats
+from probekit.analysis.senses import leaves
+from probekit.present.plots import shares_panel
+from probekit.present.wording import count_of, listed
+from probekit.results import Block, Cluster, Figure, Proposal, Section, Table, Term, WordEntry, WordList
+from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.experiments.inventory import NO_SENSE
+from probekit_plugins.experiments.tag.measure import Answer, Tagged
+
+_WORDS_TOLD, _WORDS_DRAWN, _LEAST_TO_CHECK = 3, 6, 5
+_HOW_TO_CORRECT = (
+    "The most doubtful come first. Accept or move the usages that you are sure of, download the larger "
+    "inventory, and tag again with it. Usages that you leave alone do not join it."
+)
+_ACCURACY = (
+    "Each example is tagged from the others. Commonest is what always giving the commonest sense would "
+    "score. The estimate is too high if the examples are uncorrected clusters, or all clear cases. It is too "
+    "low if many were chosen for being doubtful."
+)
+_SHARES = "Shares with 95% intervals, which allow for the number of usages and not for wrong tags."
+_TERMS = (
+    Term("Inventory", "Example usages, each with its sense.", "inventory"),
+    Term("Confidence", "The estimated chance that a tag is right.", "confidence"),
+    Term(
+        "None of these",
+        "A usage too far from every sense's examples. It may be a new sense.",
+        "none of these",
+    ),
+)
+_NO_METADATA = "The input has no column of metadata with a few values. Name one with --by."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    keys: Mapping[str, str]
+    tagged: Tagged
+    accuracy: pd.DataFrame
+    shares: pd.DataFrame
+    shares_by: pd.DataFrame
+    told: Sequence[str]
+
+
+def result(outcomes: Sequence[Outcome], doubt: float) -> Result:
+    findings, sections = [], []
+    for number, own in enumerate(outcomes, 1):
+        prefix = "{corpus}, {encoder}: ".format(**own.keys) if outcomes[1:] else ""
+        findings += [prefix + finding for finding in (*_findings(own, doubt), *own.told)]
+        sections += [
+            Section(f"{prefix}Check the doubtful", [_to_check(own)]),
+            Section(
+                f"{prefix}Shares of the senses", [Table(_SHARES, own.shares), *_by_metadata(own, number)]
+            ),
+            Section(f"{prefix}How accurate it is likely to be", [Table(_ACCURACY, own.accuracy)]),
+        ]
+    frames = {"tags": [own.tagged.table for own in outcomes]}
+    frames |= {name: [getattr(own, name) for own in outcomes] for name in ("shares", "shares_by", "accuracy")}
+    tables = {
+        name: pd.concat(
+            [frame.assign(**own.keys) for frame, own in zip(each, outcomes, strict=True)], ignore_index=True
+        )
+        for name, each in frames.items()
+    }
+    summary = tables["shares"][[*(["encoder"] if outcomes[1:] else []), "word", "sense", "usages", "share"]]
+    return Result(
+        "Tagged senses", findings, tables, sections, summary, {}, {"shares_by": _NO_METADATA}, _TERMS
+    )
+
+
+def _findings(own: Outcome, doubt: float) -> Iterator[str]:
+    table = own.tagged.table
+    none = int(own.shares.usages[own.shares.sense == NO_SENSE].sum())
+    yield (
+        f"Tagged {count_of(len(table), 'usage')} of {count_of(len(own.tagged.entries), 'word')}. "
+        f"{table.doubtful.sum():,} ({table.doubtful.mean():.0%}) are doubtful, with a confidence under "
+        f"{doubt:g} or no sense. {none:,} are tagged as none of these senses."
+    )
+    tested = own.accuracy.dropna(subset="accuracy")
+    if count := int(tested.tested.sum()):
+        right = stats.proportion((tested.accuracy * tested.tested).sum(), count)
+        yield (
+            f"In cross-validation on {count_of(count, 'example')}, {right.value:.0%} get their own sense "
+            f"(95% interval {right.low:.0%} to {right.high:.0%}). The commonest sense would be right for "
+            f"{(tested.commonest * tested.tested).sum() / count:.0%}. Examples that are uncorrected clusters "
+            "flatter this."
+        )
+    for reason, words in own.accuracy.groupby("reason").word:
+        yield f"Accuracy cannot be estimated for {listed(words)}, as {reason}."
+    for word in own.shares.groupby("word").usages.sum().nlargest(_WORDS_TOLD).index:
+        rows = own.shares[(own.shares.word == word) & (own.shares.usages > 0)].sort_values(
+            "usages", ascending=False
+        )
+        yield f"{word}: {listed((f'{row.sense} {row.share:.0%}' for row in rows.itertuples()), 4)}."
+    if own.tagged.given:
+        yield (
+            f"{own.tagged.given:,} of the usages are in the inventory, and keep the sense that it gives them."
+        )
+
+
+def _to_check(own: Outcome) -> WordList:
+    tagged, entries = own.tagged, []
+    doubtful = tagged.table.groupby("word").doubtful.agg(["sum", "size"])
+    for word in tagged.taggers.examples.words:
+        # Usages that may be of several parts of speech stand under the one whose sense is nearest.
+        rows = doubtful.reindex([name for name, entry in tagged.entries.items() if word in entry]).sum()
+        summary = f"{rows['sum']:,.0f} of {count_of(int(rows['size']), 'usage')} in doubt"
+        entry = WordEntry(word, summary, [*_proposed(tagged, word), *_examples(tagged, word)])
+        entries.append((-rows["sum"] / max(rows["size"], 1), entry))
+    ordered = [entry for _, entry in sorted(entries, key=lambda pair: pair[0])]
+    return WordList(_HOW_TO_CORRECT, ordered, own.keys, is_inventory=True)
+
+
+def _proposed(tagged: Tagged, word: str) -> Iterator[Cluster]:
+    for has_sense, title in ((True, "Least sure"), (False, "None of these senses")):
+        answers: list[Answer] = []
+        for name in (name for name, entry in tagged.entries.items() if word in entry):
+            prefix = f"{word}: " if tagged.entries[name][1:] else ""
+            answers += [
+                own._replace(nearest=str(own.nearest).removeprefix(prefix))
+                for own in tagged.to_check[name, has_sense].shuffled()
+                if str(own.nearest).startswith(prefix)
+            ]
+        answers = [
+            own
+            for at, own in enumerate(answers)
+            if at < _LEAST_TO_CHECK or not has_sense or own.confidence < tagged.doubt
+        ]
+        told = "{nearest}, with confidence {confidence:.2f}" if has_sense else "nearest to {nearest}"
+        proposals = [Proposal(str(own.nearest), told.format(**own._asdict())) for own in answers]
+        # The download must file them under this word.
+        lemma = tagged.taggers.examples.words[word][0]
+        usages = [replace(own.usage, word=lemma.word, pos=lemma.pos) for own in answers]
+        if answers:
+            yield Cluster(f"{title}: {count_of(len(answers), 'usage')} to check", usages, proposals=proposals)
+
+
+def _examples(tagged: Tagged, word: str) -> Iterator[Cluster]:
+    usages = tagged.taggers.examples.words[word]
+    fitted = tagged.taggers.of((word,))
+    vectors = dict(zip(fitted.usages, fitted.vectors, strict=True)) if fitted else {}
+    for sense in sorted({usage.sense or "" for usage in usages}, key=lambda name: (not name, name)):
+        own = [usage for usage in usages if (usage.sense or "") == sense]
+        rows = [vectors[usage] for usage in own if usage in vectors][:MAX_USAGES_PER_WORD]
+        tree = leaves(np.array(rows))
+        # Copies, and usages with no vector, have no leaf of their own.
+        own.sort(key=lambda usage: usage not in vectors)
+        tree += [(at, 0.0) for at in range(len(tree), len(own))]
+        yield Cluster(f"{sense or 'No sense'}: {count_of(len(own), 'example')}", own, sense=sense, tree=tree)
+
+
+def _by_metadata(own: Outcome, number: int) -> Iterator[Block]:
+    commonest = own.shares.groupby("word").usages.sum().sort_values(ascending=False, kind="stable").index
+    for at, (column, rows) in enumerate(own.shares_by.groupby("column", sort=False), 1):
+        words = dict(list(rows.groupby("word")))
+        panels = [shares_panel(word, str(column), words[word], "value") for word in commonest[:_WORDS_DRAWN]]
+        for place, panel in enumerate(panels if at == 1 or len(commonest) <= _WORDS_TOLD else (), 1):
+            yield Figure(f"shares-{number}-{at}-{place}", f"{panel.title} by {column}.", [panel])
+    entries = []
+    for word, rows in own.shares_by.groupby("word"):
+        tables = [Table(f"By {column}.", _wide(part)) for column, part in rows.groupby("column", sort=False)]
+        entries.append(WordEntry(str(word), f"by {listed(rows.column.unique())}", [], tables))
+    yield WordList("Open a word for its shares by the input's metadata.", entries)
+
+
+def _wide(rows: pd.DataFrame) -> pd.DataFrame:
+    senses = list(dict.fromkeys(rows.sense))
+    cells = [f"{row.share:.0%} ({row.low:.0%} to {row.high:.0%})" for row in rows.itertuples()]
+    wide = pd.DataFrame(np.reshape(cells, (-1, len(senses))), columns=[f"“{sense}”" for sense in senses])
+    wide.insert(0, "usages", rows.usages.to_numpy().reshape(-1, len(senses)).sum(axis=1))
+    wide.insert(0, "value", list(rows.value[:: len(senses)]))
+    return wide

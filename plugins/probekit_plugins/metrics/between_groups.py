@@ -1,0 +1,104 @@
+"""Distances between two groups of a word's usages. For more clusters, the mean of each against the rest."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from probekit import Clustering, Points, Undefined
+from probekit.analysis.change import Distance
+from probekit.points import NOISE
+from probekit.protocols import Array
+
+#: Below this, a group's usages share too little for its centroid to have a direction.
+_LEAST_COSINE = 0.05
+_NEIGHBOURS = 12
+
+
+class _BetweenGroups(ABC):
+    needs_clustering = True
+
+    @abstractmethod
+    def of_splits(self, points: Points) -> Distance: ...
+
+    def measure(self, points: Points, clustering: Clustering | None) -> float:
+        if not clustering or clustering.k < 2:
+            raise Undefined("there are fewer than two groups")
+        kept = clustering.labels != NOISE
+        own = np.unique(clustering.labels[kept])[:, None] == clustering.labels
+        if np.isnan(value := self.of_splits(points)(own, kept & ~own).mean()):
+            raise Undefined("a group has only one usage")
+        return float(value)
+
+
+def _means(sides: Array, rows: Array) -> Array:
+    with np.errstate(invalid="ignore"):
+        return np.asarray(sides.astype(float) @ rows / sides.sum(axis=1, keepdims=True))
+
+
+@dataclass
+class MeanDistance(_BetweenGroups):
+    """The mean cosine distance across the groups. Polysemy raises it, as well as change."""
+
+    def of_splits(self, points: Points) -> Distance:
+        unit = points.unit_vectors
+        return lambda first, second: 1 - (_means(first, unit) * _means(second, unit)).sum(axis=1)
+
+
+@dataclass
+class CentroidDistance(_BetweenGroups):
+    """The cosine distance between the groups' centroids, corrected for the samples' sizes."""
+
+    def of_splits(self, points: Points) -> Distance:
+        unit = points.unit_vectors
+
+        def distance(*sides: Array) -> Array:
+            first, second = means = [_means(side, unit) for side in sides]
+            sizes = [np.where(side.sum(axis=1) > 1, side.sum(axis=1), np.nan) for side in sides]
+            # The mean cosine between different usages estimates the true centroid's squared length.
+            a, b = ((n * (mean**2).sum(axis=1) - 1) / (n - 1) for mean, n in zip(means, sizes, strict=True))
+            length = np.sqrt(np.maximum(a, _LEAST_COSINE) * np.maximum(b, _LEAST_COSINE))
+            shared = np.where(np.minimum(a, b) < _LEAST_COSINE, (a + b) / 2, length)
+            return np.asarray((shared - (first * second).sum(axis=1)) / length)
+
+        return distance
+
+
+@dataclass
+class NeighbourDistance(_BetweenGroups):
+    """The mean cosine distance from a usage to the nearest of the other group. It falls as samples grow."""
+
+    def of_splits(self, points: Points) -> Distance:
+        distances = points.distances("cosine")
+        nearest = np.argsort(distances, axis=1)[:, :_NEIGHBOURS]
+
+        def one_way(own: Array, other: Array) -> float:
+            rows = np.flatnonzero(own)
+            is_other = other[nearest[rows]]
+            found = distances[rows, nearest[rows, is_other.argmax(axis=1)]]
+            if (further := ~is_other.any(axis=1)).any():
+                found[further] = distances[rows[further]].min(axis=1, where=other, initial=2)
+            return float(found.mean())
+
+        return lambda firsts, seconds: np.array(
+            [(one_way(a, b) + one_way(b, a)) / 2 for a, b in zip(firsts, seconds, strict=True)]
+        )
+
+
+@dataclass
+class SenseDivergence(_BetweenGroups):
+    """The Jensen-Shannon distance between the groups' shares of the senses, from 0 to 1."""
+
+    reads_senses = True
+
+    def of_splits(self, points: Points) -> Distance:
+        from scipy.special import entr
+
+        senses = np.eye(points.vectors.shape[1])[points.vectors.argmax(axis=1)]
+
+        def distance(first: Array, second: Array) -> Array:
+            a, b = _means(first, senses), _means(second, senses)
+            nats = (entr((a + b) / 2) - (entr(a) + entr(b)) / 2).sum(axis=1)
+            return np.asarray(np.sqrt(np.maximum(nats, 0) / np.log(2)))
+
+        return distance

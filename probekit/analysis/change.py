@@ -1,0 +1,108 @@
+"""How far one word's usages differ between groups, with an interval and a permutation test."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import t as student
+
+from probekit.analysis.measures import one_number
+from probekit.components import Named
+from probekit.errors import Undefined
+from probekit.points import Array, Clustering, Points
+from probekit.protocols import Metric
+
+#: Given two arrays of (splits, usages) that mark the two sides, the distance for each split.
+Distance = Callable[[Array, Array], Array]
+#: Once so many permutations have reached the score, p is known well enough (Besag and Clifford, 1991).
+_ENOUGH = 50
+_LEAST_PERMUTATIONS = 200
+_CELLS_AT_ONCE = 4_000_000
+_BLOCKS = 20
+
+
+@dataclass(frozen=True)
+class Change:
+    value: float
+    low: float
+    high: float
+    p: float
+    #: The mean score when the groups are permuted.
+    by_chance: float
+    #: For each group, whether it is on the later side of the best split.
+    later: Array
+
+
+def distance_of(metric: Named[Metric], points: Points) -> Distance:
+    if at_once := metric.traits.of_splits:
+        return at_once(points)
+
+    def one(first: Array, second: Array) -> float:
+        kept = first | second
+        try:
+            value = metric.component.measure(Points(points.vectors[kept]), Clustering(second[kept]))
+        except Undefined:
+            return np.nan
+        return metric.traits.direction * one_number(metric, value)
+
+    return lambda firsts, seconds: np.array(list(map(one, firsts, seconds)))
+
+
+def change(
+    distance: Distance,
+    groups: Array,
+    documents: Array,
+    are_ordered: bool,
+    permutations: int,
+    random: np.random.Generator,
+) -> Change:
+    """`groups` and `documents` number each usage's from 0, and no document is in two groups.
+
+    The score is the best split's: a series is cut at each place, and other groups each meet the rest.
+    """
+    count = groups.max() + 1
+    splits = (
+        np.triu(np.ones((count, count), bool))[1:] if are_ordered or count == 2 else np.eye(count, dtype=bool)
+    )
+    scores = distance(~splits[:, groups], splits[:, groups])
+    if np.isnan(scores).all():
+        raise Undefined("the metric has no value for these usages")
+    best = int(np.nanargmax(scores.round(9)))
+    of_document = groups[np.unique(documents, return_index=True)[1]]
+    drawn, value = np.empty(0), float(scores[best])
+    # A permutation with no score counts as reaching it, which can only raise p.
+    while len(drawn) < permutations and (
+        len(drawn) < _LEAST_PERMUTATIONS or (~(drawn < value - 1e-9)).sum() < _ENOUGH
+    ):
+        size = min(max(len(drawn), _LEAST_PERMUTATIONS), permutations - len(drawn))
+        size = min(size, max(_CELLS_AT_ONCE // splits.shape[0] // len(groups), 1))
+        shuffled = random.permuted(np.tile(of_document, (size, 1)), axis=1)[:, documents]
+        later = splits[:, shuffled].reshape(-1, len(groups))
+        drawn = np.append(drawn, np.fmax.reduce(distance(~later, later).reshape(len(splits), size)))
+    reached = np.flatnonzero(~(drawn < value - 1e-9))
+    p = (
+        _ENOUGH / (reached[_ENOUGH - 1] + 1)
+        if len(reached) >= _ENOUGH
+        else (len(reached) + 1) / (len(drawn) + 1)
+    )
+    margin = _margin(distance, splits[best, groups], documents, random)
+    by_chance = float(np.nanmean(drawn)) if np.isfinite(drawn).any() else np.nan
+    return Change(value, value - margin, value + margin, float(p), by_chance, splits[best])
+
+
+def _margin(distance: Distance, later: Array, documents: Array, random: np.random.Generator) -> float:
+    """Half of a 95% interval, by a jackknife that leaves out a block of one side's documents at a time."""
+    variances, blocks = [], []
+    for side in (~later, later):
+        own = random.permutation(np.unique(documents[side]))
+        kept = np.array([~np.isin(documents, block) for block in np.array_split(own, min(len(own), _BLOCKS))])
+        if len(kept) < 2:
+            return np.nan
+        variances.append((len(kept) - 1) * distance(kept & ~later, kept & later).var())
+        blocks.append(len(kept))
+    if not (total := sum(variances)):
+        return 0.0
+    freedom = total**2 / sum(
+        variance**2 / (count - 1) for variance, count in zip(variances, blocks, strict=True)
+    )
+    return float(student.isf(0.025, freedom) * np.sqrt(total))

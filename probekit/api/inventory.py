@@ -1,0 +1,101 @@
+"""An inventory that stays ready to tag."""
+
+import json
+import tempfile
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from probekit.api.commands import space_flags
+from probekit.api.running import PathLike
+from probekit.engine.builder import Builder
+from probekit.engine.inputs import Request, command_named, corpus_of, filled_in
+from probekit.engine.origin import Origin
+from probekit.engine.recipe import load_recipe
+from probekit.engine.registry import Registry
+from probekit.engine.runner import check_precision, studies_of
+from probekit.engine.schedule import make_schedule
+from probekit.engine.this_machine import ThisMachine
+from probekit.errors import ProbekitError
+from probekit.report.caveats import of_encodings
+
+
+class Inventory:
+    """Tags new sentences as `probekit.tag` would, with the model loaded and the examples read only once.
+
+    `senses` is a file or DataFrame of usages with a column `sense`.
+    """
+
+    def __init__(
+        self,
+        senses: PathLike | pd.DataFrame,
+        *,
+        language: str = "en",
+        encoder: Any = None,
+        analyser: Any = None,
+        doubt: float | None = None,
+        space: str | None = None,
+        lens: PathLike | None = None,
+        encoding: str = "utf-8",
+        device: str | None = None,
+        precision: str = "float32",
+    ) -> None:
+        self._registry, self._encodings = Registry(), list[dict[str, Any]]()
+        self._command = command_named("tag", self._registry)[1]
+        self._builder = Builder(self._registry, Origin(is_command=True), {"encoding": "utf-8"})
+        self._analyser = analyser and self._builder.build("analyser", analyser)
+        flags = {"senses": senses, "doubt": doubt, **space_flags(space, lens)}
+        self._request = Request(_NoUsages(language), None, language, encoder, flags=flags, encoding=encoding)
+        recipe = load_recipe(
+            filled_in("tag", self._request, self._registry), self._registry, encoding=encoding
+        )
+        machine, serve = ThisMachine(device, keeps_models=True), recipe.experiment.traits.serve
+        (study,) = studies_of(make_schedule(recipe), machine, check_precision(precision), self._encodings)
+        if not serve or len(study.encoders) > 1:
+            raise ProbekitError("An inventory tags with one encoder.")
+        self._tags = serve(study)
+        self._warn(list(recipe.experiment.traits.provenance().notes))
+
+    def tag(self, sentences: Any) -> pd.DataFrame:
+        """A row for each usage of the inventory's words in sentences, or in a table or list of usages.
+
+        For sentences, the column `sentence` says which of them it is in, from 0. Notes are given as warnings.
+        """
+        given = [sentences] if isinstance(sentences, str) else sentences
+        given = given if hasattr(given, "columns") else list(given)
+        are_texts = isinstance(given, list) and all(isinstance(own, str) for own in given)
+        notes: list[str] = []
+        with tempfile.TemporaryDirectory(prefix="probekit-") as folder:
+            if are_texts and given:
+                rows = (json.dumps({"text": text, "sentence": at}) + "\n" for at, text in enumerate(given))
+                (path := Path(folder) / "sentences.jsonl").write_text("".join(rows))
+                given = [path]
+            reading = {"analyser": self._analyser if are_texts else None}
+            request = replace(self._request, inputs=given, encoding="utf-8", reading=reading)
+            spec = (
+                corpus_of(self._command, request, self._registry, notes)[0]
+                if len(given)
+                else self._request.inputs
+            )
+            table: pd.DataFrame = self._tags(replace(self._builder, built=[]).build("corpus", spec), notes)
+        self._warn(notes)
+        if are_texts:
+            return table.drop(columns="source").assign(sentence=[int(at) for at in table.get("sentence", ())])
+        return table
+
+    def _warn(self, notes: Sequence[str]) -> None:
+        for note in (*notes, *of_encodings(self._encodings)):
+            warnings.warn(note, stacklevel=3)
+        self._encodings.clear()
+
+
+class _NoUsages:
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def usages(self) -> Sequence[Any]:
+        return ()

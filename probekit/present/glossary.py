@@ -1,0 +1,89 @@
+"""Plain definitions of the terms in reports, and readable names for their columns."""
+
+from collections.abc import Collection, Iterable
+
+from probekit.results import Term
+
+# fmt: off
+TERMS = (
+    Term("Layer", "One step of the model, which gives each word a vector. Layer 0 has seen no context, and "
+         "each later one has mixed in more. BERT has 12, so layer 10 is near its top.", r"layers?"),
+    Term("Silhouette", "How cleanly clusters stand apart, from -1 to 1. Near 0 they run together.",
+         r"silhouettes?"),
+    Term("Clusterability", "How cleanly a word's usages fall into groups. Higher is cleaner.",
+         columns=("clusterability",)),
+    Term("ARI", "The adjusted Rand index: how well clusters match the senses that people gave. Chance "
+         "scores 0, and a perfect match 1.", r"(?-i:ARI)", ("ari",)),
+    Term("B-cubed", "How far each usage's cluster holds its own sense and no other, from 0 to 1.",
+         r"B.cubed"),
+    Term("Gold", "The answers that people gave, which a method is scored against.",
+         r"gold(?= (?:sense|cluster|degree|label|measure))", ("gold",)),
+    Term("95% interval", "The range in which the true value probably lies. A wide one means little evidence.",
+         r"95% intervals?", ("low", "high")),
+    Term("rho", "Spearman's rank correlation: 1 if two orders agree, 0 if they are unrelated, and -1 if one "
+         "is the other reversed.", r"rho|spearman"),
+    Term("p", "How often chance alone would give a result at least this strong.", r"p(?= [<=])", ("p",)),
+    Term("q", "p, adjusted for the number of tests. Of the results with q under .05, about 5% at most are "
+         "false alarms.", r"q(?= [<=]| under)", ("q", "p_adjusted")),
+    Term("Benjamini-Hochberg", "A correction for making many tests, which limits the share of false alarms.",
+         r"Benjamini-Hochberg"),
+    Term("Significant", "Larger than chance would easily give. That need not be large.",
+         r"significant(?:ly)?"),
+    Term("SelfSim", "How alike a word's usages are: the mean cosine between their vectors.", r"selfsim"),
+    Term("pairCos", "The cosines between all pairs of a word's usages.", r"paircos"),
+    Term("Cosine", "How alike two vectors are in direction, from -1 to 1.", r"cosines?"),
+    Term("Anisotropy", "How alike the vectors of unrelated words are, which makes every cosine look high.",
+         r"anisotropy"),
+    Term("Monosemous, polysemous", "Having one sense (mono), or several (poly).",
+         r"monosemous|polysemous|mono"),
+    Term("Pools", "Samples of a polysemous word's usages: in one sense (poly-same), at random (poly-rand), "
+         "or spread over its senses (poly-bal).", r"poly-(?:same|rand|bal)", ("pool",)),
+    Term("Cross-validation", "Scoring a method on items that it did not learn from, a part at a time.",
+         r"cross-validat(?:ed|ion)"),
+    Term("Baseline", "A simple rule that a method should beat. The majority one always gives the commonest "
+         "answer.", r"baselines?", ("majority",)),
+    Term("Principal components", "The directions in which vectors vary most.",
+         r"principal components?|PCA", ("components",)),
+    Term("Lens", "A fixed map of the model's vectors that brings out differences of sense.",
+         r"(?<=the )lens|(?<=a )lens|(?<=no )lens"),
+    Term("Standardised", "With each dimension scaled to the same spread over a sample of ordinary words.",
+         r"standardised"),
+    Term("Space", "The form in which vectors are compared: raw, standardised, or through a lens.",
+         columns=("space",)),
+    Term("Stability", "How much of a cluster comes back when the usages are sampled again, from 0 to 1.",
+         r"stability|resamples"),
+    Term("k-means", "Clustering that puts each usage with the nearest of k centres.", r"k-?means"),
+    Term("Agglomerative", "Clustering that joins the nearest groups, one pair at a time.", r"agglomerative"),
+    Term("AUC", "The chance that a pair with one sense is found more alike than a pair with two. Guessing "
+         "gives .5.", r"AUC"),
+    Term("Uiaa", "How well people agreed on the likeness of a word's usages. It is high for clear senses.",
+         r"uiaa"),
+    Term("Umid", "The share of people's ratings in the middle of the scale. It is low for clear senses.",
+         r"umid(?:-of-means)?"),
+)
+# fmt: on
+_HEADINGS = {
+    "low": "95% low",
+    "high": "95% high",
+    "p": "p",
+    "q": "q",
+    "p_adjusted": "Adjusted p",
+    "rho": "rho",
+    "ari": "ARI",
+    "pos": "Part of speech",
+    "selfsim": "SelfSim",
+    "b_cubed": "B-cubed",
+    "found": "Times found",
+    "forms": "Forms found",
+    "reason": "Why left out",
+}
+
+
+def headings(columns: Iterable[object], labels: Collection[str] = ()) -> list[str]:
+    """`labels` are names that the user chose, such as an encoder's, and stay as they are."""
+    names = [str(column) for column in columns]
+    spaced = [name.replace("_", " ") for name in names]
+    return [
+        name if name in labels else _HEADINGS.get(name, own[:1].upper() + own[1:])
+        for name, own in zip(names, spaced, strict=True)
+    ]

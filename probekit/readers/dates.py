@@ -1,0 +1,84 @@
+"""Dates as people write them. Each is a stretch of time: 1999 lasts from its first day to its last."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Order = Literal["dmy", "mdy"]
+ORDERS: tuple[Order, ...] = ("dmy", "mdy")
+#: A year, a month and a day.
+Day = tuple[int, int, int]
+
+_YEAR = re.compile(r"(?:c\.|ca\.|circa)? ?(-?\d{1,4})(?:[.,]0)?")
+_DECADE = re.compile(r"(\d{3}0)(?:['’]?s|er)")
+_YEARS = re.compile(r"(\d{4}) ?(?:[-–—/]|to) ?(\d{4})")
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?:[t ,]+\d\d?:.*|\.0)?|(\d{4})[-/](\d\d?)")
+_YEAR_LAST = re.compile(r"(?:(\d\d?) ?([-/.]) ?)?(\d\d?) ?[-/.] ?(\d{4})(?:[ ,]+\d\d?:.*)?")
+
+
+class Period(NamedTuple):
+    first: Day
+    last: Day
+
+
+@lru_cache(1 << 16)
+def readings(text: str, language: str | None = None) -> dict[Order, Period]:
+    """What the text means if days come before months, and if they come after. It is empty for no date.
+
+    A year of two digits in a date, or a spreadsheet's serial number, could mean too much to be read.
+    """
+    text = " ".join(text.lower().split())
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = int(match[1] or 0), int(match[3]), int(match[4])
+        if not match[1]:
+            return _either(_period(year, second))
+        found = zip(ORDERS, (_period(year, second, first), _period(year, first, second)), strict=True)
+        valid = {order: period for order, period in found if period and first and second}
+        # With dots, the day comes first wherever people write them.
+        return _either(valid["dmy"]) if match[2] == "." and "dmy" in valid else valid
+    return _either(_plain(text) or _in_words(text, language))
+
+
+def _either(period: Period | None) -> dict[Order, Period]:
+    return dict.fromkeys(ORDERS, period) if period else {}
+
+
+def _period(year: int, month: int | None = None, day: int | None = None) -> Period | None:
+    with suppress(ValueError):
+        # Catalogues write an unknown month or day as 00.
+        date(2000 if not day else year, month or 1, day or 1)
+        return Period((year, month or 1, day or 1), (year, month or 12, day or 31))
+    return None
+
+
+def _plain(text: str) -> Period | None:
+    if match := _YEAR.fullmatch(text):
+        return _period(int(match[1]))
+    if match := _DECADE.fullmatch(text) or _YEARS.fullmatch(text):
+        first = int(match[1])
+        last = int(match[2]) if match.re is _YEARS else first + 9
+        return Period((first, 1, 1), (last, 12, 31)) if first <= last else None
+    if (match := _YEAR_FIRST.fullmatch(text)) and (match[2] or match[5] or len(match[3] + match[4]) == 4):
+        return _period(*map(int, filter(None, match.group(1, 3, 4, 5, 6))))
+    return None
+
+
+def _in_words(text: str, language: str | None) -> Period | None:
+    years = re.findall(r"(?<![\d+])\d{4}(?!\d)", text)
+    if not years or len(text) > 80 or not any(map(str.isalpha, text)):
+        return None
+    from dateparser.data import language_order
+    from dateparser.date import DateDataParser
+
+    languages = [own for own in dict.fromkeys([language, "en"]) if own in language_order]
+    settings = {
+        "PARSERS": ["absolute-time"],
+        "REQUIRE_PARTS": ["year", "month"],
+        "PREFER_DAY_OF_MONTH": "first",
+    }
+    parsed = DateDataParser(languages, settings=settings).get_date_data(text)
+    if not (when := parsed.date_obj) or str(when.year) not in years:
+        return None
+    return _period(when.year, when.month, when.day if parsed.period == "day" else None)

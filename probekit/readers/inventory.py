@@ -1,0 +1,111 @@
+"""A sense inventory: a usages file with a column `sense`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from probekit.errors import ProbekitError
+from probekit.language.parts_of_speech import word_class
+from probekit.language.targets import Target, identity
+from probekit.readers.guards import unguarded, without_guards
+from probekit.readers.tables import Row, read_table
+from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
+from probekit.tokens import fold
+from probekit.usage import Usage
+
+MAX_EXAMPLES = 1_000_000
+MAX_SENSES = 200
+
+
+@dataclass
+class Examples:
+    """An inventory's usages by `Usage.key`. Those with no sense are kept, and teach nothing."""
+
+    words: Mapping[str, Sequence[Usage]]
+    language: str | None
+    _keys: dict[tuple[str, str | None], tuple[str, ...]] = field(default_factory=dict, repr=False)
+
+    def usages(self) -> list[Usage]:
+        return [usage for word in sorted(self.words) for usage in self.labelled(word)]
+
+    def lemma_of(self, word: str) -> str:
+        return _target(self.words[word][0]).word
+
+    def labelled(self, word: str) -> list[Usage]:
+        return [usage for usage in self.words[word] if usage.sense]
+
+    @property
+    def targets(self) -> dict[str, Target]:
+        """The words that have a sense."""
+        return {word: _target(own[0]) for word, own in self.words.items() if any(u.sense for u in own)}
+
+    def words_for(self, usage: Usage) -> tuple[str, ...]:
+        """The words whose senses it may have: `bank.n` and `bank.v` for `bank`, or `bank` for `bank.n`."""
+        if (name := (usage.word, usage.pos)) not in self._keys:
+            own = _target(usage)
+            lemma = identity(own.word, self.language)
+            alike = {
+                w: t.pos
+                for w, t in self._by_lemma.get(lemma, {}).items()
+                if own.pos in (t.pos, None) or not t.pos
+            }
+            exact = [word for word, pos in alike.items() if pos == own.pos]
+            self._keys[name] = (usage.key,) if usage.key in alike else tuple(exact or alike)
+        return self._keys[name]
+
+    def __post_init__(self) -> None:
+        self._by_lemma: dict[object, dict[str, Target]] = defaultdict(dict)
+        for word, target in self.targets.items():
+            self._by_lemma[identity(target.word, self.language)][word] = target
+
+
+def read_inventory(path: Path, encoding: str, language: str | None, notes: list[str]) -> Examples:
+    """`notes` is told of all that is left out, or taken as one."""
+    rows = _checked(read_table(path, (*REQUIRED_COLUMNS, "sense"), encoding, notes), path)
+    # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
+    usages = [without_guards(own) for own in usages_from_rows(rows, language, notes, repeats_ids=True)]
+    if not any(usage.sense for usage in usages):
+        raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")
+    words: dict[str, list[Usage]] = defaultdict(list)
+    for usage in under_one_spelling(usages, language, notes, repeats_ids=True):
+        words[usage.key].append(usage)
+    examples = Examples({word: _tidied(word, own, notes) for word, own in sorted(words.items())}, language)
+    if blank := sum(not usage.sense for usage in usages):
+        notes.append(f"{path.name} has no sense in {blank:,} of its rows, which are not used as examples.")
+    return examples
+
+
+def _target(usage: Usage) -> Target:
+    lemma, pos = usage.headword
+    own = Target.of(unguarded(lemma))
+    return replace(own, pos=word_class(pos) if pos else own.pos)
+
+
+def _checked(rows: Iterator[Row], path: Path) -> Iterator[Row]:
+    encoders = set()
+    for number, row in enumerate(rows, 1):
+        encoders |= {row.text("encoder")} - {""} if "cluster" in row.cells else set()
+        if len(encoders) > 1:
+            named = " and ".join(sorted(encoders))
+            raise ProbekitError(f"{path} holds the senses of two encoders, {named}. Keep the rows of one.")
+        if number > MAX_EXAMPLES:
+            raise ProbekitError(f"{path} is over the limit of {MAX_EXAMPLES:,} rows for an inventory.")
+        yield row
+
+
+def _tidied(word: str, usages: Sequence[Usage], notes: list[str]) -> list[Usage]:
+    """With one spelling of each sense, and in an order that sorting the file's rows does not change."""
+    spellings: dict[str, list[str]] = defaultdict(list)
+    counts = Counter(usage.sense for usage in usages if usage.sense)
+    for sense in sorted(counts, key=lambda own: (-counts[own], own)):
+        spellings[fold(" ".join(sense.split()))].append(sense)
+    if len(spellings) > MAX_SENSES:
+        raise ProbekitError(
+            f"'{word}' has {len(spellings):,} senses, which is over the limit of {MAX_SENSES}."
+        )
+    for first, *others in spellings.values():
+        notes += [f"The sense '{other}' of {word} is taken as '{first}'." for other in others]
+    usual = {sense: own[0] for own in spellings.values() for sense in own}
+    tidy = [replace(usage, sense=usual[usage.sense]) if usage.sense else usage for usage in usages]
+    return sorted(tidy, key=lambda usage: (usage.text, usage.spans, usage.sense or ""))
