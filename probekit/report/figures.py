@@ -3,9 +3,10 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import joblib
 import matplotlib
 import matplotlib.figure
 import numpy as np
@@ -22,6 +23,8 @@ COLOURS = (
 _MARKERS = "os^Dv"
 #: What a telephone shows at full size.
 _NARROW_INCHES = 3.9
+#: Fewer would not repay starting processes.
+_FIGURES_TO_SHARE_OUT = 30
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
@@ -35,6 +38,13 @@ _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "grid.color": "#e8e8e8",
 }
+
+
+def draw_all(figures: Sequence[Figure]) -> Iterator[dict[str, bytes]]:
+    if len(figures) < _FIGURES_TO_SHARE_OUT:
+        return map(draw, figures)
+    workers = min(joblib.cpu_count(), len(figures) // 10)
+    return iter(joblib.Parallel(workers, return_as="generator")(map(joblib.delayed(draw), figures)))
 
 
 def draw(figure: Figure) -> dict[str, bytes]:

@@ -95,8 +95,9 @@ def _contents(result: Result, record: Mapping[str, Any]) -> Iterator[tuple[str, 
         yield f"tables/{name}.csv", tables.csv_parts(frame)
         yield f"tables/{name}.tex", tables.latex_lines(frame)
     wanted, drawings = page.figures_of(result), {}
-    for figure in progress.track(wanted, "Drawing figures", len(wanted)):
-        files = drawings[figure.name] = figures.draw(figure)
+    drawn = progress.track(figures.draw_all(wanted), "Drawing figures", len(wanted))
+    for figure, files in zip(wanted, drawn, strict=True):
+        drawings[figure.name] = files
         yield from ((f"figures/{figure.name}.{kind}", [files[kind]]) for kind in ("svg", "pdf"))
     yield from ((name, [content]) for name, content in result.files.items())
     yield "report.html", [page.render(result, record, drawings)]

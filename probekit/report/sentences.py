@@ -26,7 +26,7 @@ def list_item(cluster: Cluster, at: int) -> Markup:
         attributes["proposal"] = cluster.proposals[at].sense
         remarks.append(cluster.proposals[at].remark)
     if usage.sense and usage.sense != cluster.sense:
-        remarks.append(f"labelled {usage.sense}")
+        remarks.append(f"sense: {usage.sense}")
     remarks.append(_FOLDERS.sub("", source_of(usage)))
     remarks += [f"{key}: {value}" for key, value in usage.meta.items() if value and key != "source"]
     data = "".join(f' data-{name}="{_text(value)}"' for name, value in attributes.items())

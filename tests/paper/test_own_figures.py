@@ -88,12 +88,6 @@ def by_stability(name, tables, corpus):
         )
 
 
-@pytest.fixture
-def semcor(shared):
-    corpus = probekit.build("corpus", "semcor")
-    return corpus, [usage for usage in corpus.component.usages() if len(usage.text.split()) <= 100]
-
-
 def test_senses_on_semcor_s_test_words(semcor):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test

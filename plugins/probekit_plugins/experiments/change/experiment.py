@@ -73,7 +73,8 @@ class Change(Inducing, InventoryOptions):
         if is_text and not words and not names_its_words(corpus):
             samples = _frequent_everywhere(samples, groups, self.frequent)
             notes.append(
-                f"Of those, the {len(samples)} that are most frequent in their rarest group are compared."
+                f"Of the commonest lemmas, the {len(samples)} that are most frequent in their rarest group "
+                "are compared."
             )
         table = account.table(corpus.label, samples, groups, notes)
         compared = {word: own for word, own in samples.items() if own.can_be_compared}

@@ -125,7 +125,7 @@ def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
     if len(scored) > 1:
         yield f"The highest scores are those of {listed(scored.word[: min(_WORDS_TOLD, len(scored) // 2)])}."
     for row in clear.head(3).to_dict("records"):
-        if story := _in_short(row, own.groups):
+        if story := _in_short(row, own):
             yield f"{row['word']} {story}."
     if len(scored) and pd.notna(shift := scored["shift"].iloc[0]):
         beyond = int((clear.low - clear.by_chance > shift).sum())
@@ -152,8 +152,10 @@ def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
         yield f"There is no score for {listed(words)}, as {reason}."
 
 
-def _in_short(row: Mapping[Any, Any], groups: Settled) -> str:
+def _in_short(row: Mapping[Any, Any], own: Outcome) -> str:
+    groups, story = own.groups, own.words[row["word"]].story
     parts = [f"{fate} “{row[fate]}”" for fate in ("gained", "lost") if pd.notna(row[fate])]
+    parts = parts or [f"has more of “{sense}”" for sense in story.senses_that("grew")[:1]]
     if len(groups.in_order) > 2:
         parts.insert(
             0, f"turns at {row['turn']}" if groups.are_ordered else f"stands apart in {row['second']}"
@@ -210,9 +212,9 @@ def _word_list(own: Outcome, tables: Mapping[str, pd.DataFrame], suffix: str) ->
         blocks: list[Any] = [Figure(name, "Each sense's share, with 95% intervals.", [panel], is_small=True)]
         for side, sentences in zip(("first", "second"), scored.story.sentences, strict=True):
             usages = [replace(usage, sense=sense or None) for usage, _, sense in sentences]
-            blocks.append(Sentences(f"Most telling for {row[side]}", usages))
+            blocks.append(Sentences(f"Most telling: {row[side]}", usages))
         summary = [f"change {row['change']:z.3f}", "q < 0.001" if row["q"] < 0.001 else f"q = {row['q']:.3f}"]
-        summary += filter(None, [row["q"] < _ALPHA and _in_short(row, own.groups)])
+        summary += filter(None, [row["q"] < _ALPHA and _in_short(row, own)])
         entries.append(WordEntry(word, " · ".join(summary), scored.clusters, blocks))
     caption = (
         "Open a word for its senses by group. To correct them, edit and download the inventory, and run "
