@@ -120,3 +120,14 @@ def formats(folder):
     for suffix, lines in written.values():
         (folder / f"corpus.{suffix}").write_text("\n".join(lines) + "\n")
     return {name: folder / f"corpus.{suffix}" for name, (suffix, _) in written.items()}
+
+
+def bank_usages(topic, count, seed=0, word="bank", **cells):
+    """Rows of a usages file, in one kind of context."""
+    draw = random.Random(f"{topic} {seed} {word}")
+    texts = [f"The {word} {' '.join(draw.sample(topic, 6))} item{seed}x{number}" for number in range(count)]
+    return [{"word": word, "text": text, "start": 4, "end": 4 + len(word), **cells} for text in texts]
+
+
+def bank_inventory(each=5):
+    return bank_usages(RIVER, each, 1, sense="river") + bank_usages(MONEY, each, 1, sense="money")

@@ -10,9 +10,14 @@ from support import ROOT
 
 CORE = sorted((ROOT / "probekit").rglob("*.py"))
 #: Components whose names are also ordinary words, or the names of commands.
-ORDINARY = {"benchmark", "counts", "file", "lens", "rank", "senses", "text", "train-lens"}
+ORDINARY = {"benchmark", "change", "counts", "file", "lens", "rank", "senses", "tag", "text", "train-lens"}
 #: Default arguments of the API.
-RELEASED = {("api.py", "bert"), ("api.py", "semcor"), ("running.py", "bert"), ("others.py", "semcor-sample")}
+RELEASED = {
+    ("embedding.py", "bert"),
+    ("commands.py", "semcor"),
+    ("running.py", "bert"),
+    ("others.py", "semcor-sample"),
+}
 
 
 def test_the_core_names_no_component():

@@ -56,7 +56,7 @@ def change(
     permutations: int,
     random: np.random.Generator,
 ) -> Change:
-    """`groups` and `documents` number each usage's from 0, and no document is in two groups.
+    """`groups` and `documents` number each usage's from 0.
 
     The score is the best split's: a series is cut at each place, and other groups each meet the rest.
     """
@@ -68,7 +68,7 @@ def change(
     if np.isnan(scores).all():
         raise Undefined("the metric has no value for these usages")
     best = int(np.nanargmax(scores.round(9)))
-    of_document = groups[np.unique(documents, return_index=True)[1]]
+    dealt, parts = _dealer(groups, documents, random)
     drawn, value = np.empty(0), float(scores[best])
     # A permutation with no score counts as reaching it, which can only raise p.
     while len(drawn) < permutations and (
@@ -76,8 +76,7 @@ def change(
     ):
         size = min(max(len(drawn), _LEAST_PERMUTATIONS), permutations - len(drawn))
         size = min(size, max(_CELLS_AT_ONCE // splits.shape[0] // len(groups), 1))
-        shuffled = random.permuted(np.tile(of_document, (size, 1)), axis=1)[:, documents]
-        later = splits[:, shuffled].reshape(-1, len(groups))
+        later = splits[:, dealt(size)].reshape(-1, len(groups))
         drawn = np.append(drawn, np.fmax.reduce(distance(~later, later).reshape(len(splits), size)))
     reached = np.flatnonzero(~(drawn < value - 1e-9))
     p = (
@@ -85,9 +84,26 @@ def change(
         if len(reached) >= _ENOUGH
         else (len(reached) + 1) / (len(drawn) + 1)
     )
-    margin = _margin(distance, splits[best, groups], documents, random)
+    margin = _margin(distance, splits[best, groups], parts, random)
     by_chance = float(np.nanmean(drawn)) if np.isfinite(drawn).any() else np.nan
     return Change(value, value - margin, value + margin, float(p), by_chance, splits[best])
+
+
+def _dealer(
+    groups: Array, documents: Array, random: np.random.Generator
+) -> tuple[Callable[[int], Array], Array]:
+    """A function that deals the groups out anew, and each usage's part: its document within its group.
+
+    Whole documents trade groups with each other. In one that has several groups, its own parts trade them.
+    """
+    pairs, parts = np.unique(np.column_stack([documents, groups]), axis=0, return_inverse=True)
+    strata = np.where(np.bincount(pairs[:, 0])[pairs[:, 0]] > 1, pairs[:, 0], -1)
+    places = np.argsort(np.argsort(strata, kind="stable"))[parts.ravel()]
+
+    def dealt(times: int) -> Array:
+        return pairs[np.argsort(strata + random.random((times, len(strata))), axis=1), 1][:, places]
+
+    return dealt, parts.ravel()
 
 
 def _margin(distance: Distance, later: Array, documents: Array, random: np.random.Generator) -> float:

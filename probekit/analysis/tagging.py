@@ -3,6 +3,7 @@
 The constants were chosen on SemCor's development words and on DWUG DE's words outside DWUG DE Sense.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,8 @@ import numpy as np
 from probekit.points import Array
 
 NONE = -1
-#: Below this confidence, a tag is in doubt.
-DOUBT = 0.55
+#: The share of held-out examples to put in doubt, and the bounds of the confidence that this may ask for.
+_IN_DOUBT, _LEAST_DOUBT, _MOST_DOUBT = 1 / 3, 0.55, 0.8
 #: The likeness that is usual within a sense counts for as much as this many examples beyond a sense's first.
 _PRIOR_EXAMPLES = 3
 #: The usual spread of a sense's cosines, as a share of their distance from 1, and what that counts for.
@@ -34,7 +35,7 @@ class Tagger:
     #: For each sense, the cosine below which a usage is not of it, and the spread of the examples' cosines.
     floors: Array
     spread: float
-    #: Each example's sense as the other examples tell it. It is NaN where its sense has no other.
+    #: Each example's sense and confidence as the other examples tell them, which are NaN where its sense has no other.
     held_out: Array
 
     @staticmethod
@@ -54,8 +55,10 @@ class Tagger:
         spread = (squares / (_SPREAD_EXAMPLES + freedom) * (1 + _UNSURE / (freedom + _PRIOR_EXAMPLES))) ** 0.5
         trust = sizes.mean() / (sizes.mean() + _HALF_TRUST)
         steepness = _steepness(cosines, own, _STEEPNESS * trust / distance)
-        tagger = Tagger(centres, steepness, expected - _REACH * spread, spread, np.full(len(unit), np.nan))
-        tagger.held_out[testable] = tagger._answers(cosines)[:, 0]
+        tagger = Tagger(
+            centres, steepness, expected - _REACH * spread, spread, np.full((len(unit), 2), np.nan)
+        )
+        tagger.held_out[testable] = tagger._answers(cosines)[:, :2]
         return tagger
 
     def __call__(self, vectors: Array) -> Array:
@@ -71,6 +74,14 @@ class Tagger:
         chance = known * softmax(self.steepness * cosines, axis=1).max(axis=1)
         sense, confidence = np.where(known >= 0.5, [nearest, chance], [np.full(len(known), NONE), 1 - known])
         return np.column_stack([sense, confidence, nearest])
+
+
+def doubt_for(taggers: Iterable[Tagger]) -> float:
+    """The confidence under which to doubt a tag. It rises for easy senses, or none would be checked."""
+    confidences = [
+        own for tagger in taggers if len(tagger.centres) > 1 for own in tagger.held_out[:, 1] if own == own
+    ]
+    return round(float(np.clip(np.quantile(confidences or [0], _IN_DOUBT), _LEAST_DOUBT, _MOST_DOUBT)), 2)
 
 
 def _unit(vectors: Array) -> Array:

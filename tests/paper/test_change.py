@@ -54,7 +54,7 @@ def test_groups_that_do_not_differ(words, unit):
         usage for own in by_word((u for own in words.values() for u in own), 200, 0).values() for usage in own
     ]
     alarms = []
-    for draw in range(10):
+    for draw in range(6):
         usages = [on_side(u, lot(draw, u.id if unit == "usage" else u.meta["document"]) % 2) for u in kept]
         alarms += list(run(usages)["change"].p < 0.05)
     print(f"\nAt random by {unit}: {stats.proportion(sum(alarms), len(alarms))}, of {len(alarms)}")

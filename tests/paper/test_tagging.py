@@ -97,7 +97,8 @@ def test_tagging_from_a_few_examples(request, shared, name, accuracies):
             f"\n{name}, {each}: {means[0].n} words, {len(tags.groupby(['word', 'gold']))} senses; accuracy "
             f"{means[0]}, raw {means[1].value:.2f}, commonest {means[2].value:.2f}; doubtful "
             f"{tags.doubtful.mean():.3f}, error {1 - right.mean():.3f} and "
-            f"{1 - right[~tags.doubtful].mean():.3f} among the rest; calibration {calibration_error(tags.confidence, right):.3f}; none "
+            f"{1 - right[~tags.doubtful].mean():.3f} among the rest; calibration "
+            f"{calibration_error(tags.confidence, right):.3f}; none "
             f"{says_none[~lacking.is_known].mean():.3f} and {says_none[lacking.is_known].mean():.3f}"
         )
     assert found == pytest.approx(accuracies, abs=0.01)

@@ -1,5 +1,6 @@
 """Every built-in component passes the checks for its kind."""
 
+import pandas as pd
 import pytest
 
 import probekit
@@ -9,7 +10,9 @@ from probekit import testing
 from probekit.analysis.lens import Lens
 from probekit.engine.registry import Registry
 from probekit.readers.lenses import weights_of, write_lens
-from support import Bag, noise, spacy_model
+from probekit.readers.usages import read_usages
+from samples import MONEY, RIVER, bank_inventory, bank_usages
+from support import Bag, Given, noise, spacy_model
 
 
 def every(kind):
@@ -120,7 +123,12 @@ class TestLexicons(testing.LexiconChecks):
 
 class TestExperiments(testing.ExperimentChecks):
     @every("experiment")
-    def choose(self, request):
+    def choose(self, request, tmp_path):
+        pd.DataFrame(bank_inventory()).assign(word="be").to_csv(tmp_path / "senses.csv")
+        if request.param == "change":
+            self.corpus = Given(
+                read_usages(bank_usages(RIVER, 12, era="1") + bank_usages(MONEY, 12, era="2"))
+            )
         few = {"words": ["be", "make", "one", "only"]}
         quick = {
             "clusterability": {"max_words": 5},
@@ -130,5 +138,7 @@ class TestExperiments(testing.ExperimentChecks):
             "train-lens": {"texts": 300},
             "rank": few,
             "senses": few,
+            "tag": {"senses": tmp_path / "senses.csv"},
+            "change": {"by": "era"},
         }
         self.component = {"name": request.param, **quick.get(request.param, {})}

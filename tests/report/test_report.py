@@ -1,6 +1,10 @@
 import errno
 import io
 import json
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -11,7 +15,8 @@ from probekit import ProbekitError
 from probekit.cli import terminal
 from probekit.readers.usages import read_usages
 from probekit.report import figures, tables
-from probekit.results import Figure, Panel, Series
+from probekit.results import Figure, Panel, Result, Series
+from probekit.system.files import file_digest
 from samples import running_text
 from support import Bag, Given, Oracle, marked, two_sense_word
 
@@ -175,3 +180,35 @@ def test_a_full_disk_keeps_the_earlier_result(tmp_path, monkeypatch):
     with pytest.raises(ProbekitError, match="No space left"):
         later.save("out")
     assert contents() == before and json.loads(before[tmp_path / "out" / "run.json"])["format"] == 1
+
+
+def test_a_save_that_stops_at_any_step_can_be_done_again(tmp_path, monkeypatch):
+    def result(*names):
+        tables = {name: pd.DataFrame({"of": [str(names)]}) for name in names}
+        return replace(real, result=Result("", [], tables))
+
+    def stopping_at(step, function):
+        def stopping(*arguments, **options):
+            if next(steps) == step:
+                raise KeyboardInterrupt
+            return function(*arguments, **options)
+
+        return stopping
+
+    real = probekit.run("sense-bias.toml")
+    for step in count():
+        folder = tmp_path / str(step)
+        result("a", "b").save(folder)
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            steps = count()
+            for name in ("replace", "unlink"):
+                patch.setattr(Path, name, stopping_at(step, getattr(Path, name)))
+            result("b", "c").save(folder)
+            break
+        if (folder / "run.json").exists():
+            listed = json.loads((folder / "run.json").read_text())["files"]
+            assert listed == {name: file_digest(folder / name) for name in listed}
+        result("c", "d").save(folder)
+        left = {path.name for path in folder.rglob("*") if path.is_file()}
+        assert left == {"c.csv", "c.tex", "d.csv", "d.tex", "report.html", "run.json"}
+    assert step > 9

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from probekit import Provenance, Usage, option
 from probekit.analysis.spaces import Space
-from probekit.analysis.tagging import NONE, Tagger
+from probekit.analysis.tagging import NONE, Tagger, doubt_for
 from probekit.protocols import Array
 from probekit.readers.guards import unguarded
 from probekit.readers.inventory import Examples, read_inventory
@@ -87,6 +88,10 @@ class Taggers:
                     if (sense := fitted.given.get(_place(usages.usages[at]))) is not None:
                         rows[at] = sense, 1, sense, 1
         return rows
+
+    @cached_property
+    def doubt(self) -> float:
+        return doubt_for(own.tagger for word in self.examples.targets if (own := self.of((word,))))
 
     def key(self) -> str:
         """It changes whenever an answer could."""

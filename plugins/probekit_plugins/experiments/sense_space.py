@@ -74,8 +74,8 @@ class SpaceOptions:
             told.append(
                 "With no lens, senses are found in vectors standardised on the bundled SemCor sample."
                 if steady
-                else f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a word's "
-                "senses may depend on which other words it holds."
+                else f"With no lens, vectors are standardised on the sentences of {corpus.label}, so a "
+                "word's senses may depend on which other words it holds."
             )
         gauge, reference = (steady, calibration.IN_THE_SAMPLE) if steady else (own, calibration.OF_A_WORD)
         gauged, space = (SenseSpace.raw() if is_raw else SenseSpace.of(sample) for sample in (gauge, own))

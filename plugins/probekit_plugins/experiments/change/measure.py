@@ -70,7 +70,7 @@ class Scorer:
             raise Undefined(f"fewer than two groups have {LEAST_USAGES} usages with vectors")
         names, usages = list(kept), [usage for own in kept.values() for usage in own]
         groups = np.repeat(np.arange(len(kept)), [len(own) for own in kept.values()])
-        units = pd.Series(list(zip(groups, map(self.documents.of, usages), strict=True))).factorize()[0]
+        units = pd.Series(list(map(self.documents.of, usages)), dtype=object).factorize()[0]
         points = Points(
             without_forms(usages, self.space.vectors(read)[[position[usage] for usage in usages]])
         )

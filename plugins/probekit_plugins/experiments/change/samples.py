@@ -17,7 +17,7 @@ from probekit_plugins.experiments.change.groups import Settled
 
 LEAST_USAGES = 10
 #: With fewer ways to deal the documents out, no p-value could be small.
-_LEAST_ARRANGEMENTS = 200
+_LEAST_ARRANGEMENTS, _LEAST_DOCUMENTS = 200, 3
 _DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
 _PLACE_IN_A_FILE = re.compile(r", (sentence|line) \d+$")
 
@@ -78,17 +78,19 @@ class Documents:
         if column and (column := column.strip().lower()) not in keys:
             raise no_such_column("--document", column, keys)
         usual = next((own for own in _DOCUMENT_COLUMNS[: 1 if is_text else None] if own in keys), None)
-        documents, by_group = Documents(column or usual, is_text), defaultdict[str, set[Hashable]](set)
+        documents, groups_of = Documents(column or usual, is_text), defaultdict[Hashable, set[str]](set)
         for sample in samples:
             for group, usages in sample.usages.items():
-                by_group[group].update(map(documents.of, usages))
-        sizes = [len(own) for own in by_group.values()]
-        arrangements = lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes)
+                for usage in usages:
+                    groups_of[documents.of(usage)].add(group)
+        whole = Counter(group for own in groups_of.values() if len(own) == 1 for group in own).values()
+        arrangements = lgamma(sum(whole) + 1) - sum(lgamma(size + 1) for size in whole)
+        arrangements += sum(lgamma(len(own) + 1) for own in groups_of.values())
+        sizes = Counter(group for own in groups_of.values() for group in own).values()
         # One document against many can be dealt out in many ways, and still shows no spread in its group.
-        is_lopsided = len(sizes) == 2 and min(sizes) < 3
-        return Documents(
-            documents.column, is_text, arrangements >= log(_LEAST_ARRANGEMENTS) and not is_lopsided
-        )
+        is_lopsided = len(sizes) == 2 and min(sizes) < _LEAST_DOCUMENTS
+        are_enough = arrangements >= log(_LEAST_ARRANGEMENTS) and len(groups_of) >= _LEAST_DOCUMENTS
+        return Documents(documents.column, is_text, are_enough and not is_lopsided)
 
     def of(self, usage: Usage) -> Hashable:
         if not self.are_enough:

@@ -10,7 +10,6 @@ import pandas as pd
 from probekit import Named, Plan, Result, Study, Unavailable, Usage, option
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.spaces import top_third
-from probekit.analysis.tagging import DOUBT
 from probekit.present import caveats
 from probekit.present.wording import count_of, listed
 from probekit.protocols import Corpus, Scannable
@@ -29,7 +28,9 @@ class Tag(SpaceOptions, InventoryOptions):
     senses: Path = option(doc="The inventory: a usages file with a column 'sense'.")
     words: Sequence[str] = option((), "Only these words. By default, all of the inventory's.")
     by: Sequence[str] = option((), "Columns to give shares by. By default, those that have a few values.")
-    doubt: float = option(DOUBT, "A tag with less confidence is doubtful.", ge=0, le=1)
+    doubt: float | None = option(
+        None, "Doubt less confidence than this. By default, it fits the inventory.", ge=0, le=1
+    )
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Examples]:
         self.check_lens()
@@ -60,7 +61,7 @@ class Tag(SpaceOptions, InventoryOptions):
                 outcomes.append(
                     report.Outcome(study.keys(vectors), tagged, accuracy(taggers), *counted, told)
                 )
-        return report.result(outcomes, self.doubt)
+        return report.result(outcomes)
 
     def serve(self, study: Study[Examples]) -> Callable[[Named[Corpus], list[str]], pd.DataFrame]:
         (vectors,) = study.encoders
@@ -88,7 +89,7 @@ class Tag(SpaceOptions, InventoryOptions):
     ) -> Tagged:
         unknown: Counter[str] = Counter()
         parts = vectors.stream(self._usages(corpus, taggers.examples, unknown), taggers, corpus.label, key)
-        tagged = Tagged.of(parts, taggers, self.doubt)
+        tagged = Tagged.of(parts, taggers, taggers.doubt if self.doubt is None else self.doubt)
         if unknown:
             words = listed((word for word, _ in unknown.most_common()), 10)
             told.append(

@@ -99,12 +99,12 @@ def accuracy(taggers: Taggers) -> pd.DataFrame:
         if not (fitted := taggers.of((word,))):
             continue
         row: dict[str, Any] = {"word": word, "senses": len(fitted.names), "examples": len(fitted.usages)}
-        is_tested = ~np.isnan(fitted.tagger.held_out)
+        is_tested = ~np.isnan(fitted.tagger.held_out[:, 0])
         if len(fitted.names) < 2 or not is_tested.any():
             row["reason"] = "it has one sense" if len(fitted.names) < 2 else "no sense has two examples"
         else:
             senses = fitted.senses[is_tested]
-            right = stats.proportion((fitted.tagger.held_out[is_tested] == senses).sum(), len(senses))
+            right = stats.proportion((fitted.tagger.held_out[is_tested, 0] == senses).sum(), len(senses))
             row |= {"tested": len(senses), "accuracy": right.value, "low": right.low, "high": right.high}
             row["commonest"] = np.bincount(senses).max() / len(senses)
         rows.append(row)

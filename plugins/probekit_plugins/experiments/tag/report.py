@@ -49,11 +49,11 @@ class Outcome:
     told: Sequence[str]
 
 
-def result(outcomes: Sequence[Outcome], doubt: float) -> Result:
+def result(outcomes: Sequence[Outcome]) -> Result:
     findings, sections = [], []
     for number, own in enumerate(outcomes, 1):
         prefix = "{corpus}, {encoder}: ".format(**own.keys) if outcomes[1:] else ""
-        findings += [prefix + finding for finding in (*_findings(own, doubt), *own.told)]
+        findings += [prefix + finding for finding in (*_findings(own), *own.told)]
         sections += [
             Section(f"{prefix}Check the doubtful", [_to_check(own)]),
             Section(
@@ -75,13 +75,13 @@ def result(outcomes: Sequence[Outcome], doubt: float) -> Result:
     )
 
 
-def _findings(own: Outcome, doubt: float) -> Iterator[str]:
+def _findings(own: Outcome) -> Iterator[str]:
     table = own.tagged.table
     none = int(own.shares.usages[own.shares.sense == NO_SENSE].sum())
     yield (
         f"Tagged {count_of(len(table), 'usage')} of {count_of(len(own.tagged.entries), 'word')}. "
         f"{table.doubtful.sum():,} ({table.doubtful.mean():.0%}) are doubtful, with a confidence under "
-        f"{doubt:g} or no sense. {none:,} are tagged as none of these senses."
+        f"{own.tagged.doubt:g} or no sense. {none:,} are tagged as none of these senses."
     )
     tested = own.accuracy.dropna(subset="accuracy")
     if count := int(tested.tested.sum()):

@@ -1,0 +1,212 @@
+import pandas as pd
+import pytest
+from scipy.stats import false_discovery_control, spearmanr
+
+import probekit
+from probekit import ProbekitError
+from probekit.gold import Change
+from probekit.readers.usages import read_usages
+from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages
+from support import Bag, Given, noise
+
+STEADY = ["kettle", "lamp", "table", "window", "garden"]
+QUICK = {"experiment.permutations": 199}
+
+
+def period(topics, seed, words=STEADY, each=12, **cells):
+    rows = [row for topic in topics for row in bank_usages(topic, 2 * each // len(topics), seed, **cells)]
+    return rows + [row for word in words for row in bank_usages(KITCHEN, each, seed, word, **cells)]
+
+
+def dated(*dates, words=()):
+    """bank gains a sense in the second half."""
+    topics = [[RIVER, MONEY] if 2 * at >= len(dates) else [RIVER] for at in range(len(dates))]
+    return pd.DataFrame(
+        [row for at, date in enumerate(dates) for row in period(topics[at], at, words, date=date)]
+    )
+
+
+def change(inputs, *words, **options):
+    # German needs no bundled sample to be encoded.
+    return probekit.change(inputs, *words, **{"encoder": Bag(), "language": "de", "set": QUICK} | options)
+
+
+def groups(inputs, **options):
+    return list(change(inputs, by="date", **options).tables["shares"].group.unique())
+
+
+def test_the_word_that_changed_comes_first_with_its_new_sense():
+    run = change(dated(1950, 2000, words=STEADY), by="Date", language="en", out="out")
+    table, shares = run.tables["change"], run.tables["shares"].query("word == 'bank'")
+    assert list(table.columns[:7]) == ["word", "change", "low", "high", "p", "q", "usages"]
+    assert (
+        table.word[0] == "bank" and table.change[0] > table.high[1] and table.q[0] < 0.05 < table.q[1:].min()
+    )
+    assert list(table.q) == pytest.approx(false_discovery_control(table.p))
+    assert table.beyond_shift[0] == pytest.approx(
+        table.change[0] - table.by_chance[0] - (table.change - table.by_chance).median()
+    )
+    assert shares[["group", "share", "usages"]].values.tolist() == [
+        ["1950", 1, 24],
+        ["2000", 0.5, 12],
+        ["1950", 0, 0],
+        ["2000", 0.5, 12],
+    ]
+    assert (
+        table.gained[0] == shares.sense.iloc[-1] and table.gained[1:].isna().all() and table.lost.isna().all()
+    )
+    telling = run.tables["sentences"].query("word == 'bank' and group == '2000'")
+    assert (
+        len(telling) == 3
+        and all(text.split()[2] in MONEY for text in telling.text)
+        and set(telling.date) == {"2000"}
+    )
+    assert len(list(run.report.parent.glob("figures/*.svg"))) == 7
+
+
+def test_the_order_of_the_rows_changes_nothing():
+    usages = dated(1950, 2000).assign(id=range(48))
+    first, second = (change(own, by="date").tables for own in (usages, usages[::-1]))
+    assert first["change"].equals(second["change"]) and first["shares"].equals(second["shares"])
+
+
+def test_a_series_turns_and_other_groups_stand_apart():
+    series = change(dated("9", "10", "11", "12"), by="date").tables["change"].iloc[0]
+    assert series[["turn", "first", "second"]].tolist() == ["11", "9 … 10", "11 … 12"]
+    apart = change(dated("news", "Novels", "law"), by="date").tables["change"].iloc[0]
+    assert pd.isna(apart.turn) and apart.second == "law"
+    assert (
+        change(dated("a", "b", "c", "d"), by="date", set=QUICK | {"experiment.ordered": True})
+        .tables["change"]
+        .turn[0]
+        == "c"
+    )
+
+
+@pytest.mark.parametrize(
+    ("dates", "options", "expected"),
+    [
+        (["1989-12-31", "1 Jan 1990"], {"cut": 1990}, ["before 1990", "from 1990"]),
+        (["1955", "March 1961", "31.12.1999"], {"cut": "Decades"}, ["1950s", "1960s", "1990s"]),
+        (["1900", "1950.0", "1990s"], {"cut": "1980, 1940"}, ["before 1940", "1940 to 1979", "from 1980"]),
+        (["01/02/1999", "01/02/2005"], {"cut": 2000}, ["before 2000", "from 2000"]),
+        (["02/03/1999", "01/13/1999", "04/01/1999"], {"cut": "month"}, ["1999-01", "1999-02", "1999-04"]),
+        (["02/03/1999", "04/01/1999"], {"cut": "month", "dates": "dmy"}, ["1999-01", "1999-03"]),
+        (["1999-03-01", "1999-02-28"], {"cut": "1999-03-01"}, ["before 1999-03-01", "from 1999-03-01"]),
+        (["May 1999", "April 1999", "1999-05"], {}, ["April 1999", "1999-05"]),
+        (["Labour", "LABOUR ", "tory"], {}, ["LABOUR", "tory"]),
+    ],
+)
+def test_groups(dates, options, expected):
+    assert groups(dated(*dates), **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("dates", "options", "fault"),
+    [
+        (
+            ["02/03/1999", "04/01/1999"],
+            {"cut": "month"},
+            "'02/03/1999' under 'date' is ambiguous.*--dates dmy",
+        ),
+        (["02/03/1999", "04/01/1999", "2001"], {}, "ambiguous"),
+        (["02/03/1999", "13/01/1999", "01/13/1999"], {"cut": "month"}, "It has both"),
+        (["1999", "2001"], {"cut": "1999-06-01"}, "'1999' under 'date' lies partly"),
+        (["1999", "01/02/03"], {"cut": 2000}, "row 25: '01/02/03' under 'date' is no date"),
+        (["1950", "1960"], {"cut": 2000}, "Every usage is in one group, 'before 2000'"),
+        (["1950", "1960"], {"cut": "01/02/1955"}, "--cut 01/02/1955 is ambiguous"),
+        (["1950", "1960"], {"cut": "soon"}, "is no date"),
+        (["1950", "1960"], {"by": "dtae"}, "no column 'dtae'. Did you mean 'date'"),
+        (["1950", "1960"], {"by": None}, "with --by, or give an input for each"),
+        (["1950", "1960"], {"metric": "selfsim"}, "compares no groups"),
+        (["1950", "1960"], {"document": "book"}, "no column 'book'"),
+    ],
+)
+def test_mistakes_are_named(dates, options, fault):
+    with pytest.raises(ProbekitError, match=fault):
+        change(dated(*dates), **{"by": "date"} | options)
+
+
+def test_samples_are_even_and_what_is_left_out_is_listed():
+    rows = (
+        bank_usages(RIVER, 60, date="1950")
+        + bank_usages(RIVER, 15, 1, date="1960")
+        + bank_usages(RIVER, 9, 2, date="1970")
+    )
+    rows += bank_usages(RIVER, 4, 3, date="n.d.") + bank_usages(KITCHEN, 30, word="kettle", date="1950")
+    run = change(pd.DataFrame(rows), ["bank", "kettle", "absent"], by="date", cut="decade")
+    found = run.tables["found"].set_index("word")
+    assert found.loc["bank", ["found", "usages"]].values.tolist() == [[60, 15], [15, 15], [9, 0]]
+    assert list(run.tables["change"].word) == ["bank"]
+    for told in ("bank in 1970s (9)", "Not compared", "Not found: absent", "4 usages with no date", "'n.d.'"):
+        assert told in " ".join(run.notes)
+
+
+def write_files(tmp_path, files):
+    for name, topics, seed in (("old", [RIVER], 0), ("new", [RIVER, MONEY], 1)):
+        (tmp_path / name).mkdir()
+        lines = [f"{row['text']}." for row in period(topics, seed)]
+        for number in range(files):
+            (tmp_path / name / f"{1900 + 100 * seed + number}.txt").write_text(
+                "\n".join(lines[number::files])
+            )
+
+
+@pytest.mark.parametrize(("files", "documents"), [(6, 12), (1, 48)])
+def test_inputs_are_groups_and_their_files_are_permuted_if_there_are_enough(tmp_path, files, documents):
+    write_files(tmp_path, files)
+    run = change(["old", "new"], "bank", language="en")
+    assert run.tables["change"].loc[0, ["first", "second", "documents"]].tolist() == ["old", "new", documents]
+    assert ("too few documents" in " ".join(run.findings)) == (files == 1)
+    assert "other frequent words" in " ".join(run.findings) and abs(run.tables["change"]["shift"][0]) < 0.05
+
+
+def test_text_with_no_word_list_from_the_command_line(cli, tmp_path, tiny_bert):
+    write_files(tmp_path, 6)
+    (tmp_path / "new" / "2050.txt").write_text("\n".join(f"A modem hums in room {n}." for n in range(99)))
+    flags = ["--name-pattern", "{year}", "--by", "year", "--cut", "1950", "--set", "experiment.frequent=3"]
+    cli("change", ".", *flags, "--encoder", f"hf:{tiny_bert}", "--metric", "sense-divergence", "--out", "out")
+    table = pd.read_csv("out/tables/change.csv")
+    assert len(table) == 3 and set(table.word) <= {*KITCHEN, "whistle"} and set(table.documents) == {12}
+
+
+def test_documents_are_rows_or_a_column_s_values():
+    usages = dated(1950, 2000).assign(book=[at // 4 for at in range(48)])
+    joined = usages.groupby(["date", "book"]).text.agg(". ".join).reset_index()
+    for inputs, options in ((usages, {"document": "book"}), (joined, {"language": "en"})):
+        assert change(inputs, "bank", by="date", **options).tables["change"].documents[0] == 12
+
+
+def test_senses_may_come_from_an_inventory():
+    run = change(
+        dated(1950, 2000, words=["kettle"]), by="date", senses=pd.DataFrame(bank_inventory()), language="en"
+    )
+    assert run.tables["change"].gained[0] == "money" and "lacks kettle" in " ".join(run.findings)
+
+
+def test_the_benchmark_scores_as_the_command_does_and_confounds_match_scipy():
+    words = [f"word{letter}" for letter in "abcdefghijkl"]
+    rows = [
+        row
+        for at, word in enumerate(words)
+        for topic, count, date in (
+            (RIVER, 14, "1"),
+            (RIVER, 14 - at, "2"),
+            (MONEY, at, "2"),
+            (RIVER, 3 * at % 7, "1"),
+        )
+        for row in bank_usages(topic, count, f"{date}{count}", word, date=date)
+    ]
+    usages = read_usages(rows)
+    run = change(usages, by="date", space="raw")
+    table, confounds = run.tables["change"], run.tables["confounds"].set_index("by")
+    for name in ("frequency", "polysemy"):
+        assert confounds.rho[name] == pytest.approx(spearmanr(table.change, table[name])[0])
+    sampled = set(run.tables["senses"].text)
+    corpus = Given(usage for usage in usages if usage.text in sampled)
+    corpus.change = lambda: Change({word: float(noise(word, 1)[0]) for word in words}, "date")
+    same = {"experiment.change_metric": "centroid-distance", "experiment.change_evens_forms": True}
+    scores = probekit.benchmark(Bag(), corpus, space="raw", set=same).tables["benchmark"]
+    assert scores.score.iloc[-1] == pytest.approx(
+        spearmanr(table.change, table.word.map(corpus.change().degrees))[0]
+    )

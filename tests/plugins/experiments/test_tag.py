@@ -1,0 +1,188 @@
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+import probekit
+from probekit import ProbekitError
+from probekit.report.tables import to_csv
+from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages, running_text
+from support import Bag
+
+INVENTORY = pd.DataFrame(bank_inventory())
+NEW = pd.DataFrame(
+    bank_usages(RIVER, 20, gold="river", year="1990")
+    + bank_usages(MONEY, 10, gold="money", year="1990")
+    + bank_usages(MONEY, 15, 2, gold="money", year="2020")
+)
+
+
+def tag(inputs=NEW, senses=INVENTORY, *words, **options):
+    # German needs no bundled sample to be encoded.
+    return probekit.tag(inputs, senses, *words, **{"encoder": Bag(), "language": "de"} | options)
+
+
+def test_usages_get_their_senses_and_shares():
+    run = tag(pd.concat([NEW, pd.DataFrame(bank_usages(KITCHEN, 5, year="2020"))]), language="en", out="out")
+    tags = pd.read_csv("out/tables/tags.csv")
+    assert list(tags.columns[:9]) == [
+        "id",
+        "word",
+        "sense",
+        "confidence",
+        "doubtful",
+        "text",
+        "start",
+        "end",
+        "source",
+    ]
+    assert (
+        list(tags.sense[:45]) == list(NEW.gold) and tags.sense[45:].isna().any() and tags.doubtful[45:].all()
+    )
+    assert list(tags.doubtful) == list(tags.sense.isna() | (tags.confidence < 0.8))
+    shares = run.tables["shares_by"].query("column == 'year' and value == '1990'").set_index("sense")
+    assert list(shares.usages) == [10, 20, 0]
+    assert list(shares.loc["river", ["low", "high"]]) == pytest.approx(
+        binomtest(20, 30).proportion_ci(method="wilson")
+    )
+    assert run.tables["accuracy"].loc[0, ["examples", "accuracy", "commonest"]].tolist() == [10, 1, 0.5]
+
+
+def test_one_example_a_sense_is_enough_and_an_example_keeps_its_sense():
+    run = tag(senses=pd.DataFrame(bank_inventory(1)), language="en")
+    assert list(run.tables["tags"].sense) == list(NEW.gold) and "cannot be estimated" in " ".join(
+        run.findings
+    )
+    corrected = pd.concat([INVENTORY, NEW[:1].assign(sense="money")])
+    assert tag(senses=corrected).tables["tags"].loc[0, ["sense", "confidence"]].tolist() == ["money", 1]
+
+
+def test_every_usage_in_text_is_tagged_from_the_command_line(cli, tmp_path, tiny_bert):
+    lines = running_text(130)
+    (tmp_path / "1990-a.txt").write_text("\n".join([*lines, lines[0], "A bank, and a bank."]))
+    INVENTORY.to_csv("inventory.csv", index=False)
+    arguments = ["tag", "1990-a.txt", "--encoder", f"hf:{tiny_bert}", "--language", "nl", "--out", "out"]
+    assert "--senses" in cli(*arguments, status=2).err
+    arguments += ["--senses", "inventory.csv", "--name-pattern", "{year}-*", "--words", "list.txt"]
+    (tmp_path / "list.txt").write_text("word,forms\nbank,banks\n")
+    assert "no column 'yaer'" in cli(*arguments, "--by", "yaer", status=2).err
+    assert "Tagged 263 usages" in cli(*arguments, "--by", "Year").out
+    tags = pd.read_csv("out/tables/tags.csv")
+    assert (
+        tags.id.is_unique and set(tags.year) == {1990} and tags.source[0].endswith("1990-a.txt, sentence 1")
+    )
+
+
+def test_words_are_matched_across_parts_of_speech_and_others_are_counted():
+    senses = INVENTORY.assign(word=np.where(INVENTORY.sense == "river", "bank.v", "bank_nn"))
+    usages = pd.concat([NEW.assign(pos=None), NEW[:2].assign(pos="n"), NEW[:3].assign(pos="a")])
+    run = tag(usages, senses, encoder=Context())
+    assert list(run.tables["tags"].sense[:45]) == list(
+        NEW.gold.map({"river": "bank.v: river", "money": "bank_nn: money"})
+    )
+    assert list(run.tables["tags"].nearest_sense[45:]) == ["money"] * 2
+    assert "Left out 3 usages of words that the inventory lacks: bank.a." in run.findings
+    with pytest.raises(ProbekitError, match="no usage of bank"):
+        tag(pd.DataFrame(bank_usages(KITCHEN, 3, word="kettle")))
+
+
+class Context(Bag):
+    def encode(self, usages, runtime):
+        return super().encode([probekit.Usage("", u.text, u.start, u.end) for u in usages], runtime)
+
+
+def as_saved(frame, how, path):
+    """The file that a spreadsheet makes of our CSV."""
+    sheet = pd.read_csv(io.StringIO(to_csv(frame)), keep_default_na=False)
+    if "lost" in how:
+        sheet = sheet.map(lambda cell: cell.removeprefix("'") if isinstance(cell, str) else cell)
+    sheet = sheet.sample(frac=1, random_state=0)
+    if "xlsx" in how:
+        with pd.ExcelWriter(path := path.with_suffix(".xlsx")) as writer:
+            sheet.to_excel(writer, index=False)
+            for cell in (
+                cell for row in writer.sheets["Sheet1"].rows for cell in row if cell.data_type == "f"
+            ):
+                cell.data_type = "s"
+    else:
+        sheet.rename(columns=str.title).to_csv(path, sep=";", index=False, encoding="utf-8-sig")
+    return path
+
+
+@pytest.mark.parametrize("how", ["csv kept", "csv lost", "xlsx kept", "xlsx lost"])
+def test_an_inventory_survives_a_spreadsheet(tmp_path, how):
+    signs = ["- ", "= ", "+ ", "@ ", ""] * 2
+    shift = np.array([len(sign) for sign in signs])
+    senses = INVENTORY.assign(text=signs + INVENTORY.text, start=4 + shift, end=8 + shift, id="1")
+    senses["sense"] = senses.sense.replace({"river": "=river"})
+    usages = pd.concat([NEW, senses.drop(columns=["sense", "id"])])
+    saved = tag(usages, as_saved(senses, how, tmp_path / "saved.csv"))
+    assert saved.tables["tags"].equals(tag(usages, senses).tables["tags"])
+    assert set(saved.tables["tags"].sense) == {"=river", "money"} and "no known form" not in " ".join(
+        saved.notes
+    )
+
+
+def test_an_inventory_s_faults_are_told():
+    untidy = INVENTORY.assign(sense=["river"] * 3 + ["River ", None] + ["money"] * 5)
+    notes = " ".join(tag(senses=untidy).notes)
+    assert "'River' of bank is taken as 'river'" in notes and "no sense in 1 of its rows" in notes
+    assert "several senses" in " ".join(
+        tag(senses=pd.concat([INVENTORY, INVENTORY[:1].assign(sense="money")])).findings
+    )
+    assert tag(senses=pd.concat([INVENTORY] * 3)).tables["accuracy"].examples[0] == 10
+    for senses, fault in (
+        (INVENTORY.drop(columns="sense"), "no 'sense'"),
+        (INVENTORY.assign(sense=""), "gives no usage a sense"),
+        (INVENTORY.assign(cluster=1, encoder=list("ab") * 5), "two encoders"),
+        ("nowhere.csv", "does not exist"),
+    ):
+        with pytest.raises(ProbekitError, match=fault):
+            tag(senses=senses)
+
+
+def test_the_senses_table_is_an_inventory_that_is_never_overwritten(tmp_path):
+    (tmp_path / "text.txt").write_text("\n".join(running_text()))
+    found = probekit.senses("text.txt", ["bank", "kettle"], encoder=Bag(), out="out").tables
+    assert found["senses"].sense.notna().all() and set(found["senses"].sense) == set(found["clusters"].sense)
+    path = tmp_path / "out" / "tables" / "senses.csv"
+    before = path.read_bytes()
+    with pytest.raises(ProbekitError, match="is an input"):
+        probekit.senses(path, "bank", encoder=(unused := Counting()), out="out")
+    with pytest.raises(ProbekitError, match="is an input"):
+        probekit.senses(path, "bank", encoder=Bag()).save("out")
+    assert path.read_bytes() == before and not unused.calls
+    path.write_bytes(edited := b"".join(before.splitlines(keepends=True)[:-5]))
+    tags = tag("text.txt", path, language="en", out="out").tables["tags"].set_index("id")
+    assert path.read_bytes() == edited and tags.sense.equals(
+        found["senses"].set_index("id").sense[tags.index]
+    )
+
+
+class Counting(Bag):
+    calls = 0
+
+    def encode(self, usages, runtime):
+        self.calls += 1
+        return super().encode(usages, runtime)
+
+
+def test_an_inventory_in_python_loads_its_model_once(tiny_bert, monkeypatch):
+    from probekit_plugins.encoders.huggingface import loading
+
+    loads, load = [], loading.load
+    monkeypatch.setattr(loading, "load", lambda *given: loads.append(1) or load(*given))
+    options = {"encoder": f"hf:{tiny_bert}", "language": "nl"}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        inventory = probekit.Inventory(INVENTORY, **options)
+        sentences, usages = inventory.tag(["Nothing here.", *NEW.text]), inventory.tag(NEW)
+        assert inventory.tag("Nothing here.").empty and inventory.tag([]).empty and len(loads) == 1
+    expected = tag(**options).tables["tags"]
+    assert list(sentences.sentence) == list(range(1, 46))
+    for found in (sentences, usages):
+        assert list(found.nearest_sense) == list(expected.nearest_sense)
+        assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=1e-3)
