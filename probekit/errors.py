@@ -16,6 +16,10 @@ class NotDownloaded(Unavailable):
     """A model is not on this machine yet, and would download on first use."""
 
 
+class ProbekitWarning(UserWarning):
+    """Something that the user should hear of while there is still time to stop."""
+
+
 class Undefined(Exception):
     """A value does not exist for these usages. It is left empty, with this message as the reason."""
 

@@ -35,7 +35,7 @@ class Tagger:
     #: For each sense, the cosine below which a usage is not of it, and the spread of the examples' cosines.
     floors: Array
     spread: float
-    #: Each example's sense and confidence as the other examples tell them, which are NaN where its sense has no other.
+    #: Each example's sense and confidence from the others alone, or NaN if its sense has no other.
     held_out: Array
 
     @staticmethod

@@ -57,7 +57,7 @@ def main() -> None:
     for problem in terminal.registry().problems:
         terminal.warn(problem)
     try:
-        with terminal.progress_bars():
+        with terminal.progress_bars(), terminal.plain_warnings():
             app(prog_name="probekit")
     except (ProbekitError, OSError) as error:
         terminal.warn(str(error), "Error")

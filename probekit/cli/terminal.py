@@ -1,6 +1,7 @@
 """Printing. Everything goes through `Text`, so that users' words are never read as markup."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
@@ -13,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from probekit.engine.registry import Registry
+from probekit.errors import ProbekitWarning
 from probekit.report.text import printable
 from probekit.system import progress
 
@@ -36,6 +38,23 @@ def say(text: str = "", style: str = "") -> None:
 def warn(text: str, heading: str = "Warning") -> None:
     style = "bold red" if heading == "Error" else "bold yellow"
     _console(stderr=True).print(Text.assemble((f"{heading}: ", style), printable(text)), soft_wrap=True)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Shows each of our own warnings once, with no source line."""
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, ProbekitWarning):
+            usual(message, category, *place, **more)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            warn(str(message))
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

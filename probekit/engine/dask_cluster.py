@@ -1,12 +1,17 @@
 """Doing a run's work on Dask. Workers return vectors, so they need not share a disk with the cache."""
 
 import logging
+import socket
+import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, suppress
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock, Timeout
 from threadpoolctl import threadpool_limits
 
 from probekit.components import Named
@@ -42,6 +47,9 @@ class DaskCluster:
         self._lost = distributed.KilledWorker
         with ExitStack() as stack:
             target = stack.enter_context(_local_cluster(device)) if address == "local" else address
+            # Every local worker analyses, and only one for each card encodes.
+            cards = resolve_devices(device) if address == "local" else ["cpu"]
+            self._encoding_workers = None if cards == ["cpu"] else list(range(len(cards)))
             try:
                 self._client = stack.enter_context(
                     distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -54,18 +62,21 @@ class DaskCluster:
 
     def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
         key = digest(order.identity or id(order.encoder), None if order.identity else self._client.id)
-        return self._run(partial(_encode_here, order, key, self._device), chunks)
+        return self._run(partial(_encode_here, order, key, self._device), chunks, self._encoding_workers)
 
     def map(self, function: Callable[[T], R], items: Iterable[T], total: int) -> Iterator[R]:
         return self._run(partial(_on_one_thread, function), items)
 
-    def _run(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def _run(
+        self, function: Callable[[T], R], items: Iterable[T], workers: Sequence[int] | None = None
+    ) -> Iterator[R]:
         def submit(item: T) -> Any:
             # As one opaque call, since Dask would otherwise take lists and dataclasses apart.
-            return self._client.submit(_Call(function, item), pure=False)
+            return self._client.submit(_Call(function, item), pure=False, workers=workers)
 
+        threads = len(workers) if workers else sum(self._client.nthreads().values())
         try:
-            yield from in_order(submit, items, 4 * max(sum(self._client.nthreads().values()), 2))
+            yield from in_order(submit, items, 4 * max(threads, 2))
         except self._lost:
             raise ProbekitError(
                 "Dask workers keep dying on one task, most often for lack of memory. Give them more; "
@@ -88,8 +99,7 @@ def _local_cluster(device: str | None) -> Any:
     import distributed
     import joblib
 
-    devices = resolve_devices(device)
-    workers = min(joblib.cpu_count(), _MAX_LOCAL_WORKERS) if devices == ["cpu"] else len(devices)
+    workers = max(min(joblib.cpu_count(), _MAX_LOCAL_WORKERS), len(resolve_devices(device)))
     return distributed.LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
@@ -121,7 +131,22 @@ def _encode_here(order: Order, key: str, device: str | None, chunk: Sequence[Usa
                     "machine. Give every worker the same environment and model files."
                 )
             _kept[key] = encoder
-        # Workers named 0, 1, ... on one machine take a card each.
         devices, name = resolve_devices(device), get_worker().name
-        own_device = devices[name % len(devices) if isinstance(name, int) else 0]
-        return encode_checked(_kept[key], chunk, Runtime(own_device, order.precision, order.depth))
+        place = name if isinstance(name, int) else _place_on_this_machine()[0] if devices[1:] else 0
+        return encode_checked(
+            _kept[key], chunk, Runtime(devices[place % len(devices)], order.precision, order.depth)
+        )
+
+
+@cache
+def _place_on_this_machine() -> tuple[int, FileLock]:
+    """`dask worker` numbers no worker. Each takes the lowest free number, and holds it until it dies."""
+    folder = (
+        Path(tempfile.gettempdir()) / f"probekit-workers-{digest(Path.home(), socket.gethostname())[:12]}"
+    )
+    folder.mkdir(exist_ok=True)
+    for place in count():
+        with suppress(Timeout):
+            (lock := FileLock(folder / f"{place}.lock", thread_local=False)).acquire(blocking=False)
+            break
+    return place, lock

@@ -1,5 +1,6 @@
 """One call to an encoder, with its output checked before anything can be cached."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,9 +8,12 @@ import numpy as np
 
 from probekit.components import Named
 from probekit.engine.shards import Item
-from probekit.errors import ProbekitError
+from probekit.errors import ProbekitError, ProbekitWarning
 from probekit.protocols import Encoded, Encoder, Runtime
+from probekit.system.devices import is_out_of_memory, processor_has_bfloat16
 from probekit.usage import Usage
+
+_NO_BFLOAT16 = "This processor has no bfloat16 instructions, so --precision float32 is likely to be faster."
 
 
 def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Runtime) -> list[Item]:
@@ -17,7 +21,20 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
         return []
     # Metadata is no part of the cache key, so an encoder must not see it.
     bare = [replace(usage, meta={}) if usage.meta else usage for usage in usages]
-    output = Encoded.of(encoder.component.encode(bare, runtime))
+    if (runtime.device, runtime.precision) == ("cpu", "bfloat16") and not processor_has_bfloat16():
+        warnings.warn(_NO_BFLOAT16, ProbekitWarning, stacklevel=1)
+    try:
+        output = Encoded.of(encoder.component.encode(bare, runtime))
+    except (RuntimeError, MemoryError) as error:
+        if not is_out_of_memory(error):
+            raise
+        cures = ["--precision bfloat16"] * (runtime.precision == "float32") + ["--device cpu"] * (
+            runtime.device != "cpu"
+        )
+        raise ProbekitError(
+            f"The device {runtime.device} runs out of memory with {encoder.label}. Try "
+            f"{' or '.join([*cures, 'a smaller model'])}. What was encoded is cached."
+        ) from None
     vectors = np.asarray(output.vectors, dtype=np.float32)
     layers = len(encoder.component.layers())
     shape = vectors.shape
@@ -26,16 +43,20 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
             f"The encoder {encoder.label} returned the shape {shape} for {len(usages)} usages. "
             f"It should be ({len(usages)}, {layers}, dimensions)."
         )
-    items = []
-    for index, usage in enumerate(usages):
-        declined = output.declined.get(index)
-        if declined is None and not np.isfinite(vectors[index]).all():
+    # NaN and infinity carry through a sum, and this one pass is much quicker than two.
+    sizes = np.einsum("uld,uld->ul", vectors, vectors)
+    declined, notes = dict(output.declined), output.notes
+    for index in np.flatnonzero(~(np.isfinite(sizes) & (sizes > 0)).all(axis=1)).tolist():
+        if declined.get(index) is None and not np.isfinite(vectors[index]).all():
             cure = "Try --precision float32." if runtime.precision != "float32" else "That is its own fault."
-            raise ProbekitError(f"The encoder {encoder.label} gave NaN or infinity for {usage.where}. {cure}")
-        if declined is None and not vectors[index].any(axis=1).all():
-            declined = "the encoder gave a vector of zeros"
-        if declined is None:
-            items.append(Item(vectors[index], None, tuple(output.notes.get(index, ()))))
-        else:
-            items.append(Item(np.empty((0, 0), np.float32), declined or "the encoder declined it"))
-    return items
+            raise ProbekitError(
+                f"The encoder {encoder.label} gave NaN or infinity for {usages[index].where}. {cure}"
+            )
+        if declined.get(index) is None and not vectors[index].any(axis=1).all():
+            declined[index] = "the encoder gave a vector of zeros"
+    return [
+        Item(own, None, tuple(notes.get(index, ())))
+        if declined.get(index) is None
+        else Item(np.empty((0, 0), np.float32), declined[index] or "the encoder declined it")
+        for index, own in enumerate(vectors)
+    ]

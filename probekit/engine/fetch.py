@@ -7,6 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from contextlib import ExitStack
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -67,7 +68,11 @@ def _download(dataset: Dataset, url: str | None, target: Path) -> None:
     try:
         with ExitStack() as stack:
             bar = _Bar(target.name, stack)
-            download = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
+            # Zenodo is reported to refuse the libraries' own User-Agent.
+            agent = {"User-Agent": f"probekit/{version('probekit-core')}"}
+            download = pooch.HTTPDownloader(
+                progressbar=bar, headers=agent, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS
+            )
             download(url, target, None)
     except OSError as error:
         raise ProbekitError(f"{url} could not be downloaded: {error!s:.200}\n{cure}") from None
@@ -137,11 +142,24 @@ def _unpack(archive: Path, folder: Path) -> Path:
             shutil.unpack_archive(archive, folder, "zip")
         else:
             with tarfile.open(archive) as opened:
-                opened.extractall(folder, filter="data")
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error) as error:
+                _copy_out(opened, folder)
+    except (tarfile.TarError, KeyError, RecursionError, zipfile.BadZipFile, EOFError, zlib.error) as error:
         reason = str(error).partition(":\n")[0]
         raise ProbekitError(f"{archive.name} is not a sound zip or tar archive: {reason}.") from None
     return folder
+
+
+def _copy_out(archive: tarfile.TarFile, folder: Path) -> None:
+    """Only the files' bytes, so that no link, mode or path can act. `filter=` needs Python 3.11.4."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for member in archive:
+        target = (folder / member.name.lstrip("/")).resolve()
+        if not target.is_relative_to(folder.resolve()):
+            raise tarfile.TarError(f"{member.name!r} would lie outside it")
+        if content := archive.extractfile(member):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with content, target.open("wb") as stream:
+                shutil.copyfileobj(content, stream)
 
 
 def _verify(path: Path, file: DataFile) -> None:

@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from queue import SimpleQueue
 from typing import TypeVar
 
 import joblib
 from threadpoolctl import ThreadpoolController
 
 from probekit.components import Named
+from probekit.engine import device_processes
 from probekit.engine.encoder_calls import encode_checked
-from probekit.engine.machines import Order, in_order
+from probekit.engine.machines import Order
 from probekit.engine.shards import Item
 from probekit.protocols import Encoder, Runtime
 from probekit.system.devices import resolve_devices
@@ -26,7 +25,7 @@ _SECONDS_TO_START_PROCESSES = 4
 class ThisMachine:
     def __init__(self, device: str | None, keeps_models: bool = False) -> None:
         self._device, self._keeps_models = device, keeps_models
-        self._kept: dict[tuple[Named[Encoder], str], Named[Encoder]] = {}
+        self._kept: dict[Named[Encoder], Named[Encoder]] = {}
         if device:
             _ = self.devices
 
@@ -35,29 +34,15 @@ class ThisMachine:
         return resolve_devices(self._device)
 
     def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
-        # Each device gets a fresh encoder, whose model is freed afterwards. A ready object is not copied.
-        encoder = order.encoder
-        idle: SimpleQueue[tuple[Named[Encoder], Runtime]] = SimpleQueue()
-        devices = self.devices[: None if encoder.factory else 1]
-        kept = self._kept if self._keeps_models else {}
-        for device in devices:
-            runtime = Runtime(device, order.precision, order.depth)
-            idle.put(
-                (kept.setdefault((encoder, device), encoder.but() if encoder.factory else encoder), runtime)
-            )
-
-        def on_an_idle_device(chunk: Sequence[Usage]) -> list[Item]:
-            own, runtime = idle.get()
-            try:
-                return encode_checked(own, chunk, runtime)
-            finally:
-                idle.put((own, runtime))
-
-        if len(devices) == 1:
-            yield from map(on_an_idle_device, chunks)
+        # A fresh encoder's model is freed afterwards. A ready object is not copied, so it gets one device.
+        encoder, kept = order.encoder, self._kept if self._keeps_models else {}
+        is_little = isinstance(chunks, Sequence) and len(chunks) < 2
+        if self.devices[1:] and encoder.factory and not (self._keeps_models or is_little):
+            yield from device_processes.encode(order, chunks, self.devices)
             return
-        with ThreadPoolExecutor(len(devices)) as pool:
-            yield from in_order(lambda chunk: pool.submit(on_an_idle_device, chunk), chunks, 2 * len(devices))
+        own = kept.setdefault(encoder, encoder.but() if encoder.factory else encoder)
+        for chunk in chunks:
+            yield encode_checked(own, chunk, Runtime(self.devices[0], order.precision, order.depth))
 
     def map(self, function: Callable[[T], R], items: Iterable[T], total: int) -> Iterator[R]:
         """Starts here, and moves to a process for each core once the time left would repay that."""

@@ -27,3 +27,19 @@ def resolve_devices(asked: str | None) -> list[str]:
             f"{', '.join([*cards, *mps, 'cpu'])}. Choose one of those with --device."
         )
     return wanted
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    # MPS, cuBLAS, cuDNN and the CPU's allocator raise a plain RuntimeError.
+    wording = re.search(
+        "out of memory|(can.t|cannot) allocate memory|ALLOC_FAILED", str(error), re.IGNORECASE
+    )
+    return bool(wording) or isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
+
+
+def processor_has_bfloat16() -> bool:
+    import torch
+
+    if capabilities := getattr(torch.cpu, "get_capabilities", None):
+        return any(has for name, has in capabilities().items() if "bf16" in name)
+    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())

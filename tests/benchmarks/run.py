@@ -9,7 +9,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-BENCHMARKS = ("encoding", "kmeans", "ari", "scaling", "search", "senses", "streaming", "tuning", "recurrent")
+BENCHMARKS = (
+    "encoding", "kmeans", "host", "ari", "scaling", "search", "senses", "tagging", "change", "page",
+    "streaming", "tuning", "recurrent",
+)  # fmt: skip
 
 
 def main():

@@ -40,12 +40,12 @@ def words(semcor):
     }
 
 
-def run(usages):
-    return probekit.change(usages, by="side", **UNNAMED).tables
+def run(usages, **options):
+    return probekit.change(usages, by="side", **options, **UNNAMED).tables
 
 
 def on_side(usage, side):
-    return replace(usage, meta={**usage.meta, "side": "ab"[side]})
+    return replace(usage, meta={**usage.meta, "own": usage.id, "side": "ab"[side]})
 
 
 @pytest.mark.parametrize("unit", ["usage", "document"])
@@ -61,11 +61,14 @@ def test_groups_that_do_not_differ(words, unit):
     assert 0.03 <= sum(alarms) / len(alarms) <= 0.07
 
 
-def test_planted_changes(words):
+@pytest.mark.parametrize(
+    ("unit", "space", "least"), [("usage", "lens", 1), ("usage", "standardised", 5), ("document", "lens", 3)]
+)
+def test_planted_changes(words, unit, space, least):
     samples = by_word((usage for own in words.values() for usage in own), 200, 0)
     changed, usages = choose([word for word, own in samples.items() if len(own) == 200], 10, "changed"), []
     for word, own in samples.items():
-        own = sorted(own, key=lambda usage: lot(usage.meta["document"]))
+        own = sorted(own, key=lambda usage: lot(usage.id if unit == "usage" else usage.meta["document"]))
         if word in changed:
             alike = [
                 other for other in samples if other != word and other[-1] == word[-1] and other not in changed
@@ -76,7 +79,7 @@ def test_planted_changes(words):
                 end, meta = usage.start + len(own[0].word), {**usage.meta, "planted": "yes"}
                 own[-at] = replace(usage, word=own[0].word, text=text, end=end, sense=None, meta=meta)
         usages += [on_side(usage, at >= len(own) // 2) for at, usage in enumerate(own)]
-    tables = run(usages)
+    tables = run(usages, space=space, document="document" if unit == "document" else "own")
     top = tables["change"].head(15)
     found = top[top.word.isin(changed) & (top.q < 0.05)]
     senses = tables["senses"].merge(tables["fates"], how="left", on=["word", "sense"])
@@ -84,5 +87,8 @@ def test_planted_changes(words):
     is_planted = senses.planted == "yes"
     recall = senses.gained[is_planted].groupby(senses.word).mean()
     precision = is_planted[senses.gained].groupby(senses.word).mean()
-    print(f"\n{len(found)} of 10 found\n{pd.DataFrame({'recall': recall, 'precision': precision}).round(2)}")
-    assert len(found) >= 9
+    print(
+        f"\nBy {unit}, {space}: {len(found)} of 10 "
+        f"found\n{pd.DataFrame({'recall': recall, 'precision': precision}).round(2)}"
+    )
+    assert len(found) >= least

@@ -1,6 +1,7 @@
 """Sense counts from WordNet for English, and from the Open Multilingual Wordnet for other languages."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -22,8 +23,24 @@ _OMW_FILES = {
     "sk": "slk/slk", "sl": "slv/slv", "sq": "als/als", "sv": "swe/swe", "th": "tha/tha", "zh": "cow/cmn",
 }  # fmt: skip
 
+#: Those of Arabic and Hebrew, which the wordnets write and ordinary text does not.
+_VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
+_MARKUP = re.compile(r"\+(?=[^\0-\u2fff])|[][()|]")
+_OPTIONAL = re.compile(r"\+[^\0-\u2fff].*|\[.*?\]|\(.*?\)|\|.*?\|")
 #: Synsets by lemma and part of speech.
 Index = dict[str, dict[str, set[str]]]
+
+
+def _plain(word: str) -> str:
+    return _VOWEL_MARKS.sub("", fold(word.strip())).replace(" ", "_")
+
+
+def _spellings(lemma: str) -> set[str]:
+    """As text has it. A part after `+` or in brackets may be absent, as in 可以+的 and "[se] îneca"."""
+    lemma = lemma.strip().removeprefix("!")
+    whole, bare = _MARKUP.sub("", lemma), _OPTIONAL.sub("", lemma)
+    # `GAP!` stands where a language has no word.
+    return {_plain(" ".join(own.split())) for own in (lemma, whole, bare) if lemma != "GAP!"} - {""}
 
 
 class WordNet:
@@ -38,7 +55,7 @@ class WordNet:
         return "WordNet" if language in (None, "en") else "the Open Multilingual Wordnet 1.4"
 
     def sense_count(self, word: str, pos: str | None, language: str | None) -> int | None:
-        by_pos = self._index(language).get(fold(word).replace(" ", "_"), {})
+        by_pos = self._index(language).get(_plain(word), {})
         wanted = by_pos.values() if pos is None else [by_pos.get(wordnet_pos(pos), set())]
         return sum(map(len, wanted)) or None
 
@@ -79,9 +96,10 @@ class WordNet:
             line.rstrip("\n").split("\t") for line in self._lines("omw-1.4", f"{folder}/wn-data-{name}.tab")
         ]
         return [
-            (fold(row[2].strip()).replace(" ", "_"), wordnet_pos(row[0][-1]), row[0][:-2])
+            (spelling, wordnet_pos(row[0][-1]), row[0][:-2])
             for row in rows
             if len(row) > 2 and row[1].rpartition(":")[2] == "lemma"
+            for spelling in _spellings(row[2])
         ]
 
     def _lines(self, corpus: str, name: str) -> list[str]:

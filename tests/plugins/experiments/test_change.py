@@ -36,7 +36,7 @@ def groups(inputs, **options):
 
 
 def test_the_word_that_changed_comes_first_with_its_new_sense():
-    run = change(dated(1950, 2000, words=STEADY), by="Date", language="en", out="out")
+    run = change(dated(1950, 2000, words=STEADY), by="Date", language="en", split=0.5, out="out")
     table, shares = run.tables["change"], run.tables["shares"].query("word == 'bank'")
     assert list(table.columns[:7]) == ["word", "change", "low", "high", "p", "q", "usages"]
     assert (
@@ -75,12 +75,7 @@ def test_a_series_turns_and_other_groups_stand_apart():
     assert series[["turn", "first", "second"]].tolist() == ["11", "9 … 10", "11 … 12"]
     apart = change(dated("news", "Novels", "law"), by="date").tables["change"].iloc[0]
     assert pd.isna(apart.turn) and apart.second == "law"
-    assert (
-        change(dated("a", "b", "c", "d"), by="date", set=QUICK | {"experiment.ordered": True})
-        .tables["change"]
-        .turn[0]
-        == "c"
-    )
+    assert change(dated("a", "b", "c", "d"), by="date", ordered=True).tables["change"].turn[0] == "c"
 
 
 @pytest.mark.parametrize(

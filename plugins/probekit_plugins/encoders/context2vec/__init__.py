@@ -10,6 +10,7 @@ from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest
 from probekit_plugins import datasets
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
+from probekit_plugins.encoders.guarded import full_float32, in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise
 
@@ -63,7 +64,8 @@ class Context2Vec:
         network.to(runtime.device, getattr(torch, runtime.precision))
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
         vectors = np.empty((len(usages), 1, network.width), np.float32)
-        for batch in tokenised.batches(_BATCH_TOKENS):
+
+        def fill(batch: Sequence[tuple[str, ...]]) -> None:
             rows = [
                 [ids.get(token.lower() if self.lowercase else token, UNKNOWN) for token in s] for s in batch
             ]
@@ -73,6 +75,10 @@ class Context2Vec:
             with torch.inference_mode():
                 gaps = network(rows, [(row, first, last) for row, _, first, last in targets])
             vectors[[index for _, index, _, _ in targets], 0] = gaps.float().cpu().numpy()
+
+        with full_float32():
+            for batch in tokenised.batches(_BATCH_TOKENS):
+                in_halves(fill, batch)
         return Encoded(vectors, notes=tokenised.notes)
 
     def _files(self) -> ModelFiles:

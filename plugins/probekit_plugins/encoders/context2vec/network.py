@@ -10,6 +10,7 @@ from torch import nn
 
 from probekit import ProbekitError
 from probekit.protocols import Array
+from probekit.system.devices import is_out_of_memory
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles
 
 UNKNOWN, START, END = range(3)
@@ -81,6 +82,8 @@ def load(files: ModelFiles) -> tuple[Network, dict[str, int]]:
                 state[ours] = torch.from_numpy(array[_gate_rows(len(array))] if "lstms" in ours else array)
         network.load_state_dict(state)
     except (OSError, KeyError, ValueError, RuntimeError, BadZipFile, EOFError) as error:
+        if is_out_of_memory(error):
+            raise
         raise ProbekitError(
             f"{files.weights} is damaged, or does not go with {files.words.name}: {error!s:.200}"
         ) from None

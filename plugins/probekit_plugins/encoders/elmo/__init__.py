@@ -11,6 +11,7 @@ import numpy as np
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
 from probekit.system.files import digest, file_digest
 from probekit_plugins import datasets
+from probekit_plugins.encoders.guarded import full_float32, in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise
 
@@ -59,12 +60,17 @@ class Elmo:
         depth = runtime.depth or len(self.layers())
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
         vectors = np.empty((len(usages), depth, network.width), np.float32)
-        for batch in tokenised.batches(_BATCH_TOKENS):
+
+        def fill(batch: Sequence[tuple[str, ...]]) -> None:
             targets = [
                 (row, *target) for row, tokens in enumerate(batch) for target in tokenised.sentences[tokens]
             ]
             spans = [(row, first, last) for row, _, first, last in targets]
             vectors[[index for _, index, _, _ in targets]] = network.spans(batch, spans, depth)
+
+        with full_float32():
+            for batch in tokenised.batches(_BATCH_TOKENS):
+                in_halves(fill, batch)
         return Encoded(vectors, notes=tokenised.notes)
 
     def _files(self) -> tuple[Path, Path]:

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from itertools import chain
 from typing import Any
 
+import numpy as np
 import torch
 
 from probekit import ProbekitError
+from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 Inputs = Sequence[Sequence[int]]
-#: A piece, as its input's position in the batch and its own position in that input.
-Picks = Sequence[tuple[int, int]]
+#: A row for each piece: its input's position in the batch, and its own position in that input.
+Picks = np.ndarray
 
 
 class _DeepEnough(Exception):
@@ -23,13 +26,23 @@ def agree(first: torch.Tensor, second: torch.Tensor, dtype: torch.dtype) -> bool
     return first.shape == second.shape and bool((first - second).norm() <= tolerance * second.norm())
 
 
+def end_to_end(inputs: Inputs, model: Any) -> tuple[np.ndarray, np.ndarray]:
+    """All the ids, and each input's length. On CUDA, an index out of bounds would end all use of the card."""
+    lengths = np.fromiter(map(len, inputs), np.int64, len(inputs))
+    ids = np.fromiter(chain.from_iterable(inputs), np.int64, lengths.sum())
+    with suppress(NotImplementedError, AttributeError):
+        if ids.max() >= model.get_input_embeddings().num_embeddings:
+            raise ProbekitError("The tokenizer has pieces that the model lacks. They must be saved together.")
+    return ids, lengths
+
+
 class GeneralPass:
     """What a model can do is found by trying it on `probe`, since configurations do not say."""
 
     def __init__(self, model: Any, layers: int, pad: int, probe: Sequence[int]) -> None:
         self._model, self._layers, self._pad = model, layers, pad
         self._blocks: Sequence[torch.nn.Module] = ()
-        picks = [(0, position) for position in range(len(probe))]
+        picks = np.array([(0, position) for position in range(len(probe))])
         alone = self([probe], picks, layers)
         self.can_pad = agree(self([probe, [*probe, *probe]], picks, layers), alone, model.dtype)
         # The same start with another ending. A decoder's first half cannot tell.
@@ -48,21 +61,23 @@ class GeneralPass:
 
     def __call__(self, inputs: Inputs, picks: Picks, depth: int) -> torch.Tensor:
         """The picked pieces' states at the first `depth` layers, in float32: (picks, depth, width)."""
-        device, longest = self._model.device, max(map(len, inputs))
-        ids = torch.tensor([[*row, *[self._pad] * (longest - len(row))] for row in inputs])
-        mask = torch.arange(longest) < torch.tensor([len(row) for row in inputs])[:, None]
-        rows, columns = torch.tensor(picks).to(device).T
-        arguments = {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
+        device, (ids, lengths) = self._model.device, end_to_end(inputs, self._model)
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        padded = np.full(mask.shape, self._pad)
+        padded[mask] = ids
+        rows, columns = uploaded(picks, device).T
+        arguments = {"input_ids": uploaded(padded, device), "attention_mask": uploaded(mask, device).long()}
         if getattr(self._model.config, "use_cache", False):
             arguments["use_cache"] = False  # type: ignore[assignment]
         if self._blocks and depth < self._layers:
-            states = self._inputs_of_blocks(arguments, depth)
+            expected, states = depth, self._inputs_of_blocks(arguments, depth)
         else:
-            states = self._model(**arguments, output_hidden_states=True).hidden_states
-            if len(states) != self._layers or any(state.shape != states[0].shape for state in states):
-                raise ProbekitError(
-                    "This model does not give one vector of one width for each piece and layer."
-                )
+            expected, states = self._layers, self._model(**arguments, output_hidden_states=True).hidden_states
+        # XLNet's blocks take positions first, and the picks would then lie out of bounds.
+        shape = states[0].shape
+        is_by_piece = len(shape) == 3 and shape[0] == len(mask) and shape[1] >= mask.shape[1]
+        if len(states) != expected or not is_by_piece or any(own.shape != shape for own in states):
+            raise ProbekitError("This model does not give one vector of one width for each piece and layer.")
         return torch.stack([state[rows, columns] for state in states[:depth]], dim=1).float()
 
     def _inputs_of_blocks(self, arguments: dict[str, Any], depth: int) -> list[torch.Tensor]:

@@ -12,6 +12,7 @@ import torch
 import transformers
 
 from probekit import ProbekitError, Runtime, Unavailable
+from probekit.system.devices import is_out_of_memory
 from probekit_plugins.encoders.huggingface import adapters
 from probekit_plugins.encoders.huggingface.model_files import Model
 
@@ -111,6 +112,8 @@ def _loading(folder: Path) -> Iterator[None]:
     except ProbekitError:
         raise
     except Exception as error:  # Each weight format and tokenizer library has errors of its own.
+        if is_out_of_memory(error):
+            raise
         packages = {"sentencepiece": "sentencepiece", "protobuf": "google.protobuf"}
         absent = [name for name, module in packages.items() if not _is_installed(module)]
         is_about_them = re.search("sentencepiece|protobuf", str(error), re.IGNORECASE)

@@ -1,18 +1,24 @@
-"""A faster CPU pass for BERT and RoBERTa models.
+"""A faster pass for BERT and RoBERTa models.
 
-Inputs lie end to end with no padding, products go through oneDNN with weights laid out in advance, and
-the deepest layer is finished for the targets only.
+Inputs lie end to end with no padding, and the deepest layer is finished for the targets only. On a CPU,
+products go through oneDNN with weights laid out in advance.
 """
 
-from itertools import accumulate, groupby
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from torch.nn import functional
 
-from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks
+from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks, end_to_end
+from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 _CLASSES = ("BertModel", "RobertaModel", "XLMRobertaModel", "CamembertModel")
+#: On a card, attention alone is padded, in a few calls: each takes inputs down to this share of its longest.
+_LEAST_FILL_ON_CUDA = 0.7
 
 
 def is_stock(model: Any) -> bool:
@@ -33,7 +39,7 @@ def supports(model: Any) -> bool:
     """Only what is known to be the plain architecture. A trial on one sentence cannot show a small change."""
     config = model.config
     return (
-        model.device.type == "cpu"
+        model.device.type in ("cpu", "cuda")
         and type(model).__name__ in _CLASSES
         and is_stock(model)
         and config.hidden_act == "gelu"
@@ -50,13 +56,11 @@ class Linear:
     def __init__(self, *layers: Any) -> None:
         self._bias = torch.cat([layer.bias for layer in layers])
         self._weight = torch.cat([layer.weight for layer in layers])
+        self._onednn = False
         # PyTorch sends float32 products to MKL, which runs at half oneDNN's speed on AMD processors.
-        try:
-            self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight, 1024)
-        except (AttributeError, RuntimeError):
-            self._onednn = False
-        else:
-            self._onednn = True
+        with suppress(AttributeError, RuntimeError):
+            if self._weight.device.type == "cpu":
+                self._weight, self._onednn = torch.ops.mkldnn._reorder_linear_weight(self._weight, 1024), True
 
     def __call__(self, states: torch.Tensor, gelu: bool = False) -> torch.Tensor:
         if self._onednn:
@@ -79,25 +83,49 @@ class _Block:
         return self._output_norm(self._narrow(self._widen(states, gelu=True)).add_(states))
 
 
+@dataclass(frozen=True)
+class _Bucket:
+    """Inputs that attend in one call. If their lengths differ, it has the indices that pad and unpad them."""
+
+    rows: slice
+    count: int
+    length: int
+    padding: tuple[torch.Tensor, torch.Tensor, torch.Tensor] | None
+
+
 class PackedPass:
     def __init__(self, model: Any) -> None:
-        self._embeddings = model.embeddings
+        self._embeddings, self._device = model.embeddings, model.device
         self._heads = model.config.num_attention_heads
         self._blocks = [_Block(layer) for layer in model.encoder.layer]
+        self.least_fill = 1.0 if model.device.type == "cpu" else _LEAST_FILL_ON_CUDA
+
+    def get_input_embeddings(self) -> Any:
+        return self._embeddings.word_embeddings
 
     def __call__(self, inputs: Inputs, picks: Picks, depth: int) -> torch.Tensor:
-        """As `GeneralPass`. It is quickest when inputs of one length stand together."""
-        lengths = [len(row) for row in inputs]
-        starts = [0, *accumulate(lengths)]
-        wanted = torch.tensor([starts[row] + column for row, column in picks])
-        ids = torch.tensor([[piece for row in inputs for piece in row]])
-        positions = torch.tensor([[position for row in inputs for position in self._positions(row)]])
+        """As `GeneralPass`. It is quickest when the longest inputs come first."""
+        ids, lengths = end_to_end(inputs, self)
+        starts = lengths.cumsum() - lengths
+        arrays = (ids[None], self._positions(ids, starts, lengths)[None], starts[picks[:, 0]] + picks[:, 1])
+        pieces, positions, wanted = (uploaded(own, self._device) for own in arrays)
+        return self._run(pieces, positions, wanted, list(self._buckets(starts, lengths)), depth)
+
+    def _run(
+        self,
+        ids: torch.Tensor,
+        positions: torch.Tensor,
+        wanted: torch.Tensor,
+        buckets: list[_Bucket],
+        depth: int,
+    ) -> torch.Tensor:
+        """The device's part, in which the host never waits for a value."""
         states = self._embeddings(
             input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids)
         )[0]
         picked = [states[wanted]]
         for number, block in enumerate(self._blocks[: depth - 1], 1):
-            attended = self._attend(block.query_key_value(states), lengths)
+            attended = self._attend(block.query_key_value(states), buckets)
             if number == depth - 1:
                 picked.append(block.finish(states[wanted], attended[wanted]))
             else:
@@ -105,23 +133,40 @@ class PackedPass:
                 picked.append(states[wanted])
         return torch.stack(picked, dim=1).float()
 
-    def _positions(self, ids: Any) -> Any:
-        pad = self._embeddings.position_embeddings.padding_idx
-        if pad is None:
-            return range(len(ids))
-        counts = accumulate(piece != pad for piece in ids)
-        return [pad + count * (piece != pad) for piece, count in zip(ids, counts, strict=True)]
+    def _positions(self, ids: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """RoBERTa counts from after its padding index, and passes over that piece."""
+        if (pad := self._embeddings.position_embeddings.padding_idx) is None:
+            return np.asarray(np.arange(len(ids)) - np.repeat(starts, lengths))
+        counts = np.append(0, np.cumsum(ids != pad))
+        return np.asarray(pad + (counts[1:] - np.repeat(counts[starts], lengths)) * (ids != pad))
 
-    def _attend(self, projected: torch.Tensor, lengths: list[int]) -> torch.Tensor:
-        attended = projected.new_empty(len(projected), projected.shape[1] // 3)
-        start = 0
-        for length, same in groupby(lengths):
-            count = len(list(same))
-            end = start + count * length
-            query, key, value = (
-                projected[start:end].view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+    def _buckets(self, starts: np.ndarray, lengths: np.ndarray) -> Iterator[_Bucket]:
+        first = 0
+        while first < len(lengths):
+            longest, rest = int(lengths[first]), lengths[first:]
+            own = rest[: np.append((rest > longest) | (rest < self.least_fill * longest), True).argmax()]
+            padding = None
+            if own.min() < longest:
+                mask = np.arange(longest) < own[:, None]
+                arrays = ((mask.cumsum() - 1), mask[:, None, None], np.flatnonzero(mask))
+                spread, attended, gather = (uploaded(array, self._device) for array in arrays)
+                padding = spread, attended, gather
+            yield _Bucket(
+                slice(int(starts[first]), int(starts[first] + own.sum())), len(own), longest, padding
             )
-            result = functional.scaled_dot_product_attention(query, key, value)
-            attended[start:end].view(count, length, self._heads, -1).copy_(result.transpose(1, 2))
-            start = end
+            first += len(own)
+
+    def _attend(self, projected: torch.Tensor, buckets: list[_Bucket]) -> torch.Tensor:
+        attended = projected.new_empty(len(projected), projected.shape[1] // 3)
+        for bucket in buckets:
+            spread, mask, gather = bucket.padding or (None, None, None)
+            own = projected[bucket.rows] if spread is None else projected[bucket.rows][spread]
+            query, key, value = own.view(bucket.count, bucket.length, 3, self._heads, -1).permute(
+                2, 0, 3, 1, 4
+            )
+            result = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2)
+            if gather is None:
+                attended[bucket.rows].view(result.shape).copy_(result)
+            else:
+                attended[bucket.rows] = result.reshape(len(own), -1)[gather]
         return attended

@@ -25,7 +25,7 @@ class Settings:
     batch_pieces: int | None = option(
         None, "Pieces in a batch. By default it fits the device.", changes_vectors=False, ge=1
     )
-    fast: bool = option(True, "Use the unpadded CPU pass for BERT and RoBERTa models.", changes_vectors=False)
+    fast: bool = option(True, "Use the unpadded pass for BERT and RoBERTa models.", changes_vectors=False)
     languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
 
     span_only = reads_rest = True
