@@ -1,10 +1,12 @@
 """Getting an encoder's vectors into the cache, and out of it."""
 
+import gc
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +24,11 @@ from probekit.system import progress
 from probekit.system.files import digest
 from probekit.usage import Usage
 
-#: Bounds the vectors in memory: 160 MB for BERT base.
-_CHUNK_USAGES = 4096
+#: Bounds the vectors in memory: 330 MB for BERT base.
+_CHUNK_USAGES = 8192
 #: A chunk is what an interruption can lose: a few seconds' work.
 CPU_CHUNK_CHARACTERS = 40_000
-GPU_CHUNK_CHARACTERS = 600_000
+GPU_CHUNK_CHARACTERS = 1_200_000
 
 
 class CachedEncoder:
@@ -58,9 +60,9 @@ class CachedEncoder:
 
     def missing(self) -> list[list[Usage]]:
         """What is left to encode, longest texts first so that a lack of memory shows at once."""
-        units = []
+        units, slot, depth = [], self._store.slot, self._order.depth
         for unit in self._units:
-            absent = {self._keys[usage]: usage for usage in unit if not self._slot(usage)}
+            absent = {key: usage for usage in unit if not slot(key := self._keys[usage], depth)}
             if absent:
                 units.append(unit if self._word_scope else list(absent.values()))
         return sorted(units, key=lambda unit: (-len(unit[0].text), unit[0].text))
@@ -73,7 +75,11 @@ class CachedEncoder:
             chunks = units if self._word_scope else list(chunks_of(units, chunk_size(machines)))
             results = machines.encode(self._order, chunks)
             total = sum(map(_characters, chunks))
-            with progress.task(description, total) as advance, ThreadPoolExecutor(1) as writer:
+            with (
+                progress.task(description, total) as advance,
+                ThreadPoolExecutor(1) as writer,
+                _old_objects_set_aside(),
+            ):
                 writing: Future[None] | None = None
                 for chunk, items in zip(chunks, results, strict=True):
                     if writing:
@@ -140,6 +146,18 @@ def stacked(
 
 def chunk_size(machines: Machines) -> int:
     return GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
+
+
+@contextmanager
+def _old_objects_set_aside() -> Iterator[None]:
+    """The garbage collector would otherwise spend a fifth of the host's time on PyTorch's."""
+    if is_ours := not gc.get_freeze_count():
+        gc.freeze()
+    try:
+        yield
+    finally:
+        if is_ours:
+            gc.unfreeze()
 
 
 def _characters(usages: Sequence[Usage]) -> int:

@@ -11,8 +11,8 @@ import struct
 import uuid
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from probekit.system.files import replacing
 
 MAGIC = b"probekit-vectors-1\n"
 SUFFIX = ".vectors"
+#: Each write lets go of the interpreter, and must then wait for it behind the thread that encodes.
+_BUFFER_BYTES = 1 << 22
 _LENGTH_AND_CRC = struct.Struct("<II")
 
 
@@ -28,8 +30,7 @@ class Damaged(Exception):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     """One usage's vectors, of shape (layers, dimensions), or the reason why it has none."""
 
     vectors: Array
@@ -37,8 +38,7 @@ class Item:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(NamedTuple):
     """Where an item lies."""
 
     shard: Path
@@ -66,10 +66,10 @@ class Slot:
 def write_shard(folder: Path, items: Mapping[str, Item]) -> Path:
     rows = [np.ascontiguousarray(item.vectors, "<f4") for item in items.values()]
     pairs = zip(items.items(), rows, strict=True)
-    listed = [[key, *row.shape, zlib.crc32(row.tobytes()), it.declined, it.notes] for (key, it), row in pairs]
+    listed = [[key, *row.shape, zlib.crc32(row), it.declined, it.notes] for (key, it), row in pairs]
     header = json.dumps(listed).encode()
     path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
-    with replacing(path) as scratch, scratch.open("wb") as stream:
+    with replacing(path) as scratch, scratch.open("wb", buffering=_BUFFER_BYTES) as stream:
         stream.write(MAGIC + _LENGTH_AND_CRC.pack(len(header), zlib.crc32(header)) + header)
         stream.writelines(row.tobytes() for row in rows)
     return path

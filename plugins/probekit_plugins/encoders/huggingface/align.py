@@ -1,7 +1,7 @@
 """Which of a text's pieces are the target's, and which window of a long text to keep."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -36,35 +36,51 @@ class Aligner:
         self._blank: dict[int, bool] = {}
 
     def split(self, texts: Sequence[str]) -> list[Pieces]:
+        return list(self.each(texts))
+
+    def each(self, texts: Sequence[str]) -> Iterator[Pieces]:
+        """One at a time, since the offsets of many texts at once keep the garbage collector busy."""
         cased = [_lower(text) for text in texts] if self._lowercase else list(texts)
-        has_offsets = self._tokenizer.is_fast
         if type(self._tokenizer).__name__.startswith("ByT5"):
-            return [self._by_bytes(text) for text in cased]
-        batch = self._tokenizer(
-            cased,
+            yield from map(self._by_bytes, cased)
+            return
+        for text, (ids, is_special, offsets) in zip(cased, self._tokenised(cased), strict=True):
+            first, last = (
+                (is_special.index(0), len(ids) - is_special[::-1].index(0)) if 0 in is_special else (0, 0)
+            )
+            spans = self._recover_spans(text) if offsets is None else offsets[first:last]
+            yield Pieces(tuple(ids[:first]), tuple(ids[first:last]), tuple(ids[last:]), spans)
+
+    def _tokenised(self, texts: list[str]) -> Iterable[tuple[list[int], list[int], list[Span] | None]]:
+        tokenizer = self._tokenizer
+        # transformers spends as long on copying its backend's output as the backend does on the text.
+        is_plain = tokenizer.is_fast and all(
+            getattr(type(tokenizer), name).__module__.startswith("transformers.tokenization_utils")
+            for name in ("__call__", "_encode_plus")
+        )
+        # Even then, this call sets the backend up.
+        batch = tokenizer(
+            texts[:1] if is_plain else texts,
             truncation=False,
             padding=False,
             verbose=False,
             return_special_tokens_mask=True,
             return_attention_mask=False,
             return_token_type_ids=False,
-            return_offsets_mapping=has_offsets,
+            return_offsets_mapping=tokenizer.is_fast,
         )
-        split = []
-        for row, text in enumerate(cased):
-            ids = tuple(batch["input_ids"][row])
-            ordinary = [i for i, special in enumerate(batch["special_tokens_mask"][row]) if not special]
-            first, last = (ordinary[0], ordinary[-1] + 1) if ordinary else (0, 0)
-            spans = batch["offset_mapping"][row][first:last] if has_offsets else self._recover_spans(text)
-            split.append(Pieces(ids[:first], ids[first:last], ids[last:], spans))
-        return split
+        if is_plain:
+            encodings = tokenizer.backend_tokenizer.encode_batch(texts)
+            return ((own.ids, own.special_tokens_mask, own.offsets) for own in encodings)
+        offsets = batch.get("offset_mapping", [None] * len(texts))
+        return zip(batch["input_ids"], batch["special_tokens_mask"], offsets, strict=True)
 
     def target(self, pieces: Pieces, text: str, spans: Sequence[Span]) -> list[int]:
         """The pieces that overlap the spans, leaving out white space on either side."""
         found: set[int] = set()
         for start, end in spans:
             start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
-            found.update(i for i, (a, b) in enumerate(pieces.spans) if a < end and start < b and a < b)
+            found.update([i for i, (a, b) in enumerate(pieces.spans) if start < b and a < end and a < b])
         return [index for index in sorted(found) if not self._is_blank(pieces.ids[index])]
 
     def marked(

@@ -37,7 +37,7 @@ class Preparer:
         """Each group holds the positions of one text's usages."""
         ready = Prepared()
         inputs: dict[tuple[int, ...], list[tuple[int, Sequence[int]]]] = defaultdict(list)
-        split = self._aligner.split([usages[group[0]].text for group in groups])
+        split = self._aligner.each([usages[group[0]].text for group in groups])
         for group, pieces in zip(groups, split, strict=True):
             for index in group:
                 usage = usages[index]
