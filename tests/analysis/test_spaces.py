@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+import probekit
 from probekit.analysis.spaces import Pca, plane
-from support import noise
+from support import Oracle, noise, two_sense_word
 
 
 def test_pca_has_the_covariance_s_eigenvectors():
@@ -20,3 +21,18 @@ def test_pca_has_the_covariance_s_eigenvectors():
 )
 def test_a_plane_invents_no_direction(vectors, width):
     assert np.ptp(plane(vectors), axis=0).tolist() == [width, 0]
+
+
+def test_a_command_s_space_can_be_chosen():
+    usages = two_sense_word(each=8)
+    raw = probekit.senses(usages, encoder=Oracle(), language="de", space="raw")
+    assert "raw last layer" in " ".join(raw.findings) and raw.tables["words"].ari[0] == 1
+    with pytest.raises(probekit.ProbekitError, match="train lens"):
+        probekit.senses(usages, encoder=Oracle(), space="lens")
+
+
+def test_embed_applies_transforms_as_a_recipe_does():
+    usages = [usage for pair in zip(two_sense_word(), two_sense_word("cell"), strict=True) for usage in pair]
+    found = probekit.embed(usages, Oracle(), transforms=["average-layers:2", "standardise:word"]).vectors
+    means = Oracle().encode(usages[1::2], None)[:, 2:].mean(axis=1)
+    np.testing.assert_allclose(found[1::2, 0], (means - means.mean(axis=0)) / means.std(axis=0), atol=1e-4)

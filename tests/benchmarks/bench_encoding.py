@@ -7,7 +7,7 @@ from transformers import AutoModel, AutoTokenizer, logging
 import probekit
 from measure import bert_or_its_shape, english_pools, in_a_process, timed
 from probekit.analysis.sampling import choose
-from probekit.system.devices import resolve_devices
+from probekit.system.devices import processor_has_bfloat16, resolve_devices
 from probekit_plugins.encoders.huggingface.packed_pass import Linear
 
 #: BERT base's products for one piece, in and out, for each of 12 layers: 170 MFLOP.
@@ -73,10 +73,6 @@ def run(arguments, scratch):
     if corpus == "monopoly:en":
         seconds, megabytes = in_a_process("-m", "probekit", "recipe", *recipe)
         print(f"mono-poly.toml with a warm cache: {seconds:.1f} s and {megabytes:,.0f} MB, report included")
-
-
-def processor_has_bfloat16():
-    return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 
 
 def one_usage_loop(name, tokenizer, usages, device):

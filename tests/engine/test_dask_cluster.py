@@ -62,3 +62,18 @@ def test_local_workers_from_the_command_line(cli, tiny_bert, tmp_path):
 def test_a_bad_address_is_explained(tiny_bert):
     with pytest.raises(ProbekitError, match="cannot be reached"):
         run(tiny_bert, scheduler="nonsense://127.0.0.1:1")
+
+
+def test_workers_with_no_numbers_take_a_card_each(tmp_path, monkeypatch):
+    monkeypatch.setattr(dask_cluster.tempfile, "tempdir", str(tmp_path))
+    claim = dask_cluster._place_on_this_machine.__wrapped__
+    held = [claim() for _ in range(3)]
+    held[1][1].release()
+    assert [place for place, _ in held] == [0, 1, 2] and claim()[0] == 1
+
+
+def test_local_workers_outnumber_the_cards(monkeypatch):
+    monkeypatch.setattr(dask_cluster, "resolve_devices", lambda asked: ["cuda:0"])
+    monkeypatch.setattr("joblib.cpu_count", lambda: 6)
+    monkeypatch.setattr(distributed, "LocalCluster", lambda **settings: settings)
+    assert dask_cluster._local_cluster(None)["n_workers"] == 6

@@ -36,6 +36,8 @@ def server():
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if not self.headers["User-Agent"].startswith("probekit/"):
+                return self.send_error(403)
             body = files.get(self.path, b"")
             self.send_response(200 if body else 404)
             self.send_header("Content-Length", str(len(body)))
@@ -140,3 +142,11 @@ def test_real_copies_install_and_are_read(shared, cli, monkeypatch, tmp_path):
         "no",
     ]
     assert probekit.build("lexicon", "wordnet").component.sense_count("bank", "n", "en") == 10
+
+
+def test_a_tar_member_cannot_leave_its_folder(cli, tmp_path):
+    (tmp_path / "file").write_text("text")
+    with tarfile.open(tmp_path / "bad.tar", "w") as archive:
+        archive.add(tmp_path / "file", "../../../escaped")
+    assert "would lie outside it" in cli("data", "get", "usim", "--from", "bad.tar", status=2).err
+    assert not list(tmp_path.rglob("escaped"))

@@ -1,4 +1,5 @@
-from dataclasses import replace
+import os
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -108,18 +109,25 @@ def test_a_device_that_is_not_there_is_an_error():
         probekit.embed(BANK, Oracle(), device="cuda:63")
 
 
-def test_several_devices_each_keep_one_encoder_and_the_order(monkeypatch, tiny_bert, tmp_path):
-    from probekit_plugins.encoders.huggingface import loading
+def test_several_devices_each_get_a_process_with_one_encoder(monkeypatch):
+    @dataclass
+    class Telling:
+        calls = 0
 
-    usages = [replace(usage, text=usage.text + " so" * index) for index, usage in enumerate(BANK * 3)]
-    alone = probekit.embed(usages, f"hf:{tiny_bert}").vectors
-    loads, load = [], loading.load
-    monkeypatch.setenv("PROBEKIT_CACHE", str(tmp_path / "other"))
-    monkeypatch.setattr(loading, "load", lambda *given: loads.append(1) or load(*given))
+        def layers(self):
+            return [0]
+
+        def encode(self, usages, runtime):
+            self.calls += 1
+            return np.array([[[len(usage.text), os.getpid(), self.calls]] for usage in usages])
+
+    usages = [replace(BANK[0], text=BANK[0].text + " so" * index) for index in range(30)]
     monkeypatch.setattr(this_machine, "resolve_devices", lambda asked: ["cpu", "cpu"])
     monkeypatch.setattr(encoding, "CPU_CHUNK_CHARACTERS", 200)
-    np.testing.assert_allclose(probekit.embed(usages, f"hf:{tiny_bert}").vectors, alone, atol=1e-5)
-    assert len(loads) == 2
+    encoder = probekit.Named("telling", "telling", Telling(), {}, Telling)
+    lengths, processes, calls = probekit.embed(usages, encoder).vectors[:, 0].T
+    assert list(lengths) == [len(usage.text) for usage in usages]
+    assert len(set(processes) - {os.getpid()}) == 2 and calls.max() > 2
 
 
 def test_slow_work_moves_to_processes_in_order(monkeypatch):

@@ -65,6 +65,23 @@ def test_the_open_multilingual_wordnet(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("language", "file", "lemmas", "counts"),
+    [
+        ("ar", "arb/wn-data-arb", ["وُجُود", "وجُود", "وجود"], {"وجود": 3, "وُجُود": 3}),
+        ("he", "heb/wn-data-heb", ["חֵפֶץ", "!חָפֵץ", "GAP!"], {"חפץ": 2, "gap!": None}),
+        ("zh", "cow/wn-data-cmn", ["可以+的", "可以", "C++"], {"可以": 2, "可以的": 1, "C": None, "C++": 1}),
+        ("ro", "ron/wn-data-ron", ["[se] îneca", "îneca"], {"îneca": 2, "se îneca": 1}),
+    ],
+)
+def test_a_wordnet_s_own_marks_are_no_part_of_a_word(tmp_path, language, file, lemmas, counts):
+    (path := tmp_path / "data/nltk_data/corpora/omw-1.4" / f"{file}.tab").parent.mkdir(parents=True)
+    path.write_text("".join(f"{at}-n\tlemma\t{lemma}\n" for at, lemma in enumerate(lemmas)), encoding="utf-8")
+    for own in (path, *list(path.parents)[:5]):
+        own.chmod(0o755)
+    assert {word: lexicon("omw").sense_count(word, "n", language) for word in counts} == counts
+
+
+@pytest.mark.parametrize(
     "content",
     [
         "bank\t18\nnull\t2\n",

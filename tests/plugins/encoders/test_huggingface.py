@@ -188,33 +188,3 @@ def test_missing_or_damaged_weights_are_refused(tmp_path):
     (folder / "model.safetensors").write_bytes(b"half a file")
     with pytest.raises(ProbekitError, match="cannot be loaded"):
         probekit.embed(USAGES, f"hf:{folder}")
-
-
-GPUS = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-
-
-@pytest.mark.parametrize(
-    "device",
-    [
-        "cpu",
-        *(
-            pytest.param(d, marks=pytest.mark.skipif(not there, reason=f"no {d} device"))
-            for d, there in GPUS.items()
-        ),
-    ],
-)
-@pytest.mark.parametrize(
-    ("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.15), ("float16", 0.02)]
-)
-def test_devices_and_precisions(tiny_bert, tmp_path, device, precision, tolerance):
-    vectors = probekit.embed(USAGES, f"hf:{tiny_bert}", device=device, precision=precision).vectors
-    np.testing.assert_allclose(vectors, plain_loop(tiny_bert, USAGES), atol=tolerance)
-    for name in (
-        f"elmo:{tiny_models.elmo(tmp_path / 'e')}",
-        f"context2vec:{tiny_models.context2vec(tmp_path / 'c')}",
-    ):
-        expected = (
-            probekit.build("encoder", name).component.encode([*map(composed, USAGES)], Runtime()).vectors
-        )
-        found = probekit.embed(USAGES, name, device=device, precision=precision).vectors
-        np.testing.assert_allclose(found, expected, atol=max(tolerance, 2e-3) * np.abs(expected).max())

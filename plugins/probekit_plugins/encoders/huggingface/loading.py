@@ -54,6 +54,9 @@ def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[An
             if files.adapter
             else model
         )
+    if model.config.model_type == "xlnet":
+        # It makes its attention's weights in float32, whatever is asked.
+        model.to(getattr(torch, runtime.precision))
     unused = ("pooler", "decoder.") if getattr(model.config, "is_encoder_decoder", False) else ("pooler",)
     if missing := sorted(key for key in report["missing_keys"] if not any(part in key for part in unused)):
         raise ProbekitError(f"The weights in {folder} lack {missing[0]}, so vectors would be random.")
