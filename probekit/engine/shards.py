@@ -66,7 +66,7 @@ class Slot(NamedTuple):
 def write_shard(folder: Path, items: Mapping[str, Item]) -> Path:
     rows = [np.ascontiguousarray(item.vectors, "<f4") for item in items.values()]
     pairs = zip(items.items(), rows, strict=True)
-    listed = [[key, *row.shape, zlib.crc32(row), it.declined, it.notes] for (key, it), row in pairs]
+    listed = [[key, *row.shape, zlib.crc32(row.data), it.declined, it.notes] for (key, it), row in pairs]
     header = json.dumps(listed).encode()
     path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
     with replacing(path) as scratch, scratch.open("wb", buffering=_BUFFER_BYTES) as stream:

@@ -21,7 +21,7 @@ def report(page):
     usages = USAGES.assign(
         note='- a "b",\r\nc', text="- " + USAGES.text, start=USAGES.start + 2, end=USAGES.end + 2
     )
-    run = probekit.senses(usages, encoder=Bag(), split=0.5, out="out")
+    run = probekit.senses(usages, encoder=Bag(), split=0.65, out="out")
     page.goto(run.report.as_uri())
     page.get_by_text("bank", exact=True).locator("xpath=self::a").first.click()
     return run
