@@ -18,6 +18,13 @@ RELEASED = {
     ("running.py", "bert"),
     ("others.py", "semcor-sample"),
 }
+#: Names of other libraries, or of their options.
+OF_LIBRARIES = {
+    ("record.py", "hdbscan"),
+    ("record.py", "wordfreq"),
+    ("tuning.py", "hdbscan"),
+    ("senses.py", "ward"),
+}
 
 
 def test_the_core_names_no_component():
@@ -28,8 +35,9 @@ def test_the_core_names_no_component():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
-    libraries = {("record.py", "hdbscan"), ("record.py", "wordfreq"), ("tuning.py", "hdbscan")}
-    assert {(file, text) for file, text in found if text in names} - libraries == RELEASED
+    # The glossary defines the field's terms wherever a report uses them, and loads nothing by those names.
+    named = {(file, text) for file, text in found if text in names and file != "glossary.py"}
+    assert named - OF_LIBRARIES == RELEASED
 
 
 def test_traits_are_read_in_one_place():

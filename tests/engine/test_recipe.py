@@ -96,5 +96,6 @@ def test_settings(load):
 
 @pytest.mark.parametrize("entry", Registry().entries("recipe"), ids=lambda entry: entry.name)
 def test_a_shipped_recipe_is_valid_and_its_resolved_form_loads_again(entry):
-    resolved = json.loads(json.dumps(load_recipe(entry.name, Registry()).resolved()))
+    needed = {"experiment.senses": "inventory.csv"} if entry.name == "tag.toml" else {}
+    resolved = json.loads(json.dumps(load_recipe(entry.name, Registry(), settings=needed).resolved()))
     assert load_recipe(resolved, Registry()).resolved() == resolved

@@ -62,7 +62,7 @@ class SpaceOptions:
             "Usages are compared in the raw last layer, where the defaults were not established."
         ] * is_raw
         if not self.calibrate:
-            return SenseSpace.raw() if is_raw else SenseSpace.of(vectors.background())
+            return SenseSpace.raw() if is_raw else SenseSpace.of(_sample(vectors, corpus.component, seed))
         is_english = language_code(corpus.traits.language or "") == "en"
         # A narrow text makes any encoder's usages look alike, so a fixed one is used where there is one.
         steady = (

@@ -11,7 +11,7 @@ import probekit
 import tiny_models
 from probekit import ProbekitError, Runtime, Usage
 from probekit.engine.composing import composed
-from probekit_plugins.encoders.huggingface import session
+from probekit_plugins.encoders.huggingface import inputs
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass
 from probekit_plugins.encoders.huggingface.packed_pass import PackedPass
 from support import Given, marked, plain_loop
@@ -49,7 +49,7 @@ def test_real_models_match_a_plain_loop(downloaded, model):
     # A few dimensions of these models run into the thousands, where float32 has no fourth decimal.
     scale = np.maximum(1, np.abs(expected).max(axis=2, keepdims=True) / 50)
     np.testing.assert_allclose(embedding.vectors / scale, expected / scale, atol=1e-4, rtol=0)
-    assert (session.LEFT_ONLY in embedding.notes) == ("gpt2" in model or "Smol" in model)
+    assert (inputs.LEFT_ONLY in embedding.notes) == ("gpt2" in model or "Smol" in model)
     with_spaces = [replace(USAGES[0], start=3, end=9)]
     np.testing.assert_allclose(
         probekit.embed(with_spaces, f"hf:{model}").vectors[0] / scale[0], expected[0] / scale[0], atol=1e-4
@@ -115,7 +115,7 @@ def test_a_long_text_gets_a_window_as_wide_as_the_model_allows(tmp_path, family,
         probekit.embed(usages, f"hf:{folder}").vectors, plain_loop(folder, windows), atol=1e-4
     )
     run = probekit.run("clusterability.toml", corpora=Given([*usages, USAGES[0]]), encoders=f"hf:{folder}")
-    assert run.record["encodings"][0]["notes"] == {session.WINDOWED: 2}
+    assert run.record["encodings"][0]["notes"] == {inputs.WINDOWED: 2}
 
 
 def test_an_experiment_drops_an_invisible_target_and_tells_of_a_decoder(tmp_path):

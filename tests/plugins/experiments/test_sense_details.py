@@ -23,9 +23,11 @@ def test_ward_s_tree_is_built_once_for_all_thresholds(monkeypatch):
         assert np.array_equal(own.labels, Merging(threshold).cluster(points, 0).labels)
     assert together[0].k < together[2].k
     calls, linkage = [], hierarchy.linkage
-    monkeypatch.setattr(hierarchy, "linkage", lambda *given: calls.append(1) or linkage(*given))
+    monkeypatch.setattr(hierarchy, "linkage", lambda *given: calls.append(len(given[0])) or linkage(*given))
     probekit.senses(two_sense_word(), encoder=Oracle(), set={"experiment.resamples": 0})
-    assert len(calls) == 1
+    # Each sense has a smaller tree of its own too, along which the report splits it.
+    usages = len(two_sense_word())
+    assert calls.count(usages * (usages - 1) // 2) == 1
 
 
 @pytest.mark.parametrize("seed", range(5))
