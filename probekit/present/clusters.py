@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from probekit.analysis.senses import leaves, members
 from probekit.analysis.spaces import plane
 from probekit.points import NOISE, Array, Points
-from probekit.present.wording import count_of
+from probekit.present.wording import count_of, percent
 from probekit.results import Cluster
 from probekit.usage import Usage
 
@@ -17,7 +17,7 @@ def clusters_of(
     places, clusters = plane(points.vectors), []
     for number, inside in members(points, labels).items():
         name = "In no cluster" if number == NOISE else f"Cluster {number + 1}"
-        title = f"{name}: {count_of(len(inside), 'usage')} ({len(inside) / len(usages):.0%})"
+        title = f"{name}: {count_of(len(inside), 'usage')} ({percent(len(inside) / len(usages))})"
         dots = [(x, y) for x, y in places[inside].tolist()]
         tree = leaves(points.vectors[inside]) if with_trees else ()
         clusters.append(Cluster(title, [usages[index] for index in inside], places=dots, tree=tree))

@@ -11,6 +11,12 @@ def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def percent(share: float) -> str:
+    """In whole numbers, but "0%" means none and "100%" all."""
+    rounded = f"{share:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < share < 1 else rounded
+
+
 def described(row: Any, value: str) -> str:
     """A row's value and interval."""
     return str(Estimate(row[value], row["low"], row["high"], 0))

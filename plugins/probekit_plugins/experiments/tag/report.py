@@ -10,7 +10,7 @@ from probekit import Result
 from probekit.analysis import stats
 from probekit.analysis.senses import leaves
 from probekit.present.plots import shares_panel
-from probekit.present.wording import count_of, listed
+from probekit.present.wording import count_of, listed, percent
 from probekit.results import Block, Cluster, Figure, Proposal, Section, Table, Term, WordEntry, WordList
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.inventory import NO_SENSE
@@ -80,17 +80,17 @@ def _findings(own: Outcome) -> Iterator[str]:
     none = int(own.shares.usages[own.shares.sense == NO_SENSE].sum())
     yield (
         f"Tagged {count_of(len(table), 'usage')} of {count_of(len(own.tagged.entries), 'word')}. "
-        f"{table.doubtful.sum():,} ({table.doubtful.mean():.0%}) are doubtful, with a confidence under "
-        f"{own.tagged.doubt:g} or no sense. {none:,} are tagged as none of these senses."
+        f"In doubt, with a confidence under {own.tagged.doubt:g} or no sense: {table.doubtful.sum():,} "
+        f"({percent(table.doubtful.mean())}). Tagged as none of these senses: {none:,}."
     )
     tested = own.accuracy.dropna(subset="accuracy")
     if count := int(tested.tested.sum()):
         right = stats.proportion((tested.accuracy * tested.tested).sum(), count)
         yield (
-            f"In cross-validation on {count_of(count, 'example')}, {right.value:.0%} get their own sense "
-            f"(95% interval {right.low:.0%} to {right.high:.0%}). The commonest sense would be right for "
-            f"{(tested.commonest * tested.tested).sum() / count:.0%}. Examples that are uncorrected clusters "
-            "flatter this."
+            f"In cross-validation on {count_of(count, 'example')}, {percent(right.value)} get their own "
+            f"sense (95% interval {percent(right.low)} to {percent(right.high)}). The commonest sense would "
+            f"be right for {percent((tested.commonest * tested.tested).sum() / count)}. Examples that are "
+            "uncorrected clusters flatter this."
         )
     for reason, words in own.accuracy.groupby("reason").word:
         yield f"Accuracy cannot be estimated for {listed(words)}, as {reason}."
@@ -98,7 +98,7 @@ def _findings(own: Outcome) -> Iterator[str]:
         rows = own.shares[(own.shares.word == word) & (own.shares.usages > 0)].sort_values(
             "usages", ascending=False
         )
-        yield f"{word}: {listed((f'{row.sense} {row.share:.0%}' for row in rows.itertuples()), 4)}."
+        yield f"{word}: {listed((f'{row.sense} {percent(row.share)}' for row in rows.itertuples()), 4)}."
     if own.tagged.given:
         yield (
             f"{own.tagged.given:,} of the usages are in the inventory, and keep the sense that it gives them."
@@ -172,7 +172,7 @@ def _by_metadata(own: Outcome, number: int) -> Iterator[Block]:
 
 def _wide(rows: pd.DataFrame) -> pd.DataFrame:
     senses = list(dict.fromkeys(rows.sense))
-    cells = [f"{row.share:.0%} ({row.low:.0%} to {row.high:.0%})" for row in rows.itertuples()]
+    cells = [f"{percent(row.share)} ({percent(row.low)} to {percent(row.high)})" for row in rows.itertuples()]
     wide = pd.DataFrame(np.reshape(cells, (-1, len(senses))), columns=[f"“{sense}”" for sense in senses])
     wide.insert(0, "usages", rows.usages.to_numpy().reshape(-1, len(senses)).sum(axis=1))
     wide.insert(0, "value", list(rows.value[:: len(senses)]))
