@@ -15,9 +15,8 @@ def wordpiece(folder, **settings):
 
     tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *LETTERS, *string.punctuation]
     tokens = dict.fromkeys([*tokens, *(f"##{letter}" for letter in LETTERS)])
-    BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}, **settings).save_pretrained(
-        folder
-    )
+    vocabulary = {token: index for index, token in enumerate(tokens)}
+    BertTokenizer(vocab=vocabulary, **({"do_lower_case": True} | settings)).save_pretrained(folder)
     return len(tokens)
 
 

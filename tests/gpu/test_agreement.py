@@ -21,7 +21,7 @@ FAMILIES = {
     "gpt2": {},
     "distilbert": {},
     "llama": {"num_key_value_heads": 4},
-    "xlnet": {"d_head": 8, "d_inner": 48},
+    "xlnet": {"d_model": 32, "n_head": 4, "d_inner": 48},
 }
 OTHERS = ("flaubert", "in-memory", "elmo", "context2vec")
 #: These count given substitutes, or rank them through one of the encoders above.

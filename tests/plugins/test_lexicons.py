@@ -35,6 +35,7 @@ def test_wordnet_counts_the_exact_lemma_as_nltk_s_reader_does(shared):
 
 
 def test_nltk_s_reason_for_refusing_reaches_the_user(shared, tmp_path, monkeypatch):
+    pytest.importorskip("nltk", "3.10", reason="Older versions read a folder that others can write to.")
     folder = tmp_path / "data" / "nltk_data" / "corpora"
     folder.mkdir(parents=True)
     shutil.copy(shared / "data" / "nltk_data" / "corpora" / "wordnet.zip", folder)

@@ -60,7 +60,8 @@ class Faults(TorchDispatchMode):
 
 
 def test_no_index_is_ever_out_of_bounds(tmp_path):
-    xlnet = tiny_models.loaded(tiny_models.transformer(tmp_path / "x", "xlnet", d_head=8, d_inner=48))[0]
+    sizes = {"d_model": 32, "n_head": 4, "d_inner": 48}
+    xlnet = tiny_models.loaded(tiny_models.transformer(tmp_path / "x", "xlnet", **sizes))[0]
     with Faults() as faults, torch.no_grad():
         general = GeneralPass(xlnet, 4, 1, ROWS[0][:8])
         assert general(ROWS, PICKS, 2).shape == (len(PICKS), 2, 32)
