@@ -242,13 +242,16 @@ def test_the_hash_follows_the_weights_and_not_how_they_are_saved(tmp_path, monke
     monkeypatch.setattr("probekit_plugins.encoders.huggingface.version", lambda name: "99")
     assert first == hashed(f"hf:{tmp_path / 'b'}") == hashed("in-memory", model=model, tokenizer=tokenizer)
     assert first != hashed(f"hf:{folder}", pooling="first")
-    model.encoder.layer = model.encoder.layer[::-1]
-    assert first != (first := hashed("in-memory", model=model, tokenizer=tokenizer))
-    model.register_forward_hook(lambda *_: None)
-    assert first != (first := hashed("in-memory", model=model, tokenizer=tokenizer))
-    for weights in (model.embeddings.word_embeddings.weight, model.encoder.layer[2].output.dense.bias):
-        weights.data[3] += 0.01
-        assert first != (first := hashed("in-memory", model=model, tokenizer=tokenizer))
+    hashes = [first]
+    for alter in (
+        lambda: model.embeddings.word_embeddings.weight.data[3].add_(0.01),
+        lambda: model.encoder.layer[2].output.dense.bias.data[3].add_(0.01),
+        lambda: setattr(model.encoder, "layer", model.encoder.layer[::-1]),
+        lambda: model.register_forward_hook(lambda *_: None),
+    ):
+        alter()
+        hashes.append(hashed("in-memory", model=model, tokenizer=tokenizer))
+    assert len(set(hashes)) == 5, hashes
 
 
 def test_the_command_on_a_usages_file(cli, tiny_bert):
