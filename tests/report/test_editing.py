@@ -123,3 +123,11 @@ def test_doubtful_usages_join_the_inventory_only_once_checked(page, tmp_path):
     larger = pd.read_csv(path := downloaded(page, tmp_path))
     assert len(larger) == 12 and larger.set_index("text").sense[tags.text.iloc[0]] == tags.sense.iloc[0]
     assert "sense 2" in set(probekit.tag(usages, path, encoder=Bag()).tables["tags"].sense)
+
+
+def test_usages_with_no_sense_come_before_tags_that_are_sure(page):
+    usages = pd.DataFrame(bank_usages(RIVER, 9) + bank_usages(KITCHEN, 4))
+    run = probekit.tag(usages, pd.DataFrame(bank_inventory()), encoder=Bag(), doubt=0, out="out")
+    page.goto(run.report.as_uri())
+    titles = [title.partition(":")[0] for title in page.locator(".cluster h3").all_inner_texts()]
+    assert titles[:2] == ["None of these senses", "Least sure"]

@@ -118,7 +118,10 @@ def _to_check(own: Outcome) -> WordList:
     return WordList(_HOW_TO_CORRECT, ordered, own.keys, is_inventory=True)
 
 
-def _proposed(tagged: Tagged, word: str) -> Iterator[Cluster]:
+def _proposed(tagged: Tagged, word: str) -> list[Cluster]:
+    """The least sure tags come first, unless none of them is in doubt."""
+    in_doubt: list[Cluster] = []
+    sure: list[Cluster] = []
     for has_sense, title in ((True, "Least sure"), (False, "None of these senses")):
         answers: list[Answer] = []
         for name in (name for name, entry in tagged.entries.items() if word in entry):
@@ -139,7 +142,11 @@ def _proposed(tagged: Tagged, word: str) -> Iterator[Cluster]:
         lemma = tagged.taggers.examples.words[word][0]
         usages = [replace(own.usage, word=lemma.word, pos=lemma.pos) for own in answers]
         if answers:
-            yield Cluster(f"{title}: {count_of(len(answers), 'usage')} to check", usages, proposals=proposals)
+            is_sure = has_sense and all(own.confidence >= tagged.doubt for own in answers)
+            (sure if is_sure else in_doubt).append(
+                Cluster(f"{title}: {count_of(len(answers), 'usage')} to check", usages, proposals=proposals)
+            )
+    return [*in_doubt, *sure]
 
 
 def _examples(tagged: Tagged, word: str) -> Iterator[Cluster]:
