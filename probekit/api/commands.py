@@ -158,7 +158,7 @@ def change(
     senses: PathLike | pd.DataFrame | None = None,
     dates: str | None = None,
     document: str | None = None,
-    ordered: bool | None = None,
+    order: Sequence[str] | None = None,
     split: float | None = None,
     space: str | None = None,
     lens: PathLike | None = None,
@@ -173,7 +173,7 @@ def change(
     """
     cuts = None if cut is None else [str(own) for own in as_list(plain(cut))]
     flags = {"by": by, "cut": cuts, "usages": usages, "metric": metric, "senses": senses, "dates": dates}
-    flags |= {"document": document, "ordered": ordered, "split": split, **space_flags(space, lens)}
+    flags |= {"document": document, "order": order, "split": split, **space_flags(space, lens)}
     return command("change", inputs, words, flags, language, encoder, seed, encoding, **run_options)
 
 

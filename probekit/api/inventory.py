@@ -1,9 +1,10 @@
 """An inventory that stays ready to tag."""
 
 import json
+import os
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -65,9 +66,15 @@ class Inventory:
 
         For sentences, the column `sentence` says which of them it is in, from 0. Notes are given as warnings.
         """
+        if isinstance(sentences, Mapping | os.PathLike):
+            raise ProbekitError("Give sentences or usages as a list or table. For a file, use probekit.tag.")
         given = [sentences] if isinstance(sentences, str) else sentences
         given = given if hasattr(given, "columns") else list(given)
-        are_texts = isinstance(given, list) and all(isinstance(own, str) for own in given)
+        is_text = [isinstance(own, str) for own in given] if isinstance(given, list) else [False]
+        if any(is_text) and not all(is_text):
+            at = is_text.index(False)
+            raise ProbekitError(f"Sentence {at}, counted from 0, is no text: {given[at]!r:.60}.")
+        are_texts = all(is_text)
         notes: list[str] = []
         with tempfile.TemporaryDirectory(prefix="probekit-") as folder:
             if are_texts and given:

@@ -14,7 +14,8 @@ Word = Annotated[
     Option("--word", metavar="WORD", help="Such as bank, run.n or 'give up'. It can be repeated."),
 ]
 WordList = Annotated[
-    Path | None, Option("--words", metavar="FILE", help="A list of words. Default: frequent content words.")
+    Path | None,
+    Option("--words", metavar="FILE", help="A list of words. Default: an inventory's, or frequent ones."),
 ]
 Language = Annotated[str, Option(metavar="CODE", help="The text's language, such as de.")]
 Analyser = Annotated[

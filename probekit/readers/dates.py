@@ -16,6 +16,7 @@ _DECADE = re.compile(r"(\d{3}0)(?:['’]?s|er)")
 _YEARS = re.compile(r"(\d{4}) ?(?:[-–—/]|to) ?(\d{4})")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?:[t ,]+\d\d?:.*|\.0)?|(\d{4})[-/](\d\d?)")
 _YEAR_LAST = re.compile(r"(?:(\d\d?) ?([-/.]) ?)?(\d\d?) ?[-/.] ?(\d{4})(?:[ ,]+\d\d?:.*)?")
+_UNKNOWN = re.compile(r"(?:0000|9999)(?:[-/.]?\d\d?){0,2}(?:[T ].*)?|(?:\d\d?[-/.]){1,2}(?:0000|9999)")
 
 
 class Period(NamedTuple):
@@ -39,6 +40,17 @@ def readings(text: str, language: str | None = None) -> dict[Order, Period]:
         # With dots, the day comes first wherever people write them.
         return _either(valid["dmy"]) if match[2] == "." and "dmy" in valid else valid
     return _either(_plain(text) or _in_words(text, language))
+
+
+def is_unknown(text: str) -> bool:
+    """Whether it stands for a missing date, as "n.d.", 9999 and 0000-00-00 do."""
+    return not any(map(str.isdigit, text)) or bool(_UNKNOWN.fullmatch(text.strip()))
+
+
+def is_short_year(text: str) -> bool:
+    """Whether it is a bare year of one or two digits, which may mean 1945 as well as the year 45."""
+    match = _YEAR.fullmatch(text.strip().lower())
+    return bool(match and len(match[1].lstrip("-")) <= 2)
 
 
 def _either(period: Period | None) -> dict[Order, Period]:

@@ -16,6 +16,8 @@ from probekit.usage import Usage
 
 MAX_EXAMPLES = 1_000_000
 MAX_SENSES = 200
+#: How tables of shares name the usages that have no sense.
+NO_SENSE = "(none of these)"
 
 
 @dataclass
@@ -65,6 +67,7 @@ def read_inventory(path: Path, encoding: str, language: str | None, notes: list[
     rows = _checked(read_table(path, (*REQUIRED_COLUMNS, "sense"), encoding, notes), path)
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
     usages = [without_guards(own) for own in usages_from_rows(rows, language, notes, repeats_ids=True)]
+    usages = [replace(own, sense=None) if fold(own.sense or "") == NO_SENSE else own for own in usages]
     if not any(usage.sense for usage in usages):
         raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")
     words: dict[str, list[Usage]] = defaultdict(list)
@@ -73,6 +76,15 @@ def read_inventory(path: Path, encoding: str, language: str | None, notes: list[
     examples = Examples({word: _tidied(word, own, notes) for word, own in sorted(words.items())}, language)
     if blank := sum(not usage.sense for usage in usages):
         notes.append(f"{path.name} has no sense in {blank:,} of its rows, which are not used as examples.")
+    if lacking := sorted(examples.words.keys() - examples.targets.keys()):
+        notes.append(f"{path.name} has no sense at all for these words: {', '.join(lacking)}.")
+    for targets in examples._by_lemma.values():
+        # A usage would get the senses of only one of them.
+        if len({bool(target.pos) for target in targets.values()}) > 1:
+            raise ProbekitError(
+                f"{path} has one word both with and without a part of speech: {', '.join(targets)}. "
+                "Give one to all of its rows, or to none."
+            )
     return examples
 
 

@@ -76,4 +76,4 @@ def no_such_column(flag: str, column: str, columns: Iterable[str]) -> ProbekitEr
 
 def compared(value: str) -> str:
     """pandas writes the year 1999 as 1999.0 if its column has an empty cell."""
-    return re.sub(r"^(\d+)\.0$", r"\1", fold(value.strip()))
+    return re.sub(r"^(\d+)\.0$", r"\1", fold(" ".join(value.split())))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from probekit import Provenance, Usage, option
+from probekit import ProbekitError, Provenance, Usage, option
 from probekit.analysis.spaces import Space
 from probekit.analysis.tagging import NONE, Tagger, doubt_for
 from probekit.protocols import Array
@@ -18,7 +18,6 @@ from probekit.system.files import digest
 
 #: One or more of the inventory's words, as `Examples.words_for` gives them.
 Entry = tuple[str, ...]
-NO_SENSE = "(none of these)"
 
 
 @dataclass(kw_only=True)
@@ -30,7 +29,11 @@ class InventoryOptions:
 
     def examples_in(self, path: Path, language: str | None) -> Examples:
         notes: list[str] = []
-        examples = read_inventory(path, self.senses_encoding or self.encoding, language, notes)
+        try:
+            examples = read_inventory(path, self.senses_encoding or self.encoding, language, notes)
+        except ProbekitError as error:
+            # A reader advises the flag that would change how the text is read too.
+            raise type(error)(str(error).replace(" --encoding", " --senses-encoding")) from None
         self._read = Provenance(notes, [path])
         return examples
 

@@ -75,7 +75,8 @@ def test_a_series_turns_and_other_groups_stand_apart():
     assert series[["turn", "first", "second"]].tolist() == ["11", "9 … 10", "11 … 12"]
     apart = change(dated("news", "Novels", "law"), by="date").tables["change"].iloc[0]
     assert pd.isna(apart.turn) and apart.second == "law"
-    assert change(dated("a", "b", "c", "d"), by="date", ordered=True).tables["change"].turn[0] == "c"
+    run = change(dated("early", "middle", "late", "now"), by="date", order="Early, middle,late,now,soon")
+    assert run.tables["change"].turn[0] == "late" and "--order names 'soon'" in " ".join(run.notes)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +90,10 @@ def test_a_series_turns_and_other_groups_stand_apart():
         (["02/03/1999", "04/01/1999"], {"cut": "month", "dates": "dmy"}, ["1999-01", "1999-03"]),
         (["1999-03-01", "1999-02-28"], {"cut": "1999-03-01"}, ["before 1999-03-01", "from 1999-03-01"]),
         (["May 1999", "April 1999", "1999-05"], {}, ["April 1999", "1999-05"]),
+        (["1950", "0000-00-00", "1960", "9999", "31/12/9999"], {"cut": "decade"}, ["1950s", "1960s"]),
+        (["-200", "45", "150"], {"cut": "century"}, ["-200s", "0s", "100s"]),
+        (["0045", "1945"], {"cut": 1000}, ["before 1000", "from 1000"]),
+        (["0", "3", "12"], {"cut": 4}, ["before 4", "from 4"]),
         (["Labour", "LABOUR ", "tory"], {}, ["LABOUR", "tory"]),
     ],
 )
@@ -110,6 +115,11 @@ def test_groups(dates, options, expected):
         (["1999", "01/02/03"], {"cut": 2000}, "row 25: '01/02/03' under 'date' is no date"),
         (["1950", "1960"], {"cut": 2000}, "Every usage is in one group, 'before 2000'"),
         (["1950", "1960"], {"cut": "01/02/1955"}, "--cut 01/02/1955 is ambiguous"),
+        (["1950", "95", "1990"], {"cut": 1980}, "'95' under 'date' is ambiguous as a year"),
+        (["1950", "-1", "1990"], {"cut": "decade"}, "'-1' under 'date' is ambiguous"),
+        (["95", "03"], {"cut": "decade"}, "ambiguous as a year"),
+        (["1950", "1990"], {"cut": "1960-1980"}, "spans several years"),
+        (["early", "late"], {"order": ["early", "lat"]}, "lacks 'late'"),
         (["1950", "1960"], {"cut": "soon"}, "is no date"),
         (["1950", "1960"], {"by": "dtae"}, "no column 'dtae'. Did you mean 'date'"),
         (["1950", "1960"], {"by": None}, "with --by, or give an input for each"),

@@ -85,7 +85,7 @@ def test_words_are_matched_across_parts_of_speech_and_others_are_counted():
     )
     assert list(run.tables["tags"].nearest_sense[45:]) == ["money"] * 2
     assert "Left out 3 usages of words that the inventory lacks: bank.a." in run.findings
-    with pytest.raises(ProbekitError, match="no usage of bank"):
+    with pytest.raises(ProbekitError, match="The inventory lacks kettle"):
         tag(pd.DataFrame(bank_usages(KITCHEN, 3, word="kettle")))
 
 
@@ -186,3 +186,43 @@ def test_an_inventory_in_python_loads_its_model_once(tiny_bert, monkeypatch):
     for found in (sentences, usages):
         assert list(found.nearest_sense) == list(expected.nearest_sense)
         assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=1e-3)
+
+
+@pytest.mark.parametrize("by", ["source", "meta_source", None])
+def test_shares_by_the_input_s_own_source_count_spellings_as_one(by):
+    run = tag(
+        NEW.assign(source=["Times"] * 20 + ["times "] * 5 + ["Post"] * 15 + ["NA", None] * 2 + [""]), by=by
+    )
+    shares = run.tables["shares_by"].query("column == 'source'")
+    assert shares.groupby("value").usages.sum().to_dict() == {"(empty)": 5, "Post": 15, "Times": 25}
+    assert "as 'Times'" in " ".join(run.findings)
+
+
+def test_rows_that_teach_nothing_are_told():
+    blank = pd.DataFrame(
+        bank_usages(KITCHEN, 2, sense="(None of these)") + bank_usages(KITCHEN, 2, word="pot")
+    )
+    run = tag(senses=pd.concat([INVENTORY, blank]))
+    assert run.tables["shares"].equals(tag().tables["shares"])
+    assert "no sense in 4 of" in " ".join(run.notes) and "words: pot." in " ".join(run.notes)
+
+
+def test_mistakes_in_an_inventory_are_named(tmp_path):
+    with pytest.raises(ProbekitError, match=r"with and without a part of speech: bank, bank\.n"):
+        tag(senses=INVENTORY.assign(pos=INVENTORY.sense.map({"river": "n"})))
+    (tmp_path / "text.txt").write_text("Nothing to find.")
+    with pytest.raises(ProbekitError, match="no usage of bank"):
+        tag(tmp_path / "text.txt")
+    INVENTORY.assign(note="é").to_csv(tmp_path / "latin.csv", encoding="cp1252")
+    with pytest.raises(ProbekitError, match="with --senses-encoding"):
+        tag(senses=tmp_path / "latin.csv")
+
+
+def test_a_ready_inventory_says_what_it_cannot_tag():
+    inventory = probekit.Inventory(INVENTORY, encoder=Bag(), language="de")
+    with pytest.raises(ProbekitError, match="Sentence 1, counted from 0, is no text"):
+        inventory.tag(pd.Series(["The bank.", None]))
+    with pytest.raises(ProbekitError, match="as a list"):
+        inventory.tag({"a": "The bank."})
+    with pytest.warns(UserWarning, match="no usage of the inventory's words"):
+        assert inventory.tag("docs.csv").empty

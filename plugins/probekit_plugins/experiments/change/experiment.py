@@ -44,7 +44,7 @@ class Change(Inducing, InventoryOptions):
     by: str | None = option(None, "The column that gives the groups. By default, each input is one.")
     cut: Sequence[str | int] = option((), "Years or dates at which periods start, or a unit such as decade.")
     dates: Order | None = option(None, "Whether 01/02/1999 has the day first, or the month.")
-    ordered: bool = option(False, "Take the groups as a series, even if they are no dates or numbers.")
+    order: Sequence[str] = option((), "The groups' names as a series. Dates and numbers need none.")
     document: str | None = option(None, "The column that names a usage's document, if the format does not.")
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     frequent: int = option(100, "With no word list, how many words to take from text.", ge=1)
@@ -74,7 +74,7 @@ class Change(Inducing, InventoryOptions):
             samples = _frequent_everywhere(samples, groups, self.frequent)
             notes.append(
                 f"Of the commonest lemmas, the {len(samples)} that are most frequent in their rarest group "
-                "are compared."
+                "are taken."
             )
         table = account.table(corpus.label, samples, groups, notes)
         compared = {word: own for word, own in samples.items() if own.can_be_compared}
@@ -120,11 +120,13 @@ class Change(Inducing, InventoryOptions):
             by = gold.by
         grouping = Grouping(by, list(map(str, self.cut)), self.dates, inputs, corpus.traits.language)
         hits = find_by_group(corpus, words, limit, seed, grouping.key, self.frequent)
-        groups = grouping.settle(self.ordered)
+        groups = grouping.settle()
         if known:
             groups = Settled(groups.names, known.in_order, known.are_ordered)
         elif len(groups.in_order) == 1:
             raise Unavailable(f"Every usage is in one group, '{groups.in_order[0]}'. Check --by and --cut.")
+        elif self.order:
+            groups = groups.as_series(self.order, notes)
         if lost := sum(sum(own[None].forms.values()) for own in hits.values() if None in own):
             what = (
                 f"{'date' if self.cut else 'value'} under '{by}'{grouping.unread()}"

@@ -2,25 +2,20 @@
 
 import os
 import re
-from bisect import bisect_right
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 from itertools import pairwise
 from pathlib import Path
 
 from probekit import ProbekitError
 from probekit.analysis.frames import natural_order
 from probekit.present.wording import listed
-from probekit.readers.dates import ORDERS, Day, Order, Period, readings
+from probekit.readers.dates import ORDERS, Order, Period, is_unknown, readings
 from probekit.readers.tables import MISSING
 from probekit.readers.where import compared, no_such_column
+from probekit_plugins.experiments.change.cuts import Group, read_cuts
 
 MOST_GROUPS = 250
-_YEARS_IN = {"year": 1, "decade": 10, "century": 100}
-_UNITS = (*_YEARS_IN, "month")
-#: What a group is sorted by, and its name.
-Group = tuple[Hashable, str]
 
 
 @dataclass(frozen=True)
@@ -29,6 +24,17 @@ class Settled:
     names: Mapping[Hashable, str]
     in_order: Sequence[str]
     are_ordered: bool
+
+    def as_series(self, order: Sequence[str], notes: list[str]) -> "Settled":
+        """In the order of these names, which commas may part."""
+        known = {compared(name): name for name in self.in_order}
+        typed = [own for text in order for own in ([text] if compared(text) in known else text.split(","))]
+        given = {compared(own): own.strip() for own in typed if own.strip()}
+        if lacking := [repr(name) for key, name in known.items() if key not in given]:
+            raise ProbekitError(f"--order must name every group, and lacks {listed(lacking, 20)}.")
+        if unused := [repr(name) for key, name in given.items() if key not in known]:
+            notes.append(f"--order names {listed(unused)}, in which no usage was found.")
+        return Settled(self.names, [known[key] for key in given if key in known], True)
 
 
 class Grouping:
@@ -44,7 +50,7 @@ class Grouping:
     ) -> None:
         self.by, self._order, self._language = by and by.strip().lower(), order, language
         self._inputs = _names_of(inputs)
-        self._unit, self._cuts = _read_cuts(cuts, order, language)
+        self._cuts = read_cuts(cuts, order, language)
         #: By value, its key; and by key, the first value that had it.
         self._keys: dict[str, Hashable] = {}
         self._examples: dict[Hashable, str] = {}
@@ -62,16 +68,15 @@ class Grouping:
         if value not in self._keys:
             self._examples.setdefault(key := self._key_of(value, source), value)
             self._keys[value] = key
-            if len(self._examples) > MOST_GROUPS * (4 if self._unit else 1):
+            if len(self._examples) > MOST_GROUPS * (4 if self._cuts.unit else 1):
                 raise self._too_many()
         return self._keys[value]
 
     def _key_of(self, value: str, source: str) -> Hashable:
-        is_cut = bool(self._unit or self._cuts)
-        if not value or value in MISSING or (is_cut and not any(map(str.isdigit, value))):
+        if not value or value in MISSING or (self._cuts and is_unknown(value)):
             return None
-        if not is_cut:
-            return " ".join(compared(value).split())
+        if not self._cuts:
+            return compared(value)
         if not (periods := self._readings(value)):
             how = f" in the order {self._order}" if self._order else ""
             raise ProbekitError(
@@ -89,7 +94,7 @@ class Grouping:
         return {order: own for order, own in periods.items() if self._order in (order, None)}
 
     def _group(self, period: Period, value: str) -> Group:
-        first, last = map(self._group_of_day, period)
+        first, last = map(self._cuts.group_of, period)
         if first != last:
             raise ProbekitError(
                 f"{value!r} under '{self.by}' lies partly in '{first[1]}' and partly in '{last[1]}'. "
@@ -97,29 +102,24 @@ class Grouping:
             )
         return first
 
-    def _group_of_day(self, day: Day) -> Group:
-        if self._unit == "month":
-            return day[:2], f"{day[0]}-{day[1]:02}"
-        if self._unit:
-            start = day[0] - day[0] % _YEARS_IN[self._unit]
-            return start, f"{start}" if self._unit == "year" else f"{start}s"
-        at = bisect_right(self._cuts, day)
-        return at, _period_names(self._cuts)[at]
-
-    def settle(self, are_ordered: bool) -> Settled:
+    def settle(self) -> Settled:
         if not self.by:
             given = [name for _, name in self._inputs]
             dates = [readings(name, self._language).get("dmy") for name in given]
             rising = all(dates) and all(a < b for a, b in pairwise(dates))  # type: ignore[operator]
-            return Settled({name: name for name in given}, given, are_ordered or rising)
+            return Settled({name: name for name in given}, given, rising)
         if self._keys and not {self.by, self.by.removeprefix("meta_")} & self._columns:
             raise no_such_column("--by", self.by, self._columns)
         keys = [key for key in self._examples if key]
-        if self._unit or self._cuts:
+        if self._cuts:
+            if short := self._cuts.unclear_year([v for v, key in self._keys.items() if key], self._language):
+                raise ProbekitError(
+                    f"{short!r} under '{self.by}' is ambiguous as a year. Write years with four digits, as "
+                    "1945 or 0045, and leave an unknown one empty."
+                )
             groups, are_ordered = self._one_reading({key: key for key in keys}), True  # type: ignore[misc]
         else:
-            groups, have_an_order = self._of_values(keys)
-            are_ordered |= have_an_order
+            groups, are_ordered = self._of_values(keys)
         names = dict(sorted(groups.values(), reverse=True))
         if len(names) > MOST_GROUPS:
             raise self._too_many()
@@ -174,38 +174,3 @@ def _names_of(inputs: Sequence[Path]) -> list[tuple[tuple[str, str], str]]:
     spellings = ((p.name.partition(".")[0], p.name, f"{p.parent.name}/{p.name}", str(p)) for p in inputs)
     names = next((own for own in zip(*spellings, strict=True) if all(own) and len(set(own)) == len(own)), ())
     return [((f"{path}, ", f"{path}{os.sep}"), name) for path, name in zip(inputs, names, strict=True)]
-
-
-def _read_cuts(
-    cuts: Sequence[str], order: Order | None, language: str | None
-) -> tuple[str | None, list[Day]]:
-    typed = [cut.strip().lower() for cut in cuts]
-    # "1950,1990" is two cuts, and "March 4, 1999" is one.
-    typed = [own.strip() for cut in typed for own in ([cut] if readings(cut, language) else cut.split(","))]
-    if units := {cut.replace("centuries", "century").removesuffix("s") for cut in typed} & set(_UNITS):
-        if len(set(typed)) > 1:
-            raise ProbekitError("Give --cut one unit, such as decade, or else dates.")
-        return units.pop(), []
-    days = set()
-    for cut in typed:
-        firsts = {own.first for which, own in readings(cut, language).items() if order in (which, None)}
-        if len(firsts) != 1:
-            fault = "is ambiguous" if firsts else "is no date"
-            raise ProbekitError(
-                f"--cut {cut} {fault}. Give one such as 1990 or 1990-03-25, or "
-                f"{listed(_UNITS).replace('and', 'or')}."
-            )
-        days |= firsts
-    return None, sorted(days)
-
-
-def _period_names(cuts: Sequence[Day]) -> list[str]:
-    """A cut belongs to the later period."""
-    if all(cut[1:] == (1, 1) for cut in cuts):
-        starts, ends = [str(cut[0]) for cut in cuts], [str(cut[0] - 1) for cut in cuts]
-    else:
-        starts, ends = ([str(date(*cut) - timedelta(back)) for cut in cuts] for back in (0, 1))
-    between = [
-        start if start == end else f"{start} to {end}" for start, end in zip(starts, ends[1:], strict=False)
-    ]
-    return [f"before {starts[0]}", *between, f"from {starts[-1]}"]

@@ -116,11 +116,13 @@ def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
     scored = ranking.dropna(subset="change")
     clear, series = scored[scored.q < _ALPHA], own.groups.are_ordered and len(names) > 2
     compared = (
-        f"{len(names)} groups, from {names[0]} to {names[-1]}" if series else listed(f"'{n}'" for n in names)
+        f"There are {len(names)} groups in order, '{names[0]}' to '{names[-1]}'"
+        if series
+        else f"The groups are {listed(map(repr, names))}"
     )
     yield (
-        f"The groups are {compared}. Of {count_of(len(scored), 'word')}, {len(clear):,} differ beyond chance "
-        f"(q < {_ALPHA})."
+        f"{compared}. Of {count_of(len(scored), 'word')}, {len(clear):,} "
+        f"{'differs' if len(clear) == 1 else 'differ'} beyond chance (q < {_ALPHA})."
     )
     if len(scored) > 1:
         yield f"The highest scores are those of {listed(scored.word[: min(_WORDS_TOLD, len(scored) // 2)])}."

@@ -12,9 +12,10 @@ from probekit.analysis.senses import leaves
 from probekit.analysis.tagging import NONE
 from probekit.present.wording import count_of
 from probekit.protocols import Array, Words
+from probekit.readers.inventory import NO_SENSE
 from probekit.results import Cluster
 from probekit.study import Vectors
-from probekit_plugins.experiments.inventory import NO_SENSE, Taggers
+from probekit_plugins.experiments.inventory import Taggers
 
 #: A sense is gained if its share goes from at most the first to at least the second, beyond chance.
 _RARE, _ESTABLISHED = 0.05, 0.1

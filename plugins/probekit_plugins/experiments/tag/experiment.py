@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 import pandas as pd
@@ -36,7 +37,14 @@ class Tag(SpaceOptions, InventoryOptions):
         self.check_lens()
         examples = self.examples_in(self.senses, corpus.traits.language)
         labelled = {word: examples.labelled(word) for word in examples.targets}
-        shares.check_columns(self.by, self._usages(corpus, examples, Counter()))
+        unknown: Counter[str] = Counter()
+        usages = self._usages(corpus, examples, unknown)
+        first = list(islice(usages, 1))
+        if unknown and not first:
+            raise Unavailable(
+                f"The inventory lacks {listed(unknown, 10)}. It has {listed(examples.targets, 10)}."
+            )
+        shares.check_columns(self.by, chain(first, usages))
         rows = [(word, len({usage.sense for usage in own}), len(own)) for word, own in labelled.items()]
         caption = f"The inventory, with which every usage in {corpus.label} is then encoded and tagged"
         preview = Table(caption, pd.DataFrame(rows, columns=["word", "senses", "examples"]))
@@ -52,11 +60,11 @@ class Tag(SpaceOptions, InventoryOptions):
                 taggers = self._taggers(study, vectors, told)
                 tagged = self._tagged(study.corpus, vectors, taggers, taggers.key(), told)
                 if tagged.table.empty:
-                    nothing = f"{study.corpus.label} has no usage of {listed(study.details.targets)}."
+                    is_asked = self.words or names_its_words(study.corpus)
+                    words = "the words asked for" if is_asked else listed(study.details.targets)
+                    nothing = f"{study.corpus.label} has no usage of {words}."
                     notes = study.corpus.traits.provenance().notes
-                    raise Unavailable(
-                        " ".join([nothing, "Check the spelling and --language.", *told, *notes])
-                    )
+                    raise Unavailable(" ".join([nothing, "Check the spelling and --language.", *notes]))
                 counted = shares.overall(tagged), shares.by_metadata(tagged, self.by, told)
                 outcomes.append(
                     report.Outcome(study.keys(vectors), tagged, accuracy(taggers), *counted, told)
@@ -73,6 +81,7 @@ class Tag(SpaceOptions, InventoryOptions):
             # A few sentences seldom hold every word.
             notes += [note for note in told.notes if not note.startswith("Not found")]
             notes += [f"Left out {count:,} {what}." for what, count in told.dropped.items()]
+            notes += ["There is no usage of the inventory's words in these sentences."] * table.empty
             return table
 
         return tags

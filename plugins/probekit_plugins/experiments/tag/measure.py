@@ -38,6 +38,8 @@ class Tagged:
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     #: By metadata key, its column in the table.
     metadata: dict[str, str] = field(default_factory=dict)
+    #: The input's own column `source`. The table's has a place wherever that is empty.
+    sources: "pd.Series[Any] | None" = None
     #: By the table's word, the inventory's words that it stands for.
     entries: dict[str, Entry] = field(default_factory=dict)
     #: By word and whether they have a sense: the least sure that do, and the surest that do not.
@@ -56,6 +58,7 @@ class Tagged:
         columns = metadata_columns(with_each_key.values(), [*COLUMNS, "corpus", "encoder", "pos"])
         tagged.metadata = {key: columns[key] for key in with_each_key}
         table = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=COLUMNS)
+        tagged.sources = table.pop(".source") if ".source" in table else None
         table = table.rename(columns={f".{key}": column for key, column in tagged.metadata.items()})
         tagged.table = table.astype(_TYPES)
         return tagged
@@ -85,7 +88,7 @@ class Tagged:
         )
         row = dict(zip(COLUMNS, (*cells, source_of(usage), answer.nearest), strict=True))
         row |= {"rest": json.dumps(usage.rest)} if usage.rest else {}
-        return row | {f".{key}": cell for key, cell in usage.meta.items() if key != "source"}
+        return row | {f".{key}": cell for key, cell in usage.meta.items()}
 
     def names(self, word: str) -> Sequence[str]:
         fitted = self.taggers.of(self.entries[word])
@@ -101,7 +104,9 @@ def accuracy(taggers: Taggers) -> pd.DataFrame:
         row: dict[str, Any] = {"word": word, "senses": len(fitted.names), "examples": len(fitted.usages)}
         is_tested = ~np.isnan(fitted.tagger.held_out[:, 0])
         if len(fitted.names) < 2 or not is_tested.any():
-            row["reason"] = "it has one sense" if len(fitted.names) < 2 else "no sense has two examples"
+            row["reason"] = (
+                "there is only one sense" if len(fitted.names) < 2 else "no sense has two examples"
+            )
         else:
             senses = fitted.senses[is_tested]
             right = stats.proportion((fitted.tagger.held_out[is_tested, 0] == senses).sum(), len(senses))

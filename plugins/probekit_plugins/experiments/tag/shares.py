@@ -12,8 +12,9 @@ from probekit import Usage
 from probekit.analysis import stats
 from probekit.analysis.frames import natural_order, tidy
 from probekit.present.wording import listed
-from probekit.readers.where import no_such_column
-from probekit_plugins.experiments.inventory import NO_SENSE
+from probekit.readers.inventory import NO_SENSE
+from probekit.readers.tables import MISSING
+from probekit.readers.where import compared, no_such_column
 from probekit_plugins.experiments.tag.measure import Tagged
 
 _SHARE = ["sense", "usages", "share", "low", "high"]
@@ -34,7 +35,7 @@ def check_columns(by: Sequence[str], usages: Iterable[Usage]) -> None:
 def overall(tagged: Tagged) -> pd.DataFrame:
     rows = (
         row | {"word": word}
-        for (word,), counts in _counts(tagged, []).items()
+        for (word,), counts in _counts(tagged, {}).items()
         for row in _shares(tagged, word, counts)
     )
     return tidy(rows, ["word", *_SHARE])
@@ -42,36 +43,51 @@ def overall(tagged: Tagged) -> pd.DataFrame:
 
 def by_metadata(tagged: Tagged, by: Sequence[str], told: list[str]) -> pd.DataFrame:
     rows = []
-    for column in _columns(tagged, by, told):
-        counts = _counts(tagged, [column])
+    for column, cells in _columns(tagged, by, told).items():
+        names = _names(cells)
+        if merged := [f"{cell!r} as {name!r}" for cell, name in names.items() if cell not in ("", name)]:
+            told.append(f"Shares by {column} count {listed(merged)}.")
+        counts = _counts(tagged, {"value": cells.map(names).fillna(_EMPTY)})
         for word, value in sorted(counts, key=lambda key: (key[0], natural_order(key[1]))):
             keys = {"word": word, "column": column, "value": value}
             rows += [keys | row for row in _shares(tagged, word, counts[word, value])]
     return tidy(rows, ["word", "column", "value", *_SHARE])
 
 
-def _columns(tagged: Tagged, by: Sequence[str], told: list[str]) -> list[str]:
-    sizes = {column: tagged.table[column].nunique() for column in tagged.metadata.values()}
+def _columns(tagged: Tagged, by: Sequence[str], told: list[str]) -> dict[str, "pd.Series[Any]"]:
+    cells = {column: tagged.table[column] for column in tagged.metadata.values()}
+    cells |= {} if tagged.sources is None else {"source": tagged.sources}
+    sizes = {column: own.nunique() for column, own in cells.items()}
     if not by:
         chosen = [column for column, size in sizes.items() if 2 <= size <= _FEW_VALUES][:_FEW_COLUMNS]
         if others := [column for column, size in sizes.items() if size > 1 and column not in chosen]:
             told.append(f"Shares by {listed(others)} are not shown. Ask for them with --by.")
-        return chosen
+        return {column: cells[column] for column in chosen}
     chosen = []
     for name in dict.fromkeys(own.strip().lower() for own in by):
-        if (column := tagged.metadata.get(name, name)) not in sizes:
+        key = name if name in sizes else name.removeprefix("meta_")
+        if (column := tagged.metadata.get(key, key)) not in sizes:
             raise no_such_column("--by", name, sizes)
         if sizes[column] > _MOST_VALUES:
             told.append(f"Shares by {name} are not shown, as it has over {_MOST_VALUES:,} values.")
         else:
             chosen.append(column)
-    return chosen
+    return {column: cells[column] for column in chosen}
 
 
-def _counts(tagged: Tagged, columns: Sequence[str]) -> dict[tuple[str, ...], Counter[str]]:
+def _names(cells: "pd.Series[Any]") -> dict[str, str]:
+    """For each value, the one spelling that it is counted under."""
+    first: dict[str, str] = {}
+    return {
+        cell: first.setdefault(compared(cell), cell) if cell.strip() not in ("", *MISSING) else _EMPTY
+        for cell in sorted(cells.dropna().unique())
+    }
+
+
+def _counts(tagged: Tagged, columns: Mapping[str, "pd.Series[Any]"]) -> dict[tuple[str, ...], Counter[str]]:
     """A usage with no vector is not counted."""
-    table = tagged.table.loc[tagged.table.confidence.notna(), ["word", *columns, "sense"]].astype(object)
-    table = table.fillna({"sense": NO_SENSE}).fillna("").replace({column: {"": _EMPTY} for column in columns})
+    table = pd.DataFrame({"word": tagged.table.word, **columns, "sense": tagged.table.sense}).astype(object)
+    table = table[tagged.table.confidence.notna()].fillna({"sense": NO_SENSE})
     counts: dict[tuple[str, ...], Counter[str]] = {}
     for (*key, sense), count in table.value_counts(sort=False).items():
         counts.setdefault(tuple(key), Counter())[sense] = count
