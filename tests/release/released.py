@@ -1,6 +1,8 @@
 """Describing what a release promises. With that release installed, this writes its folder:
 
-cd tests/release && PYTHONPATH=.. python released.py 0.1
+cd tests/release && PYTHONPATH=.. python released.py 0.2
+
+Tables, results and a cache are written only if the folder has a recipe and its plugin.
 """
 
 import ast
@@ -13,6 +15,7 @@ from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import typer
 
@@ -21,7 +24,7 @@ from probekit.cli import make_app
 from probekit.components import KINDS, plain
 from probekit.engine import registry
 from probekit.engine.options import REQUIRED, options_of
-from support import Oracle
+from support import Oracle, noise
 
 PRIVATE = ("probekit.engine", "probekit.report", "probekit.cli", "probekit.scaffold", "probekit.__main__")
 #: Settings that keep each shipped recipe quick.
@@ -131,6 +134,25 @@ def checksums(tables):
     return {name: {column: checksum(table[column]) for column in table} for name, table in tables.items()}
 
 
+def write_a_lens(path):
+    from probekit.analysis.lens import Lens
+    from probekit.readers.lenses import write_lens
+
+    told = {"language": "de", "lemmas": frozenset({"Bär"}), "core_scale": 0.8, "training": {"usages": 9}}
+    write_lens(Lens(noise(0, 6), noise(1, 6, 2), [1, 2], "tiny", "hash", **told), path)
+
+
+def lens_as_read(path):
+    from probekit.readers.lenses import read_lens
+
+    lens = read_lens(path)
+    told = {
+        name: getattr(lens, name) for name in ("encoder", "weights", "language", "core_scale", "training")
+    }
+    mapped = lens(np.arange(18).reshape(1, 3, 6), range(3))
+    return told | {"lemmas": sorted(lens.lemmas), "mapped": mapped.round(4).tolist()}
+
+
 def with_plugin(group):
     return [*entry_points(group=group), EntryPoint("released", "released_plugin", group)]
 
@@ -144,6 +166,11 @@ def write(folder):
     save("names", {f"{module}:{name}": it for module, own in modules().items() for name, it in own.items()})
     save("components", components())
     save("commands", commands())
+    if hasattr(probekit, "train_lens"):
+        write_a_lens(folder / "stored.lens")
+        save("lens", lens_as_read(folder / "stored.lens"))
+    if not (folder / "recipe.toml").exists():
+        return
     save("tables", {name: checksums(run_shipped(name).tables) for name in (*SHIPPED, "rank", "senses")})
     sys.path.insert(0, str(folder))
     registry.entry_points = with_plugin

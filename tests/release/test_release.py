@@ -37,8 +37,11 @@ CORRECTED = {
 }
 
 
-def pinned(name):
-    return json.loads((FOLDER / f"{name}.json").read_text())
+def pinned(name, release="0.1"):
+    return json.loads((FOLDER.with_name(release) / f"{name}.json").read_text())
+
+
+every_release = pytest.mark.parametrize("release", ["0.1", "0.2"])
 
 
 @pytest.fixture
@@ -60,8 +63,9 @@ def takes_the_same_calls(old, new):
     )
 
 
-def test_public_names_and_signatures():
-    for address, members in pinned("names").items():
+@every_release
+def test_public_names_and_signatures(release):
+    for address, members in pinned("names", release).items():
         module, name = address.split(":")
         now = released.described(getattr(import_module(module), name))
         for member, old in members.items():
@@ -80,18 +84,24 @@ def test_moved_modules_import_in_every_way():
         import_module("probekit.never_was")
 
 
-def test_components_keep_their_options_and_defaults():
+@every_release
+def test_components_keep_their_options_and_defaults(release):
     now = released.components()
-    for name, options in pinned("components").items():
+    for name, options in pinned("components", release).items():
         assert {option: now[name][option] for option in options} == options, name
         assert "required" not in [now[name][option] for option in now[name].keys() - options], name
 
 
-def test_commands_keep_their_flags():
+@every_release
+def test_commands_keep_their_flags(release):
     now = released.commands()
-    for name, flags in pinned("commands").items():
+    for name, flags in pinned("commands", release).items():
         assert {flag: now[name][flag] for flag in flags} == flags, name
         assert not any(now[name][flag][-1] for flag in now[name].keys() - flags), name
+
+
+def test_a_stored_lens_opens_whole():
+    assert released.lens_as_read(FOLDER.with_name("0.2") / "stored.lens") == pinned("lens", "0.2")
 
 
 @pytest.mark.parametrize("recipe", pinned("tables"))
