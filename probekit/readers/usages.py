@@ -102,6 +102,12 @@ def under_one_spelling(
             else "different words. Spell them alike if they are one"
         )
         notes.append(f"{named} differ only in letter case or encoding, and are taken as {fate}.")
+    # An abbreviation may end in a period, so these are not merged.
+    notes += [
+        f"'{word}' and '{bare}' are taken as different words. Spell them alike if they are one."
+        for word in counts
+        if (bare := word.rstrip(".,;:")) != word and bare in counts
+    ]
     return merged
 
 

@@ -226,3 +226,8 @@ def test_a_ready_inventory_says_what_it_cannot_tag():
         inventory.tag({"a": "The bank."})
     with pytest.warns(UserWarning, match="no usage of the inventory's words"):
         assert inventory.tag("docs.csv").empty
+
+
+def test_a_word_with_a_stray_period_is_told():
+    run = tag(senses=INVENTORY.assign(word=["bank.", *INVENTORY.word[1:]]))
+    assert "'bank.' and 'bank' are taken as different words" in " ".join(run.notes)
