@@ -1,6 +1,6 @@
 """A sense inventory: a usages file with a column `sense`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,13 +11,10 @@ from probekit.language.targets import Target, identity
 from probekit.readers.guards import unguarded, without_guards
 from probekit.readers.tables import Row, read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
-from probekit.tokens import fold
 from probekit.usage import Usage
 
 MAX_EXAMPLES = 1_000_000
 MAX_SENSES = 200
-#: How tables of shares name the usages that have no sense.
-NO_SENSE = "(none of these)"
 
 
 @dataclass
@@ -67,13 +64,13 @@ def read_inventory(path: Path, encoding: str, language: str | None, notes: list[
     rows = _checked(read_table(path, (*REQUIRED_COLUMNS, "sense"), encoding, notes), path)
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
     usages = [without_guards(own) for own in usages_from_rows(rows, language, notes, repeats_ids=True)]
-    usages = [replace(own, sense=None) if fold(own.sense or "") == NO_SENSE else own for own in usages]
+    usages = under_one_spelling(usages, language, notes, repeats_ids=True)
     if not any(usage.sense for usage in usages):
         raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")
     words: dict[str, list[Usage]] = defaultdict(list)
-    for usage in under_one_spelling(usages, language, notes, repeats_ids=True):
+    for usage in usages:
         words[usage.key].append(usage)
-    examples = Examples({word: _tidied(word, own, notes) for word, own in sorted(words.items())}, language)
+    examples = Examples({word: _in_order(word, own) for word, own in sorted(words.items())}, language)
     if blank := sum(not usage.sense for usage in usages):
         notes.append(f"{path.name} has no sense in {blank:,} of its rows, which are not used as examples.")
     if lacking := sorted(examples.words.keys() - examples.targets.keys()):
@@ -106,18 +103,8 @@ def _checked(rows: Iterator[Row], path: Path) -> Iterator[Row]:
         yield row
 
 
-def _tidied(word: str, usages: Sequence[Usage], notes: list[str]) -> list[Usage]:
-    """With one spelling of each sense, and in an order that sorting the file's rows does not change."""
-    spellings: dict[str, list[str]] = defaultdict(list)
-    counts = Counter(usage.sense for usage in usages if usage.sense)
-    for sense in sorted(counts, key=lambda own: (-counts[own], own)):
-        spellings[fold(" ".join(sense.split()))].append(sense)
-    if len(spellings) > MAX_SENSES:
-        raise ProbekitError(
-            f"'{word}' has {len(spellings):,} senses, which is over the limit of {MAX_SENSES}."
-        )
-    for first, *others in spellings.values():
-        notes += [f"The sense '{other}' of {word} is taken as '{first}'." for other in others]
-    usual = {sense: own[0] for own in spellings.values() for sense in own}
-    tidy = [replace(usage, sense=usual[usage.sense]) if usage.sense else usage for usage in usages]
-    return sorted(tidy, key=lambda usage: (usage.text, usage.spans, usage.sense or ""))
+def _in_order(word: str, usages: Sequence[Usage]) -> list[Usage]:
+    """In an order that sorting the file's rows does not change."""
+    if (senses := len({usage.sense for usage in usages} - {None})) > MAX_SENSES:
+        raise ProbekitError(f"'{word}' has {senses:,} senses, which is over the limit of {MAX_SENSES}.")
+    return sorted(usages, key=lambda usage: (usage.text, usage.spans, usage.sense or ""))

@@ -20,6 +20,9 @@ REQUIRED_COLUMNS = ("word", "text")
 MAX_TEXT_CHARACTERS = 100_000
 _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
 _SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
+#: How tables of shares name the usages that have no sense.
+NO_SENSE = "(none of these)"
+_MOST_TOLD = 10
 
 
 def read_usages(
@@ -78,7 +81,10 @@ def usages_from_rows(
 def under_one_spelling(
     usages: list[Usage], language: str | None, notes: list[str], repeats_ids: bool = False
 ) -> list[Usage]:
-    """`bank` and `Bank` are one word, unless the language tells them apart or that would confuse two ids."""
+    """`bank` and `Bank` are one word, unless the language tells them apart or that would confuse two ids.
+
+    Each sense of a word gets one spelling too.
+    """
     counts = Counter(usage.word for usage in usages)
     alike: dict[str, list[str]] = defaultdict(list)
     for word, _ in counts.most_common():
@@ -108,7 +114,26 @@ def under_one_spelling(
         for word in counts
         if (bare := word.rstrip(".,;:")) != word and bare in counts
     ]
-    return merged
+    return _with_one_spelling_of_senses(merged, notes)
+
+
+def _with_one_spelling_of_senses(usages: list[Usage], notes: list[str]) -> list[Usage]:
+    """Within a word, the commonest of those that differ only in case or spacing."""
+    counts = Counter((usage.key, usage.sense) for usage in usages if usage.sense)
+    first: dict[tuple[str, str], str] = {}
+    renamed: dict[tuple[str, str | None], str | None] = {}
+    for word, sense in sorted(counts, key=lambda own: (-counts[own], own)):
+        folded = fold(" ".join(sense.split()))
+        if (usual := None if folded == NO_SENSE else first.setdefault((word, folded), sense)) != sense:
+            renamed[word, sense] = usual
+    told = [
+        f"The sense '{sense}' of {word} is taken as {repr(usual) if usual else 'no sense'}."
+        for (word, sense), usual in renamed.items()
+    ]
+    notes += told[:_MOST_TOLD]
+    if more := len(told[_MOST_TOLD:]):
+        notes.append(f"So it is with {more:,} more spellings of senses.")
+    return [replace(u, sense=renamed[u.key, u.sense]) if (u.key, u.sense) in renamed else u for u in usages]
 
 
 def _usage(row: Row, position: str, language: str | None) -> tuple[Usage, bool]:

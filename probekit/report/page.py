@@ -14,6 +14,7 @@ from markupsafe import Markup
 from probekit.present.glossary import headings
 from probekit.present.wording import count_of
 from probekit.readers.tables import MISSING
+from probekit.readers.usages import NO_SENSE
 from probekit.report import caveats, downloads, figures, sentences
 from probekit.report.cells import numeric_columns, shown_rows
 from probekit.report.terms import Terms
@@ -78,6 +79,7 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         colours=figures.COLOURS,
         fold_size=_FOLD_SIZE,
         not_names=MISSING,
+        no_sense=NO_SENSE,
         packed=downloads.packed,
         most_rows=downloads.MOST_ROWS,
         table_files=downloads.table_files,

@@ -12,6 +12,7 @@ from probekit.report.cells import each_shown_row, numeric_columns
 from probekit.report.text import printable
 
 _ROWS_AT_ONCE = 20_000
+_LONGEST_UNWRAPPED = 40
 _ROWS_ON_A_PAGE = 40
 _LATEX = str.maketrans(
     {special: f"\\{special}" for special in "&%$#_{}"}
@@ -69,9 +70,12 @@ def latex_lines(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> Iterator[st
     long = len(frame) > _ROWS_ON_A_PAGE
     environment = "longtable" if long else "tabular"
     numeric = numeric_columns(frame)
-    aligns = [
-        "r" if n else "p{8cm}" if c == "text" else "l" for c, n in zip(frame.columns, numeric, strict=True)
+    wraps = [
+        not is_number and (name == "text" or cells.astype(str).str.len().max() > _LONGEST_UNWRAPPED)
+        for (name, cells), is_number in zip(frame.items(), numeric, strict=True)
     ]
+    paragraph = f"p{{{max(3, 8 // (sum(wraps) or 1))}cm}}"
+    aligns = ["r" if n else paragraph if w else "l" for n, w in zip(numeric, wraps, strict=True)]
 
     def line(cells: list[str]) -> str:
         escaped = [cell.translate(_LATEX).replace("--", "-{}-") for cell in cells]

@@ -11,9 +11,10 @@ from typing import Any
 import pandas as pd
 
 from probekit.errors import ProbekitError
-from probekit.readers.tables import open_table, table_suffix
+from probekit.readers.tables import table_suffix
 from probekit.report.tables import to_csv
-from probekit.system.files import replacing
+from probekit.system.files import file_digest, replacing
+from probekit.system.folders import cache_folder
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 
@@ -23,13 +24,16 @@ def check_destination(path: Path, inputs: Sequence[Path]) -> None:
         raise ProbekitError(f"--out {path}: give a file name that ends in {', '.join(_SUFFIXES)}.")
     if path.resolve() in inputs:
         raise ProbekitError(f"--out {path}: that is one of the inputs. Choose another name.")
-    is_ours = not path.exists() or not path.stat().st_size
-    with suppress(ProbekitError), open_table(path) as table:
-        is_ours |= table.has("word", "text", "rest", "source") and not table.has("sense")
-    if not is_ours:
+    if path.exists() and path.stat().st_size and not _receipt(path).exists():
         raise ProbekitError(
-            f"--out {path}: that file holds senses or other work. Remove it, or choose another."
+            f"--out {path}: that file is not as `find` wrote it, and may hold senses or other work. "
+            "Remove it, or choose another."
         )
+
+
+def _receipt(path: Path) -> Path:
+    """It exists if `find` wrote these very bytes. The file itself has no place to say so."""
+    return cache_folder() / "digests" / f"found-{file_digest(path)}"
 
 
 def named_columns(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
@@ -48,6 +52,9 @@ def write_usages(frames: Iterable[pd.DataFrame], names: Mapping[str, str], path:
                 _write_parquet(parts, list(names.values()), stream)
             else:
                 stream.writelines(text.encode() for text in _as_text(parts, table_suffix(path)))
+    with suppress(OSError):
+        (receipt := _receipt(path)).parent.mkdir(parents=True, exist_ok=True)
+        receipt.touch()
 
 
 def _as_text(parts: Iterable[pd.DataFrame], suffix: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,7 @@ def test_find_overwrites_only_its_own_files(cli, tmp_path):
     (tmp_path / "mine.csv").write_text("word,text,sense\nbank,A bank.,money\n")
     for _ in range(2):
         cli("find", "t.txt", "--word", "bank", "--out", "u.csv")
-    assert "holds senses" in cli("find", "t.txt", "--word", "bank", "--out", "mine.csv", status=2).err
+    assert "may hold senses" in cli("find", "t.txt", "--word", "bank", "--out", "mine.csv", status=2).err
     assert "one of the inputs" in cli("find", "u.csv", "--out", "u.csv", status=2).err
     assert "Nothing was found" in cli("find", "t.txt", "--word", "zebra", "--out", "u.csv", status=2).err
     assert len(pd.read_csv("u.csv")) == 3 and "money" in (tmp_path / "mine.csv").read_text()
@@ -74,3 +75,12 @@ def test_a_gapped_target_s_vector_pools_its_parts(tmp_path, tiny_bert):
     pooled = np.linalg.lstsq(apart[:, -1].T, whole[0, -1], rcond=None)[0]
     assert pooled.min() > 0.1 and pooled.sum() == pytest.approx(1, abs=1e-3)
     assert "knows only the first" in str(probekit.embed(found, Bag()).notes)
+
+
+def test_a_found_file_is_kept_once_it_is_edited(cli, tmp_path):
+    (tmp_path / "t.txt").write_text(TEXT)
+    for _ in range(2):
+        cli("find", "t.txt", "--word", "bank", "--out", "u.csv")
+    (tmp_path / "u.csv").write_bytes(checked := b"".join(Path("u.csv").read_bytes().splitlines(True)[:-1]))
+    assert "not as `find` wrote it" in cli("find", "t.txt", "--word", "bank", "--out", "u.csv", status=2).err
+    assert Path("u.csv").read_bytes() == checked

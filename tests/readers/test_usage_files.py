@@ -150,3 +150,11 @@ def test_a_table_is_opened_once(tmp_path, monkeypatch, content, use):
     opened = []
     monkeypatch.setattr(files, "open", lambda *a, **k: opened.append(a) or open(*a, **k), raising=False)  # noqa: PTH123, SIM115
     assert use(tmp_path / "t.tsv") and len(opened) == 1
+
+
+def test_a_sense_has_one_spelling():
+    senses = ["big money", "Big  Money", "big money", "river", "(None of these)"]
+    pd.DataFrame({"word": "bank", "text": "A bank.", "sense": senses}).to_csv("u.csv")
+    corpus = probekit.build("corpus", "file:u.csv").component
+    assert [usage.sense for usage in corpus.usages()] == ["big money"] * 3 + ["river", None]
+    assert "'Big  Money' of bank is taken as 'big money'" in " ".join(corpus.provenance().notes)

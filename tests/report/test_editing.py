@@ -131,3 +131,12 @@ def test_usages_with_no_sense_come_before_tags_that_are_sure(page):
     page.goto(run.report.as_uri())
     titles = [title.partition(":")[0] for title in page.locator(".cluster h3").all_inner_texts()]
     assert titles[:2] == ["None of these senses", "Least sure"]
+
+
+def test_names_that_a_file_would_lose_are_refused_and_tables_say_that_they_are_unedited(page, report):
+    rename(page, 0, "big money")
+    for name, fault in (("Big  money", "already a sense"), ("(None of these)", "another name")):
+        rename(page, 1, name)
+        assert fault in page.locator(".toolbar").inner_text()
+    page.locator("#saved").get_by_label("Download senses as CSV").click()
+    assert "none of your edits" in page.get_by_role("alert").inner_text()

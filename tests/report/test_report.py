@@ -212,3 +212,8 @@ def test_a_save_that_stops_at_any_step_can_be_done_again(tmp_path, monkeypatch):
         left = {path.name for path in folder.rglob("*") if path.is_file()}
         assert left == {"c.csv", "c.tex", "d.csv", "d.tex", "report.html", "run.json"}
     assert step > 9
+
+
+def test_long_cells_wrap_in_latex():
+    frame = pd.DataFrame({"word": ["bank"], "first": ["long " * 9], "second": ["long " * 9], "n": [1]})
+    assert "{lp{4cm}p{4cm}r}" in tables.to_latex(frame)

@@ -42,7 +42,8 @@ class SemCor:
         credit = (
             "SemCor was tagged at Princeton University (Miller et al., 1993), and mapped by Rada Mihalcea."
         )
-        return Provenance([credit], self._files, self._dropped, "SemCor 3.0")
+        # An option may name it, and never need it.
+        return Provenance([credit], self._files, self._dropped, "SemCor 3.0") if self._files else Provenance()
 
     @cached_property
     def _usages(self) -> list[Usage]:

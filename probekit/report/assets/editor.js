@@ -191,6 +191,14 @@ function makeEditable(list, position) {
   list.append(element("div", { className: "toolbar" }, undo, saving, status));
   load();
   addEventListener("storage", (event) => event.key === key && load());
+  // The tables are the run's own, and one of them would pass for the edited inventory.
+  document.addEventListener("click", (event) => {
+    const file = event.target.closest("[data-file]");
+    if (file && edits.length) {
+      file.parentElement.querySelector("[role=alert]")?.remove();
+      file.parentElement.append(element("span", { role: "alert" }, " This file has none of your edits. “Download the inventory” has them."));
+    }
+  });
   words.forEach((own, word) => whenOpen(own, () => show([word])));
 }
 

@@ -2,6 +2,7 @@
 
 // A usages file reads these as no value.
 const NOT_NAMES = {{ not_names | tojson }};
+const NO_SENSE = {{ no_sense | tojson }};
 
 class WordSenses {
   constructor(word) {
@@ -38,7 +39,7 @@ class WordSenses {
 
   faultOf(name, group) {
     if (!name) return "A sense needs a name.";
-    if (NOT_NAMES.includes(name)) return `“${name}” would be read as an empty cell. Choose another name.`;
+    if (NOT_NAMES.includes(name) || folded(name) === NO_SENSE) return `“${name}” would be read as an empty cell. Choose another name.`;
     const other = this.named(name);
     return other === undefined || other === group ? "" : `There is already a sense “${name}”. To join the two, merge them.`;
   }

@@ -1,7 +1,7 @@
 // What the whole page shares: making elements, downloads, links and printing.
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
-const folded = (text) => text.normalize("NFC").trim().toLowerCase();
+const folded = (text) => text.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
 const countOf = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 // Children that are strings become text, never markup.

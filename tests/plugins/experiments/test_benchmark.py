@@ -263,3 +263,26 @@ def test_a_declined_usage_takes_only_its_pairs_out():
     tables = probekit.benchmark([Oracle(), Picky()], [Given([*USAGES, marked("A «lone» word.")])]).tables
     board = tables["leaderboard"].set_index(["measure", "encoder"])
     assert list(board.loc["ari", "items"]) == [12, 11] and set(tables["comparisons"].words) == {11}
+
+
+@pytest.mark.parametrize(("column", "expected"), [("rating", [2 / 3, 0.5, 1]), ("label", [1, 1])])
+def test_a_repeated_pair_counts_once_and_is_not_tuned_on(column, expected):
+    a, b, c, d = (f"A bank {letter}." for letter in "abcd")
+    rows = [
+        (a, b, 1, "dev"),
+        (b, a, 0, "test"),
+        (a, b, 1, "dev"),
+        (a, c, 1, ""),
+        (a, c, 0, ""),
+        (a, d, 1, "dev"),
+    ]
+    pd.DataFrame(rows, columns=["text1", "text2", column, "split"]).assign(word="bank").to_csv("p.csv")
+    corpus = probekit.build("corpus", "pairs:p.csv").component
+    pairs = corpus.pairs().items
+    assert [pair.gold for pair in pairs] == pytest.approx(expected)
+    assert [pair.for_development for pair in pairs] == [False] * (len(pairs) - 1) + [True]
+    assert all(told in " ".join(corpus.provenance().notes) for told in ("count once", "both splits"))
+
+
+def test_data_that_was_not_read_gets_no_credit():
+    assert "semcor" not in probekit.benchmark(Bag(), Paired(pairs_of())).record["other_data"]

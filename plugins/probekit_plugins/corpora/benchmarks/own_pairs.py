@@ -1,9 +1,11 @@
 """The user's own pairs."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import isfinite
 from pathlib import Path
+from statistics import fmean
 
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair
@@ -21,6 +23,7 @@ _SPLITS = {
     "test": False,
     **dict.fromkeys(("dev", "development", "valid", "validation", "train"), True),
 }
+_MERGED = {True: "their mean rating", False: "their commonest label"}
 _OF_A_SIDE = ("word", "text", "start", "end", "rest")
 
 
@@ -48,11 +51,36 @@ class OwnPairs(PairedCorpus):
         if unused := sorted(columns - used):
             self._notes.append(f"These columns are not used: {', '.join(unused)}.")
         sides = (_side(row, number, side) for number, row in enumerate(rows, 1) for side in "12")
-        usages: list[Usage] = list(usages_from_rows(sides, self.language, self._notes))
+        usages: list[Usage] = list(usages_from_rows(sides, self.language, self._notes, repeats_ids=True))
+        pairs = []
         for row, first, second in zip(rows, usages[::2], usages[1::2], strict=True):
             if (split := row.text("split").lower()) not in _SPLITS:
                 raise ProbekitError(f"{row.where}: 'split' is {split!r:.40}. Write dev or test.")
-            yield Pair(first, second, _rating(row) if self.graded else _label(row), _SPLITS[split])
+            pairs.append(Pair(first, second, _rating(row) if self.graded else _label(row), _SPLITS[split]))
+        seen = set()
+        for pair in self._each_once(pairs):
+            if (name := (pair.first.key, pair.first.id)) in seen:
+                raise ProbekitError(f"{pair.first.source}: another pair of '{name[0]}' has the same id.")
+            seen.add(name)
+            yield pair
+
+    def _each_once(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """A file may have a row for each rater. Copies are no further evidence, and must not be tuned on."""
+        copies: dict[frozenset[object], list[Pair]] = defaultdict(list)
+        for pair in pairs:
+            copies[frozenset((own.text, own.spans) for own in (pair.first, pair.second))].append(pair)
+        kept, told = [], Counter[str]()
+        for own in copies.values():
+            gold, splits = fmean(pair.gold for pair in own), {pair.for_development for pair in own}
+            if not self.graded and gold == 0.5:
+                told["left out, as their labels are evenly divided"] += 1
+                continue
+            told[f"that are repeated, and count once with {_MERGED[self.graded]}"] += len(own) > 1
+            told["in both splits, which are used for the test alone"] += len(splits) > 1
+            gold = gold if self.graded else float(gold > 0.5)
+            kept.append(replace(own[0], gold=gold, for_development=all(splits)))
+        self._notes += [f"Pairs {what}: {count:,}." for what, count in told.items() if count]
+        return kept
 
 
 def _side(row: Row, number: int, side: str) -> Row:

@@ -12,7 +12,7 @@ from probekit.analysis.senses import leaves
 from probekit.analysis.tagging import NONE
 from probekit.present.wording import count_of
 from probekit.protocols import Array, Words
-from probekit.readers.inventory import NO_SENSE
+from probekit.readers.usages import NO_SENSE
 from probekit.results import Cluster
 from probekit.study import Vectors
 from probekit_plugins.experiments.inventory import Taggers

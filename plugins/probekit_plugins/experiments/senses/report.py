@@ -75,7 +75,8 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
         if len(done) > 1:
             one = int((done.senses == 1).sum())
             findings.append(
-                f"{prefix}Of {len(done):,} words, {one:,} show one sense, and {len(done) - one:,} several."
+                f"{prefix}Of {len(done):,} words, {one:,} show{'s' * (one == 1)} one sense, and "
+                f"{len(done) - one:,} several."
             )
         for row in _records(done.head(_WORDS_TOLD)):
             parts = map(_cluster, _records(own[(own.word == row["word"]) & (own.cluster != NOISE)]))
@@ -100,7 +101,8 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
         f"What other values of --split would give; this run has {told.split}. Lower answers 'one sense' more "
         "often, and higher draws finer distinctions."
     ) + ("" if told.is_calibrated else " The default suits English BERT, so check it for another model.")
-    plots = panels(tables["trade_off"], "value", "Share, or ARI", "measure", x="threshold")
+    axis = "Share, or ARI" if any("ARI" in own for own in tables["trade_off"].measure) else "Share"
+    plots = panels(tables["trade_off"], "value", axis, "measure", x="threshold")
     sections = [
         Section("Senses", [_HOW_TO_EDIT, *lists]),
         Section("One sense or several", [Figure("trade-off", caption, plots)] if plots else []),

@@ -11,7 +11,7 @@ from probekit.analysis import stats
 from probekit.analysis.senses import leaves
 from probekit.present.plots import shares_panel
 from probekit.present.wording import count_of, listed, percent
-from probekit.readers.inventory import NO_SENSE
+from probekit.readers.usages import NO_SENSE
 from probekit.results import Block, Cluster, Figure, Proposal, Section, Table, Term, WordEntry, WordList
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.tag.measure import Answer, Tagged

@@ -12,8 +12,8 @@ from probekit import Usage
 from probekit.analysis import stats
 from probekit.analysis.frames import natural_order, tidy
 from probekit.present.wording import listed
-from probekit.readers.inventory import NO_SENSE
 from probekit.readers.tables import MISSING
+from probekit.readers.usages import NO_SENSE
 from probekit.readers.where import compared, no_such_column
 from probekit_plugins.experiments.tag.measure import Tagged
 
