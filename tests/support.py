@@ -60,6 +60,11 @@ class Oracle:
         return [usage for call in self.calls for usage in call]
 
 
+@cache
+def _word_vector(word):
+    return noise(word, 64)
+
+
 class Bag:
     """The target and the words round it, so that usages in like contexts get like vectors."""
 
@@ -69,11 +74,10 @@ class Bag:
     def encode(self, usages, runtime):
         def context(usage):
             words = usage.text.lower().split()
-            return sum(noise(word, 64) for word in words) / len(words) ** 0.5
+            return sum(map(_word_vector, words)) / len(words) ** 0.5
 
-        return np.array(
-            [[noise(u.word, 64) + 0.1 * context(u), 0.5 * noise(u.word, 64) + context(u)] for u in usages]
-        )
+        parts = ((_word_vector(usage.word), context(usage)) for usage in usages)
+        return np.array([[word + 0.1 * around, 0.5 * word + around] for word, around in parts])
 
 
 class Given:
