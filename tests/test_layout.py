@@ -25,6 +25,10 @@ OF_LIBRARIES = {
     ("tuning.py", "hdbscan"),
     ("senses.py", "ward"),
 }
+#: The field's terms, which the glossary defines wherever a report uses them.
+DEFINED = {
+    ("glossary.py", term) for term in ("agglomerative", "anisotropy", "clusterability", "paircos", "selfsim")
+}
 
 
 def test_the_core_names_no_component():
@@ -35,9 +39,7 @@ def test_the_core_names_no_component():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
-    # The glossary defines the field's terms wherever a report uses them, and loads nothing by those names.
-    named = {(file, text) for file, text in found if text in names and file != "glossary.py"}
-    assert named - OF_LIBRARIES == RELEASED
+    assert {(file, text) for file, text in found if text in names} - OF_LIBRARIES - DEFINED == RELEASED
 
 
 def test_traits_are_read_in_one_place():

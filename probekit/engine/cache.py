@@ -10,7 +10,7 @@ from pathlib import Path
 
 from probekit.engine.shards import SUFFIX, Damaged, Item, Slot, read_slots, write_shard
 from probekit.errors import ProbekitError
-from probekit.system.folders import cache_folder
+from probekit.system.folders import cache_folder, digests_folder
 
 LIMIT_VARIABLE = "PROBEKIT_CACHE_LIMIT"
 _DESCRIPTION = "encoder.txt"
@@ -118,7 +118,7 @@ def clear() -> int:
     for folder in (
         vectors_folder(),
         journals_folder(),
-        cache_folder() / "digests",
+        digests_folder(),
         cache_folder() / "trials-1",
     ):
         freed += sum(size for _, size, path in _files(folder, "**/*") if path.is_file())

@@ -14,7 +14,7 @@ from probekit.errors import ProbekitError
 from probekit.readers.tables import table_suffix
 from probekit.report.tables import to_csv
 from probekit.system.files import file_digest, replacing
-from probekit.system.folders import cache_folder
+from probekit.system.folders import digests_folder
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 
@@ -33,7 +33,7 @@ def check_destination(path: Path, inputs: Sequence[Path]) -> None:
 
 def _receipt(path: Path) -> Path:
     """It exists if `find` wrote these very bytes. The file itself has no place to say so."""
-    return cache_folder() / "digests" / f"found-{file_digest(path)}"
+    return digests_folder() / f"found-{file_digest(path)}"
 
 
 def named_columns(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from probekit.errors import ProbekitError, Unavailable
-from probekit.system.folders import cache_folder
+from probekit.system.folders import digests_folder
 
 #: Lies in a run's folder while its files are being replaced.
 UNFINISHED_SAVE = ".unfinished-save.json"
@@ -105,7 +105,7 @@ def file_digest(path: Path) -> str:
 
 def remembered(identity: str, compute: Callable[[], str]) -> str:
     """A digest that is slow to compute, kept in the cache under that of everything that decides it."""
-    memo = cache_folder() / "digests" / identity
+    memo = digests_folder() / identity
     with suppress(OSError, ValueError):
         value, check = memo.read_text().split()
         if check == digest(value):

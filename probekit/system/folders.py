@@ -14,5 +14,9 @@ def cache_folder() -> Path:
     return _folder("PROBEKIT_CACHE", platformdirs.user_cache_dir("probekit"))
 
 
+def digests_folder() -> Path:
+    return cache_folder() / "digests"
+
+
 def _folder(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or default).expanduser().resolve()

@@ -52,8 +52,13 @@ class SpaceOptions:
         elif self.space == "lens":
             lens_for(encoder, None)
 
-    def space_of(self, corpus: Named[Corpus], vectors: Vectors, seed: int, told: list[str]) -> Space:
-        """`told` gets what a reader should know of the choice."""
+    def space_of(
+        self, corpus: Named[Corpus], vectors: Vectors, seed: int, told: list[str], is_planned: bool = True
+    ) -> Space:
+        """`told` gets what a reader should know of the choice.
+
+        `is_planned` says that the plan asked for this corpus's background, which is then not drawn again.
+        """
         if lens := self._lens(vectors, told):
             told.append(caveats.of_lens(lens))
             return LensSpace(lens, lens.core_scale if self.calibrate else 1.0)
@@ -62,7 +67,11 @@ class SpaceOptions:
             "Usages are compared in the raw last layer, where the defaults were not established."
         ] * is_raw
         if not self.calibrate:
-            return SenseSpace.raw() if is_raw else SenseSpace.of(_sample(vectors, corpus.component, seed))
+            if is_raw:
+                return SenseSpace.raw()
+            return SenseSpace.of(
+                vectors.background() if is_planned else _sample(vectors, corpus.component, seed)
+            )
         is_english = language_code(corpus.traits.language or "") == "en"
         # A narrow text makes any encoder's usages look alike, so a fixed one is used where there is one.
         steady = (

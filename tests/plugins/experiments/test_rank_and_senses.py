@@ -125,3 +125,8 @@ def test_senses_names_one_least_number_of_usages():
     words = probekit.senses(usages, encoder=Bag()).tables["words"]
     assert list(words.reason.dropna()) == ["there are fewer than 6 usages"] * 2
     assert "fewer than 6" in probekit.senses(usages, encoder=Bag(), usages=2).findings[0]
+
+
+def test_a_planned_background_is_encoded_once():
+    run = probekit.senses(two_sense_word(), encoder=Oracle(), set={"experiment.calibrate": False})
+    assert len(run.record["encodings"]) == 1

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -38,13 +38,12 @@ class Tag(SpaceOptions, InventoryOptions):
         examples = self.examples_in(self.senses, corpus.traits.language)
         labelled = {word: examples.labelled(word) for word in examples.targets}
         unknown: Counter[str] = Counter()
-        usages = self._usages(corpus, examples, unknown)
-        first = list(islice(usages, 1))
+        first = list(islice(self._usages(corpus, examples, unknown), shares.LOOK_AHEAD if self.by else 1))
         if unknown and not first:
             raise Unavailable(
                 f"The inventory lacks {listed(unknown, 10)}. It has {listed(examples.targets, 10)}."
             )
-        shares.check_columns(self.by, chain(first, usages))
+        shares.check_columns(self.by, first)
         rows = [(word, len({usage.sense for usage in own}), len(own)) for word, own in labelled.items()]
         caption = f"The inventory, with which every usage in {corpus.label} is then encoded and tagged"
         preview = Table(caption, pd.DataFrame(rows, columns=["word", "senses", "examples"]))
@@ -89,7 +88,8 @@ class Tag(SpaceOptions, InventoryOptions):
     def _taggers(self, study: Study[Examples], vectors: Vectors, told: list[str]) -> Taggers:
         # Any background is the inventory's, so that a usage's tag does not depend on the rest of the input.
         inventory = Named(self.senses.name, self.senses.name, study.details)
-        taggers = Taggers(study.details, vectors, self.space_of(inventory, vectors, study.seed, told))
+        space = self.space_of(inventory, vectors, study.seed, told, is_planned=False)
+        taggers = Taggers(study.details, vectors, space)
         told += taggers.faults()
         return taggers
 

@@ -1,9 +1,8 @@
 """Each sense's share of a word's usages, in all and by metadata."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -19,16 +18,15 @@ from probekit_plugins.experiments.tag.measure import Tagged
 
 _SHARE = ["sense", "usages", "share", "low", "high"]
 _FEW_VALUES, _FEW_COLUMNS, _MOST_VALUES = 30, 5, 1000
-_LOOK_AHEAD = 5000
+LOOK_AHEAD = 5000
 _EMPTY = "(empty)"
 
 
-def check_columns(by: Sequence[str], usages: Iterable[Usage]) -> None:
+def check_columns(by: Sequence[str], first: Sequence[Usage]) -> None:
     """From the start of the input, so that a fault there or a slip in --by shows before a model loads."""
-    first = list(islice(usages, _LOOK_AHEAD if by else 1))
     keys = {name for usage in first for key in usage.meta for name in (key, f"meta_{key}")}
     for name in (own.strip().lower() for own in by if first):
-        if name not in keys and (len(first) < _LOOK_AHEAD or get_close_matches(name, keys)):
+        if name not in keys and (len(first) < LOOK_AHEAD or get_close_matches(name, keys)):
             raise no_such_column("--by", name, (key for usage in first for key in usage.meta))
 
 
