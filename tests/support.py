@@ -117,7 +117,7 @@ def plain_loop(folder, usages, device="cpu"):
         ]
         with torch.no_grad():
             states = model(**batch.to(device), output_hidden_states=True).hidden_states
-        vectors.append(torch.stack(states)[:, 0, pieces].mean(dim=1).cpu().numpy())
+        vectors.append(torch.stack([state[0, pieces] for state in states]).mean(dim=1).cpu().numpy())
     return np.array(vectors)
 
 

@@ -1,7 +1,9 @@
 """One call to an encoder, with its output checked before anything can be cached."""
 
+import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +13,7 @@ from probekit.engine.shards import Item
 from probekit.errors import ProbekitError, ProbekitWarning
 from probekit.protocols import Encoded, Encoder, Runtime
 from probekit.system.devices import is_out_of_memory, processor_has_bfloat16
+from probekit.system.torch_settings import own_torch_settings
 from probekit.usage import Usage
 
 _NO_BFLOAT16 = "This processor has no bfloat16 instructions, so --precision float32 is likely to be faster."
@@ -24,7 +27,9 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
     if (runtime.device, runtime.precision) == ("cpu", "bfloat16") and not processor_has_bfloat16():
         warnings.warn(_NO_BFLOAT16, ProbekitWarning, stacklevel=1)
     try:
-        output = Encoded.of(encoder.component.encode(bare, runtime))
+        # A plugin's encoder may use PyTorch too. If nobody has imported it, nobody has changed its settings.
+        with own_torch_settings(runtime.device) if "torch" in sys.modules else nullcontext():
+            output = Encoded.of(encoder.component.encode(bare, runtime))
     except (RuntimeError, MemoryError) as error:
         if not is_out_of_memory(error):
             raise

@@ -87,3 +87,17 @@ def test_substitutes(device, tmp_path):
     encoder = probekit.build("encoder", f"hf:{tiny_models.transformer(tmp_path, head=True)}").component
     expected, found = (encoder.substitutes(USAGES[:6], Runtime(own)) for own in ("cpu", device))
     assert all(expected) and found == [pytest.approx(own, abs=1e-3) for own in expected]
+
+
+@pytest.mark.parametrize("name", ["bert", "gpt2", "elmo"])
+def test_the_callers_autocast_tf32_and_default_device_do_not_reach_the_model(device, tmp_path, name):
+    encoder = built(name, tmp_path / "model").component
+    expected = encoder.encode(USAGES, Runtime(device)).vectors
+    torch.set_float32_matmul_precision("medium")
+    try:
+        with torch.autocast(torch.device(device).type), torch.device(device):
+            found = encoder.encode(USAGES, Runtime(device)).vectors
+        assert torch.get_float32_matmul_precision() == "medium"
+    finally:
+        torch.set_float32_matmul_precision("highest")
+    np.testing.assert_allclose(found, expected, atol=1e-6, rtol=0)

@@ -87,12 +87,12 @@ def test_recurrent_networks_halve_their_batches_and_run_without_tf32(tmp_path, m
     usual, allowed = getattr(kind, method), set()
 
     def cramped(self, sentences, *rest):
-        allowed.add(torch.backends.cudnn.allow_tf32)
+        allowed.add(torch.backends.cudnn.rnn.fp32_precision)
         return (out_of_memory if len(sentences) > room[0] else usual)(self, sentences, *rest)
 
     monkeypatch.setattr(kind, method, cramped)
     np.testing.assert_allclose(probekit.embed(USAGES, spec).vectors, expected, atol=1e-4)
-    assert allowed == {False} and torch.backends.cudnn.allow_tf32
+    assert allowed == {"ieee"} and torch.backends.cudnn.allow_tf32
     room[0] = 0
     with pytest.raises(ProbekitError, match="runs out of memory"):
         probekit.embed([marked("a new «bank»")], spec)

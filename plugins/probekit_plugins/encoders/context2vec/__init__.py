@@ -8,9 +8,10 @@ import numpy as np
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest
+from probekit.system.torch_settings import own_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
-from probekit_plugins.encoders.guarded import full_float32, in_halves
+from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise
 
@@ -56,6 +57,10 @@ class Context2Vec:
         return Provenance(notes, files.paths, version=files.params.name)
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        with own_torch_settings(runtime.device):
+            return self._encode(usages, runtime)
+
+    def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         import torch
 
         from probekit_plugins.encoders.context2vec.network import UNKNOWN, load
@@ -76,9 +81,8 @@ class Context2Vec:
                 gaps = network(rows, [(row, first, last) for row, _, first, last in targets])
             vectors[[index for _, index, _, _ in targets], 0] = gaps.float().cpu().numpy()
 
-        with full_float32():
-            for batch in tokenised.batches(_BATCH_TOKENS):
-                in_halves(fill, batch)
+        for batch in tokenised.batches(_BATCH_TOKENS):
+            in_halves(fill, batch)
         return Encoded(vectors, notes=tokenised.notes)
 
     def _files(self) -> ModelFiles:

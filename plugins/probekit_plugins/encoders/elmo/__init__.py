@@ -10,8 +10,9 @@ import numpy as np
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
 from probekit.system.files import digest, file_digest
+from probekit.system.torch_settings import own_torch_settings
 from probekit_plugins import datasets
-from probekit_plugins.encoders.guarded import full_float32, in_halves
+from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.word_tokens import tokenise
 
@@ -54,6 +55,10 @@ class Elmo:
         return Provenance(files=self._files(), version=self._files()[1].name)
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        with own_torch_settings(runtime.device):
+            return self._encode(usages, runtime)
+
+    def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         from probekit_plugins.encoders.elmo.network import Network
 
         network = self._loaded.get(runtime, lambda: Network(*self._files(), runtime))
@@ -68,9 +73,8 @@ class Elmo:
             spans = [(row, first, last) for row, _, first, last in targets]
             vectors[[index for _, index, _, _ in targets]] = network.spans(batch, spans, depth)
 
-        with full_float32():
-            for batch in tokenised.batches(_BATCH_TOKENS):
-                in_halves(fill, batch)
+        for batch in tokenised.batches(_BATCH_TOKENS):
+            in_halves(fill, batch)
         return Encoded(vectors, notes=tokenised.notes)
 
     def _files(self) -> tuple[Path, Path]:

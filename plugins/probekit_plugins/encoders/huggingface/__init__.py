@@ -7,7 +7,8 @@ from importlib.metadata import version
 from typing import Any
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
-from probekit.system.files import digest, file_digest
+from probekit.system.files import digest, file_digest, remembered
+from probekit.system.torch_settings import own_torch_settings
 from probekit_plugins.encoders.huggingface import model_files, weights
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.settings import Settings
@@ -37,7 +38,16 @@ class HuggingFaceEncoder(Settings):
         return self._files.parameter_count()
 
     def fingerprint(self) -> str:
-        return self._loaded.under(digest(_METHOD, version("transformers"), self._files.digests()))
+        parts = [_METHOD, version("transformers"), self._files.digests()]
+        # The answer is kept, so that a run with all its vectors cached need not import transformers.
+        if remembered(digest("tokenizer", parts, self.strip_accents), self._tokenizer_source) == "file":
+            parts.append("tokenizer.json as it is")
+        return self._loaded.under(digest(*parts, *self._corrections(self._files.config)))
+
+    def _tokenizer_source(self) -> str:
+        from probekit_plugins.encoders.huggingface.loading import is_rebuilt_wrongly
+
+        return "file" if is_rebuilt_wrongly(self._files, self.strip_accents) else "transformers"
 
     def _hash_weights(self) -> str:
         scaling = self._files.adapter and file_digest(self._files.adapter / "adapter_config.json")
@@ -57,8 +67,9 @@ class HuggingFaceEncoder(Settings):
         def start() -> Session:
             return Session(self, *loading.load(self._files, runtime, self.strip_accents))
 
-        session: Session = self._loaded.get(runtime, start)
-        return session.encode(usages, runtime.depth or len(self.layers()))
+        with own_torch_settings(runtime.device):
+            session: Session = self._loaded.get(runtime, start)
+            return session.encode(usages, runtime.depth or len(self.layers()))
 
     @property
     def substitutes(self) -> Callable[[Sequence[Usage], Runtime], Sequence[Mapping[str, float]]] | None:
@@ -71,8 +82,9 @@ class HuggingFaceEncoder(Settings):
         def start() -> Filler:
             return Filler(*loading.load_masked(self._files, runtime, self.strip_accents), self.lowercase)
 
-        filler: Filler = self._loaded.get(runtime, start, "masked")
-        return filler.substitutes(usages)
+        with own_torch_settings(runtime.device):
+            filler: Filler = self._loaded.get(runtime, start, "masked")
+            return filler.substitutes(usages)
 
     def _get_tokenizer(self) -> Any:
         from probekit_plugins.encoders.huggingface.loading import load_tokenizer

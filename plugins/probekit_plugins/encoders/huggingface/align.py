@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import Any
 
 Span = tuple[int, int]
@@ -90,9 +91,11 @@ class Aligner:
         parts: list[str] = []
         end = 0
         for start, stop in spans:
+            # The space before a word is the word's own, and not a piece before the mark.
+            start = end + len(text[end:start].rstrip())
             parts, end = [*parts, text[end:start], marks[0], text[start:stop], marks[1]], stop
         # Each part is tokenised alone, as XL-LEXEME's own library does.
-        split = self.split([*parts, text[end:]])
+        split = self.split([part.lstrip() if self._adds_a_space else part for part in (*parts, text[end:])])
         for at in range(1, len(parts), 2):
             split[at] = replace(
                 split[at], ids=tuple(self._tokenizer(parts[at], add_special_tokens=False)["input_ids"])
@@ -104,6 +107,12 @@ class Aligner:
             at for at, part in enumerate(part_of) if part % 4 == 2 and not self._is_blank(pieces.ids[at])
         ]
         return pieces, target, [at for at, part in enumerate(part_of) if part % 4]
+
+    @cached_property
+    def _adds_a_space(self) -> bool:
+        """Whether it cuts a text's first word as if a space came before it, as SentencePiece does."""
+        once, twice = self.split(["a", "a a"])
+        return twice.ids == once.ids * 2
 
     def _by_bytes(self, text: str) -> Pieces:
         """ByT5's pieces are the text's UTF-8 bytes, several of which may be one character."""

@@ -1,7 +1,7 @@
 """The forward pass that works for any model: padded batches through transformers' own code."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from itertools import chain
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from probekit import ProbekitError
+from probekit_plugins.encoders.huggingface.precision import in_float32
 from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 Inputs = Sequence[Sequence[int]]
@@ -42,14 +43,15 @@ class GeneralPass:
     def __init__(self, model: Any, layers: int, pad: int, probe: Sequence[int]) -> None:
         self._model, self._layers, self._pad = model, layers, pad
         self._blocks: Sequence[torch.nn.Module] = ()
+        self._is_block_sparse = getattr(model.config, "attention_type", None) == "block_sparse"
         picks = np.array([(0, position) for position in range(len(probe))])
         alone = self([probe], picks, layers)
-        self.can_pad = agree(self([probe, [*probe, *probe]], picks, layers), alone, model.dtype)
         # The same start with another ending. A decoder's first half cannot tell.
         half = len(probe) // 2
         other_ending = [*probe[:half], *[probe[half - 1]] * (len(probe) - half)]
         changed = self([other_ending], picks[:half], layers)
         self.left_only = bool((changed - alone[:half]).norm() <= 1e-6 * changed.norm()) and layers > 1
+        self.can_pad = self._ignores_padding(probe, picks)
         lists = [m for m in model.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == layers - 1]
         self._blocks = list(lists[0]) if lists and layers > 1 else ()
         can_stop = False
@@ -59,9 +61,24 @@ class GeneralPass:
             )
         self._blocks = self._blocks if can_stop else ()
 
+    def _ignores_padding(self, probe: Sequence[int], picks: Picks) -> bool:
+        if self._is_block_sparse:
+            # Its pattern of attention follows the batch's length, in texts far longer than the probe.
+            return False
+        # Half precision would hide a leak in its rounding. A decoder, which may be too large to widen, cannot
+        # see the padding after a text.
+        with suppress(RuntimeError), nullcontext() if self.left_only else in_float32(self._model):
+            alone = self([probe], picks, self._layers)
+            padded = self([probe, [*probe, *probe]], picks, self._layers)
+            return agree(padded, alone, self._model.dtype)
+        return False
+
     def __call__(self, inputs: Inputs, picks: Picks, depth: int) -> torch.Tensor:
         """The picked pieces' states at the first `depth` layers, in float32: (picks, depth, width)."""
         device, (ids, lengths) = self._model.device, end_to_end(inputs, self._model)
+        if self._is_block_sparse:
+            # BigBird turns to full attention for a short text, and would not turn back.
+            self._model.set_attention_type("block_sparse")
         mask = np.arange(lengths.max()) < lengths[:, None]
         padded = np.full(mask.shape, self._pad)
         padded[mask] = ids
@@ -73,6 +90,9 @@ class GeneralPass:
             expected, states = depth, self._inputs_of_blocks(arguments, depth)
         else:
             expected, states = self._layers, self._model(**arguments, output_hidden_states=True).hidden_states
+        if self._is_block_sparse:
+            # It pads all but the last layer to whole blocks.
+            states = [state[:, : mask.shape[1]] for state in states]
         # XLNet's blocks take positions first, and the picks would then lie out of bounds.
         shape = states[0].shape
         is_by_piece = len(shape) == 3 and shape[0] == len(mask) and shape[1] >= mask.shape[1]

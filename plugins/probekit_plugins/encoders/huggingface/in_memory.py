@@ -10,6 +10,7 @@ from typing import Any
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Usage, option
 from probekit.system.files import digest
+from probekit.system.torch_settings import own_torch_settings
 from probekit_plugins.encoders.huggingface import model_files, refusals, weights
 from probekit_plugins.encoders.huggingface.settings import Settings
 
@@ -56,9 +57,9 @@ class InMemory(Settings):
         # A call leaves its padding and truncation behind in the tokenizer.
         pieces = json.loads(backend.to_str()) | {"padding": None, "truncation": None}
         limit, layout = getattr(self.tokenizer, "model_max_length", None), repr(self._model)
-        return digest(
-            version("transformers"), self._model.config.to_dict(), layout, state.hexdigest(), pieces, limit
-        )
+        config = self._model.config.to_dict()
+        parts = [version("transformers"), config, layout, state.hexdigest(), pieces, limit]
+        return digest(*parts, "float32 parts kept", *self._corrections(config))
 
     def _hash_weights(self) -> str:
         hashed = weights.of_tensors(self._model.state_dict().items())
@@ -76,8 +77,9 @@ class InMemory(Settings):
         def start() -> Session:
             return Session(self, self.tokenizer, loading.ready(copy.deepcopy(self._model), runtime))
 
-        session: Session = self._loaded.get(runtime, start)
-        return session.encode(usages, runtime.depth or len(self.layers()))
+        with own_torch_settings(runtime.device):
+            session: Session = self._loaded.get(runtime, start)
+            return session.encode(usages, runtime.depth or len(self.layers()))
 
     def _get_tokenizer(self) -> Any:
         return self.tokenizer

@@ -13,8 +13,9 @@ import transformers
 
 from probekit import ProbekitError, Runtime, Unavailable
 from probekit.system.devices import is_out_of_memory
-from probekit_plugins.encoders.huggingface import adapters
+from probekit_plugins.encoders.huggingface import adapters, tokenizer_file
 from probekit_plugins.encoders.huggingface.model_files import Model
+from probekit_plugins.encoders.huggingface.precision import cast
 
 _LIMIT_WHEN_UNSTATED = 512
 # transformers changes torch's global defaults while it loads, so devices take turns.
@@ -22,6 +23,18 @@ _one_at_a_time = threading.Lock()
 
 
 def load_tokenizer(files: Model, strip_accents: bool | None) -> Any:
+    tokenizer = _rebuilt_tokenizer(files, strip_accents)
+    with _loading(files.tokenizer):
+        return tokenizer_file.corrected(tokenizer, files) or tokenizer
+
+
+def is_rebuilt_wrongly(files: Model, strip_accents: bool | None) -> bool:
+    tokenizer = _rebuilt_tokenizer(files, strip_accents)
+    with _loading(files.tokenizer):
+        return tokenizer_file.corrected(tokenizer, files) is not None
+
+
+def _rebuilt_tokenizer(files: Model, strip_accents: bool | None) -> Any:
     settings = {} if strip_accents is None else {"strip_accents": strip_accents}
     with _loading(folder := files.tokenizer):
         # A tokenizer beside an adapter has no config.json to name its class.
@@ -49,14 +62,11 @@ def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[An
             raise ProbekitError(
                 f"The adapter in {files.adapter} adds tokens. Save the result of its merge_and_unload."
             )
-        model = (
-            adapters.merged(model, files.adapter).to(getattr(torch, runtime.precision))
-            if files.adapter
-            else model
-        )
-    if model.config.model_type == "xlnet":
-        # It makes its attention's weights in float32, whatever is asked.
-        model.to(getattr(torch, runtime.precision))
+        if files.adapter:
+            model = adapters.merged(model, files.adapter)
+    # XLNet makes its attention's weights in float32, whatever is asked.
+    if files.adapter or model.config.model_type == "xlnet":
+        cast(model, getattr(torch, runtime.precision))
     unused = ("pooler", "decoder.") if getattr(model.config, "is_encoder_decoder", False) else ("pooler",)
     if missing := sorted(key for key in report["missing_keys"] if not any(part in key for part in unused)):
         raise ProbekitError(f"The weights in {folder} lack {missing[0]}, so vectors would be random.")
@@ -89,7 +99,7 @@ def ready(model: Any, runtime: Runtime) -> Any:
     # A subclass may do its own work in `forward`, which its base model would skip.
     model = model.base_model if type(model).__module__.startswith("transformers.") else model
     dtype = getattr(torch, runtime.precision)
-    return _encoder_of(model if model.dtype == dtype else model.to(dtype)).to(runtime.device).eval()
+    return _encoder_of(model if model.dtype == dtype else cast(model, dtype)).to(runtime.device).eval()
 
 
 def _encoder_of(model: Any) -> Any:

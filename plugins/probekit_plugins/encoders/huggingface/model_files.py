@@ -63,7 +63,7 @@ class Model:
         return _read_json(path) if (path := self.tokenizer / "tokenizer_config.json").exists() else {}
 
     def digests(self) -> dict[str, str]:
-        """An adapter or a byte tokenizer adds an entry, since 0.1 cached wrong vectors for those."""
+        """An adapter or a byte tokenizer adds an entry, since older caches hold wrong vectors for them."""
         suffixes = (*_SMALL_SUFFIXES, ".py") if self.runs_own_code else _SMALL_SUFFIXES
         found: dict[str, str] = {}
         for prefix, folder in {"": self.base, "adapter/": self.adapter}.items():
@@ -75,7 +75,7 @@ class Model:
             large = [*folder.glob("adapter_model.*"), *_weight_files(folder)] if folder else []
             found |= {prefix + path.name: file_digest(path) for path in (*small, *large)}
         if self.adapter:
-            found["merged by"] = f"peft {version('peft')}"
+            found["merged by"] = f"peft {version('peft')}, with float32 parts kept"
         if str(self.tokenizer_config.get("tokenizer_class") or self.config.get("tokenizer_class")).startswith(
             "ByT5"
         ):

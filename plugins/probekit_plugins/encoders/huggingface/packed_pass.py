@@ -29,7 +29,6 @@ def is_stock(model: Any) -> bool:
 
     return all(
         is_theirs(type(module))
-        # After a pass, transformers 5.0 leaves each layer's own method set on the layer itself.
         and module.forward == type(module).forward.__get__(module)
         and all(map(is_theirs, (*module._forward_hooks.values(), *module._forward_pre_hooks.values())))
         for module in model.modules()

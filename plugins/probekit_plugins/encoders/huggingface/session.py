@@ -12,7 +12,6 @@ import torch
 
 from probekit import Encoded, ProbekitError, Usage
 from probekit.system.devices import is_out_of_memory
-from probekit_plugins.encoders.guarded import full_float32
 from probekit_plugins.encoders.huggingface import loading, packed_pass
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass, Inputs, Picks, agree
 from probekit_plugins.encoders.huggingface.inputs import Input, Prepared, Preparer
@@ -35,7 +34,7 @@ class Session:
     def __init__(self, settings: Settings, tokenizer: Any, model: Any) -> None:
         usable, layers = loading.usable_length(tokenizer, model), len(settings.layers())
         probe = tokenizer(_PROBE)["input_ids"][: min(16, usable // 2)]
-        with torch.inference_mode(), full_float32():
+        with torch.inference_mode():
             general = GeneralPass(model, layers, tokenizer.pad_token_id or 0, probe)
             self._forward: Callable[[Inputs, Picks, int], torch.Tensor] = general
             fill = _LEAST_FILL_ON_CUDA if model.device.type == "cuda" else _LEAST_FILL
@@ -72,7 +71,7 @@ class Session:
             return ready.inputs
 
         # Later slices are tokenised, and the batch before is stored, while the device works.
-        with ThreadPoolExecutor(1) as tokenising, torch.inference_mode(), full_float32():
+        with ThreadPoolExecutor(1) as tokenising, torch.inference_mode():
             prepared = map(inputs_of, tokenising.map(partial(self._prepare, usages), slices))
             for indices, finished in _one_behind(self._run(prepared, depth)):
                 vectors[indices] = finished()
@@ -127,6 +126,9 @@ def _means(states: torch.Tensor, sizes: np.ndarray) -> torch.Tensor:
     """The mean of each run of rows, whose lengths are the sizes."""
     if len(sizes) == len(states):
         return states
+    if states.device.type == "mps":
+        # It has no kernel for this before PyTorch 2.10, and shares its memory with the CPU.
+        states = states.cpu()
     every, starts = (
         torch.arange(len(states), device=states.device),
         uploaded(sizes.cumsum() - sizes, states.device),

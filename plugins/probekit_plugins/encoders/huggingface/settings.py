@@ -1,7 +1,7 @@
 """The options and remarks that every transformers model shares, wherever it comes from."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,10 @@ from probekit.system.files import digest
 from probekit_plugins.encoders.loaded import Loaded
 
 STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
+#: Models in which padding, or the length of an earlier input, can reach a piece's vector.
+_LEAKY_FAMILIES = (
+    "big_bird", "bigbird_pegasus", "convbert", "fnet", "mobilebert", "mra", "nystromformer", "yoso",
+)  # fmt: skip
 
 
 @dataclass(kw_only=True)
@@ -41,6 +45,15 @@ class Settings:
 
     def _hash_weights(self) -> str:
         raise NotImplementedError
+
+    def _corrections(self, config: Mapping[str, Any]) -> list[str]:
+        """Added to the fingerprint where 0.2 may have cached wrong vectors, so that only those are missed."""
+        corrections = []
+        if self.marks:
+            corrections.append("marks keep the word's space")
+        if config.get("model_type") in _LEAKY_FAMILIES:
+            corrections.append("batches change nothing")
+        return corrections
 
     def weights_hash(self) -> str:
         """A lens fits one way of reading the vectors, so other pooling or marks count as other weights."""

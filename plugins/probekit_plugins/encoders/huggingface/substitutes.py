@@ -10,7 +10,6 @@ import torch
 
 from probekit import Usage
 from probekit.tokens import UNSPACED, word_spans
-from probekit_plugins.encoders.guarded import full_float32
 from probekit_plugins.encoders.huggingface import loading
 from probekit_plugins.encoders.huggingface.align import Aligner
 
@@ -41,7 +40,6 @@ class Filler:
         self._spelled = cache(self._spell)
 
     @torch.inference_mode()
-    @full_float32()
     def substitutes(self, usages: Sequence[Usage]) -> list[dict[str, float]]:
         """A target of several pieces also gets words of two, which a small vocabulary cannot give in one."""
         gaps = {at: gap for at, gap in enumerate(self._gaps(usages)) if gap}

@@ -20,7 +20,7 @@ class Downloads:
         """What it returns waits for the copy, which meanwhile runs beside the device's next work."""
         if self._stream is None:
             return tensor.cpu().numpy
-        host = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
+        host = torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu", pin_memory=True)
         self._stream.wait_stream(torch.cuda.current_stream(self._device))
         with torch.cuda.stream(self._stream):
             host.copy_(tensor, non_blocking=True)

@@ -1,0 +1,20 @@
+"""Smaller batches for a recurrent network that runs out of memory."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from probekit.system.devices import is_out_of_memory
+
+T = TypeVar("T")
+
+
+def in_halves(function: Callable[[Sequence[T]], None], batch: Sequence[T]) -> None:
+    """Call it on the batch or, if memory runs out, on each half."""
+    try:
+        return function(batch)
+    except (RuntimeError, MemoryError) as error:
+        if len(batch) == 1 or not is_out_of_memory(error):
+            raise
+    # Only here has the error let go of the tensors that it held.
+    in_halves(function, batch[: len(batch) // 2])
+    in_halves(function, batch[len(batch) // 2 :])

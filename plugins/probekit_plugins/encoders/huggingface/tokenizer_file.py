@@ -1,0 +1,48 @@
+"""Checking a tokenizer against its own `tokenizer.json`.
+
+transformers 5 takes the vocabulary from that file, and builds the rest anew from the class that the model
+names. Where the file holds another kind of tokenizer, the text is then cut into the wrong pieces.
+"""
+
+import copy
+from typing import Any
+
+import transformers
+from tokenizers import Tokenizer, normalizers, pre_tokenizers
+
+from probekit_plugins.encoders.huggingface.model_files import Model
+
+_PROBES = (
+    "The old bank's mortgages, 1,250 in all, weren't repaid.",
+    "Über die Brücke à côté du café. Η τράπεζα. Берег реки.",
+    "我去银行，然后回家。Ｎｏ．１",
+)
+
+
+def corrected(rebuilt: Any, files: Model) -> Any | None:
+    """The file's own tokenizer, if `rebuilt` cuts a probe in another way."""
+    path = files.tokenizer / "tokenizer.json"
+    if not path.is_file() or not rebuilt.is_fast or files.runs_own_code:
+        return None
+    saved = Tokenizer.from_file(str(path))
+    saved.no_padding()
+    saved.no_truncation()
+    _apply_settings(saved, rebuilt, files.tokenizer_config)
+    found = rebuilt(list(_PROBES), add_special_tokens=False, verbose=False)["input_ids"]
+    if found == [own.ids for own in saved.encode_batch(list(_PROBES), add_special_tokens=False)]:
+        return None
+    if saved.post_processor is None:
+        saved.post_processor = copy.deepcopy(rebuilt.backend_tokenizer.post_processor)
+    known = {role: token for role, token in rebuilt.special_tokens_map.items() if token in saved.get_vocab()}
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=saved, model_max_length=rebuilt.model_max_length, **known
+    )
+
+
+def _apply_settings(saved: Tokenizer, rebuilt: Any, config: dict[str, Any]) -> None:
+    """tokenizer_config.json and the user may overrule the file on letter case, accents and a first space."""
+    normalizer = rebuilt.backend_tokenizer.normalizer
+    if all(isinstance(own, normalizers.BertNormalizer) for own in (saved.normalizer, normalizer)):
+        saved.normalizer = normalizer
+    if isinstance(saved.pre_tokenizer, pre_tokenizers.ByteLevel) and config.get("add_prefix_space"):
+        saved.pre_tokenizer.add_prefix_space = True
