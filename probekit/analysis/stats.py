@@ -151,15 +151,16 @@ def _student(value: float, *samples: Array) -> Estimate:
 
 
 def compare_groups(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
-    """The test's name and two-sided p-value: a t-test if Shapiro-Wilk accepts both, else Mann-Whitney."""
+    """The test's name and two-sided p-value, for two independent samples.
+
+    It is Welch's. Student's and Mann-Whitney's pass far too often where the smaller group is the more spread.
+    """
     (a,), (b,) = complete(first), complete(second)
     if min(len(a), len(b)) < 3 or np.ptp(np.concatenate([a, b])) == 0:
         return "too few values", np.nan
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        if stats.shapiro(a).pvalue > 0.05 and stats.shapiro(b).pvalue > 0.05:
-            return "t-test", float(stats.ttest_ind(a, b).pvalue)
-    return "mann-whitney", float(stats.mannwhitneyu(a, b, alternative="two-sided").pvalue)
+        return "welch", float(stats.ttest_ind(a, b, equal_var=False).pvalue)
 
 
 def compare_pairs(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:

@@ -18,8 +18,8 @@ def overview(tests: pd.DataFrame) -> Table:
         rows.append(key | groups | {"first is higher at": above, "second is higher at": below})
     paired = " Pools of the same words get a paired t-test or Wilcoxon's." * ("p_unpaired" in tests)
     caption = (
-        "Significant differences: two-sided t-tests where Shapiro-Wilk accepts both groups, and otherwise "
-        f"Mann-Whitney, with Benjamini-Hochberg at {ALPHA} over each family, corpus and encoder.{paired}"
+        f"Significant differences: two-sided Welch's t-tests, with Benjamini-Hochberg at {ALPHA} over each "
+        f"family, corpus and encoder.{paired}"
     )
     return Table(caption, pd.DataFrame(rows))
 

@@ -65,17 +65,12 @@ def test_paired_difference_agrees_with_a_t_test():
     )
 
 
-def test_normality_chooses_the_test():
-    normal = scipy_stats.norm.ppf(np.linspace(0.01, 0.99, 50))
-    assert stats.compare_groups(normal, normal + 0.4) == (
-        "t-test",
-        scipy_stats.ttest_ind(normal, normal + 0.4).pvalue,
-    )
-    skewed = np.exp(2 * normal)
-    assert stats.compare_groups(normal, skewed) == (
-        "mann-whitney",
-        scipy_stats.mannwhitneyu(normal, skewed).pvalue,
-    )
+def test_groups_of_unequal_size_and_spread_pass_as_often_as_chance_allows():
+    draw = np.random.default_rng(0)
+    samples = [(draw.normal(0, 2, 20), draw.normal(0, 1, 200)) for _ in range(2000)]
+    found = np.array([stats.compare_groups(*pair)[1] for pair in samples])
+    assert found[0] == scipy_stats.ttest_ind(*samples[0], equal_var=False).pvalue
+    assert 0.004 < (found < 0.01).mean() < 0.018
 
 
 def test_fdr_leaves_missing_values_out_of_the_family():

@@ -28,6 +28,8 @@ CORRECTED = {
     "frequency-pos/by_pos": FEW_WORDS,
     "frequency-pos/comparison": f"p p_adjusted real {FEW_WORDS}",
     "mono-poly/tests": "test p p_adjusted significant",
+    "frequency-pos/tests": "test p p_adjusted significant",
+    "polysemy-bands/tests": "test p p_adjusted significant",
     "polysemy-bands/bands": FEW_WORDS,
     "polysemy-bands/comparison": f"p p_adjusted real {FEW_WORDS}",
     "sense-induction/best": f"p {FEW_WORDS}",
