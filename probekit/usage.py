@@ -1,7 +1,7 @@
 """What corpora are made of."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -106,3 +106,7 @@ class Provenance:
     files: Sequence[Path] = ()
     dropped: Mapping[str, int] = field(default_factory=dict)
     version: str | None = None
+    #: By format, the inputs that were read in it.
+    formats: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: By metadata key, values that the whole corpus has, whether or not a usage does.
+    values: Mapping[str, Collection[str]] = field(default_factory=dict)

@@ -13,6 +13,8 @@ from probekit.engine.drafts import benchmark_draft, lens_draft
 from probekit.engine.inputs import Request, filled_in
 from probekit.engine.registry import Registry
 
+_READING = ("analyser", "where", "metadata", "name_pattern", "format", "text_column")
+
 
 def benchmark(
     encoders: Any = None,
@@ -67,7 +69,7 @@ def command(
     **run_options: Any,
 ) -> Run:
     """Run a recipe that is a command, such as a plugin's. `flags` are its own. The rest is as in `rank`."""
-    reading = {key: run_options.pop(key, None) for key in ("analyser", "where", "metadata", "name_pattern")}
+    reading = {key: run_options.pop(key, None) for key in _READING}
     request = Request(inputs, words, language, encoder, seed, flags or {}, encoding, reading)
     return run(filled_in(name, request, Registry()), encoding=encoding, **run_options)
 
@@ -93,7 +95,8 @@ def rank(
     `words` is a list, or the path of one. `reference` is a lexicon such as "wordnet", or a file of counts.
     `space` is "lens", "standardised" or "raw".
     `lens` is a lens file, or "none". By default it is the encoder's own, if it has one.
-    Other keywords are `analyser`, `where`, `metadata` and `name_pattern` for the corpus, and those of `run`.
+    Other keywords are those of `run`, and for the corpus `analyser`, `where`, `metadata`, `name_pattern`,
+    `format` and `text_column`.
     """
     flags = {"usages": usages, "reference": reference, "fit": fit, **space_flags(space, lens)}
     return command("rank", inputs, words, flags, language, encoder, seed, encoding, **run_options)

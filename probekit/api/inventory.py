@@ -64,7 +64,8 @@ class Inventory:
     def tag(self, sentences: Any) -> pd.DataFrame:
         """A row for each usage of the inventory's words in sentences, or in a table or list of usages.
 
-        For sentences, the column `sentence` says which of them it is in, from 0. Notes are given as warnings.
+        For sentences, the column `sentence` says which of them it is in, from 0. One with no such word
+        has a row too, whose `word` is empty. Notes are given as warnings.
         """
         if isinstance(sentences, Mapping | os.PathLike):
             raise ProbekitError("Give sentences or usages as a list or table. For a file, use probekit.tag.")
@@ -74,7 +75,7 @@ class Inventory:
         if any(is_text) and not all(is_text):
             at = is_text.index(False)
             raise ProbekitError(f"Sentence {at}, counted from 0, is no text: {given[at]!r:.60}.")
-        are_texts = all(is_text)
+        are_texts, texts = all(is_text), given
         notes: list[str] = []
         with tempfile.TemporaryDirectory(prefix="probekit-") as folder:
             if are_texts and given:
@@ -90,14 +91,21 @@ class Inventory:
             )
             table: pd.DataFrame = self._tags(replace(self._builder, built=[]).build("corpus", spec), notes)
         self._warn(notes)
-        if are_texts:
-            return table.drop(columns="source").assign(sentence=[int(at) for at in table.get("sentence", ())])
-        return table
+        return _for_every_sentence(table, texts) if are_texts else table
 
     def _warn(self, notes: Sequence[str]) -> None:
         for note in (*notes, *of_encodings(self._encodings)):
             warnings.warn(note, stacklevel=3)
         self._encodings.clear()
+
+
+def _for_every_sentence(table: pd.DataFrame, sentences: Sequence[str]) -> pd.DataFrame:
+    table = table.drop(columns="source").assign(sentence=[int(at) for at in table.get("sentence", ())])
+    if not (lacking := sorted(set(range(len(sentences))).difference(table.sentence))):
+        return table
+    rows = pd.DataFrame({"text": [sentences[at] for at in lacking], "doubtful": False, "sentence": lacking})
+    whole = pd.concat([table.astype({"start": "Int64", "end": "Int64"}), rows])
+    return whole.sort_values("sentence", kind="stable", ignore_index=True)
 
 
 class _NoUsages:

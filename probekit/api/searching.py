@@ -39,6 +39,7 @@ def find(
     table = named_columns(pd.concat(frames, ignore_index=True), found.names)
     table.attrs = {
         "notes": found.notes,
+        "formats": found.formats,
         "forms": {w: dict(own.most_common()) for w, own in found.forms.items()},
     }
     for note in found.notes:

@@ -29,6 +29,8 @@ def find(
     where: flags.Where = None,
     metadata: flags.Metadata = None,
     name_pattern: flags.NamePattern = None,
+    format: flags.Format = None,
+    text_column: flags.TextColumn = None,
     seed: Annotated[int, Option(min=0, help="Seeds the samples.")] = 0,
     settings: Annotated[
         list[str] | None,
@@ -44,6 +46,7 @@ def find(
     from probekit.report.usages_file import write_usages
 
     reading = {"analyser": analyser, "where": where, "metadata": metadata, "name_pattern": name_pattern}
+    reading |= {"format": format, "text_column": text_column}
     reading |= dict(map(parse_setting, settings or ()))
     asked = [*(word or ()), *filter(None, [words])]
     found = api.finding(
@@ -61,6 +64,8 @@ def find(
         terminal.say()
     if len(found.kept) > len(shown):
         terminal.say(f"… and {count_of(len(found.kept) - len(shown), 'rarer word')}.\n", "dim")
+    for name, files in found.formats.items():
+        terminal.say(f"Read as {name}: {listed(files)}")
     for note in found.notes:
         terminal.say(f"Note: {note}")
     terminal.say(f"Wrote {count_of(found.kept.total(), 'usage')} to {out}", "bold")

@@ -31,6 +31,12 @@ Metadata = Annotated[
 NamePattern = Annotated[
     str | None, Option(metavar="PATTERN", help="Metadata in file names, such as '{year}-{speaker}.txt'.")
 ]
+Format = Annotated[
+    str | None, Option(metavar="NAME", help="Such as plain, concordance or vertical. Default: as it looks.")
+]
+TextColumn = Annotated[
+    str | None, Option(metavar="COLUMN", help="A table's column of text. Default: the one that holds prose.")
+]
 Device = Annotated[
     str | None, Option(metavar="NAME", help="cpu, mps, cuda or cuda:0,cuda:1. Default: CUDA, MPS, then CPU.")
 ]

@@ -15,6 +15,8 @@ _READING = {
     "where": flags.Where,
     "metadata": flags.Metadata,
     "name_pattern": flags.NamePattern,
+    "format": flags.Format,
+    "text_column": flags.TextColumn,
 }
 
 

@@ -1,5 +1,6 @@
 """The vector cache: a folder of shards for each encoder, and its upkeep."""
 
+import errno
 import os
 import re
 import shutil
@@ -27,10 +28,15 @@ def journals_folder() -> Path:
 
 
 def unwritable(folder: Path, error: Exception) -> ProbekitError:
+    cures = {
+        errno.ENOSPC: "Free some space (`probekit cache prune`), or point",
+        errno.EDQUOT: "Free some space (`probekit cache prune`), or point",
+        errno.EFBIG: "Raise the limit on a file's size (`ulimit -f`), or point",
+    }
+    cause = error.strerror or error if isinstance(error, OSError) else "it was emptied meanwhile"
     return ProbekitError(
-        f"Vectors cannot be written to {folder}: {getattr(error, 'strerror', 'it was emptied')}. Free some "
-        "space (`probekit cache prune`), or point PROBEKIT_CACHE elsewhere. What was already cached is kept, "
-        "so the next run resumes."
+        f"Vectors cannot be written to {folder}: {cause}. {cures.get(getattr(error, 'errno', 0), 'Point')} "
+        "PROBEKIT_CACHE at another folder. What was already cached is kept, so the next run resumes."
     )
 
 

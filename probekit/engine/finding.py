@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
 from probekit.language.function_words import looks_foreign
 from probekit.present.found import not_found, wrong_language
+from probekit.present.wording import listed
 from probekit.protocols import Scannable
 from probekit.readers.search import find_words
 from probekit.usage import Usage
@@ -50,6 +51,10 @@ class Finding:
         listed = (own if isinstance(own, list | tuple) else [own] for own in self.corpus.options.values())
         return [path for own in listed for path in own if isinstance(path, Path)]
 
+    @property
+    def formats(self) -> Mapping[str, Sequence[str]]:
+        return self.corpus.traits.provenance().formats
+
     def frames(self) -> Iterator[pd.DataFrame]:
         """The table in parts. A column of metadata has a dot in front, until `names` is known."""
         usages = iter(self._usages())
@@ -80,7 +85,7 @@ class Finding:
                 self.forms[usage.key][usage.shown_form] += 1
                 yield usage
             return
-        found = find_words(corpus, self._words, self._limit or _NO_LIMIT, self._seed, self.notes)
+        found = find_words(corpus, self._words, self._limit or _NO_LIMIT, self._seed)
         self.notes += not_found([word for word, hits in found.items() if not hits.usages])
         for word, hits in found.items():
             self.forms[word].update(hits.forms)
@@ -90,11 +95,12 @@ class Finding:
         told, language = self.corpus.traits.provenance(), self.corpus.traits.language
         dropped = [f"Left out {count:,} {what}." for what, count in told.dropped.items()]
         self.notes[:0] = [*told.notes, *dropped]
+        read_as = [f"Read as {format}: {listed(files)}." for format, files in told.formats.items()]
         if looks_foreign(texts, language):
             self.notes.append(wrong_language(language))
         if not self.kept:
             raise ProbekitError(
-                " ".join(["Nothing was found. Check the spelling and --language.", *self.notes])
+                " ".join(["Nothing was found. Check the spelling and --language.", *read_as, *self.notes])
             )
 
 

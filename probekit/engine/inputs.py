@@ -18,11 +18,12 @@ from probekit.engine.recipe import Draft, read_draft
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError, suggest
 from probekit.protocols import Corpus
-from probekit.readers.tables import HEADER_WITHIN_LINES, TABLE_SUFFIXES, open_table, table_suffix
-from probekit.readers.usages import REQUIRED_COLUMNS, read_usages, under_one_spelling
+from probekit.readers.tables import TABLE_SUFFIXES
+from probekit.readers.usages import holds_usages, read_usages, under_one_spelling
 from probekit.readers.where import Where
 from probekit.readers.word_lists import read_targets
 from probekit.system.files import user_path
+from probekit.system.paths import as_text
 from probekit.tokens import language_code
 from probekit.usage import Provenance, Usage
 
@@ -156,7 +157,7 @@ def _corpus(
         return inputs
     if hasattr(inputs, "columns"):
         columns = {str(column).strip().lower() for column in inputs.columns}
-        if "text" not in columns or columns & {"word", "start"}:
+        if columns & {"word", "start"} and "text_column" not in reading:
             return _in_memory(inputs, language, reading)
         inputs = _saved(inputs)
     single = isinstance(inputs, str | os.PathLike | Mapping) or not isinstance(inputs, Iterable)
@@ -174,11 +175,14 @@ def _corpus(
             if colon and (told or is_searched)
             else str(items[0])
         )
-    tables = [_holds_usages(path, encoding) for path in paths]
+    is_searched = "format" in reading or "text_column" in reading
+    tables = [not is_searched and holds_usages(path, encoding) for path in paths]
     if any(tables) and not all(tables):
         table, other = paths[tables.index(True)], paths[tables.index(False)]
         raise ProbekitError(f"{table} is a usages file, and {other} is not. Give one kind.")
-    label = (paths[0].resolve().name or "text") + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
+    label = as_text(paths[0].resolve().name or "text") + (
+        f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+    )
     name = command.table_corpus if tables[0] else command.text_corpus
     return {"name": name, "label": label, "path": paths, "language": language}
 
@@ -198,21 +202,3 @@ def _saved(documents: Any, name: str = "documents.jsonl") -> Path:
     rows = documents.astype(object).where(documents.notna(), None).to_dict("records")
     path.write_text("".join(json.dumps(plain(row), default=str) + "\n" for row in rows))
     return path
-
-
-def _holds_usages(path: Path, encoding: str) -> bool:
-    """A table with a column `text` and none for the word holds documents, which are searched."""
-    if table_suffix(path) in (*TABLE_SUFFIXES, ".json", ".xls", ".ods"):
-        with open_table(path, encoding) as table:
-            if not (table.has_named_cells or table.has("text") or table.has("word")):
-                raise ProbekitError(
-                    f"{path} has no header row with the columns word, text (for usages) or text alone (for "
-                    f"documents) in its first {HEADER_WITHIN_LINES} lines. Add one, or check the spelling."
-                )
-            return table.has("word") or table.has("text", "start", "end") or not table.has("text")
-    # Excel saves tab-separated tables as .txt.
-    try:
-        with open_table(path, encoding) as table:
-            return table.has(*REQUIRED_COLUMNS)
-    except ProbekitError:
-        return False

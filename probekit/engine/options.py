@@ -36,6 +36,10 @@ class Option:
         annotated: Any = Annotated[hint, pydantic.Field(**self.bounds)]
         adapter = pydantic.TypeAdapter(annotated, config=pydantic.ConfigDict(allow_inf_nan=False))
         try:
+            # A file's name may hold bytes that are no text, which JSON cannot carry.
+            items = value if isinstance(value, list) else [value]
+            if any(isinstance(own, Path) and not str(own).isprintable() for own in items):
+                return adapter.validate_python(value)
             # Strict JSON rules are TOML's: "5" is no number and true is not 1, but an array can be a tuple.
             return adapter.validate_json(json.dumps(plain(value), default=str), strict=not from_text)
         except pydantic.ValidationError as error:

@@ -3,7 +3,7 @@
 import os
 import platform
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import metadata
@@ -15,6 +15,7 @@ from probekit.engine.schedule import Schedule
 from probekit.engine.tally import Tally
 from probekit.protocols import Encoder
 from probekit.system.files import digest, file_digest
+from probekit.system.paths import path_shortener
 
 FORMAT = 1
 _LIBRARIES = (
@@ -52,7 +53,7 @@ def run_record(
         for kind, named in recipe.components
         if kind in ("lexicon", "corpus", "experiment") and named not in listed
     ]
-    return {
+    record = {
         "format": FORMAT,
         "name": recipe.name,
         "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
@@ -71,6 +72,19 @@ def run_record(
         "encodings": encodings,
         "skipped": [asdict(skipped) for skipped in schedule.skipped],
     }
+    return dict(_shareable(record, path_shortener()))
+
+
+def _shareable(value: Any, shorten: Callable[[str], str], is_by_path: bool = False) -> Any:
+    """With every path as it is from the working folder."""
+    if isinstance(value, dict):
+        return {
+            shorten(key) if is_by_path else key: _shareable(own, shorten, key == "sha256")
+            for key, own in value.items()
+        }
+    if isinstance(value, list):
+        return [_shareable(own, shorten) for own in value]
+    return shorten(value) if isinstance(value, str) else value
 
 
 def _about(named: Named[Any], more_notes: Sequence[str] = ()) -> dict[str, Any]:

@@ -57,6 +57,11 @@ def is_known(form: str, language: str | None) -> bool:
     return lower in _entries(language) or lower.capitalize() in _entries(language)
 
 
+def is_lower_case_word(form: str, language: str | None) -> bool:
+    """Whether it is more than a name. With no dictionary, every word is."""
+    return not has_lemmas(language) or _entries(language).get(fold(form, language), "")[:1].islower()
+
+
 def is_headword(spelling: str, language: str | None) -> bool:
     """In exactly this letter case."""
     lemma = _entries(language).get(spelling, "")
@@ -133,6 +138,8 @@ def lemmas_of(
         return _by_case(plain, written, language, opens), ()
     known = [lemma for spelling in (*written, plain) if (lemma := entries.get(spelling))]
     lemmas = [fold(lemma, language) for lemma in known] or [fold(_guess(written[0], language), language)]
+    # The Dutch dictionary marks the seam of some particle verbs: aan_komen.
+    lemmas = [lemma.replace("_", "") if language == "nl" and known else lemma for lemma in lemmas]
     # "States" is listed as a name, which is no rival to "state".
     if len(known) > 1 and lemmas[-1] == written[0] and known[-1] != lemmas[-1]:
         lemmas.pop()

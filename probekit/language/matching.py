@@ -7,8 +7,15 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from probekit.language import particles
-from probekit.language.dictionary import CAPITALISES_NOUNS, citations, is_capitalised, is_known, spellings
-from probekit.language.parts_of_speech import AFFIX, word_class
+from probekit.language.dictionary import (
+    CAPITALISES_NOUNS,
+    citations,
+    is_capitalised,
+    is_known,
+    is_lower_case_word,
+    spellings,
+)
+from probekit.language.parts_of_speech import AFFIX, is_known_tag, is_name, word_class
 from probekit.language.targets import GAP, Target
 from probekit.tokens import UNSPACED, Token, fold, respell
 
@@ -16,9 +23,14 @@ MAX_GAP_WORDS = 6
 #: Places inside a word at which some tokeniser may part it.
 _MAY_PART = re.compile(rf"(?=\W|n't)|(?<=\W)|(?={UNSPACED.pattern}|[가-힣])|(?<={UNSPACED.pattern})")
 
-Doubt = Literal["", "rival", "guessed", "untagged", "unlikely", "other lemma", "other tag", "gap"]
+Doubt = Literal[
+    "", "rival", "guessed", "untagged", "apart", "unlikely", "other lemma", "other tag", "unknown tag", "gap",
+    "name", "other word",
+]  # fmt: skip
 #: A hit with one of these is a usage. Any other is a near miss, which is only reported.
-COUNTED = ("", "rival", "guessed", "untagged")
+COUNTED = ("", "rival", "guessed")
+#: Only an analyser with a grammar can tell these: a part of speech, or a verb that may have a particle.
+NEED_GRAMMAR = ("untagged", "apart")
 
 
 class Hit(NamedTuple):
@@ -44,8 +56,10 @@ class Matcher:
         self._starts: set[str] = set()
         #: The same, for a target that holds a space.
         self._phrase_starts: set[str] = set()
-        #: The verbs that wanted particle verbs are made from.
-        self.base_verbs: set[str] = set()
+        #: By the verb that it is made from, each wanted particle verb's position and particle.
+        self._particles: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        #: Whether each target is an ordinary word, of which a name that is spelled alike is no usage.
+        self.is_common = [by_lemma and _is_common(target, language) for target in targets]
         self._capitals = [is_capitalised(respell(target.word), language) for target in targets]
         self._keys = lru_cache(1 << 16)(self._keys_of)
         for index, target in enumerate(targets):
@@ -55,11 +69,10 @@ class Matcher:
                 # Folding has spelled the mark for a gap as three full stops.
                 self._add(key := key.replace(" ... ", f" {GAP} "), _Entry(index, inflects))
                 if inflects and (verb := particles.base_verb(key, language)):
-                    self.base_verbs.add(verb)
+                    particle = key.rpartition(" ")[2] if " " in key else key.removesuffix(verb)
+                    self._particles[verb] += [] if self._capitals[index] else [(index, particle)]
                     # A parser often fails to link an unusual particle.
-                    if " " not in key and not particles.is_usual(
-                        particle := key.removesuffix(verb), language
-                    ):
+                    if " " not in key and not particles.is_usual(particle, language):
                         self._add(f"{verb} {GAP} {particle}", _Entry(index, inflects, "gap"))
                 elif " " in key and GAP not in key:
                     self._add(key.replace(" ", f" {GAP} ", 1), _Entry(index, inflects, "gap"))
@@ -71,12 +84,13 @@ class Matcher:
                         and target.word.rpartition(" ")[2].islower()
                     ):
                         self._add(f"{last} {GAP} {others}", _Entry(index, inflects, "gap"))
-        self._firsts = self._starts | self._entries.keys()
+        self._firsts = self._starts | self._entries.keys() | self._particles.keys()
+        self._phrase_starts |= self._particles.keys()
 
     @property
     def first_words(self) -> set[str]:
         """The folded lemmas and forms at which a hit can start."""
-        return {key for key in self._firsts if " " not in key} | self.base_verbs
+        return {key for key in self._firsts if " " not in key}
 
     def may_start(self, text: str, tokens: Sequence[Token]) -> bool:
         """A quick test, which is false only if no hit starts among these tokens."""
@@ -96,6 +110,7 @@ class Matcher:
         """Lemmas found `in_context` are trusted over the spelling. With `linked`, particles are marked."""
         keys = [self._keys(text[token.start : token.end], token.lemmas) for token in tokens]
         found = list(self._particle_verbs(text, tokens, keys)) if linked else []
+        found += self._parted_verbs(text, tokens, keys) if self._particles and not linked else ()
         parted = {token.particle_of for token in tokens} if particles.joins_particles(self._language) else ()
         for at, token in enumerate(tokens):
             if token.unlikely:
@@ -112,7 +127,7 @@ class Matcher:
             for key in self._starts.intersection(keys[at]):
                 found += self._phrases(text, tokens, keys, [at], key, linked)
         best: dict[tuple[int, int], Hit] = {}
-        for hit in sorted(found, key=lambda hit: (hit.spans[0][0], hit.doubt not in COUNTED, hit.spans[-1])):
+        for hit in sorted(found, key=_surest_first):
             best.setdefault((hit.target, hit.spans[0][0]), hit)
         return list(best.values())
 
@@ -150,6 +165,9 @@ class Matcher:
                     hit = hit._replace(doubt="rival", other=rivals[0])
                 if in_context and token.unlikely:
                     hit = hit._replace(doubt="guessed", other=token.unlikely[0])
+                if token.pos and is_name(token.pos) and form.istitle() and self.is_common[entry.target]:
+                    yield hit._replace(doubt="name", other="")
+                    continue
                 yield self._tagged(hit, [token])
 
     def _differ(self, lemma: str, key: str, form: str) -> bool:
@@ -209,12 +227,38 @@ class Matcher:
                             Hit(entry.target, _joined(tokens, sorted([verb, at]))), [tokens[verb]]
                         )
 
+    def _parted_verbs(
+        self, text: str, tokens: Sequence[Token], keys: Sequence[dict[str, bool]]
+    ) -> Iterator[Hit]:
+        """Verbs whose particle may be a later word, where nothing links the two."""
+        reach = len(tokens) if particles.joins_particles(self._language) else MAX_GAP_WORDS + 2
+        for at, token in enumerate(tokens):
+            for target, particle in (own for key in keys[at] for own in self._particles.get(key, ())):
+                if any(particle in later for later in keys[at + 1 : at + reach]):
+                    yield Hit(target, (token[:2],), "apart")
+
     def _tagged(self, hit: Hit, tokens: Sequence[Token]) -> Hit:
         """A phrase has the part of speech of any of its words."""
         wanted, tags = self.targets[hit.target].pos, [token.pos for token in tokens if token.pos]
         if not wanted or wanted in map(word_class, tags):
             return hit
-        return hit._replace(doubt="other tag" if tags else "untagged", other=tags[0] if tags else "")
+        if not tags:
+            return hit._replace(doubt="untagged", other="")
+        is_placed = is_known_tag(tags[0]) or wanted not in ("n", "v", "a", "r")
+        return hit._replace(doubt="other tag" if is_placed else "unknown tag", other=tags[0])
+
+
+def _is_common(target: Target, language: str | None) -> bool:
+    if " " in target.word or target.forms or is_name(target.pos or ""):
+        return False
+    # Whoever types "london" means the name.
+    return language in CAPITALISES_NOUNS or (
+        target.word.islower() and is_lower_case_word(target.word, language)
+    )
+
+
+def _surest_first(hit: Hit) -> tuple[object, ...]:
+    return hit.spans[0][0], hit.doubt not in COUNTED, hit.doubt not in NEED_GRAMMAR, hit.spans[-1]
 
 
 def _joined(tokens: Sequence[Token], parts: Sequence[int]) -> tuple[tuple[int, int], ...]:

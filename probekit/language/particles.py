@@ -15,6 +15,7 @@ _PREFIXES = {
 _ENGLISH = "about across along apart around aside away back by down forth in off on out over round through up"
 #: English particles that, as a preposition, make no phrase with the verb: "walked up the hill".
 DIRECTIONS = ("up", "down", "off")
+_CLAUSE_END = re.compile(r"[,;:!?()–—]|\.(?<!\d\.)| (?:und|oder|aber|en|of|maar) ")
 
 
 def joins_particles(language: str | None) -> bool:
@@ -36,7 +37,12 @@ def base_verb(word: str, language: str | None) -> str | None:
     if language == "de":
         cuts += [at for at in range(2, len(word) - 2) if _parts_at(word, at)]
     rests = (word[at:] for at in cuts)
-    return next((rest for rest in rests if rest.endswith("n") and is_headword(rest, language)), None)
+    return next((rest for rest in rests if _is_an_infinitive(rest, language)), None)
+
+
+def _is_an_infinitive(word: str, language: str | None) -> bool:
+    """The Dutch dictionary lists many only as a noun's plural, as "bellen" is of "bel"."""
+    return word.endswith("n") and (is_known if language == "nl" else is_headword)(word, language)
 
 
 def _parts_at(verb: str, at: int) -> bool:
@@ -45,8 +51,11 @@ def _parts_at(verb: str, at: int) -> bool:
 
 
 def stranded(verb: str, after: str, language: str | None) -> str | None:
-    """The particle verb that `verb` would be part of, if a particle ends a clause in the text `after` it."""
-    for last in re.findall(r"(\w+)\s*(?:[^\w\s-]|$|\b(?:und|oder|en|of)\b)", after):
-        if is_headword(last + verb, language) and base_verb(last + verb, language) == verb:
-            return lemmas_of(last + verb, language)[0][0]
+    """The particle verb that `verb` is part of, if a particle ends its clause in the text `after` it."""
+    first, *later = _CLAUSE_END.split(after)
+    # A clause may come in between: "Er schlug einen Plan, den keiner kannte, vor."
+    resumed = [clause for clause in later[:2] if len(clause.split()) == 1]
+    for last in (word for clause in (first, *resumed) for word in clause.split()[-1:]):
+        if _is_an_infinitive(last + verb, language) and base_verb(last + verb, language) == verb:
+            return last + verb
     return None

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,9 @@ _DECADE = re.compile(r"(\d{3}0)(?:['’]?s|er)")
 _YEARS = re.compile(r"(\d{4}) ?(?:[-–—/]|to) ?(\d{4})")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?:[t ,]+\d\d?:.*|\.0)?|(\d{4})[-/](\d\d?)")
 _YEAR_LAST = re.compile(r"(?:(\d\d?) ?([-/.]) ?)?(\d\d?) ?[-/.] ?(\d{4})(?:[ ,]+\d\d?:.*)?")
+_EXCEL_DAYS = re.compile(r"([1-5]\d{4})(?:[.,]\d+)?")
+_UNIX_TIME = re.compile(r"(\d{9}|1\d{9}|20\d{8})(?:\.\d+)?|([6-9]\d{8}|1\d{9}|20\d{8})\d{3}(?:\.0)?")
+_TWITTER = re.compile(r"[a-z]{3} ([a-z]{3} \d\d?) \d\d:\d\d:\d\d [+-]\d{4} (\d{4})")
 _UNKNOWN = re.compile(r"(?:0000|9999)(?:[-/.]?\d\d?){0,2}(?:[T ].*)?|(?:\d\d?[-/.]){1,2}(?:0000|9999)")
 
 
@@ -28,9 +31,11 @@ class Period(NamedTuple):
 def readings(text: str, language: str | None = None) -> dict[Order, Period]:
     """What the text means if days come before months, and if they come after. It is empty for no date.
 
-    A year of two digits in a date, or a spreadsheet's serial number, could mean too much to be read.
+    A year of two digits in a date could mean too much to be read.
     """
     text = " ".join(text.lower().split())
+    if match := _TWITTER.fullmatch(text):
+        return _either(_in_words(" ".join(match.groups()), "en"))
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = int(match[1] or 0), int(match[3]), int(match[4])
         if not match[1]:
@@ -39,7 +44,7 @@ def readings(text: str, language: str | None = None) -> dict[Order, Period]:
         valid = {order: period for order, period in found if period and first and second}
         # With dots, the day comes first wherever people write them.
         return _either(valid["dmy"]) if match[2] == "." and "dmy" in valid else valid
-    return _either(_plain(text) or _in_words(text, language))
+    return _either(_plain(text) or _counted(text) or _in_words(text, language))
 
 
 def is_unknown(text: str) -> bool:
@@ -75,6 +80,18 @@ def _plain(text: str) -> Period | None:
     if (match := _YEAR_FIRST.fullmatch(text)) and (match[2] or match[5] or len(match[3] + match[4]) == 4):
         return _period(*map(int, filter(None, match.group(1, 3, 4, 5, 6))))
     return None
+
+
+def _counted(text: str) -> Period | None:
+    """Excel's days from 1900, or Unix's seconds or milliseconds from 1970, in UTC."""
+    if match := _EXCEL_DAYS.fullmatch(text):
+        when = datetime(1899, 12, 30, tzinfo=UTC) + timedelta(int(match[1]))
+    elif match := _UNIX_TIME.fullmatch(text):
+        when = datetime.fromtimestamp(int(match[1] or match[2]), UTC)
+    else:
+        return None
+    # What lies ahead is some other number: 2019032512 is an hour of 25 March 2019.
+    return _period(when.year, when.month, when.day) if when <= datetime.now(UTC) + timedelta(1) else None
 
 
 def _in_words(text: str, language: str | None) -> Period | None:

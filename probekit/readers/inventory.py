@@ -8,7 +8,7 @@ from pathlib import Path
 from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target, identity
-from probekit.readers.guards import unguarded, without_guards
+from probekit.readers.guards import as_it_was
 from probekit.readers.tables import Row, read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
 from probekit.usage import Usage
@@ -63,7 +63,7 @@ def read_inventory(path: Path, encoding: str, language: str | None, notes: list[
     """`notes` is told of all that is left out, or taken as one."""
     rows = _checked(read_table(path, (*REQUIRED_COLUMNS, "sense"), encoding, notes), path)
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
-    usages = [without_guards(own) for own in usages_from_rows(rows, language, notes, repeats_ids=True)]
+    usages = [as_it_was(own, path) for own in usages_from_rows(rows, language, notes, repeats_ids=True)]
     usages = under_one_spelling(usages, language, notes, repeats_ids=True)
     if not any(usage.sense for usage in usages):
         raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")
@@ -87,7 +87,7 @@ def read_inventory(path: Path, encoding: str, language: str | None, notes: list[
 
 def _target(usage: Usage) -> Target:
     lemma, pos = usage.headword
-    own = Target.of(unguarded(lemma))
+    own = Target.of(lemma)
     return replace(own, pos=word_class(pos) if pos else own.pos)
 
 

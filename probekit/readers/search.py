@@ -1,9 +1,11 @@
 """Finding the words that a user asks for, in any corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
-from probekit.analysis.sampling import Reservoir, by_word, lot, usages_in
+from probekit.analysis.copies import lot_of, without_near_copies
+from probekit.analysis.sampling import Reservoir, by_word, usages_in
 from probekit.components import Named
 from probekit.errors import ProbekitError, suggest
 from probekit.language.parts_of_speech import word_class
@@ -16,9 +18,7 @@ GroupOf = Callable[[Mapping[str, str], str], Hashable]
 _CANDIDATES = 3
 
 
-def find_words(
-    corpus: Corpus, words: Sequence[str], limit: int, seed: int, notes: list[str] | None = None
-) -> dict[str, Found]:
+def find_words(corpus: Corpus, words: Sequence[str], limit: int, seed: int) -> dict[str, Found]:
     """With no words, the corpus's own. A word that is not there is kept, with no usages."""
     if isinstance(corpus, Searchable):
         return dict(corpus.search(words or None, limit, seed))
@@ -27,20 +27,15 @@ def find_words(
         usages = usages_in(corpus.pools()["mono"], corpus.pools()["poly-rand"])
     else:
         usages = list(corpus.usages())
-    untagged = {fold(usage.word) for usage in usages if not usage.headword[1]}
-    asked = {word: Target.of(word) for word in words}
-    loose = {word: own.word for word, own in asked.items() if own.pos and fold(own.word) in untagged}
-    if loose and notes is not None:
-        notes.append(f"The usages have no part of speech, so the pos is not used for {', '.join(loose)}.")
-    names = {word: {fold(word), fold(own.name)} for word, own in asked.items()}
-    wanted, bare = {name for own in names.values() for name in own}, set(map(fold, loose.values()))
-    usages = [u for u in usages if not words or _names(u) & wanted or (not u.pos and fold(u.word) in bare)]
+    usages = list(filter(is_among(words), usages)) if words else usages
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for usage in usages:
         forms[usage.key][usage.shown_form] += 1
     samples = by_word(usages, limit, seed)
     present = {name for own in samples.values() for name in _names(own[0])}
-    absent = {word: Found((), {}) for word in words if word not in loose and not names[word] & present}
+    absent = {
+        word: Found((), {}) for word in words if present.isdisjoint(map(fold, (word, Target.of(word).name)))
+    }
     return {word: Found(own, dict(forms[word].most_common())) for word, own in samples.items()} | absent
 
 
@@ -61,28 +56,48 @@ def find_by_group(
     if isinstance(corpus.component, Scannable):
         usages = corpus.component.every_usage(words or None)
     else:
-        usages = filter(is_among(words), corpus.component.usages()) if words else corpus.component.usages()
+        usages = _among(words, corpus.component.usages(), group_of)
     samples: dict[tuple[str, Hashable], Reservoir[Usage]] = defaultdict(lambda: Reservoir(limit))
     forms: dict[tuple[str, Hashable], Counter[str]] = defaultdict(Counter)
     for usage in usages:
         key = usage.key, group_of(usage.meta, usage.source)
-        samples[key].offer_once(lot(seed, usage.text, usage.start), usage)
+        samples[key].offer_once(lot_of(seed, usage), usage)
         forms[key][usage.shown_form] += 1
     found: dict[str, dict[Hashable, Found]] = defaultdict(dict)
     for (word, group), sample in samples.items():
-        found[word][group] = Found(sample.in_order(), forms[word, group])
+        found[word][group] = Found(without_near_copies(sample.in_order()), forms[word, group])
     firsts = [next(iter(own.values())).usages[0] for own in found.values()]
     return {**found, **{word: {} for word in words if not any(map(is_among([word]), firsts))}}
 
 
+def _among(words: Sequence[str], usages: Iterable[Usage], group_of: GroupOf) -> Iterator[Usage]:
+    """`group_of` sees the others too, so that a group that lacks the words is listed."""
+    passes = is_among(words)
+    for usage in usages:
+        if not words or passes(usage):
+            yield usage
+        else:
+            with suppress(ProbekitError):
+                group_of(usage.meta, usage.source)
+
+
 def is_among(words: Sequence[str]) -> Callable[[Usage], bool]:
-    """A test for usages of these words. One with no part of speech passes for any."""
+    """A test for usages of these words. It refuses to guess the part of speech of one that has none."""
     targets = [Target.of(word) for word in words]
-    names, bare = (
-        {*map(fold, words), *(fold(own.name) for own in targets)},
-        {fold(own.word) for own in targets},
-    )
-    return lambda usage: bool(_names(usage) & names) or (not usage.headword[1] and fold(usage.word) in bare)
+    names = {*map(fold, words), *(fold(own.name) for own in targets)}
+    with_pos = {fold(own.word): own for own in targets if own.pos}
+
+    def passes(usage: Usage) -> bool:
+        if not names.isdisjoint(_names(usage)):
+            return True
+        if not usage.headword[1] and (target := with_pos.get(fold(usage.word))):
+            raise ProbekitError(
+                f"{usage.where} has no part of speech, so it is not known if it is of {target.name}. Ask for "
+                f"'{target.word}', or fill in a column 'pos', as `probekit find --word {target.name}` does."
+            )
+        return False
+
+    return passes
 
 
 def only(words: Words, wanted: Sequence[str], corpus: str) -> Words:

@@ -12,31 +12,40 @@ from probekit.readers.paragraphs import Layout as Layout
 from probekit.readers.paragraphs import paragraphs_in
 from probekit.readers.tables import table_suffix
 from probekit.system import progress
-from probekit.system.files import UNFINISHED_SAVE, open_text
+from probekit.system.files import open_text
+from probekit.system.run_files import written_by_a_run
 
 #: A longer sentence is cut at white space.
 MAX_SENTENCE_CHARACTERS = 1500
 _BLOCK_CHARACTERS = 200_000
 NOT_PLAIN_TEXT = frozenset((
     ".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".htm",
-    ".html", ".xml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".toml", ".zip", ".tar", ".tgz", ".bz2",
-    ".xz", ".7z", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".npz", ".pkl", ".db", ".ini",
+    ".html", ".xml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".toml", ".zip", ".tar", ".tgz", ".rar",
+    ".7z", ".wav", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".npz", ".pkl", ".db", ".ini",
 ))  # fmt: skip
 
 
 def files_under(folder: Path) -> list[Path]:
-    """At any depth and in order, but for hidden files and an earlier run's tables and figures."""
+    """At any depth and in order, but for hidden files and those that an earlier run wrote."""
+    return _files_under(folder, set())
+
+
+def _files_under(folder: Path, results: set[Path]) -> list[Path]:
     with os.scandir(folder) as listing:
-        entries = {entry.name: entry for entry in listing if not entry.name.startswith(".")}
-    is_a_run = {"run.json", "report.html"} <= entries.keys() or (folder / UNFINISHED_SAVE).exists()
-    ours = ("tables", "figures") if is_a_run else ()
+        entries = {entry.name: entry for entry in listing if not is_hidden(entry.name)}
+    results = results | {folder / name for name in written_by_a_run(folder)}
     files = []
     for name, entry in sorted(entries.items()):
-        if entry.is_file():
+        if entry.is_dir(follow_symlinks=False):
+            files += _files_under(folder / name, results)
+        elif entry.is_file() and folder / name not in results:
             files.append(folder / name)
-        elif entry.is_dir(follow_symlinks=False) and name not in ours:
-            files += files_under(folder / name)
     return files
+
+
+def is_hidden(name: str) -> bool:
+    """As are Word's lock files, and what a Mac adds to a zip."""
+    return name.startswith((".", "~$", "__MACOSX"))
 
 
 def text_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:

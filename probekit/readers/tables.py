@@ -6,21 +6,28 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from probekit.components import plain
 from probekit.errors import ProbekitError, Unavailable, suggest
+from probekit.readers.headers import SEPARATORS as SEPARATORS
+from probekit.readers.headers import Shape, are_headings, shape_of
+from probekit.readers.json_tables import Record, is_one_value, json_lines, json_value
 from probekit.readers.workbooks import sheet_as_csv
 from probekit.system.files import open_text, read_bytes
+from probekit.system.packed import archive_of, check_size, is_compressed, size_of, unpacked_name
+from probekit.system.paths import as_text
 
-SEPARATORS = "\t;,|"
 HEADER_WITHIN_LINES = 50
 MAX_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 1_000_000
 MISSING = ("NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL")
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
+_LINES_TO_JUDGE = 200
+OPENS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ def _as_text(value: Any) -> str:
 
 
 def table_suffix(path: Path) -> str:
-    stem, dot, suffix = path.name.lower().removesuffix(".gz").rpartition(".")
+    stem, dot, suffix = unpacked_name(path.name).lower().rpartition(".")
     return dot + suffix if stem else ""
 
 
@@ -87,16 +94,26 @@ class TableFile:
         self.path, self._stream = path, stream
         #: What was passed over, for the user to be told.
         self.notes = [] if notes is None else notes
+        #: What its rows' places call it.
+        self.name = as_text(path.name)
         #: Whether each row names its own columns, so that there is no header to find.
-        self.has_named_cells = table_suffix(path) in (".parquet", ".jsonl", ".ndjson", ".json")
+        self.has_named_cells = table_suffix(path) in (".parquet", ".jsonl", ".ndjson", ".json") or bool(
+            OPENS_AS_JSON.match(self._start(100))
+        )
 
     def header(self, required: Sequence[str]) -> tuple[int, str] | None:
         """The index of the first line that names the required columns, and its separator."""
-        for index, line in enumerate(islice(self._lines(), HEADER_WITHIN_LINES)):
+        for index, line in enumerate(list(islice(self._lines(), HEADER_WITHIN_LINES))):
             for separator in SEPARATORS:
-                if set(required) <= {_column_name(cell) for cell in line.split(separator)}:
+                cells = line.split(separator)
+                if set(required) <= set(map(_column_name, cells)) and not self._is_data(index, cells):
                     return index, separator
         return None
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        """Its header and first rows, as far as they can be told with no column's name."""
+        return None if self.has_named_cells else shape_of(list(islice(self._lines(), _LINES_TO_JUDGE)))
 
     def has(self, *columns: str) -> bool:
         if not self.has_named_cells:
@@ -104,10 +121,14 @@ class TableFile:
         return any(set(columns) <= row.cells.keys() for row in islice(self.rows(()), HEADER_WITHIN_LINES))
 
     def rows(self, required: Sequence[str]) -> Iterator[Row]:
+        """With no column required, a table with no header has `column 1` and so on."""
         if not self.has_named_cells:
             return self._delimited(required)
-        numbered = _json_lines(self.path, self._lines()) if self._stream else _parquet(self.path)
-        return records(str(self.path), numbered, required)
+        if not self._stream:
+            return records(self.name, _parquet(self.path), required)
+        if self._json_value is not None:
+            return records(self.name, enumerate(self._json_value, 1), required)
+        return records(self.name, json_lines(self.path, self._lines()), required)
 
     def headless(self) -> list[tuple[int, list[str]]]:
         """The numbered rows, less their empty cells, by the likeliest separator."""
@@ -116,13 +137,35 @@ class TableFile:
         rows = self._split(0, separator, separator != "\t" or self._tabs_are_quoted(0))
         return [(number, [cell.strip() for cell in cells if cell.strip()]) for number, cells in rows]
 
+    @cached_property
+    def _json_value(self) -> list[Record] | None:
+        start = self._start(2 * MAX_LINE_CHARACTERS)
+        may_be_one = table_suffix(self.path) not in (".jsonl", ".ndjson") or start.lstrip().startswith("[")
+        if not (self._stream and may_be_one and is_one_value(start)):
+            return None
+        self._stream.seek(0)
+        return json_value(self.path, self._stream, self.notes)
+
+    def _is_data(self, index: int, cells: Sequence[str]) -> bool:
+        """A row below the header may well hold the word "text"."""
+        if not index or are_headings(cells):
+            return False
+        return bool(self.shape and len(self.shape.headings) > 1 and self.shape.line < index)
+
+    def _start(self, characters: int) -> str:
+        if not self._stream:
+            return ""
+        self._stream.seek(0)
+        return self._stream.read(characters)
+
     def _lines(self) -> Iterator[str]:
         if self._stream:
             self._stream.seek(0)
             yield from bounded_lines(self._stream, self.path)
 
     def _delimited(self, required: Sequence[str]) -> Iterator[Row]:
-        if (header := self.header(required)) is None:
+        shape = None if required else self.shape
+        if (header := (shape.line, shape.separator) if shape else self.header(required)) is None:
             raise ProbekitError(
                 f"{self.path} has no header row with the columns {', '.join(required)} "
                 f"in its first {HEADER_WITHIN_LINES} lines. Add one, or check the spelling."
@@ -132,8 +175,11 @@ class TableFile:
         if title := next((line for line in above if line and not line.startswith("sep=")), None):
             self.notes.append(f"{self.path.name}: skipped what is above the header, from {title!r:.60}.")
         rows = self._split(skipped, separator, separator != "\t" or self._tabs_are_quoted(skipped))
-        names = _column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
-        width = max(index for index, name in enumerate(names) if name) + 1
+        if shape and not shape.headings:
+            names = [f"column {number}" for number in range(1, len(shape.rows[0]) + 1)]
+        else:
+            names = _column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
+        width = max((index for index, name in enumerate(names) if name), default=0) + 1
         for number, cells in rows:
             if not "".join(cells).strip() or [_column_name(cell) for cell in cells] == names:
                 continue
@@ -147,7 +193,7 @@ class TableFile:
                     f"{self.path}, row {number}: a quotation opens here and runs on through the rows below. "
                     'Put the text in double quotes, and write a quote inside it twice ("").'
                 )
-            yield _row(f"{self.path}, row {number}", names, cells)
+            yield _row(f"{self.name}, row {number}", names, cells)
 
     def _split(self, skipped: int, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
@@ -181,7 +227,7 @@ class TableFile:
 
 @contextmanager
 def open_table(path: Path, encoding: str = "utf-8", notes: list[str] | None = None) -> Iterator[TableFile]:
-    """Open a CSV, TSV, JSON Lines, Parquet or xlsx file. `notes` is told of anything that is passed over."""
+    """Open a CSV, TSV, JSON, Parquet or xlsx file. `notes` is told of anything that is passed over."""
     _check_is_a_table(path)
     if table_suffix(path) == ".xlsx":
         yield TableFile(path, sheet_as_csv(path, notes := [] if notes is None else notes), notes)
@@ -191,10 +237,17 @@ def open_table(path: Path, encoding: str = "utf-8", notes: list[str] | None = No
 
 
 def read_table(
-    path: Path, required: Sequence[str], encoding: str = "utf-8", notes: list[str] | None = None
+    path: Path,
+    required: Sequence[str],
+    encoding: str = "utf-8",
+    notes: list[str] | None = None,
+    name: str | None = None,
 ) -> Iterator[Row]:
+    """`name` is what the rows' places call the file, if its own name does not tell it from another."""
+
     def rows() -> Iterator[Row]:
         with open_table(path, encoding, notes) as table:
+            table.name = name or table.name
             yield from table.rows(required)
 
     check_table_file(path)
@@ -214,12 +267,12 @@ def find_header(path: Path, required: Sequence[str], encoding: str) -> tuple[int
 def check_table_file(path: Path) -> None:
     """For a table that is to be held in memory."""
     _check_is_a_table(path)
-    if path.stat().st_size > MAX_BYTES:
+    if size_of(path) > MAX_BYTES:
         raise ProbekitError(f"{path} is over the limit of {MAX_BYTES >> 30} GB for a table. Split it.")
 
 
 def _check_is_a_table(path: Path) -> None:
-    if not path.is_file():
+    if not path.is_file() and not archive_of(path):
         raise Unavailable(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
     if table_suffix(path) in (".xls", ".ods", ".numbers", ".docx"):
         raise ProbekitError(f"{path} is an office document. Save it as .xlsx or 'CSV UTF-8'.")
@@ -238,10 +291,10 @@ def records(
             yield _row(where, columns, record.values())
 
 
-def bounded_lines(stream: Any, path: Path) -> Iterator[str]:
-    while line := stream.readline(MAX_LINE_CHARACTERS + 1):
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise ProbekitError(f"{path} has a line over the limit of {MAX_LINE_CHARACTERS:,} characters.")
+def bounded_lines(stream: Any, path: Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
+    while line := stream.readline(limit + 1):
+        if len(line) > limit:
+            raise ProbekitError(f"{path} has a line over the limit of {limit:,} characters.")
         if "\0" in line:
             raise ProbekitError(f"{path} is not plain text. If it is UTF-16, add --encoding utf-16.")
         yield line
@@ -280,26 +333,16 @@ class _BrokenQuotes(ProbekitError):
     pass
 
 
-def _json_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            record = error
-        if not isinstance(record, dict):
-            raise ProbekitError(f"{path}, row {number}: each line must be one JSON object: {record!s:.80}")
-        yield number, record
-
-
 def _parquet(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
     import pyarrow
     import pyarrow.parquet
 
     try:
-        source = pyarrow.BufferReader(read_bytes(path)) if path.suffix.lower() == ".gz" else path
-        batches = pyarrow.parquet.ParquetFile(source).iter_batches(batch_size=1024)
+        is_packed = is_compressed(path) or archive_of(path)
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path)) if is_packed else path)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_size(path, sum(group.total_byte_size for group in groups), size_of(path))
+        batches = file.iter_batches(batch_size=1024)
         yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
     except (pyarrow.ArrowException, OSError) as error:
         raise ProbekitError(f"{path} cannot be read as Parquet: {error}") from None

@@ -4,14 +4,16 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
 from probekit.language.targets import identity
 from probekit.readers.guards import needs_guard
 from probekit.readers.offsets import Span, check_offsets, doubts_about_offsets, is_whole_word, locate, selects
-from probekit.readers.tables import Row, read_table, records
+from probekit.readers.tables import Row, open_table, read_table, records
 from probekit.system.files import user_path
 from probekit.tokens import fold
 from probekit.usage import Usage
@@ -49,6 +51,13 @@ def read_usages(
     if not usages:
         raise ProbekitError(f"There are no usages in {name}.")
     return usages
+
+
+def holds_usages(path: Path, encoding: str) -> bool:
+    """As opposed to text that is to be searched. A file that cannot be read is left to its reader."""
+    with suppress(ProbekitError), open_table(path, encoding) as table:
+        return table.has(*REQUIRED_COLUMNS) or table.has("text", "start", "end")
+    return False
 
 
 def usages_from_rows(
@@ -177,20 +186,20 @@ def _lost_its_guard(word: str, text: str, spans: tuple[Span, ...], language: str
     return needs_guard(text) and fit(tuple((start - 1, end - 1) for start, end in spans)) > fit(spans)
 
 
-def text_of(row: Row) -> str:
-    """The cell under `text`, once it is known to be whole."""
-    text = row.raw("text")
+def text_of(row: Row, column: str = "text") -> str:
+    """The cell that holds the text, once it is known to be whole."""
+    text = row.raw(column)
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise ProbekitError(f"{row.where}: the text holds half of a surrogate pair, which is no character.")
-    if "text" in row.cells:
-        _check_not_cut_short(row)
+    if column in row.cells:
+        _check_not_cut_short(row, column)
     return text
 
 
-def _check_not_cut_short(row: Row) -> None:
+def _check_not_cut_short(row: Row, column: str) -> None:
     """An unquoted comma in the text moves the rest of the sentence into the next column."""
     columns = list(row.cells)
-    for following in columns[columns.index("text") + 1 :][:1]:
+    for following in columns[columns.index(column) + 1 :][:1]:
         spilled = row.cells[following]
         if following != "word" and isinstance(spilled, str) and spilled[:1] == " " and " " in spilled.strip():
             raise ProbekitError(

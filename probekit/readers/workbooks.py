@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 from probekit.errors import ProbekitError
 from probekit.system.files import read_bytes
+from probekit.system.packed import check_zip
 
 #: A workbook cannot be streamed, so it is limited by its size once unpacked.
 MAX_UNPACKED_BYTES = 1 << 30
@@ -16,14 +17,13 @@ _OUR_HEADINGS = {"word", "words", "lemma", "text"}
 
 
 def sheet_as_csv(path: Path, notes: list[str]) -> TextIO:
-    """The first sheet that has one of our headings, or else the first with anything in it."""
+    """The first sheet that has one of our headings, or else the one with the most rows."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         packed = io.BytesIO(read_bytes(path))
-        if sum(member.file_size for member in zipfile.ZipFile(packed).infolist()) > MAX_UNPACKED_BYTES:
+        if check_zip(path, packed) > MAX_UNPACKED_BYTES:
             raise ProbekitError(f"{path} unpacks to over the limit of 1 GB for a workbook. Save it as CSV.")
-        packed.seek(0)
         book = CalamineWorkbook.from_filelike(packed)
         sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -32,7 +32,7 @@ def sheet_as_csv(path: Path, notes: list[str]) -> TextIO:
         ) from None
     text = io.StringIO(newline="")
     if sheets:
-        chosen = next(filter(_has_our_headings, sheets), sheets[0])
+        chosen = next(filter(_has_our_headings, sheets), max(sheets, key=lambda own: own.height))
         rows = chosen.to_python(skip_empty_area=False)
         # The last, empty cell shows the separator even where there is one column.
         csv.writer(text).writerows([*map(_as_shown, row), ""] for row in rows)

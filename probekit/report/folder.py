@@ -2,68 +2,86 @@
 
 import json
 import os
-import re
 import shutil
 import tempfile
-from collections import defaultdict
+import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
 from probekit.results import Result
 from probekit.system import progress
-from probekit.system.files import UNFINISHED_SAVE, file_digest, replacing
+from probekit.system.files import UNFINISHED_SAVE, digest, file_digest, replacing, user_path
+from probekit.system.run_files import PLAIN_NAME, RECORD, earlier_record, written_by_a_run
 
-_RECORD = "run.json"
-_SCRATCH = ".writing-"
-_PLAIN_NAME = re.compile(r"((tables|figures)/)?\w[\w.-]*")
-#: For each file that probekit wrote, the hashes that it may have.
-Ours = Mapping[str, Collection[str]]
+_SCRATCH = ".probekit-writing-"
 
 
 def check_folder(folder: Path, inputs: Collection[Path] = (), recipe: str | None = None) -> None:
     """Refuse, before any work is done, a folder that results could not go to."""
-    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
-    if not existing.is_dir():
-        raise ProbekitError(f"{existing} is a file, so results cannot go to {folder}. Choose another --out.")
-    if not os.access(existing, os.W_OK):
-        raise ProbekitError(f"{existing} cannot be written to. Choose another --out.")
+    _check_writable(folder)
     # Another recipe may well write other files, and leave an input alone.
-    is_a_rerun = recipe and _earlier_record(folder).get("name") == recipe
-    names = [name for name in _ours(folder) if is_a_rerun or (folder / name).resolve() not in inputs]
-    _refuse_to_overwrite(folder, [_RECORD, "report.html", *names], inputs)
+    is_a_rerun = recipe and earlier_record(folder).get("name") == recipe
+    names = [
+        name for name in written_by_a_run(folder) if is_a_rerun or (folder / name).resolve() not in inputs
+    ]
+    _refuse_to_overwrite(folder, [RECORD, "report.html", *names], inputs)
 
 
 def write_folder(
     folder: Path, result: Result, record: Mapping[str, Any], inputs: Collection[Path] = ()
 ) -> Path:
     """An earlier run's files are replaced. `inputs`, which are resolved paths, and all others are left."""
-    inputs = {*inputs, *(Path(path) for about in record["corpora"].values() for path in about["sha256"])}
-    check_folder(folder, inputs)
+    read = (path for about in record["corpora"].values() for path in about["sha256"])
+    inputs = {*inputs, *(user_path(path).resolve() for path in read)}
+    _check_writable(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for abandoned in folder.glob(f"{_SCRATCH}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as name:
-            scratch = Path(name)
+        with _scratch_in(folder) as scratch:
+            check_folder(folder, inputs)
             hashes = {own: _write(scratch, own, parts) for own, parts in _contents(result, record)}
             listed = {**record, "findings": list(result.findings), "files": hashes}
             text = json.dumps(listed, indent=2, ensure_ascii=False, default=repr)
-            (scratch / _RECORD).write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
+            (scratch / RECORD).write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
             _refuse_to_overwrite(folder, hashes, inputs)
-            _move_in(scratch, folder, {**hashes, _RECORD: file_digest(scratch / _RECORD)}, inputs)
+            _move_in(scratch, folder, {**hashes, RECORD: file_digest(scratch / RECORD)}, inputs)
     except OSError as error:
         raise ProbekitError(
-            f"Results cannot be written to {folder}: {error.strerror}. The vectors are cached, "
+            f"Results cannot be written to {folder}: {error.strerror or error}. The vectors are cached, "
             "so running again is quick."
         ) from None
     return (folder / "report.html").absolute()
 
 
+def _check_writable(folder: Path) -> None:
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    if not existing.is_dir():
+        raise ProbekitError(f"{existing} is a file, so results cannot go to {folder}. Choose another --out.")
+    if not os.access(existing, os.W_OK):
+        raise ProbekitError(f"{existing} cannot be written to. Choose another --out.")
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    """Runs that save to one folder take turns, so any scratch folder there was left by one that died."""
+    from filelock import FileLock
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = Path(tempfile.gettempdir()) / f"probekit-{digest(folder.resolve(), Path.home())[:32]}.lock"
+    with FileLock(lock):
+        for abandoned in folder.glob(f"{_SCRATCH}{'[0-9a-f]' * 32}"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        scratch = folder / f"{_SCRATCH}{uuid.uuid4().hex}"
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
 def _write(folder: Path, name: str, parts: Iterable[str | bytes]) -> str:
-    if not _PLAIN_NAME.fullmatch(name):
+    if not PLAIN_NAME.fullmatch(name):
         raise ProbekitError(f"The experiment's file name {name!r} is not a plain one.")
     (folder / name).parent.mkdir(exist_ok=True)
     with (folder / name).open("wb") as stream:
@@ -75,11 +93,11 @@ def _write(folder: Path, name: str, parts: Iterable[str | bytes]) -> str:
 
 def _move_in(scratch: Path, folder: Path, hashes: Mapping[str, str], inputs: Collection[Path]) -> None:
     """Wherever this stops, the next run knows each file for its own, and no record is of other files."""
-    earlier = _ours(folder)
+    earlier = written_by_a_run(folder)
     either = {name: [*earlier.get(name, ()), hashes.get(name)] for name in {**earlier, **hashes}}
     with replacing(folder / UNFINISHED_SAVE) as marker:
         marker.write_text(json.dumps(either), encoding="utf-8")
-    for name in (_RECORD, *(earlier.keys() - hashes.keys())):
+    for name in (RECORD, *(earlier.keys() - hashes.keys())):
         if (folder / name).resolve() not in inputs:
             (folder / name).unlink(missing_ok=True)
     for name in hashes:
@@ -103,27 +121,8 @@ def _contents(result: Result, record: Mapping[str, Any]) -> Iterator[tuple[str, 
     yield "report.html", [page.render(result, record, drawings)]
 
 
-def _earlier_record(folder: Path) -> Mapping[str, Any]:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        record = json.loads((folder / _RECORD).read_bytes())
-        if "probekit-core" in record["versions"] and isinstance(record["files"], dict):
-            return dict(record)
-    return {}
-
-
-def _ours(folder: Path) -> Ours:
-    """What the last run wrote here, and what an interrupted one may have."""
-    hashes: dict[str, list[str]] = defaultdict(list)
-    with suppress(OSError, ValueError, TypeError):
-        hashes.update(json.loads((folder / UNFINISHED_SAVE).read_bytes()))
-    if record := _earlier_record(folder):
-        for name, sha in {**record["files"], _RECORD: file_digest(folder / _RECORD)}.items():
-            hashes[name].append(sha)
-    return {name: own for name, own in hashes.items() if _PLAIN_NAME.fullmatch(name)}
-
-
 def _refuse_to_overwrite(folder: Path, names: Iterable[str], inputs: Collection[Path]) -> None:
-    ours = _ours(folder)
+    ours = written_by_a_run(folder)
     for name in names:
         if not (path := folder / name).exists():
             continue

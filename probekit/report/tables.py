@@ -7,13 +7,18 @@ from typing import Any
 
 import pandas as pd
 
-from probekit.readers.guards import needs_guard
+from probekit.readers.guards import ACTIVE, defused, needs_guard
 from probekit.report.cells import each_shown_row, numeric_columns
 from probekit.report.text import printable
 
 _ROWS_AT_ONCE = 20_000
 _LONGEST_UNWRAPPED = 40
 _ROWS_ON_A_PAGE = 40
+_NEEDS_CARE = re.compile(f"{ACTIVE}|[,\t]")
+#: pandas quotes a cell that holds a line break, and has no other way to be asked.
+_FORCES_QUOTES = "\n\ufdd0"
+#: TeX would join these into a dash or a quotation mark.
+_LIGATURE = re.compile(r"([-',])(?=\1)")
 _LATEX = str.maketrans(
     {special: f"\\{special}" for special in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -36,8 +41,15 @@ def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> st
                 safe[["start", "end"]] = frame[["start", "end"]].add(risky.astype(int), axis=0)
                 if "rest" in frame:
                     safe["rest"] = frame.rest.where(~risky, frame.rest.map(_moved_on, na_action="ignore"))
-    names = [f"'{name}" if needs_guard(name) else name for name in frame.columns]
-    return str(safe.to_csv(sep=separator, index=False, header=header and names, lineterminator="\r\n"))
+        safe[column] = safe[column].astype(object).map(_inert)
+    names = [_inert(f"'{name}" if needs_guard(name) else name) for name in frame.columns]
+    text = safe.to_csv(sep=separator, index=False, header=header and names, lineterminator="\r\n")
+    return str(text).replace(_FORCES_QUOTES, "")
+
+
+def _inert(cell: Any) -> Any:
+    """Quoted if it holds any separator, since a spreadsheet may split on more than the file's own."""
+    return defused(cell) + _FORCES_QUOTES if isinstance(cell, str) and _NEEDS_CARE.search(cell) else cell
 
 
 def csv_parts(frame: pd.DataFrame) -> Iterator[str]:
@@ -78,7 +90,7 @@ def latex_lines(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> Iterator[st
     aligns = ["r" if n else paragraph if w else "l" for n, w in zip(numeric, wraps, strict=True)]
 
     def line(cells: list[str]) -> str:
-        escaped = [cell.translate(_LATEX).replace("--", "-{}-") for cell in cells]
+        escaped = [_LIGATURE.sub(r"\1{}", cell.translate(_LATEX)) for cell in cells]
         signed = [f"${c}$" if n and c.startswith("-") else c for c, n in zip(escaped, numeric, strict=True)]
         return " & ".join(signed) + " \\\\\n"
 

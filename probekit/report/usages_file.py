@@ -1,6 +1,5 @@
 """Writing a usages file of any length."""
 
-import gzip
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,12 +14,14 @@ from probekit.readers.tables import table_suffix
 from probekit.report.tables import to_csv
 from probekit.system.files import file_digest, replacing
 from probekit.system.folders import digests_folder
+from probekit.system.packed import is_compressed
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 
 
 def check_destination(path: Path, inputs: Sequence[Path]) -> None:
-    if table_suffix(path) not in _SUFFIXES or path.is_dir() or path.name.lower().endswith(".parquet.gz"):
+    is_packed_twice = table_suffix(path) == ".parquet" and is_compressed(path)
+    if table_suffix(path) not in _SUFFIXES or path.is_dir() or is_packed_twice:
         raise ProbekitError(f"--out {path}: give a file name that ends in {', '.join(_SUFFIXES)}.")
     if path.resolve() in inputs:
         raise ProbekitError(f"--out {path}: that is one of the inputs. Choose another name.")
@@ -42,12 +43,14 @@ def named_columns(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame
 
 def write_usages(frames: Iterable[pd.DataFrame], names: Mapping[str, str], path: Path) -> None:
     """`names` gives the columns, and need not be complete until the last frame has come."""
-    with tempfile.TemporaryFile() as spool:
+    from xopen import xopen
+
+    compression: Any = path.suffix.lower()[1:] if is_compressed(path) else None
+    with replacing(path) as scratch, tempfile.TemporaryFile(dir=path.parent) as spool:
         sizes = [spool.write(pickle.dumps(frame)) for frame in frames]
         spool.seek(0)
         parts = (named_columns(pickle.load(spool), names) for _ in sizes)
-        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-        with replacing(path) as scratch, opener(scratch, "wb") as stream:
+        with xopen(scratch, "wb", threads=0, format=compression) as stream:
             if table_suffix(path) == ".parquet":
                 _write_parquet(parts, list(names.values()), stream)
             else:

@@ -1,20 +1,20 @@
 """Opening, replacing and hashing files, with errors that a user can act on."""
 
-import codecs
-import gzip
 import hashlib
+import io
 import json
 import os
 import time
 import uuid
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import TextIO
 
-from probekit.errors import ProbekitError, Unavailable
-from probekit.system.folders import digests_folder
+from probekit.errors import ProbekitError
+from probekit.system.encodings import encoding_of, first_bad_byte
+from probekit.system.folders import DATA_VARIABLE, data_folder, digests_folder
+from probekit.system.packed import open_bytes
 
 #: Lies in a run's folder while its files are being replaced.
 UNFINISHED_SAVE = ".unfinished-save.json"
@@ -23,52 +23,24 @@ _REMEMBER_DIGESTS_FROM_BYTES = 16 << 20
 
 @contextmanager
 def open_text(path: Path, encoding: str = "utf-8", newline: str | None = None) -> Iterator[TextIO]:
-    """Open a user's text file, gzipped or not."""
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-        "".encode(codec)
-    except LookupError:
-        raise ProbekitError(f"'{encoding}' is no known encoding. Try cp1252, latin-1 or utf-16.") from None
-    try:
-        with opener(path, "rt", encoding=codec, newline=newline) as stream:
-            yield stream
-    except FileNotFoundError:
-        raise Unavailable(f"{path} does not exist. Check the path.") from None
-    except UnicodeError as error:
-        with opener(path, "rb") as raw:
-            place = _first_bad_byte(raw, encoding) or error
-        raise ProbekitError(
-            f"{path} is not {encoding} text: {place}. Save it as UTF-8, or name its encoding with --encoding "
-            "(Excel on Windows writes cp1252, and utf-16 for 'Unicode text')."
-        ) from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise ProbekitError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    """Open a user's text file, packed or not. `encoding` is for one that does not show its own."""
+    with open_bytes(path) as stream:
+        encoding = encoding_of(stream, encoding)
+        text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, newline=newline)
+        try:
+            yield text
+        except UnicodeError as error:
+            stream.seek(0)
+            raise ProbekitError(
+                f"{path} is not {encoding} text: {first_bad_byte(stream, encoding) or error}. Save it as "
+                "UTF-8, or name its encoding with --encoding (Excel on Windows writes cp1252)."
+            ) from None
 
 
 def read_bytes(path: Path) -> bytes:
-    """A whole file, gzipped or not."""
-    try:
-        return gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
-    except (OSError, EOFError, zlib.error) as error:
-        raise ProbekitError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-
-
-def _first_bad_byte(raw: BinaryIO, encoding: str) -> str | None:
-    """A stream's own error counts from the start of its buffer, and not of the file."""
-    decoder, read, line = codecs.getincrementaldecoder(encoding)(), 0, 1
-    try:
-        while block := raw.read(1 << 16):
-            read += len(block)
-            line += decoder.decode(block).count("\n")
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
-        offset = read - len(error.object) + error.start
-        return f"line {line} has the byte 0x{error.object[error.start]:02X}, at offset {offset}"
-    except UnicodeError:
-        pass
-    return None
+    """A whole file, packed or not."""
+    with open_bytes(path) as stream:
+        return stream.read()
 
 
 @contextmanager
@@ -79,13 +51,20 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        # An error in writing, such as a full disk, names no file.
+        if error.errno and error.filename in (None, str(scratch)):
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
     """A path as a user typed it. Unlike pathlib's, this leaves an unknown `~name` as it is."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    typed = Path(os.path.expanduser(path))  # noqa: PTH111
+    # A run's record names the data folder so.
+    return data_folder().joinpath(*typed.parts[1:]) if typed.parts[:1] == (f"${DATA_VARIABLE}",) else typed
 
 
 def digest(*parts: object) -> str:

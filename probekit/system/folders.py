@@ -5,9 +5,11 @@ from pathlib import Path
 
 import platformdirs
 
+DATA_VARIABLE = "PROBEKIT_DATA"
+
 
 def data_folder() -> Path:
-    return _folder("PROBEKIT_DATA", platformdirs.user_data_dir("probekit"))
+    return _folder(DATA_VARIABLE, platformdirs.user_data_dir("probekit"))
 
 
 def cache_folder() -> Path:

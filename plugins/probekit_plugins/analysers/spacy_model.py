@@ -7,11 +7,13 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
-from probekit import ProbekitError, Provenance, Token, Unavailable, option
+from probekit import ProbekitError, Provenance, Token, option
 from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_known, lemmas_of
+from probekit.language.homographs import is_homograph
 from probekit.language.sentences import split_sentences
 from probekit.language.words import tokenise
 from probekit.tokens import UNSPACED, fold
+from probekit_plugins.analysers.spacy_files import find
 
 _PARTICLE_RELATIONS = ("prt", "svp", "compound:prt")
 #: A form that no dictionary has is taken to keep this many of its lemma's first letters.
@@ -20,7 +22,9 @@ _STEM_LETTERS = 3
 
 @dataclass
 class SpacyModel:
-    model: str = option(doc="An installed model, such as en_core_web_sm, or its folder.", may_be_path=True)
+    model: str = option(
+        doc="A language's code, a model such as en_core_web_sm, or its folder.", may_be_path=True
+    )
 
     @property
     def languages(self) -> Sequence[str]:
@@ -31,7 +35,7 @@ class SpacyModel:
         return bool(self._pipeline.has_pipe("parser"))
 
     def prepare(self, download: bool) -> None:
-        _ = self._pipeline
+        _ = self._pipeline if download else find(self.model, download=False)
 
     def provenance(self) -> Provenance:
         about = self._pipeline.meta if "_pipeline" in vars(self) else None
@@ -81,17 +85,11 @@ class SpacyModel:
 
     @cached_property
     def _pipeline(self) -> Any:
+        import spacy
+
         try:
-            import spacy
-        except ImportError:
-            raise Unavailable("spaCy is not installed. Run: pip install 'probekit-core[spacy]'") from None
-        try:
-            return spacy.load(self.model, exclude=["ner"])
-        except OSError:
-            raise Unavailable(
-                f"spaCy has no model '{self.model}' here. Get it with: python -m spacy download {self.model}"
-            ) from None
-        except (AttributeError, ImportError, ValueError) as error:
+            return spacy.load(find(self.model, download=True), exclude=["ner"])
+        except (AttributeError, ImportError, OSError, ValueError) as error:
             raise ProbekitError(f"spaCy cannot load '{self.model}': {error}") from None
 
 
@@ -116,6 +114,8 @@ def _lemmas(word: Any, language: str) -> tuple[str, ...]:
     lemma = word.lemma_.partition("+")[0] if language == "ko" else word.lemma_
     if not has_lemmas(language) or not word.is_alpha:
         return (lemma,) if lemma else ()
+    if language == "en" and word.tag_ in ("JJ", "NN") and is_homograph(word.text):
+        return (word.lower_,)
     likely, unlikely = lemmas_of(word.text, language, word.is_sent_start)
     if language in CAPITALISES_NOUNS:
         is_noun = word.pos_ in ("NOUN", "PROPN")

@@ -7,9 +7,11 @@ from itertools import chain
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
+from probekit.readers.guards import as_it_was
 from probekit.readers.tables import read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
 from probekit.readers.where import Where
+from probekit.system.paths import short_names
 from probekit.tokens import language_code
 
 
@@ -36,11 +38,17 @@ class UsagesFile:
         self._notes = [*notes, *where.outcome()]
 
     def provenance(self) -> Provenance:
-        return Provenance(self._notes, self.path)
+        return Provenance(self._notes, self.path, formats={"usages": list(short_names(self.path).values())})
 
     def _read(self, notes: list[str]) -> Iterator[Usage]:
-        rows = (row for path in self.path for row in read_table(path, REQUIRED_COLUMNS, self.encoding, notes))
-        usages = usages_from_rows(rows, self.language, notes)
+        paths = {name: path for path, name in short_names(self.path).items()}
+        tables = (
+            read_table(path, REQUIRED_COLUMNS, self.encoding, notes, name) for name, path in paths.items()
+        )
+        usages = (
+            as_it_was(usage, paths[usage.source.rpartition(", ")[0]])
+            for usage in usages_from_rows(chain.from_iterable(tables), self.language, notes)
+        )
         if not (first := next(usages, None)):
             raise ProbekitError(f"There are no usages in {self.path[0]}.")
         return chain([first], usages)

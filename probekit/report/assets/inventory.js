@@ -73,7 +73,9 @@ class WordSenses {
 
   // `rows` are this word's lines of the file, each without its first cell. A proposal counts once it is accepted.
   lines(rows) {
-    const cells = this.names.map((name) => `"${(/^[=+@-]/.test(name) ? "'" : "") + name.replaceAll('"', '""')}",`);
+    // As in guards.py: no spreadsheet splits on this semicolon, and so none finds a formula after it.
+    const defused = (name) => name.replace(/;(?="?(?:=|[+@-][\w(]))/g, "\u037e");
+    const cells = this.names.map((name) => `"${(/^'*\s*[=+@-]/.test(name) ? "'" : "") + defused(name).replaceAll('"', '""')}",`);
     return this.groups.flatMap((group, usage) => (this.isProposed[group] ? [] : [cells[group] + rows[usage]]));
   }
 }

@@ -1,1 +1,4 @@
-"""The formats of running text. Each module has a function `read`, from a file to its passages."""
+"""The formats of running text.
+
+Each module has `read`, from a file to its passages, and `fits`, which tells its files by how they start.
+"""

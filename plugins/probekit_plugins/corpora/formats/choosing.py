@@ -1,53 +1,113 @@
 """Which files make up a corpus, and the format of each."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Literal
 
 from probekit import ProbekitError, Unavailable
 from probekit.present.wording import count_of, listed
-from probekit.readers.sentences import NOT_PLAIN_TEXT, files_under
+from probekit.readers.sentences import NOT_PLAIN_TEXT, files_under, is_hidden
 from probekit.readers.tables import TABLE_SUFFIXES, table_suffix
-from probekit_plugins.corpora.formats import conllu, documents, markup, plain, tei, vertical
-from probekit_plugins.corpora.formats.passages import Passage, Reading
+from probekit.readers.usages import holds_usages
+from probekit.system.packed import is_archive, members, unpacked_name
+from probekit_plugins.corpora.formats import (
+    coha,
+    concordance,
+    conllu,
+    documents,
+    gutenberg,
+    numbered,
+    plain,
+    subtitles,
+    tagged,
+    tei,
+    vertical,
+    web_pages,
+    word_files,
+    xml_files,
+)
+from probekit_plugins.corpora.formats.passages import Reading
+from probekit_plugins.corpora.formats.start import Start
 
-Format = Literal["auto", "plain", "documents", "conllu", "vertical", "tei", "html"]
-READERS: dict[str, Callable[[Path, Reading], Iterator[Passage]]] = {
-    "plain": plain.read,
-    "documents": documents.read,
-    "conllu": conllu.read,
-    "vertical": vertical.read,
-    "tei": tei.read,
-    "html": markup.read,
+Format = Literal[
+    "auto", "plain", "documents", "concordance", "conllu", "vertical", "tagged", "numbered", "coha",
+    "gutenberg", "subtitles", "docx", "tei", "html", "xml",
+]  # fmt: skip
+#: In the order in which they are tried on a file that is saved as plain text.
+FORMATS: dict[str, ModuleType] = {
+    "tei": tei,
+    "html": web_pages,
+    "subtitles": subtitles,
+    "conllu": conllu,
+    "vertical": vertical,
+    "tagged": tagged,
+    "xml": xml_files,
+    "numbered": numbered,
+    "coha": coha,
+    "concordance": concordance,
+    "documents": documents,
+    "gutenberg": gutenberg,
+    "plain": plain,
+    "docx": word_files,
 }
-_BY_SUFFIX = {
-    **dict.fromkeys(TABLE_SUFFIXES, "documents"),
-    **dict.fromkeys((".conllu", ".conllup", ".conll"), "conllu"),
+#: For each kind of file, the formats that it may have. It has the last, unless another fits.
+_CANDIDATES = {
+    "conllu": ["conllu"],
+    "conll": ["conllu", "vertical"],
+    "vertical": ["vertical"],
+    "text": [name for name in FORMATS if name != "docx"],
+    "subtitles": ["subtitles"],
+    "xml": ["tei", "html", "vertical", "xml"],
+    "html": ["html"],
+    "tabs": ["vertical", "concordance", "documents"],
+    "table": ["concordance", "documents"],
+    "json": ["concordance", "documents"],
+    "docx": ["docx"],
+}
+_KINDS = {
+    **dict.fromkeys(TABLE_SUFFIXES, "table"),
+    **dict.fromkeys((".conllu", ".conllup"), "conllu"),
     **dict.fromkeys((".vert", ".vrt", ".vertical"), "vertical"),
-    **dict.fromkeys((".xml", ".tei"), "tei"),
+    **dict.fromkeys((".xml", ".tei"), "xml"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".srt", ".vtt", ".sbv", ".ass", ".ssa", ".sub"), "subtitles"),
+    **{".conll": "conll", ".tsv": "tabs", ".json": "json", ".docx": "docx"},
 }
-#: In a folder with several formats, the first of these groups that it has is the corpus.
-_PRECEDENCE = (("conllu", "vertical"), ("plain",), ("tei",), ("html",), ("documents",))
+#: A folder often holds one text in several formats. The first of these groups that it has is the corpus.
+_PRECEDENCE = (
+    ("conllu", "conll", "vertical"),
+    ("text", "subtitles"),
+    ("xml",),
+    ("html",),
+    ("table", "tabs"),
+    ("docx",),
+    ("json",),
+    ("archive",),
+)
+#: What comes with a corpus and is no part of it. The Leipzig corpora keep their indexes in such files.
+_ABOUT_THE_CORPUS = re.compile(
+    r"(readme|licen[cs]e|copying)(?![a-z])|.*_\d+[km]-(words|sources|co_[ns]|inv_(w|so)|meta|import)\.", re.I
+)
 
 
 def choose_files(
-    paths: Sequence[Path], wanted: Format, others: Sequence[Path | None], notes: list[str]
-) -> dict[Path, str]:
-    """Each file with its format. `others`, such as the word list, are no part of a folder's text."""
-    files: dict[Path, str] = {}
+    paths: Sequence[Path], wanted: Format, others: Sequence[Path | None], reading: Reading
+) -> list[Path]:
+    """`others`, such as the word list, are no part of a folder's text."""
+    files: list[Path] = []
     passed_over: list[Path] = []
     for path in paths:
         if not path.exists():
             raise Unavailable(f"{path} does not exist. Check the path.")
-        if path.is_dir():
-            inside = [file for file in files_under(path) if file not in others]
-            format, own = _in_a_folder(path, inside, wanted)
-            files |= dict.fromkeys(own, format)
-            passed_over += [file for file in inside if file not in files] if len(own) < len(inside) else []
-        elif format := _format_of(path) if wanted == "auto" else wanted:
-            files[path] = format
+        if path.is_dir() or is_archive(path):
+            inside = [file for file in _files_in(path) if file not in others]
+            files += _in_a_folder(path, inside, wanted, reading.encoding)
+            passed_over += inside
+        elif _kind_of(path) or wanted != "auto":
+            files.append(path)
         else:
             raise ProbekitError(
                 f"{path} is not plain text, nor another format that is read. Save it as .txt."
@@ -55,33 +115,73 @@ def choose_files(
     if not files:
         kind = "text" if wanted in ("auto", "plain") else wanted
         raise Unavailable(f"There are no {kind} files in {listed(paths)}.")
-    if passed_over:
-        notes.append(
-            f"Passed over {count_of(len(passed_over), 'file')} of other kinds, such as {passed_over[0].name}."
+    chosen = dict.fromkeys(files)
+    archives = {parent for file in chosen for parent in file.parents}
+    if names := [file.name for file in passed_over if file not in chosen and file not in archives]:
+        reading.notes.append(
+            f"Passed over {count_of(len(names), 'file')} of other kinds: {listed(names, 3)}."
         )
-    return files
+    return list(chosen)
 
 
-def _format_of(path: Path) -> str:
+def format_of(path: Path, reading: Reading) -> str:
+    """By its suffix, and where that leaves a choice by how it starts."""
+    candidates = _CANDIDATES[_kind_of(path)]
+    if reading.columns and "vertical" in candidates:
+        return "vertical"
+    if reading.text_column and "documents" in candidates:
+        return "documents"
+    start = Start(path, reading.encoding)
+    *others, last = candidates
+    return next((name for name in others if FORMATS[name].fits(start)), last)
+
+
+def _files_in(path: Path) -> list[Path]:
+    if path.is_dir():
+        return files_under(path)
+    return [file for file in members(path) if not any(map(is_hidden, file.relative_to(path).parts))]
+
+
+def _kind_of(path: Path) -> str:
+    """It is empty for a file that holds no text that can be read."""
     suffix = table_suffix(path)
-    return _BY_SUFFIX.get(suffix, "" if suffix in NOT_PLAIN_TEXT else "plain")
+    return "archive" if is_archive(path) else _KINDS.get(suffix, "" if suffix in NOT_PLAIN_TEXT else "text")
 
 
-def _in_a_folder(folder: Path, files: Sequence[Path], wanted: Format) -> tuple[str, list[Path]]:
-    by_format: dict[str, list[Path]] = defaultdict(list)
-    for file in files:
-        by_format[_format_of(file)].append(file)
-    # An annotated file holds the text of its plain twin.
-    twins = {
-        file.with_name(file.name.replace(".ana.", ".")) for file in by_format["tei"] if ".ana." in file.name
-    }
-    by_format["tei"] = [file for file in by_format["tei"] if file not in twins]
+def _in_a_folder(folder: Path, files: Sequence[Path], wanted: Format, encoding: str) -> list[Path]:
+    by_kind = _by_kind(files, encoding)
     if wanted != "auto":
-        return wanted, by_format[wanted] or by_format["plain"]
-    has = {format for format, own in by_format.items() if format and own}
-    if has - {"plain"} and all(f.name.upper().startswith(("README", "LICEN")) for f in by_format["plain"]):
-        has.discard("plain")
-    chosen = next((sorted(has.intersection(group)) for group in _PRECEDENCE if has.intersection(group)), [""])
-    if len(chosen) > 1:
-        raise ProbekitError(f"{folder} holds several formats. Name one, as in {chosen[0]}:{folder}.")
-    return chosen[0], by_format[chosen[0]] if chosen[0] else []
+        kinds = [kind for kind in by_kind if kind != "text" and wanted in _CANDIDATES.get(kind, ())]
+        surest = [kind for kind in kinds if _CANDIDATES[kind][-1] == wanted]
+        kinds = surest or kinds or ["text"]
+    else:
+        groups = ([kind for kind in group if kind in by_kind] for group in _PRECEDENCE)
+        kinds = next(filter(None, groups), [])
+        if {"conllu", "vertical"} <= set(kinds):
+            raise ProbekitError(f"{folder} holds several formats. Name one, as in --format conllu.")
+        # Those who keep their texts in Word often have a few as plain text too.
+        kinds += ["docx"] if "text" in kinds else []
+    chosen = _without_twins([file for kind in kinds for file in by_kind.get(kind, ())])
+    if kinds == ["archive"]:
+        return [file for own in chosen for file in _in_a_folder(own, _files_in(own), wanted, encoding)]
+    return [file for file in files if file in chosen]
+
+
+def _by_kind(files: Sequence[Path], encoding: str) -> dict[str, list[Path]]:
+    """Without what has been found or tagged in the text before, which would count it twice."""
+    texts = [file for file in files if _kind_of(file) and not _ABOUT_THE_CORPUS.match(file.name)]
+    by_kind: dict[str, list[Path]] = defaultdict(list)
+    for file in texts or filter(_kind_of, files):
+        if table_suffix(file) not in TABLE_SUFFIXES or not holds_usages(file, encoding):
+            by_kind[_kind_of(file)].append(file)
+    return by_kind
+
+
+def _without_twins(files: Sequence[Path]) -> dict[Path, None]:
+    """One file for each text, if it is there as X.ana.xml and X.xml, X.txt and X.docx, or X and X.gz."""
+    texts: dict[tuple[Path, str], Path] = {}
+    for file in sorted(files, key=lambda own: ".ana." not in own.name):
+        name, suffix = unpacked_name(file.name).replace(".ana.", "."), table_suffix(file)
+        is_an_export = suffix == ".txt" or _KINDS.get(suffix) in ("docx", "subtitles", "table", "tabs")
+        texts.setdefault((file.parent, name[: -len(suffix)] if is_an_export else name), file)
+    return dict.fromkeys(texts.values())

@@ -1,77 +1,112 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from probekit import ProbekitError
 from probekit.readers.tables import bounded_lines
 from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
+from probekit_plugins.corpora.formats.start import Start
 
-_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_TWO_TOKENS = re.compile(r"^1(\t[^\t\n]+){9}\n[12](-\d)?(\t[^\t\n]+){9}$|^# global.columns", re.M)
+_NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
 _MAX_TOKENS = 100_000
-Cells = dict[str, str]
+Token = Mapping[str, Any]
+
+
+def fits(start: Start) -> bool:
+    return "\t" in start.text and bool(_TWO_TOKENS.search(start.text))
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    names: Sequence[str] = _COLUMNS
     lasting: dict[str, str] = {}
-    own: dict[str, str] = {}
-    rows: list[Cells] = []
-    # A document's comments come before those of its first sentence.
-    opens_document, first_line = True, 0
     with reading.open(path) as stream:
-        for number, line in enumerate(chain(bounded_lines(stream, path), [""]), 1):
-            if rows and (line.startswith("#") or not line.strip()):
-                text = own.pop("text", "")
-                yield _sentence(rows, text, lasting | own, f"line {first_line}")
-                own, rows, opens_document = {}, [], False
-            if line.startswith("#"):
-                key, equals, value = (part.strip() for part in line[1:].partition("="))
-                key = key.lower().removeprefix("meta::")
-                if key in ("newdoc", "newdoc id", "newdoc_id"):
-                    lasting, opens_document = {DOCUMENT: value} if value else {}, True
-                elif key == "global.columns":
-                    names = value.split()
-                elif equals and not key.startswith("newpar"):
-                    opens_document &= key not in ("sent_id", "text")
-                    lasts = opens_document or key.startswith("newdoc ") or "meta::" in line[:10]
-                    if not lasts and key in lasting:
-                        # A key that sentences give for themselves was the first sentence's own.
-                        del lasting[key]
-                    (lasting if lasts else own)[key.removeprefix("newdoc ")] = value
-            elif line.strip():
-                cells = line.rstrip("\r\n").split("\t")
-                if len(cells) != len(names) or not cells[0][:1].isdigit() or len(rows) >= _MAX_TOKENS:
-                    fault = (
-                        f"{len(names)} tab-separated columns, with a number first, and this has {len(cells)}"
-                    )
-                    if len(rows) >= _MAX_TOKENS:
-                        fault = f"an empty line after each sentence, of at most {_MAX_TOKENS:,} tokens"
-                    raise ProbekitError(f"{path}, line {number}: CoNLL-U has {fault}.")
-                first_line = first_line if rows else number
-                rows.append(dict(zip(names, cells, strict=True)))
+        for index, (line, tokens) in enumerate(_sentences(bounded_lines(stream, path), path)):
+            comments = {key.lower(): value or "" for key, value in tokens.metadata.items()}
+            lasting, own = _metadata(comments, lasting, is_first=not index)
+            yield _passage(tokens, own.pop("text", ""), lasting | own, f"line {line}")
 
 
-def _sentence(rows: Sequence[Cells], text: str, meta: dict[str, str], place: str) -> Passage:
+def _sentences(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
+    """Each with the line of its first token. They are parsed one by one, so that an error has a place."""
+    from conllu import parse_token_and_metadata
+    from conllu.exceptions import ParseException
+
+    columns: Sequence[str] = _COLUMNS
+    # Left as text, since the features and the enhanced graph are slow to parse and are not needed.
+    as_text: dict[str, Any] = {name: lambda cells, at: cells[at] for name in ("feats", "deps", "misc")}
+    block: list[str] = []
+    first = 0
+    for number, line in enumerate(chain(lines, [""]), 1):
+        if first and (line.startswith("#") or not line.strip()):
+            try:
+                yield first, parse_token_and_metadata("".join(block), columns, as_text)
+            except ParseException as error:
+                raise ProbekitError(f"{path}, line {first} or below: this is no CoNLL-U. {error}.") from None
+            block, first = [], 0
+        if line.startswith("# global.columns"):
+            columns = line.partition("=")[2].lower().split()
+        elif line.strip():
+            block.append(line)
+        if line.strip() and not line.startswith("#"):
+            first = first or number
+            _check(line, len(columns), number - first, f"{path}, line {number}")
+
+
+def _check(line: str, columns: int, tokens: int, where: str) -> None:
+    if (found := line.count("\t") + 1) != columns:
+        raise ProbekitError(f"{where}: CoNLL-U has {columns} tab-separated columns, and this has {found}.")
+    if tokens >= _MAX_TOKENS:
+        raise ProbekitError(
+            f"{where}: a sentence has over {_MAX_TOKENS:,} tokens. Put an empty line after each."
+        )
+
+
+def _metadata(
+    comments: Mapping[str, str], lasting: Mapping[str, str], is_first: bool
+) -> tuple[dict[str, str], dict[str, str]]:
+    """What holds for the document from here on, and what holds for this sentence alone."""
+    lasting, own = dict(lasting), {}
+    # A document's comments come before those of its first sentence.
+    opens_document = is_first
+    for key, value in comments.items():
+        name = key.removeprefix("meta::").removeprefix("newdoc ")
+        if key in _NEW_DOCUMENT:
+            lasting, opens_document = {DOCUMENT: value} if value else {}, True
+        elif not key.startswith("newpar"):
+            opens_document &= key not in ("sent_id", "text")
+            if opens_document or name != key:
+                lasting[name] = value
+            else:
+                # A key that sentences give for themselves was the first sentence's own.
+                lasting.pop(name, None)
+                own[name] = value
+    return lasting, own
+
+
+def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: str) -> Passage:
     # An id such as 5.1 is a word that is not written, and 5-6 is one form for two words.
-    words = [row for row in rows if row["ID"].isdigit()]
-    position = {row["ID"]: at for at, row in enumerate(words)}
+    words = [token for token in tokens if isinstance(token["id"], int)]
+    position = {word["id"]: at for at, word in enumerate(words)}
     built, reached = SentenceBuilder(), 0
-    for row in rows:
-        first, _, last = row["ID"].partition("-")
-        if position.get(first) != len(built):
+    for token in tokens:
+        first, mark, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "", token["id"])
+        if mark == "." or position.get(first) != len(built):
             continue
         parts = words[len(built) : position.get(last, len(built)) + 1]
-        built.add(row["FORM"], [_word(part, position) for part in parts])
-        built.spaced = "SpaceAfter=No" not in row.get("MISC", "")
-        if (at := text.find(row["FORM"], reached, reached + len(row["FORM"]) + 3)) >= 0:
-            reached = at + len(row["FORM"])
+        built.add(form := token["form"], [_word(part, position) for part in parts])
+        built.spaced = "SpaceAfter=No" not in token.get("misc", "")
+        if (at := text.find(form, reached, reached + len(form) + 3)) >= 0:
+            reached = at + len(form)
             built.spaced = text[reached : reached + 1].isspace()
-    return built.passage(meta, place, linked=any(row.get("DEPREL", "_") != "_" for row in words))
+    return built.passage(meta, place, linked=any(word.get("deprel", "_") != "_" for word in words))
 
 
-def _word(row: Cells, position: dict[str, int]) -> Word:
-    universal, own = (row.get(name, "_").strip("_") for name in ("UPOS", "XPOS"))
-    verb = position.get(row.get("HEAD", "")) if row.get("DEPREL", "").endswith("prt") else None
-    return Word(row["FORM"], row.get("LEMMA", ""), universal or own, own, verb)
+def _word(token: Token, position: Mapping[int, int]) -> Word:
+    universal, own = ((token.get(name) or "").strip("_") for name in ("upos", "xpos"))
+    verb = position.get(token.get("head", 0)) if token.get("deprel", "").endswith("prt") else None
+    return Word(token["form"], token.get("lemma", ""), universal or own, own, verb)

@@ -1,21 +1,116 @@
-"""A table with a document in each row: the column `text`, and any others as its metadata."""
+"""A table with a document in each row: one column of prose, and any others as its metadata."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, pairwise
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
-from probekit.readers.paragraphs import paragraphs_in
-from probekit.readers.tables import open_table
+from probekit import ProbekitError
+from probekit.errors import suggest
+from probekit.present.wording import listed
+from probekit.readers.headers import shape_of, words_in
+from probekit.readers.tables import OPENS_AS_JSON, Row, open_table
 from probekit.readers.usages import text_of
+from probekit_plugins.corpora.formats import plain
 from probekit_plugins.corpora.formats.passages import Passage, Reading
-from probekit_plugins.corpora.formats.plain import remark_on_tags
+from probekit_plugins.corpora.formats.start import Start
+
+_ROWS_TO_JUDGE = 200
+#: A column holds prose if its cells have so many words on average.
+_LEAST_WORDS = 3
+#: A second such column is a rival, unless its cells are this many times shorter, as titles are.
+_SHORTER_BY = 3
+_REMOVED = ("[deleted]", "[removed]")
+#: Where Twitter keeps the whole of a tweet whose `text` is cut short.
+_WHOLE_TWEET = ("retweeted_status", "note_tweet", "extended_tweet", "full_text")
+
+
+def fits(start: Start) -> bool:
+    if OPENS_AS_JSON.match(start.text):
+        return bool(start.rows)
+    shape = shape_of(start.lines)
+    if not shape or not shape.rows or shape.share < 0.8:
+        return False
+    # Prose has commas too, but a space follows them. And a tab may only indent a paragraph.
+    if shape.headings:
+        is_a_table = f"{shape.separator} " not in start.lines[shape.line] and all(shape.headings[1:2])
+    else:
+        is_a_table = shape.separator == "\t" and not shape.line and all(row[0].strip() for row in shape.rows)
+    return is_a_table and any("text" in row.cells or _prose_columns([row]) for row in start.rows)
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with open_table(path, reading.encoding, reading.notes) as table:
-        for row in table.rows(["text"]):
-            text = remark_on_tags(text_of(row), path, reading).replace("\r\n", "\n").replace("\r", "\n")
-            if not text.strip() or row.is_missing("text"):
-                reading.dropped["rows with no text"] += 1
-                continue
-            for paragraphs in paragraphs_in([text], reading.language, reading.layout):
-                yield Passage(paragraphs, row.others("text"), row.where.rpartition(", ")[2])
+        named = (reading.text_column or "text").strip().lower()
+        if table.has_named_cells:
+            rows = table.rows(())
+        else:
+            rows = table.rows([named] if table.has(named) or not table.shape else ())
+        first = list(islice(rows, _ROWS_TO_JUDGE))
+        column = _text_column(first, path, reading) if first else named
+        for row in chain(first, rows):
+            yield from _passages(row, column, path, reading)
+
+
+def _passages(row: Row, column: str, path: Path, reading: Reading) -> Iterator[Passage]:
+    # In a transcript with no header, a line with no tab goes on from the last.
+    column = "column 1" if list(row.cells) == ["column 1"] else column
+    text, meta = text_of(row, column), row.others(column)
+    if column in ("text", "full_text") and not reading.text_column:
+        text = text_of(Row(row.where, {"text": whole})) if (whole := _whole_tweet(row.cells)) else text
+    if not text.strip() or row.is_missing(column) or text in _REMOVED:
+        reading.dropped["rows with no text"] += 1
+        return
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    yield from plain.passages([text], path, reading, meta, row.where.rpartition(", ")[2])
+
+
+def _whole_tweet(cells: Mapping[str, Any]) -> str | None:
+    for key in _WHOLE_TWEET:
+        own = cells.get(key)
+        if text := (_whole_tweet(own) or own.get("text")) if isinstance(own, dict) else own:
+            return text if isinstance(text, str) else None
+    return None
+
+
+def _text_column(rows: Sequence[Row], path: Path, reading: Reading) -> str:
+    names = list(dict.fromkeys(name for row in rows for name in row.cells))
+    if named := (reading.text_column or "").strip().lower():
+        if named not in names:
+            raise ProbekitError(f"--text-column: {path} has no column '{named}'. {suggest(named, names)}")
+        return named
+    prose = _prose_columns(rows)
+    # A column `text` may hold the name of a text.
+    if "text" in names and (
+        not prose or _words(rows, "text") >= min(_LEAST_WORDS, _words(rows, prose[0]) / 4)
+    ):
+        return "text"
+    if "word" in names:
+        raise ProbekitError(
+            f"{path} has a column 'word', as a usages file does, but none called 'text'. Rename the column "
+            "of sentences, or to search it name it with --text-column."
+        )
+    if len(prose) != 1:
+        fault = "has prose in several columns" if prose else "has no column of prose"
+        raise ProbekitError(f"{path} {fault}. Name one with --text-column: {listed(prose or names, 12)}.")
+    texts = [row.cells.get(prose[0]) for row in rows]
+    if sum(one == other for one, other in pairwise(texts)) > max(len(texts) / 2, 5):
+        raise ProbekitError(
+            f"{path} repeats each text of its column '{prose[0]}' in many rows, as a table of tokens does. "
+            f"Keep one row for each, or to count them all add --text-column '{prose[0]}'."
+        )
+    reading.remark(path, f"the text is taken from the column '{prose[0]}'. --text-column names another")
+    return prose[0]
+
+
+def _prose_columns(rows: Sequence[Row]) -> list[str]:
+    words = {name: _words(rows, name) for name in {name for row in rows for name in row.cells}}
+    least = max(_LEAST_WORDS, max(words.values(), default=0) / _SHORTER_BY)
+    return sorted((name for name in words if words[name] >= least), key=lambda name: (-words[name], name))
+
+
+def _words(rows: Sequence[Row], column: str) -> float:
+    """In a cell, on average. A title that many rows repeat counts once."""
+    cells = {cell for row in rows if isinstance(cell := row.cells.get(column), str)} - {"", *_REMOVED}
+    return mean(map(words_in, cells)) if cells else 0

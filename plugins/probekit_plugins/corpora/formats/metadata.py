@@ -7,6 +7,8 @@ from pathlib import Path
 from probekit import ProbekitError
 from probekit.present.wording import count_of, listed
 from probekit.readers.tables import check_table_file, open_table
+from probekit.system.packed import unpacked_name
+from probekit.system.paths import as_text
 from probekit.tokens import fold
 from probekit_plugins.corpora.formats.passages import DOCUMENT
 
@@ -29,7 +31,7 @@ class NamePattern:
         self._unfit: list[str] = []
 
     def of(self, path: Path) -> Meta:
-        name = "/".join(path.parts[-1 - self._pattern.count("/") :]).removesuffix(".gz")
+        name = as_text(unpacked_name("/".join(path.parts[-1 - self._pattern.count("/") :])))
         stem = name.removesuffix(Path(name).suffix)
         if found := self._regex.fullmatch(stem) or self._regex.fullmatch(name):
             return dict(zip(self._keys, found.groups(), strict=True))
@@ -88,7 +90,7 @@ class JoinedTable:
 def _names_of(path: Path) -> Sequence[str]:
     """From the fullest to the barest."""
     tails = [path.as_posix(), *("/".join(path.parts[-depth:]) for depth in (3, 2, 1))]
-    unpacked = [tail.removesuffix(".gz") for tail in tails]
+    unpacked = list(map(unpacked_name, tails))
     return [
         *tails,
         *unpacked,

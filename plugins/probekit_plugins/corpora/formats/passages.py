@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from probekit import Token
-from probekit.language.parts_of_speech import PARTICLE_TAGS, word_class
+from probekit.language.parts_of_speech import is_particle, word_class
 from probekit.readers.paragraphs import Layout, mended
 from probekit.system.files import open_text
+from probekit.system.packed import position_in
 
 #: The metadata key of a document's id, by which a table of metadata is joined.
 DOCUMENT = "document"
@@ -29,6 +30,8 @@ class Passage(NamedTuple):
     tokens: Sequence[Token] | None = None
     #: Whether its particles are linked to their verbs.
     linked: bool = False
+    #: Where a concordance has its node. Only a word that touches it is a usage.
+    node: tuple[int, int] | None = None
 
 
 @dataclass
@@ -39,6 +42,7 @@ class Reading:
     language: str | None
     layout: Layout
     columns: Sequence[str]
+    text_column: str | None = None
     notes: list[str] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
     #: The files that each remark holds for.
@@ -53,8 +57,7 @@ class Reading:
 
     def position(self) -> int:
         """How many bytes of the open file have been read."""
-        buffer = self.stream.buffer if self.stream else None
-        return int(getattr(buffer, "fileobj", buffer).tell()) if buffer else 0
+        return position_in(self.stream.buffer) if self.stream else 0
 
     def remark(self, path: Path, text: str) -> None:
         if path not in (paths := self.remarks.setdefault(text, []))[-1:]:
@@ -107,7 +110,7 @@ class SentenceBuilder:
         for at in kept:
             start, end, word = self._words[at]
             verb = None if word.verb is None else kept.get(word.verb)
-            if verb is None and not linked and (word.detail in PARTICLE_TAGS or word.pos in PARTICLE_TAGS):
+            if verb is None and not linked and (is_particle(word.detail) or is_particle(word.pos)):
                 verbs = (at for at in reversed(range(len(tokens))) if word_class(tokens[at].pos or "") == "v")
                 verb = next(verbs, None)
             tokens.append(Token(start, end, _lemmas(word), word.pos or None, verb))

@@ -1,39 +1,60 @@
-"""Plain text."""
+"""Plain text, and the scraps of HTML that get into it."""
 
+import html
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
+from html.entities import html5
+from itertools import islice
 from pathlib import Path
 
-from probekit.readers.paragraphs import paragraphs_in
+from probekit.readers.paragraphs import mended, paragraphs_in
 from probekit.readers.sentences import blocks_of
-from probekit_plugins.corpora.formats import conllu, markup, tei
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 
-_OPENS_WITH_MARKUP = re.compile(
-    r"\s*<(?:\?xml|!DOCTYPE|html|(\w+)[^<>]*>.*</\1>|\w+[^<>]*>\s*<\w)", re.I | re.S
+_LINES_AT_ONCE = 2000
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))*\s*/?"""
+_INLINE_TAG = re.compile(
+    rf"</?(?:a|b|i|u|em|strong|span|font|su[bp]|code|small|mark|del|img|cite|abbr){_ATTRIBUTES}>", re.I
 )
-_CONLLU_LINE = re.compile(r"^1(\t[^\t\n]+){9}\n[12](\t[^\t\n]+){9}$", re.M)
-_TAG = re.compile(r"</\w+>|<\w+ ?/>|<\w+ [\w:-]+=[^<>]{1,80}>|<(?:br|p)>", re.I)
+_BLOCK_TAG = re.compile(
+    rf"</?(?:p|br|hr|div|h[1-6]|li|[ou]l|blockquote|pre|table|tbody|t[rdh]|figure|figcaption){_ATTRIBUTES}>",
+    re.I,
+)
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with reading.open(path) as stream:
-        blocks = blocks_of(stream, path)
-        first = next(blocks, "")
-        if tei.is_tei(first[:5000]) and first.lstrip()[0] == "<":
-            yield from tei.read(path, reading)
-        elif "\t" in first[:2000] and _CONLLU_LINE.search(first, 0, 2000):
-            reading.remark(path, "the file holds CoNLL-U, and is read as that")
-            yield from conllu.read(path, reading)
-        elif _OPENS_WITH_MARKUP.match(first, 0, 5000):
-            yield from markup.passages(chain([first], blocks), path, reading)
-        else:
-            watched = (remark_on_tags(block, path, reading) for block in chain([first], blocks))
-            yield from map(Passage, paragraphs_in(watched, reading.language, reading.layout))
+        yield from passages(blocks_of(stream, path), path, reading)
 
 
-def remark_on_tags(text: str, path: Path, reading: Reading) -> str:
-    if "<" in text and _TAG.search(text):
-        reading.remark(path, "there is markup, such as HTML tags, in the text. It is read as part of it")
-    return text
+def passages(
+    blocks: Iterable[str], path: Path, reading: Reading, meta: Mapping[str, str] = {}, place: str = ""
+) -> Iterator[Passage]:
+    """From a text that comes in blocks cut anywhere."""
+    for paragraphs in paragraphs_in(blocks, reading.language, reading.layout):
+        whole = "\n".join(paragraphs)
+        if (cleaned := without_html(whole, path, reading)) != whole:
+            paragraphs = list(filter(None, map(str.strip, mended(cleaned).split("\n"))))
+        yield Passage(paragraphs, meta, place)
+
+
+def in_blocks(lines: Iterable[str]) -> Iterator[str]:
+    remaining = iter(lines)
+    while some := list(islice(remaining, _LINES_AT_ONCE)):
+        yield "".join(some) or "\n"
+
+
+def without_html(text: str, path: Path, reading: Reading) -> str:
+    """Only HTML's own tags and entities go, so that "x < 5" and "R&D;" stay."""
+    cleaned = _BLOCK_TAG.sub("\n", _INLINE_TAG.sub("", text)) if "<" in text else text
+    if cleaned != text:
+        reading.remark(path, "the text holds markup. Its HTML tags are left out")
+    return _ENTITY.sub(_character, cleaned) if "&" in cleaned else cleaned
+
+
+def _character(entity: re.Match[str]) -> str:
+    """A dump of social media may have escaped it twice."""
+    if entity[1] in html5 or entity[1].startswith("#"):
+        return html.unescape(f"&{entity[1]}")
+    return f"&{entity[1]}"

@@ -1,23 +1,20 @@
 """TEI, as plain paragraphs or with its words annotated."""
 
-import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from xml.etree.ElementTree import TreeBuilder
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from probekit import ProbekitError
 from probekit.readers.paragraphs import mended, one_line
-from probekit.readers.sentences import blocks_of
-from probekit.system.files import open_text
 from probekit.tokens import UNSPACED
 from probekit_plugins.corpora.formats import markup, tei_header
 from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
+from probekit_plugins.corpora.formats.start import Start
 
 _ROOT = re.compile(r"<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus|teiHeader)[\s>]")
-_DECLARED_ENCODING = re.compile(r"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)")
 #: Their attributes are metadata. All but a division are documents too.
 _HOLDERS = ("teiCorpus", "TEI", "TEI.2", "text", "div", "u", "sp", "post")
 _BLOCKS = (
@@ -27,29 +24,25 @@ _BLOCKS = (
 #: Empty elements that stand between words.
 _PAUSES = ("pause", "vocal", "incident", "kinesic", "space", "gap")
 #: What an editor or a transcriber added, which is counted.
-_NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDesc", "rdg")
-_NO_TEXT = ("facsimile", "standOff", "sourceDoc", "fs", "gap")
-_AS_PRINTED = ("sic", "orig", "abbr")
+_NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDesc", "surplus")
+#: What stands beside the text: index entries, marks of abbreviation, lists of witnesses and the like.
+_NO_TEXT = (
+    "facsimile", "standOff", "sourceDoc", "fs", "gap", "index", "am", "wit", "witDetail", "listWit",
+    "metamark", "interp", "interpGrp", "certainty", "rt", "binaryObject",
+)  # fmt: skip
+#: These are read whole before anything is taken from them.
+_HELD = ("teiHeader", "choice", "app")
+_AS_PRINTED = ("sic", "orig", "abbr", "am")
 _TOKENS = ("w", "pc", "c")
 Attributes = dict[str, str]
 
 
-def is_tei(start: str) -> bool:
-    return "<" in start[:100] and bool(_ROOT.search(start))
+def fits(start: Start) -> bool:
+    return start.text.lstrip().startswith("<") and bool(_ROOT.search(start.text))
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    with open_text(path, "latin-1") as stream:
-        declared = _DECLARED_ENCODING.match(start := stream.read(5000))
-    wide = start.encode("latin-1").startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    encoding = "utf-16" if wide else declared[1] if declared else reading.encoding
-    with replace(reading, encoding=encoding).open(path) as reading.stream:
-        blocks = blocks_of(reading.stream, path)
-        if is_tei(first := next(blocks, "")):
-            yield from _Reader(path, reading).passages(first, blocks)
-        else:
-            yield from markup.passages((block for own in ([first], blocks) for block in own), path, reading)
-    reading.stream = None
+    return _Reader(path, reading).passages()
 
 
 class _Reader:
@@ -62,30 +55,26 @@ class _Reader:
         self._parser.SkippedEntityHandler = lambda name, _: self._lacks(f"&{name};")
         self._parser.ExternalEntityRefHandler = lambda context, base, file, public: self._lacks(str(file))
         self._open: list[str] = []
-        #: The depth at which the element that is being passed over, or the header, began.
+        #: The depth at which the element that is being passed over, or held, began.
         self._hidden_from: int | None = None
-        self._header: TreeBuilder | None = None
+        self._held: TreeBuilder | None = None
         self._metas: list[dict[str, str]] = [{}]
         self._speakers: dict[str, dict[str, str]] = {}
         self._finished: list[Passage] = []
         self._parts: list[str] = []
         self._line = 0
-        #: Where the open choice began among the parts, and whether a reading has settled it.
-        self._choice = 0, False
         self._sentence = SentenceBuilder()
         #: The open token's attributes, and those of any inside it, each with its text.
         self._token: list[tuple[Attributes, list[str]]] = []
         self._ids: dict[str, int] = {}
         self._linked = self._joined = self._after_a_word = False
 
-    def passages(self, first: str, blocks: Iterator[str]) -> Iterator[Passage]:
-        block = first
+    def passages(self) -> Iterator[Passage]:
         try:
-            while block:
-                following = next(blocks, "")
-                self._parser.Parse(block.encode(), not following)
+            for block in chain(markup.blocks(self._path, self._reading), [""]):
+                self._parser.Parse(block.encode(), not block)
                 yield from self._finished
-                block, self._finished = following, []
+                self._finished = []
         except expat.ExpatError as error:
             raise ProbekitError(f"{self._path} is not well-formed XML: {error}.") from None
 
@@ -97,17 +86,15 @@ class _Reader:
         name = re.sub(r"^div\d$", "div", name.rpartition(":")[2])
         parent = self._open[-1] if self._open else ""
         self._open.append(name)
-        if name == "teiHeader" and self._hidden_from is None:
-            self._header, self._hidden_from = TreeBuilder(), len(self._open)
-        if self._header:
-            self._header.start(name, attributes)
+        if name in _HELD and self._hidden_from is None:
+            self._held, self._hidden_from = TreeBuilder(), len(self._open)
+        if self._held:
+            self._held.start(name, attributes)
         if self._hidden_from is not None:
             return
         if name in _PAUSES:
             self._parts.append(" ")
-        if name == "choice":
-            self._choice = len(self._parts), False
-        if name in (*_NOT_THE_TEXT, *_NO_TEXT) or (parent == "choice" and not self._takes_choice(name)):
+        if name in (*_NOT_THE_TEXT, *_NO_TEXT):
             self._hidden_from = len(self._open)
             if name not in _NO_TEXT:
                 self._reading.dropped[f"<{name}> elements"] += 1
@@ -126,14 +113,13 @@ class _Reader:
 
     def _end(self, _: str) -> None:
         depth, name = len(self._open), self._open.pop()
-        if self._header:
-            self._header.end(name)
+        if self._held:
+            self._held.end(name)
         if self._hidden_from is not None:
-            if self._hidden_from == depth and self._header:
-                header, self._header = self._header.close(), None
-                self._metas[-1] = self._metas[-1] | tei_header.about_the_text(header)
-                self._speakers |= tei_header.speakers(header)
-            self._hidden_from = None if self._hidden_from == depth else self._hidden_from
+            if self._hidden_from == depth:
+                held, self._held, self._hidden_from = self._held, None, None
+                if held:
+                    self._take_from(held.close())
         elif name in _TOKENS and self._token and not set(self._open[-3:]) & set(_TOKENS):
             self._add_token(name)
         elif name in _BLOCKS or (name == "seg" and self._open[-1] == "u"):
@@ -142,9 +128,9 @@ class _Reader:
                 self._metas.pop()
 
     def _characters(self, text: str) -> None:
-        if self._header:
-            self._header.data(text)
-        if self._hidden_from is not None or (self._open[-1:] == ["choice"] and text.isspace()):
+        if self._held:
+            self._held.data(text)
+        if self._hidden_from is not None:
             return
         if not text.isspace():
             self._line = self._line or self._parser.CurrentLineNumber
@@ -153,15 +139,23 @@ class _Reader:
         else:
             self._parts.append(text)
 
-    def _takes_choice(self, name: str) -> bool:
-        """The first reading that is an editor's own, or failing that the one as printed."""
-        start, is_settled = self._choice
-        if self._token or self._sentence:
-            return name not in _AS_PRINTED
-        if not is_settled:
-            del self._parts[start:]
-            self._choice = start, name not in _AS_PRINTED
-        return not is_settled
+    def _take_from(self, held: Element) -> None:
+        if held.tag == "teiHeader":
+            self._metas[-1] = self._metas[-1] | tei_header.about_the_text(held)
+            self._speakers |= tei_header.speakers(held)
+        elif readings := _readings(held):
+            if readings[1:]:
+                self._reading.dropped[f"other readings in <{held.tag}>"] += len(readings[1:])
+            self._replay(readings[0])
+
+    def _replay(self, element: Element) -> None:
+        self._start(element.tag, element.attrib)
+        for part in (element.text, *(own for child in element for own in (child, child.tail))):
+            if isinstance(part, Element):
+                self._replay(part)
+            elif part:
+                self._characters(part)
+        self._end(element.tag)
 
     def _meta(self, name: str, attributes: Attributes) -> dict[str, str]:
         meta = {}
@@ -176,10 +170,9 @@ class _Reader:
 
     def _break_line(self, joins: bool) -> None:
         parts = self._token[-1][1] if self._token else self._parts
-        kept = self._choice[0] if "choice" in self._open and not self._token else 0
-        before = "".join(parts[kept:]).rstrip()
+        before = "".join(parts).rstrip()
         # `one_line` joins the halves of a word across a soft hyphen.
-        parts[kept:] = [f"{before.rstrip('-¬')}\u00ad\n" if joins else f"{before}\n"]
+        parts[:] = [f"{before.rstrip('-¬')}\u00ad\n" if joins else f"{before}\n"]
 
     def _link(self, attributes: Attributes) -> None:
         self._linked = True
@@ -224,6 +217,13 @@ class _Reader:
             self._finished.append(Passage([text], meta, place, is_sentence))
         self._parts, self._sentence, self._ids, self._line = [], SentenceBuilder(), {}, 0
         self._linked = self._joined = self._after_a_word = False
+
+
+def _readings(held: Element) -> list[Element]:
+    """The editor's own come first, and those as printed last."""
+    if held.tag == "app":
+        return [*held.iterfind("lem"), *held.iterfind("rdgGrp/lem"), *held.iterfind(".//rdg")]
+    return sorted(held, key=lambda reading: reading.tag in _AS_PRINTED)
 
 
 def _word(attributes: Attributes, form: str) -> Word:

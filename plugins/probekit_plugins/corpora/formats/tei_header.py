@@ -1,14 +1,21 @@
 """The metadata in a TEI header."""
 
+import re
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-#: For each key, the places to look in turn. The date of publicationStmt is the file's, and not the text's.
+#: For each key, the places to look in turn.
 _PLACES = {
     "title": ("titleStmt/title",),
     "author": ("titleStmt/author", "sourceDesc//author"),
-    "date": ("creation//date", "correspAction//date", "settingDesc//date", "sourceDesc//date", "origDate"),
     "genre": ("textClass//term", "textClass/classCode"),
 }
+#: Where the header says when the text was written or spoken. The date of publicationStmt is the file's.
+_WHEN_WRITTEN = ("creation//date", "correspAction//date", "settingDesc//date", "origDate")
+_FIRST_EDITION = re.compile("first|orig|erst|premi")
+_NOT_AN_EDITION = re.compile("digit|electr|online|web|access|download|retriev|scan")
+#: A date inside one of these is of a person's life, or of what became of a manuscript.
+_NOT_THE_SOURCE = ("author", "editor", "respStmt", "listPerson", "note", "acquisition", "provenance")
 _OF_A_PERSON = {
     "persName": "speaker_name",
     "sex": "speaker_sex",
@@ -26,7 +33,37 @@ def about_the_text(header: Element) -> dict[str, str]:
         )
         for key, places in _PLACES.items()
     }
-    return {key: value for key, value in found.items() if value}
+    return {key: value for key, value in found.items() if value} | _dates(header)
+
+
+def _dates(header: Element) -> dict[str, str]:
+    """`date` is the nearest to the writing. Where sources have several, each is kept under its type too."""
+    written = [
+        value for place in _WHEN_WRITTEN for value in map(_value, header.iterfind(f".//{place}")) if value
+    ]
+    sources = [own for source in header.iter("sourceDesc") for own in _dates_in(source, "source")]
+    editions = [(kind, value) for kind, value in sources if not _NOT_AN_EDITION.search(kind)]
+    editions.sort(key=lambda own: (not _FIRST_EDITION.search(own[0]), _year(own[1])))
+    best = [*written, *(value for _, value in editions)][:1]
+    dates = {"date": best[0]} if best else {}
+    for kind, value in sources if [value for _, value in sources] != best else ():
+        name = f"date_{kind}"
+        dates[f"{name}_{len(dates)}" if name in dates else name] = value
+    return dates
+
+
+def _dates_in(element: Element, kind: str) -> Iterator[tuple[str, str]]:
+    """Each with its own type, or that of the nearest element round it that has one."""
+    kind = re.sub(r"\W+", "_", element.get("type", kind).lower())
+    if element.tag == "date" and (value := _value(element)):
+        yield kind, value
+    for child in element:
+        if child.tag not in _NOT_THE_SOURCE:
+            yield from _dates_in(child, kind)
+
+
+def _year(date: str) -> int:
+    return int(year[0]) if (year := re.search(r"\d{4}", date)) else 9999
 
 
 def speakers(header: Element) -> dict[str, dict[str, str]]:

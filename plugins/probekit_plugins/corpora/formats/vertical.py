@@ -1,60 +1,133 @@
 """Vertical text, as Sketch Engine and the Corpus Workbench keep it: a token or a tag on each line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import unescape
 from itertools import chain, islice
 from pathlib import Path
 
 from probekit import ProbekitError
-from probekit.language.parts_of_speech import PARTICLE_TAGS, word_class
+from probekit.language.parts_of_speech import is_known_tag, is_particle, word_class
+from probekit.readers.headers import words_in
 from probekit.readers.tables import bounded_lines
+from probekit_plugins.corpora.formats import coha
 from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
+from probekit_plugins.corpora.formats.start import Start
+from probekit_plugins.corpora.formats.token_columns import Columns, by_looks, columns_of, is_header
 
-_TAG = re.compile(r"<(/?)([\w:.-]+)((?:\s+[\w:.-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[^\s>\"']+))*)\s*(/?)>\s*")
-_ATTRIBUTE = re.compile(r"([\w:.-]+)\s*=\s*(\"[^\"]*\"|'[^']*'|[^\s>\"']+)")
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)(\s.*?)??(/?)>\s*")
+#: A value ends at the quote before the next attribute, since titles hold quotes of their own.
+_ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:(["'])(.*?)\2(?=\s+[\w:.-]+\s*=|\s*$)|(\S+))""")
 _DECLARED_COLUMNS = re.compile(r"<!--.*positional-attributes:(.*?)-->")
+_COMMENTS = ("<!", "<?", "# ", "-DOCSTART-")
 _SENTENCES, _PARAGRAPHS = ("s", "sentence"), ("p", "paragraph", "seg", "head", "l")
 _DOCUMENTS = ("doc", "text", "speech", "u", "article", "post", "file")
+_FULL_STOPS = (".", "!", "?", "。")
+#: COHA's marks for a removed word and for a paragraph.
+_BREAKS = ("@", "<p>", "<P>", "<h>")
 _LINES_TO_JUDGE = 2000
 _MOST_TOKENS = 1000
+Structures = list[tuple[str, dict[str, str]]]
+
+
+def fits(start: Start) -> bool:
+    lines = list(filter(_is_a_token, start.lines))
+    rows = list(map(_splitter(lines), lines))
+    if len(rows) < 3 or sum(max(map(words_in, row)) > 1 for row in rows) > len(rows) / 10:
+        return False
+    columns = by_looks(rows)
+    has_stops = any(row[columns.word] in _FULL_STOPS for row in rows if row[columns.word :])
+    has_markup = any("</" in line for line in lines)
+    return not has_markup and (is_header(rows[0]) or has_stops or columns[1:] != (None, None))
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with reading.open(path) as stream:
-        lines = bounded_lines(stream, path)
-        start = list(islice(lines, _LINES_TO_JUDGE))
-        lemma, pos = _columns(start, path, reading)
-        marks_sentences = any(line.startswith(("<s>", "<s ", "<sentence")) for line in start)
-        structures: list[tuple[str, dict[str, str]]] = []
-        built, first_line, linked = SentenceBuilder(), 0, False
-        for number, line in enumerate(chain(start, lines, [""]), 1):
-            tag = _TAG.fullmatch(line) if line.startswith("<") else None
-            name = tag[2].lower() if tag else ""
-            ends = not line.strip() or name in (*_SENTENCES, *_PARAGRAPHS, *_DOCUMENTS)
-            if not tag and line.strip() and not line.startswith(("<!--", "<?")):
-                cells = [unescape(cell) if ";" in cell else cell for cell in line.rstrip("\r\n").split("\t")]
-                first_line = first_line if built else number
-                word = _word(cells, lemma, pos)
-                linked |= bool(word.detail)
-                built.add(word.form, [word])
-                ends = len(built) >= _MOST_TOKENS or (
-                    not marks_sentences and word.form in (".", "!", "?", "。")
-                )
-            if ends and built:
-                passage = built.passage(_meta(structures), f"line {first_line}", linked=False)
-                yield passage._replace(linked=linked or _has_particle_tags(passage))
-                built = SentenceBuilder()
-            if name == "g":
-                built.spaced = False
-            elif tag and tag[1] and name in (names := [own for own, _ in structures]):
-                del structures[len(names) - 1 - names[::-1].index(name)]
-            elif (
-                tag and not tag[1] and not tag[4] and (ends or (not built and not _in_a_sentence(structures)))
-            ):
-                attributes = {key.lower(): unescape(v.strip("\"'")) for key, v in _ATTRIBUTE.findall(tag[3])}
-                # A file may open the next sentence without closing the last.
-                structures = [own for own in structures if own[0] != name] + [(name, attributes)]
+        yield from passages(enumerate(bounded_lines(stream, path), 1), path, reading)
+
+
+def passages(numbered: Iterable[tuple[int, str]], path: Path, reading: Reading) -> Iterator[Passage]:
+    lines = iter(numbered)
+    start = list(islice(lines, _LINES_TO_JUDGE))
+    split, columns, header = _layout([line for _, line in start], path, reading)
+    marks_sentences = any(line.startswith(("<s>", "<s ", "<sentence")) for _, line in start)
+    structures: Structures = []
+    built, first_line, linked = SentenceBuilder(), 0, False
+    for number, line in chain(start, lines, [(0, "")]):
+        tag = _TAG.fullmatch(line) if line.startswith("<") and "\t" not in line.rstrip() else None
+        word = _word(split(line), columns) if _is_a_token(line) and line != header else None
+        name, text_id = tag[2].lower() if tag else "", word and coha.TEXT_ID.match(word.form)
+        ends = not line.strip() or name in (*_SENTENCES, *_PARAGRAPHS, *_DOCUMENTS)
+        if word and (text_id or (word.form in _BREAKS and not marks_sentences)):
+            ends = True
+        elif word:
+            first_line = first_line if built else number
+            linked |= bool(word.detail)
+            built.add(word.form, [word])
+            ends = len(built) >= _MOST_TOKENS or (not marks_sentences and word.form in _FULL_STOPS)
+        if ends and built:
+            passage = built.passage(_meta(structures), f"line {first_line}", linked=False)
+            yield passage._replace(linked=linked or _has_particle_tags(passage))
+            built = SentenceBuilder()
+        if text_id:
+            structures = [("text", {"id": text_id[1]})]
+        elif name == "g":
+            built.spaced = False
+        elif tag:
+            structures = _after(tag, structures, ends or not (built or _in_a_sentence(structures)))
+
+
+def _is_a_token(line: str) -> bool:
+    is_a_tag = line.startswith("<") and "\t" not in line.rstrip() and _TAG.fullmatch(line)
+    return bool(line.strip()) and not is_a_tag and not (line.startswith(_COMMENTS) and "\t" not in line)
+
+
+def _splitter(lines: Sequence[str]) -> Callable[[str], list[str]]:
+    """Columns are parted by tabs, or by spaces if all lines have as many and one column is of tags."""
+    spaced = [line.split() for line in lines]
+    widths = sorted(map(len, spaced))
+    are_even = widths and 1 < widths[len(widths) // 10] == widths[len(widths) * 9 // 10]
+    if are_even and not any("\t" in line for line in lines) and (at := by_looks(spaced).tag):
+        tags = [cells[at] for cells in spaced if cells[at:]]
+        # Short words such as "in" and "to" are tags too, in one tag set or another.
+        if sum(map(is_known_tag, tags)) > 0.8 * len(tags) and "n" in map(word_class, tags):
+            return str.split
+    return lambda line: line.rstrip("\r\n").split("\t")
+
+
+def _layout(
+    start: Sequence[str], path: Path, reading: Reading
+) -> tuple[Callable[[str], list[str]], Columns, str | None]:
+    """How a line is split, what its columns hold, and the line that heads them, if there is one."""
+    lines = list(filter(_is_a_token, start))
+    rows = list(map(split := _splitter(lines), lines))
+    if len(rows) > 2 and sum(" " in row[0] for row in rows) > len(rows) / 2:
+        raise ProbekitError(
+            f"{path} is not vertical text, which has a token on a line and tabs between columns."
+        )
+    if rows and is_header(rows[0]):
+        return split, columns_of(rows[1:], rows[0], path, reading), lines[0]
+    declared = next(filter(None, map(_DECLARED_COLUMNS.match, start)), None)
+    return split, columns_of(rows, declared[1].split() if declared else (), path, reading), None
+
+
+def _after(tag: re.Match[str], structures: Structures, is_between_sentences: bool) -> Structures:
+    """The structures that are open after a tag."""
+    closes, name, inside, is_empty = tag[1], tag[2].lower(), (tag[3] or "").strip(), tag[4]
+    # A file may open the next sentence without closing the last.
+    others = [own for own in structures if own[0] != name]
+    if closes:
+        return others
+    if is_empty or not is_between_sentences:
+        return structures
+    found = _ATTRIBUTE.findall(inside)
+    attributes = {key.lower(): unescape(quoted or bare) for key, _, quoted, bare in found}
+    if inside and not _ATTRIBUTE.match(inside):
+        # The Corpus Workbench writes <text_year 1850>.
+        structure, _, key = name.partition("_")
+        key = DOCUMENT if key == "id" and structure in _DOCUMENTS else name if key in ("", "id") else key
+        attributes = {key: unescape(inside)}
+    return [*others, (name, attributes)]
 
 
 def _in_a_sentence(structures: Sequence[tuple[str, dict[str, str]]]) -> bool:
@@ -63,7 +136,7 @@ def _in_a_sentence(structures: Sequence[tuple[str, dict[str, str]]]) -> bool:
 
 def _has_particle_tags(passage: Passage) -> bool:
     """Whether the tags are Penn's, CLAWS's or STTS's, which would mark a particle."""
-    return any(re.match("V[BV]", token.pos or "") for token in passage.tokens or ())
+    return any(re.match("V[BV]", token.pos or "", re.I) for token in passage.tokens or ())
 
 
 def _meta(structures: Sequence[tuple[str, dict[str, str]]]) -> dict[str, str]:
@@ -81,48 +154,11 @@ def _meta(structures: Sequence[tuple[str, dict[str, str]]]) -> dict[str, str]:
     return meta
 
 
-def _word(cells: Sequence[str], lemma: int | None, pos: int | None) -> Word:
-    base, tag = (cells[at] if at is not None and at < len(cells) else "" for at in (lemma, pos))
+def _word(cells: Sequence[str], columns: Columns) -> Word:
+    form, lemma, tag = (cells[at].strip() if at is not None and at < len(cells) else "" for at in columns)
+    form, lemma = (unescape(cell) if ";" in cell else cell for cell in (form or cells[0], lemma))
     # Sketch Engine's "lempos" ends in a letter for the part of speech.
-    if re.fullmatch(r".+-[a-z]", base) and not cells[0].lower().endswith(base[-2:]):
-        base = base[:-2]
-    detail = next((cell for cell in cells[1:] if cell in PARTICLE_TAGS), "")
-    return Word(cells[0], base.removesuffix("|").removeprefix("|") or base, tag.strip("-_"), detail)
-
-
-def _columns(start: Sequence[str], path: Path, reading: Reading) -> tuple[int | None, int | None]:
-    """Which columns hold the lemma and the tag: as the user or the file says, or else as they look."""
-    declared = next(filter(None, map(_DECLARED_COLUMNS.match, start)), None)
-    rows = [line.rstrip("\r\n").split("\t") for line in start if line[:1].isalpha()]
-    if len(rows) > 2 and sum(" " in row[0] for row in rows) > len(rows) / 2:
-        raise ProbekitError(
-            f"{path} is not vertical text, which has a token on a line and tabs between columns."
-        )
-    if names := [
-        name.strip("/").lower() for name in reading.columns or (declared[1].split() if declared else ())
-    ]:
-        if reading.columns and rows and len(names) > max(map(len, rows)):
-            raise ProbekitError(f"{path} has fewer columns than the {len(names)} that 'columns' names.")
-        lemma, pos = (
-            next((names.index(name) for name in wanted if name in names), None)
-            for wanted in (("lemma", "lempos", "baseform"), ("upos", "pos", "tag", "msd"))
-        )
-        return lemma, pos
-    width = min(map(len, rows), default=1)
-    alike = {at: sum(_resembles(row[0], row[at]) for row in rows) for at in range(1, width)}
-    changed = {at: sum(row[at].lower() != row[0].lower() for row in rows) for at in alike}
-    lemma = max((at for at in alike if alike[at] > len(rows) / 2), key=changed.__getitem__, default=None)
-    tagged = {at: sum(word_class(row[at]) in ("n", "v") for row in rows) for at in alike if at != lemma}
-    pos = next((at for at in tagged if tagged[at] > len(rows) / 10), None)
-    told = (
-        f"{what} in column {at + 1}" if at else f"no {what}"
-        for what, at in (("lemmas", lemma), ("tags", pos))
-    )
-    reading.remark(
-        path, f"it seems to have {' and '.join(told)}. If not, name them with the option 'columns'"
-    )
-    return lemma, pos
-
-
-def _resembles(form: str, lemma: str) -> bool:
-    return lemma.lower().startswith(form[:2].lower())
+    if re.fullmatch(r".+-[a-z]", lemma) and not form.lower().endswith(lemma[-2:]):
+        lemma = lemma[:-2]
+    detail = next(filter(is_particle, cells[columns.word + 1 :]), "")
+    return Word(form, lemma.removesuffix("|").removeprefix("|") or lemma, tag.strip("-_"), detail)

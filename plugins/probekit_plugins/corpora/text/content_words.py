@@ -7,6 +7,7 @@ import numpy as np
 
 from probekit import Named, ProbekitError, Token
 from probekit.analysis.sampling import lots
+from probekit.language import particles
 from probekit.language.dictionary import CAPITALISES_NOUNS
 from probekit.language.function_words import stop_list
 from probekit.language.parts_of_speech import word_class
@@ -26,7 +27,7 @@ def content_words(
     batches: Iterable[Batch], analyser: Named[Analyser], language: str | None, count: int
 ) -> tuple[list[str], str]:
     """The commonest content words, and a note on how they were told."""
-    texts, annotations = _sample(batches)
+    texts, annotations = _sample(map(_nodes_alone, batches))
     stop_words, list_name = stop_list(language)
     totals, tagged, content, capitals, stopped = (Counter[str]() for _ in range(5))
     for text, tokens in _analysed(texts, annotations, analyser.component, language):
@@ -44,6 +45,9 @@ def content_words(
 
     def is_content(lemma: str) -> bool:
         if not word_pattern().fullmatch(lemma) or any(letter.isdigit() or letter == "_" for letter in lemma):
+            return False
+        # A particle verb would need a model of the grammar, which the user has not asked for.
+        if not has_tags and lemma.islower() and particles.base_verb(lemma, language):
             return False
         if has_tags:
             return content[lemma] > totals[lemma] / 2
@@ -65,6 +69,13 @@ def content_words(
         rule = f"but for {stops}{names} and very short ones. With no tagger, a function word may slip in"
     among = f"a sample of {SENTENCES:,} sentences" if len(texts) == SENTENCES else "the text"
     return words, f"With no word list, the {len(words)} commonest lemmas in {among} were taken, {rule}."
+
+
+def _nodes_alone(batch: Batch) -> Batch:
+    """Only a concordance's nodes are usages."""
+    for at, (start, end) in batch.nodes.items():
+        batch.texts[at] = batch.texts[at][start:end]
+    return batch
 
 
 def _sample(batches: Iterable[Batch]) -> tuple[Sequence[str], Sequence[Annotation | None]]:

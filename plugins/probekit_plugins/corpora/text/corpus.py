@@ -15,6 +15,8 @@ from probekit.readers.search import GroupOf
 from probekit.readers.sentences import Layout
 from probekit.readers.where import Where
 from probekit.readers.word_lists import read_targets
+from probekit.system.packed import archive_of
+from probekit.system.paths import names_within
 from probekit.tokens import language_code
 from probekit_plugins.corpora.formats.choosing import Format, choose_files
 from probekit_plugins.corpora.formats.metadata import JoinedTable, NamePattern
@@ -25,14 +27,13 @@ from probekit_plugins.corpora.text.search import Search
 from probekit_plugins.corpora.text.stream import Stream
 
 _USAGES_OF_A_WORD = 200
-#: So many usages are looked at for a stranded particle, when all are streamed.
-_USAGES_TO_DOUBT = 50_000
+_USAGES_TO_JUDGE = 50_000
 _TEXTS_TO_JUDGE = 200
 
 
 @dataclass
 class RunningText:
-    path: Sequence[Path] = option(doc="Files or folders, gzipped or not.", min_length=1)
+    path: Sequence[Path] = option(doc="Files, folders or archives.", min_length=1)
     language: str | None = option(None, "Its language code. Without one, only exact forms match.")
     words: Sequence[str] = option((), "The words to find. By default, the frequent content words.")
     word_list: Path | None = option(None, "A file of words to find, which may give their pos and forms.")
@@ -44,8 +45,9 @@ class RunningText:
     where: Sequence[str] = option((), "Conditions on the metadata, each as COLUMN=VALUE.")
     metadata: Path | None = option(None, "A table that is joined by its column 'file' or 'id'.")
     name_pattern: str | None = option(None, "Reads metadata from file names, as {year}-{speaker}.txt does.")
-    format: Format = option("auto", "By default, each file's suffix decides.")
+    format: Format = option("auto", "By default, each file's suffix and start decide.")
     columns: Sequence[str] = option((), "In vertical text, the columns' names, such as word, pos and lemma.")
+    text_column: str | None = option(None, "In a table, the column to search. By default, the one of prose.")
 
     def __post_init__(self) -> None:
         self.language = self.language and language_code(self.language)
@@ -80,13 +82,9 @@ class RunningText:
     def every_usage(self, words: Sequence[str] | None) -> Iterator[Usage]:
         stream, search = self._begin(words)
         first: list[Usage] = []
-        last: set[tuple[str, str]] = set()
         for usage in search.every_usage(stream.batches()):
-            first += [usage] if len(first) < _USAGES_TO_DOUBT else []
-            # With no tags, `run.n` and `run.v` find the same usage.
-            if (usage.key, usage.id) not in last:
-                yield usage
-            last = {(usage.key, usage.id), *(own for own in last if own[1] == usage.id)}
+            first += [usage] if len(first) < _USAGES_TO_JUDGE else []
+            yield usage
         self._conclude(stream, search, first, not_found(search.unfound()))
 
     def background_texts(self) -> list[str]:
@@ -100,13 +98,13 @@ class RunningText:
         return self._provenance
 
     def _stream(self) -> Stream:
-        reading = Reading(self.encoding, self.language, self.layout, self.columns)
-        files = choose_files(self.path, self.format, [self.word_list, self.metadata], reading.notes)
-        if self.columns and "vertical" not in files.values():
-            raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
+        reading = Reading(self.encoding, self.language, self.layout, self.columns, self.text_column)
+        files = names_within(
+            self.path, choose_files(self.path, self.format, [self.word_list, self.metadata], reading)
+        )
         pattern = NamePattern(self.name_pattern) if self.name_pattern else None
         table = JoinedTable(self.metadata, self.encoding, reading.notes) if self.metadata else None
-        return Stream(files, reading, self.analyser.component, Where(self.where), pattern, table)
+        return Stream(files, self.format, reading, self.analyser.component, Where(self.where), pattern, table)
 
     def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> tuple[Stream, Search]:
         stream, traits = self._stream(), self.analyser.traits
@@ -140,17 +138,24 @@ class RunningText:
     ) -> None:
         notes, language, finder = stream.reading.notes, stream.reading.language, search.finder
         who = f"The analyser {self.analyser.label}" if finder.met_raw_text else "The corpus's annotation"
-        cure = doubts.advice(language, finder.met_raw_text)
         inflects = self.match == "lemma" and not all(target.forms for target in search.targets)
         texts = [usage.text for usage in usages[:: len(usages) // _TEXTS_TO_JUDGE + 1]]
         if inflects and finder.met_raw_text and (weakness := self.analyser.traits.weakness(texts, language)):
             notes.append(weakness)
         if not finder.met_raw_text and self.analyser.traits.reads_context:
             notes.append(f"The corpus has its own tokens, so the analyser {self.analyser.label} is not used.")
-        notes += doubts.of_matches(search.targets, search.counts(), language, who, cure)
-        if inflects and finder.met_unlinked:
-            notes += doubts.of_particles(search.targets, usages, language, who, cure)
-        files = [*stream.files, *stream.tables_beside, *filter(None, [self.word_list, self.metadata])]
+        doubts.check_tags(search.targets, search.counts())
+        notes += doubts.of_matches(search.targets, search.counts(), language, who)
         told = self.analyser.traits.provenance()
-        notes = list(dict.fromkeys([*notes, *told.notes, *more]))
-        self._provenance = replace(told, notes=notes, files=files, dropped=dict(stream.reading.dropped))
+        if grammar := finder.grammar.analyser:
+            told = replace(told, version=grammar.traits.provenance().version)
+            notes.append(f"The grammar of {listed(finder.grammar.words, 30)} is read by {told.version}.")
+        stored = dict.fromkeys(archive_of(file) or file for file in stream.files)
+        self._provenance = replace(
+            told,
+            notes=list(dict.fromkeys([*notes, *told.notes, *more])),
+            files=[*stored, *stream.tables_beside, *filter(None, [self.word_list, self.metadata])],
+            dropped=dict(stream.reading.dropped + search.dropped),
+            formats=dict(stream.formats),
+            values=dict(stream.values),
+        )

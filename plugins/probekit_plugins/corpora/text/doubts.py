@@ -1,33 +1,45 @@
-"""What a search could not tell, said for just the words that it concerns."""
+"""What a search left out or could not tell, said for just the words that it concerns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from probekit import Usage
-from probekit.language import particles
+from probekit import ProbekitError
 from probekit.language.dictionary import CAPITALISES_NOUNS
 from probekit.language.matching import COUNTED
 from probekit.language.targets import Target
 from probekit.present.wording import listed
-from probekit.tokens import fold
-from probekit_plugins.corpora.text.finder import Match
+from probekit_plugins.corpora.text.hits import Match
 
 _MOST_NAMED = 30
+#: Taggers leave a few words with odd tags. More than this share shows a tag set that is not known.
+_MOST_UNKNOWN = 0.05
 
 
-def advice(language: str | None, is_raw: bool) -> str:
-    """Names the analyser that can tell."""
-    model = f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm" if language else "MODEL"
-    return f"The analyser spacy:{model} can (--analyser){'' if is_raw else ', on the raw text'}."
+def check_tags(targets: Sequence[Target], counts: Mapping[Match, int]) -> None:
+    """A tag that cannot be placed may stand for a whole sense."""
+    totals = Counter[int]()
+    unknown: dict[int, Counter[str]] = defaultdict(Counter)
+    for match, count in counts.items():
+        totals[match.target] += count
+        if match.doubt == "unknown tag":
+            unknown[match.target][match.other] += count
+    for at, tags in unknown.items():
+        if tags.total() > _MOST_UNKNOWN * totals[at]:
+            raise ProbekitError(
+                f"{targets[at].name}: it is not known what part of speech these tags are: "
+                f"{listed((f'{tag} ({count:,})' for tag, count in tags.most_common()), 10)}. Ask for "
+                f"'{targets[at].word}' alone, or put the tags that you want in a word list's column 'pos'."
+            )
 
 
 def of_matches(
-    targets: Sequence[Target], counts: Mapping[Match, int], language: str | None, who: str, cure: str
+    targets: Sequence[Target], counts: Mapping[Match, int], language: str | None, who: str
 ) -> Iterator[str]:
     """`who` names what gave the tokens, such as "The analyser simple"."""
     by_doubt: dict[str, dict[int, Counter[tuple[str, str]]]] = defaultdict(lambda: defaultdict(Counter))
     for match, count in counts.items():
-        form = match.form if language in CAPITALISES_NOUNS else match.form.lower()
+        form = match.form if language in CAPITALISES_NOUNS or match.doubt == "name" else match.form.lower()
+        form = "" if match.doubt.endswith("tag") else form
         by_doubt[match.doubt][match.target][form, match.other] += count
     found = {target for doubt in COUNTED for target in by_doubt[doubt]}
 
@@ -35,16 +47,16 @@ def of_matches(
         told = (
             wording.format(word=targets[target].name, form=form, other=other, count=f"{count:,}")
             for target, own in sorted(by_doubt[doubt].items())
-            for (form, other), count in own.most_common(2)
+            for (form, other), count in own.most_common(None if doubt.endswith(("tag", "name")) else 4)
             if not (only_if_unfound and target in found)
         )
         return listed(told, _MOST_NAMED)
 
-    if untagged := [targets[target].name for target in sorted(by_doubt["untagged"])]:
-        yield (
-            f"{who} tells no part of speech, so the pos is not used for {listed(untagged, _MOST_NAMED)}: "
-            f"every part of speech is counted. {cure}"
-        )
+    cure = "To have the grammar decide, add a part of speech, as in saw.n."
+    if told := each("name", "'{form}' ({count})"):
+        yield f"Left out as names: {told}. To count them, type the word with its capital, or list its forms."
+    if told := each("other word", "'{form}' for {word} ({count}, taken for {other})"):
+        yield f"Left out as other words: {told}. To count them, list the word's forms."
     if told := each("rival", "'{form}' for {word} ({count}, or {other})"):
         by_capital = any(form[0].isupper() for own in by_doubt["rival"].values() for form, _ in own)
         why = " A capital at the start of a sentence does not tell a noun from a verb."
@@ -58,34 +70,11 @@ def of_matches(
             f"and these are counted: {told}."
         )
     if told := each("unlikely", "'{form}' for {word} ({count}, taken for {other})"):
-        more = "" if "spacy" in who else f" {cure}"
-        yield f"{who} cannot be sure of some forms, which are not counted: {told}.{more}"
+        yield f"{who} cannot be sure of some forms, which are not counted: {told}. {cure}"
     if told := each("gap", "'{form}' ({count})"):
         yield f"These are split or turned round, and not counted: {told}. To count them, type ... in the gap."
     if told := each("other lemma", "{word} ({count} as a form of {other})", only_if_unfound=True):
         yield f"These occur only under another lemma: {told}. Ask for that, or list their forms."
-    if told := each("other tag", "{word} ({count} as {other})", only_if_unfound=True):
-        yield f"These occur only with another part of speech: {told}."
-
-
-def of_particles(
-    targets: Sequence[Target], usages: Iterable[Usage], language: str | None, who: str, cure: str
-) -> Iterator[str]:
-    """For a text whose particles are not linked to their verbs."""
-    parted = [
-        target.name
-        for target in targets
-        if target.word.islower() and not target.forms and particles.base_verb(fold(target.word), language)
-    ]
-    if parted:
-        yield (
-            f"{who} cannot link a particle to its verb across a gap, so usages of "
-            f"{listed(parted, _MOST_NAMED)} are missed where the two stand apart. {cure}"
-        )
-    others: dict[str, dict[str, None]] = defaultdict(dict)
-    for usage in usages if particles.joins_particles(language) else ():
-        if verb := usage.word.islower() and particles.stranded(usage.word, usage.text[usage.end :], language):
-            others[usage.word][verb] = None
-    if others:
-        told = listed((f"{word} ({listed(verbs, 2)})" for word, verbs in others.items()), _MOST_NAMED)
-        yield f"{who} cannot link a particle to its verb, so other verbs may be counted for {told}. {cure}"
+    for doubt, why in (("other tag", "another part of speech"), ("unknown tag", "a tag that is not known")):
+        if told := each(doubt, "{word} ({count} as {other})"):
+            yield f"Left out for {why}: {told}."

@@ -4,18 +4,20 @@ Most of a text is spellings that were seen before. So each piece, which is what 
 looked at once, and a sentence is analysed whole only if one of its pieces needs the others.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import starmap
-from typing import NamedTuple
 
 import numpy as np
 
 from probekit import Named, Token
-from probekit.language.matching import Doubt, Hit, Matcher
+from probekit.language.matching import NEED_GRAMMAR, Hit, Matcher
 from probekit.language.words import tokenise
 from probekit.protocols import Analyser, Array
+from probekit_plugins.corpora.text.grammar import Grammar
+from probekit_plugins.corpora.text.hits import Hits, Match
+from probekit_plugins.corpora.text.look_alikes import LookAlikes
 from probekit_plugins.corpora.text.pieces import Pieces
 from probekit_plugins.corpora.text.stream import Batch
 
@@ -25,25 +27,6 @@ _LONGEST_REMEMBERED = 40
 _NOTHING, _NEEDS_ITS_SENTENCE = 0, 1
 #: Put before a piece, to see how it is read when it opens no sentence.
 _ANY_WORD = "x "
-
-
-class Match(NamedTuple):
-    """What many hits have in common. The spans count from the hit's own start."""
-
-    target: int
-    form: str
-    spans: tuple[tuple[int, int], ...]
-    doubt: Doubt
-    other: str
-
-
-@dataclass(frozen=True)
-class Hits:
-    """For each hit, in the order of the text: its sentence in the batch, its start, and its `Match`."""
-
-    sentences: Array
-    starts: Array
-    matches: Array
 
 
 class _Verdicts(dict[str, int]):
@@ -67,8 +50,11 @@ class Finder:
         self._may_hold = screen(matcher.first_words, language) if screen else lambda piece: True
         self.matches: list[Match] = []
         self._numbers: dict[Match, int] = {}
-        #: Whether some sentences had no links from particles to verbs, and whether any was raw text.
-        self.met_unlinked = self.met_raw_text = False
+        self.grammar, self._look_alikes = Grammar(language), LookAlikes(matcher, language)
+        #: For each match, whether it may be a look-alike, and whether only the grammar can tell it.
+        self._is_in_doubt: list[bool] = []
+        self._needs_grammar: list[bool] = []
+        self.met_raw_text = False
         self._forget()
 
     def hits(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
@@ -85,13 +71,46 @@ class Finder:
         raw = np.setdiff1d(np.arange(len(batch.texts)), list(batch.annotations), assume_unique=True)
         found, whole = [], []
         if pieces := cut.result():
-            self.met_raw_text, self.met_unlinked = True, self.met_unlinked or not self._links
+            self.met_raw_text = True
             quick, needed = self._by_pieces(pieces)
             found.append(np.stack([raw[quick[0]], *quick[1:]]))
             whole = raw[needed].tolist()
         slow = list(self._by_sentences(batch, whole))
         rows = np.concatenate([*found, np.array(slow, np.int64).reshape(-1, 3).T], axis=1)
-        return batch, Hits(*(rows[:, np.argsort(rows[0], kind="stable")] if slow else rows))
+        hits = Hits(*(rows[:, np.argsort(rows[0], kind="stable")] if slow else rows))
+        self._settle_look_alikes(batch, hits)
+        return batch, self._with_grammar(batch, hits)
+
+    def _settle_look_alikes(self, batch: Batch, hits: Hits) -> None:
+        for at in np.flatnonzero(np.array(self._is_in_doubt, bool)[hits.matches]).tolist():
+            sentence, match = int(hits.sentences[at]), self.matches[hits.matches[at]]
+            own = batch.annotations.get(sentence)
+            is_tagged = any(token.pos for token in own.tokens) if own else self._reads_context
+            text, is_linked = batch.texts[sentence], own.linked if own else self._links
+            hits.matches[at] = self._number(
+                self._look_alikes.settled(match, text, int(hits.starts[at]), is_tagged, is_linked)
+            )
+
+    def _with_grammar(self, batch: Batch, hits: Hits) -> Hits:
+        """Where a word needs grammar, the hits of that word in that sentence are the grammar's."""
+        unsure = hits.only(np.array(self._needs_grammar, bool)[hits.matches])
+        if not len(unsure.matches):
+            return hits
+        asked: dict[int, set[int]] = defaultdict(set)
+        for sentence, match in zip(unsure.sentences.tolist(), unsure.matches.tolist(), strict=True):
+            asked[sentence].add(self.matches[match].target)
+        rows = zip(hits.sentences.tolist(), hits.starts.tolist(), hits.matches.tolist(), strict=True)
+        found = [row for row in rows if self.matches[row[2]].target not in asked.get(row[0], ())]
+        texts = [batch.texts[at] for at in asked]
+        words = (self._matcher.targets[target].name for own in asked.values() for target in sorted(own))
+        for at, text, tokens in zip(asked, texts, self.grammar.tokens(texts, words), strict=True):
+            own = [
+                hit
+                for hit in self._matcher.hits(text, tokens, self._by_lemma, True)
+                if hit.target in asked[at]
+            ]
+            found += [(at, *hit) for hit in self._numbered(text, own)]
+        return Hits(*np.array(sorted(found), np.int64).reshape(-1, 3).T)
 
     def judge(self, piece: str) -> int:
         """A piece's verdict: one of the two above, or the number of the hits that it always holds."""
@@ -155,7 +174,6 @@ class Finder:
             hits = self._matcher.hits(batch.texts[at], tokens, in_context, self._links)
             yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
         for at, (own, linked) in batch.annotations.items():
-            self.met_unlinked |= not linked
             has_lemmas = any(token.lemmas for token in own)
             tokens = with_lemmas(batch.texts[at], own, self._language)
             hits = self._matcher.hits(batch.texts[at], tokens, has_lemmas and self._by_lemma, linked)
@@ -166,10 +184,15 @@ class Finder:
         for target, spans, doubt, other in hits:
             first, form = spans[0][0], " … ".join(text[start:end] for start, end in spans)
             match = Match(target, form, tuple((a - first, b - first) for a, b in spans), doubt, other)
-            if self._numbers.setdefault(match, len(self.matches)) == len(self.matches):
-                self.matches.append(match)
-            numbered.append((first, self._numbers[match]))
+            numbered.append((first, self._number(match)))
         return tuple(numbered)
+
+    def _number(self, match: Match) -> int:
+        if self._numbers.setdefault(match, len(self.matches)) == len(self.matches):
+            self.matches.append(match)
+            self._is_in_doubt.append(self._look_alikes.is_in_doubt(match))
+            self._needs_grammar.append(match.doubt in NEED_GRAMMAR)
+        return self._numbers[match]
 
 
 def _raw_texts(batch: Batch) -> Sequence[str]:

@@ -2,17 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from probekit import Named, Usage
+from probekit import Named, ProbekitError, Usage
+from probekit.analysis.copies import essence, without_near_copies
 from probekit.analysis.sampling import BACKGROUND_TEXTS, lots
 from probekit.language.matching import COUNTED, Matcher
 from probekit.language.targets import Target
 from probekit.protocols import Analyser, Array, Found
 from probekit.readers.search import GroupOf
 from probekit.tokens import UNSPACED
-from probekit_plugins.corpora.text.finder import Finder, Hits, Match
+from probekit_plugins.corpora.text.finder import Finder
+from probekit_plugins.corpora.text.hits import Hits, Match
 from probekit_plugins.corpora.text.sample import Samples, objects
 from probekit_plugins.corpora.text.stream import Batch, Origin
 
@@ -26,6 +29,8 @@ class Search:
         self.targets = targets
         self.finder = Finder(Matcher(targets, language, by_lemma), analyser, language, by_lemma)
         self.background: list[str] = []
+        #: What was found and is no usage, by the reason.
+        self.dropped: Counter[str] = Counter()
         self._counts = np.zeros(0, np.int64)
         #: For each match, its target, or -1 for a near miss.
         self._target_of = np.zeros(0, np.int64)
@@ -54,6 +59,10 @@ class Search:
         counts: dict[int, Counter[Match]] = defaultdict(Counter)
 
         def groups_of(batch: Batch, hits: Hits) -> Array:
+            # A group with no usage is listed too. A fault in its metadata changes no result.
+            for origin in batch.origins:
+                with suppress(ProbekitError):
+                    group_of(origin.meta, origin.source)
             passages, of_hit = np.unique(_passages(batch, hits.sentences), return_inverse=True)
             keys = (group_of(batch.origins[at].meta, batch.origins[at].source) for at in passages.tolist())
             groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)[of_hit]
@@ -65,11 +74,11 @@ class Search:
         sampled: dict[int, list[Usage]] = defaultdict(list)
         for group, usage in zip(*self._sample(batches, limit, seed, groups_of), strict=True):
             sampled[group].append(usage)
-        found: dict[str, dict[Hashable, Found]] = {name: {} for name in self._found((), self.counts())}
+        found: dict[str, dict[Hashable, Found]] = {target.name: {} for target in self.targets}
         for key, group in numbers.items():
             for name, own in self._found(sampled[group], counts[group]).items():
                 if own.usages:
-                    found.setdefault(name, {})[key] = own
+                    found[name][key] = own
         return found
 
     def _sample(
@@ -79,7 +88,7 @@ class Search:
         samples, background = Samples(limit), Samples(BACKGROUND_TEXTS)
         for batch, hits in self._counted(batches):
             # Copies of a sentence draw the same lot, which is how they are recognised.
-            drawn = lots(seed, map(str.lower, batch.texts))
+            drawn = lots(seed, map(essence, batch.texts))
             cells = groups_of(batch, hits) * len(self.targets) + self._target_of[hits.matches]
             own = samples.may_enter(cells, tickets := drawn[hits.sentences])
             samples.offer(cells[own], tickets[own], *_columns(batch, hits, own))
@@ -96,39 +105,44 @@ class Search:
         return [cell // len(self.targets) for cell in columns[0]], map(self._usage, *columns[1:])
 
     def _found(self, sampled: Iterable[Usage], counts: Mapping[Match, int]) -> dict[str, Found]:
-        """By the name that the usages have, which lacks the part of speech if that could not be told."""
-        names = {match.target: self._name(match) for match in counts if match.doubt in COUNTED}
-        usages: dict[str, dict[str, Usage]] = {names.get(at, t.name): {} for at, t in enumerate(self.targets)}
-        forms: dict[str, dict[int, Counter[str]]] = {}
+        usages: dict[str, list[Usage]] = {target.name: [] for target in self.targets}
+        forms: dict[str, Counter[str]] = defaultdict(Counter)
         for usage in sampled:
-            usages.setdefault(usage.key, {})[usage.id] = usage
+            usages[usage.key].append(usage)
         for match, count in counts.items():
             if match.doubt in COUNTED:
-                forms.setdefault(self._name(match), {}).setdefault(match.target, Counter())[match.form] += (
-                    count
-                )
-        # With no tags, `run.n` and `run.v` have found the same usages.
-        shown = {name: max(own.values(), key=Counter.total) for name, own in forms.items()}
+                forms[self.targets[match.target].name][match.form] += count
         return {
-            name: Found(list(own.values()), dict(shown.get(name, Counter()).most_common()))
+            name: Found(without_near_copies(own), dict(forms[name].most_common()))
             for name, own in usages.items()
         }
 
-    def _name(self, match: Match) -> str:
-        target = self.targets[match.target]
-        return target.word if match.doubt == "untagged" else target.name
-
     def _counted(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
         """Each batch with its usages. All its hits, near misses too, are added to the counts."""
-        for batch, hits in self.finder.hits(batches):
+        for batch, found in self.finder.hits(batches):
+            hits = self._at_nodes(batch, found) if batch.nodes else found
             new = [
                 m.target if m.doubt in COUNTED else -1 for m in self.finder.matches[len(self._target_of) :]
             ]
             self._target_of = np.append(self._target_of, np.array(new, np.int64))
             self._counts = np.pad(self._counts, (0, len(new)))
             self._counts += np.bincount(hits.matches, minlength=len(self._counts))
-            kept = self._target_of[hits.matches] >= 0
-            yield batch, Hits(hits.sentences[kept], hits.starts[kept], hits.matches[kept])
+            yield batch, hits.only(self._target_of[hits.matches] >= 0)
+
+    def _at_nodes(self, batch: Batch, hits: Hits) -> Hits:
+        """A word in the context of a concordance's row has a row of its own, or was not drawn."""
+        kept = np.ones(len(hits.starts), bool)
+        for at, (sentence, start) in enumerate(
+            zip(hits.sentences.tolist(), hits.starts.tolist(), strict=True)
+        ):
+            if node := batch.nodes.get(sentence):
+                match = self.finder.matches[hits.matches[at]]
+                kept[at] = any(
+                    start + first < node[1] and node[0] < start + last for first, last in match.spans
+                )
+                if not kept[at] and match.doubt in COUNTED:
+                    self.dropped["matches in a concordance's contexts, which are not its node"] += 1
+        return hits.only(kept)
 
     def _usage(self, text: str, origin: Origin, number: int, start: int, index: int) -> Usage:
         match = self.finder.matches[index]
@@ -139,7 +153,7 @@ class Search:
             start,
             start + match.spans[0][1],
             f"{origin.name}{number}:{start}",
-            None if match.doubt == "untagged" else target.pos,
+            target.pos,
             source=origin.source if origin.is_placed else f"{origin.source}{number}",
             meta=origin.meta,
             rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),

@@ -1,25 +1,28 @@
 """One pass over a corpus's files, as batches of sentences that know where they came from."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from probekit import Token
+from probekit import ProbekitError, Token
 from probekit.present.wording import count_of
 from probekit.protocols import Analyser
 from probekit.readers.sentences import bounded
 from probekit.readers.where import Where
 from probekit.system import progress
+from probekit.system.packed import size_of
+from probekit.system.paths import as_text
 from probekit_plugins.corpora.formats import metadata
-from probekit_plugins.corpora.formats.choosing import READERS
+from probekit_plugins.corpora.formats.choosing import FORMATS, Format, format_of
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 
 _BATCH_CHARACTERS = 3_000_000
 #: Tokens and metadata take far more memory than their text does.
 _BATCH_PASSAGES = 2000
+_MOST_VALUES = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,8 @@ class Batch:
     texts: list[str] = field(default_factory=list)
     #: By position, for the sentences that came with tokens.
     annotations: dict[int, Annotation] = field(default_factory=dict)
+    #: Likewise, where a concordance has its node.
+    nodes: dict[int, tuple[int, int]] = field(default_factory=dict)
     #: For each passage: its origin, its first sentence's position here, and that sentence's number.
     origins: list[Origin] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
@@ -52,7 +57,9 @@ class Batch:
 
 @dataclass
 class Stream:
+    #: Each with what results call it.
     files: Mapping[Path, str]
+    format: Format
     reading: Reading
     analyser: Analyser
     where: Where
@@ -60,17 +67,21 @@ class Stream:
     table: metadata.JoinedTable | None
     #: Tables of metadata that were found beside the files.
     tables_beside: list[Path] = field(default_factory=list)
+    #: By format, the names of the files that were read in it.
+    formats: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    #: By metadata key, its values in all the text, as long as they are few.
+    values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def batches(self) -> Iterator[Batch]:
         batch, done, shown = Batch(), 0, 0
-        sizes = [file.stat().st_size for file in self.files]
+        sizes = list(map(size_of, self.files))
         names = Counter(file.name for file in self.files)
         with progress.task("Reading the text", sum(sizes)) as advance:
             for index, file in enumerate(self.files):
-                name, number = file.name if names[file.name] == 1 else f"{file.name}~{index}", 1
+                name, number = as_text(file.name if names[file.name] == 1 else f"{file.name}~{index}"), 1
                 for ordinal, passage in self._passages(file):
                     placed = bool(passage.place)
-                    source = f"{file}, {passage.place or 'sentence '}"
+                    source = f"{self.files[file]}, {passage.place or 'sentence '}"
                     origin = Origin(
                         f"{name}:{ordinal}." if placed else f"{name}:", source, placed, passage.meta
                     )
@@ -87,27 +98,35 @@ class Stream:
     def _passages(self, file: Path) -> Iterator[tuple[int, Passage]]:
         """Those that `where` keeps, with all their metadata, and each one's number in the file."""
         notes, table = self.reading.notes, self.table
-        if not table and self.files[file] == "conllu" and (beside := metadata.beside(file)):
+        format = format_of(file, self.reading) if self.format == "auto" else self.format
+        self.formats[format].append(self.files[file])
+        if not table and format == "conllu" and (beside := metadata.beside(file)):
             table = metadata.JoinedTable(beside, "utf-8", notes)
             self.tables_beside.append(beside)
             self.reading.remark(
                 file, "metadata is joined from the file beside it whose name ends in -meta.tsv"
             )
         named = self.pattern.of(file) if self.pattern else {}
-        for ordinal, passage in enumerate(READERS[self.files[file]](file, self.reading), 1):
+        for ordinal, passage in enumerate(FORMATS[format].read(file, self.reading), 1):
             if named or table:
                 meta = metadata.merged(
                     passage.meta, table.of(file, passage.meta) if table else {}, "table", notes
                 )
                 passage = passage._replace(meta=metadata.merged(meta, named, "name", notes))
             if not self.where or self.where.passes(passage.meta):
+                for key, value in passage.meta.items():
+                    if len(self.values[key]) <= _MOST_VALUES:
+                        self.values[key].add(value)
                 yield ordinal, passage
 
     def _add(self, batch: Batch, passage: Passage, origin: Origin, number: int) -> int:
         texts = list(passage.texts)
         if not passage.is_sentence:
             texts = list(self.analyser.sentences(texts, self.reading.language))
-        if passage.tokens is None:
+        if passage.node:
+            sentence, batch.nodes[len(batch.texts)] = _round_the_node(passage.texts[0], passage.node, texts)
+            texts = [sentence]
+        elif passage.tokens is None:
             texts = bounded(texts)
         else:
             for at, tokens in enumerate(
@@ -123,12 +142,29 @@ class Stream:
 
     def _conclude(self) -> None:
         notes = self.reading.notes
+        if self.reading.columns and self.formats.keys().isdisjoint(("vertical", "tagged")):
+            raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
+        if self.reading.text_column and "documents" not in self.formats:
+            raise ProbekitError("--text-column is for a table of documents, and there is none.")
         for remark, files in self.reading.remarks.items():
             more = f" and {count_of(len(files) - 1, 'more file')}" if len(files) > 1 else ""
-            notes.append(f"{files[0].name}{more}: {remark}.")
+            notes.append(f"{as_text(files[0].name)}{more}: {remark}.")
         notes += self.pattern.outcome(len(self.files)) if self.pattern else []
         notes += self.table.outcome() if self.table else []
         notes += self.where.outcome()
+
+
+def _round_the_node(
+    context: str, node: tuple[int, int], sentences: Sequence[str]
+) -> tuple[str, tuple[int, int]]:
+    """The sentence that the node is in, and its place there."""
+    first, last, end = 0, len(context), 0
+    for sentence in sentences:
+        start = context.index(sentence, end)
+        end = start + len(sentence)
+        first = start if start <= node[0] else first
+        last = min(last, end) if end >= node[1] else last
+    return context[first:last], (node[0] - first, node[1] - first)
 
 
 def _shared_out(

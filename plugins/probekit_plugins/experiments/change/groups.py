@@ -1,6 +1,5 @@
 """A usage's group: a column's value, its date as it is cut, or the input that it is from."""
 
-import os
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from probekit.present.wording import listed
 from probekit.readers.dates import ORDERS, Order, Period, is_unknown, readings
 from probekit.readers.tables import MISSING
 from probekit.readers.where import compared, no_such_column
+from probekit.system.paths import as_text, short_names
 from probekit_plugins.experiments.change.cuts import Group, read_cuts
 
 MOST_GROUPS = 250
@@ -33,7 +33,7 @@ class Settled:
         if lacking := [repr(name) for key, name in known.items() if key not in given]:
             raise ProbekitError(f"--order must name every group, and lacks {listed(lacking, 20)}.")
         if unused := [repr(name) for key, name in given.items() if key not in known]:
-            notes.append(f"--order names {listed(unused)}, in which no usage was found.")
+            notes.append(f"--order names {listed(unused)}, which the input lacks.")
         return Settled(self.names, [known[key] for key in given if key in known], True)
 
 
@@ -170,7 +170,7 @@ class Grouping:
 
 def _names_of(inputs: Sequence[Path]) -> list[tuple[tuple[str, str], str]]:
     """For each input, how its usages' sources start and its group's name."""
-    inputs = list(dict.fromkeys(inputs))
-    spellings = ((p.name.partition(".")[0], p.name, f"{p.parent.name}/{p.name}", str(p)) for p in inputs)
+    short = short_names(inputs)
+    spellings = ((as_text(path.name).partition(".")[0], name) for path, name in short.items())
     names = next((own for own in zip(*spellings, strict=True) if all(own) and len(set(own)) == len(own)), ())
-    return [((f"{path}, ", f"{path}{os.sep}"), name) for path, name in zip(inputs, names, strict=True)]
+    return [((f"{own}, ", f"{own}/"), name) for own, name in zip(short.values(), names, strict=True)]

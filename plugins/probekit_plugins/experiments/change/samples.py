@@ -8,8 +8,8 @@ from math import lgamma, log
 from statistics import median_low
 
 from probekit import Usage
+from probekit.analysis.copies import lot_of
 from probekit.analysis.frames import source_of
-from probekit.analysis.sampling import lot
 from probekit.protocols import Found
 from probekit.readers.where import no_such_column
 from probekit.study import MAX_USAGES_PER_WORD
@@ -19,7 +19,7 @@ LEAST_USAGES = 10
 #: With fewer ways to deal the documents out, no p-value could be small.
 _LEAST_ARRANGEMENTS, _LEAST_DOCUMENTS = 200, 3
 _DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
-_PLACE_IN_A_FILE = re.compile(r", (sentence|line) \d+$")
+_PLACE_IN_A_FILE = re.compile(r", (sentence|line|paragraph|at) [\d:]+$")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Sample:
         found, forms = Counter[str](), Counter[str]()
         for key, own in hits.items():
             if (name := groups.names.get(key)) in drawn:
-                drawn[name] |= {lot(seed, usage.text, usage.start): usage for usage in own.usages}
+                drawn[name] |= {lot_of(seed, usage): usage for usage in own.usages}
                 found[name] += sum(own.forms.values())
                 forms.update(own.forms)
         enough = {name: own for name, own in drawn.items() if len(own) >= LEAST_USAGES}

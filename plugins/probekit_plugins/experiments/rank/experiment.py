@@ -55,9 +55,7 @@ class Rank(SpaceOptions):
         self.check_lens()
         searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
         notes: list[str] = []
-        found = find_words(
-            corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed, notes
-        )
+        found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
         # Ready-made pools keep their duplicates.
         if not isinstance(corpus.component, protocols.HasPools):
             found = {word: _without_copies(hits) for word, hits in found.items()}

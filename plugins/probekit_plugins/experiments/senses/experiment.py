@@ -40,7 +40,7 @@ class Senses(Inducing):
         searched = isinstance(corpus.component, Searchable)
         limit = self.usages or (_USAGES_FROM_TEXT if searched else MAX_USAGES_PER_WORD)
         notes: list[str] = []
-        found = find_words(corpus.component, self.words, limit, seed, notes)
+        found = find_words(corpus.component, self.words, limit, seed)
         words = {word: hits.usages for word, hits in found.items() if hits.usages}
         told, usages = account(corpus, found, words, 1), usages_in(words)
         notes += told.notes

@@ -64,7 +64,8 @@ class Tag(SpaceOptions, InventoryOptions):
                     nothing = f"{study.corpus.label} has no usage of {words}."
                     notes = study.corpus.traits.provenance().notes
                     raise Unavailable(" ".join([nothing, "Check the spelling and --language.", *notes]))
-                counted = shares.overall(tagged), shares.by_metadata(tagged, self.by, told)
+                values = study.corpus.traits.provenance().values
+                counted = shares.overall(tagged), shares.by_metadata(tagged, self.by, values, told)
                 outcomes.append(
                     report.Outcome(study.keys(vectors), tagged, accuracy(taggers), *counted, told)
                 )
@@ -72,13 +73,13 @@ class Tag(SpaceOptions, InventoryOptions):
 
     def serve(self, study: Study[Examples]) -> Callable[[Named[Corpus], list[str]], pd.DataFrame]:
         (vectors,) = study.encoders
-        taggers = self._taggers(study, vectors, [])
+        faults: list[str] = []
+        taggers = self._taggers(study, vectors, faults)
 
         def tags(corpus: Named[Corpus], notes: list[str]) -> pd.DataFrame:
             table = self._tagged(corpus, vectors, taggers, None, notes).table
             told = corpus.traits.provenance()
-            # A few sentences seldom hold every word.
-            notes += [note for note in told.notes if not note.startswith("Not found")]
+            notes += [*faults, *told.notes]
             notes += [f"Left out {count:,} {what}." for what, count in told.dropped.items()]
             notes += ["There is no usage of the inventory's words in these sentences."] * table.empty
             return table
@@ -103,10 +104,6 @@ class Tag(SpaceOptions, InventoryOptions):
             words = listed((word for word, _ in unknown.most_common()), 10)
             told.append(
                 f"Left out {count_of(unknown.total(), 'usage')} of words that the inventory lacks: {words}."
-            )
-        if isinstance(corpus.component, Scannable) and self.senses in corpus.traits.provenance().files:
-            told.append(
-                f"{self.senses.name} lies among the text, so its sentences are tagged and counted too."
             )
         return tagged
 

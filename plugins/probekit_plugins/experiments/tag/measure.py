@@ -80,7 +80,7 @@ class Tagged:
             usage.id,
             word,
             answer.sense,
-            answer.confidence,
+            answer.confidence if answer.sense else np.nan,
             is_doubtful,
             usage.text,
             usage.start,

@@ -179,7 +179,10 @@ def _by_metadata(own: Outcome, number: int) -> Iterator[Block]:
 
 def _wide(rows: pd.DataFrame) -> pd.DataFrame:
     senses = list(dict.fromkeys(rows.sense))
-    cells = [f"{percent(row.share)} ({percent(row.low)} to {percent(row.high)})" for row in rows.itertuples()]
+    cells = [
+        f"{percent(row.share)} ({percent(row.low)} to {percent(row.high)})" if pd.notna(row.share) else ""
+        for row in rows.itertuples()
+    ]
     wide = pd.DataFrame(np.reshape(cells, (-1, len(senses))), columns=[f"“{sense}”" for sense in senses])
     wide.insert(0, "usages", rows.usages.to_numpy().reshape(-1, len(senses)).sum(axis=1))
     wide.insert(0, "value", list(rows.value[:: len(senses)]))

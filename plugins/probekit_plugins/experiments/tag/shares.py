@@ -1,8 +1,9 @@
 """Each sense's share of a word's usages, in all and by metadata."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -39,28 +40,36 @@ def overall(tagged: Tagged) -> pd.DataFrame:
     return tidy(rows, ["word", *_SHARE])
 
 
-def by_metadata(tagged: Tagged, by: Sequence[str], told: list[str]) -> pd.DataFrame:
+def by_metadata(
+    tagged: Tagged, by: Sequence[str], values: Mapping[str, Collection[str]], told: list[str]
+) -> pd.DataFrame:
+    """`values` are the whole corpus's by key. A word has a row for each, even if that counts no usage."""
     rows = []
-    for column, cells in _columns(tagged, by, told).items():
-        names = _names(cells)
+    for column, (cells, others) in _columns(tagged, by, values, told).items():
+        names = _names({*cells.dropna(), *others})
         if merged := [f"{cell!r} as {name!r}" for cell, name in names.items() if cell not in ("", name)]:
             told.append(f"Shares by {column} count {listed(merged)}.")
         counts = _counts(tagged, {"value": cells.map(names).fillna(_EMPTY)})
-        for word, value in sorted(counts, key=lambda key: (key[0], natural_order(key[1]))):
+        every = {value for _, value in counts} | (set(names.values()) - {_EMPTY})
+        for word, value in product(sorted({word for word, _ in counts}), sorted(every, key=natural_order)):
             keys = {"word": word, "column": column, "value": value}
-            rows += [keys | row for row in _shares(tagged, word, counts[word, value])]
+            rows += [keys | row for row in _shares(tagged, word, counts.get((word, value), {}))]
     return tidy(rows, ["word", "column", "value", *_SHARE])
 
 
-def _columns(tagged: Tagged, by: Sequence[str], told: list[str]) -> dict[str, "pd.Series[Any]"]:
+def _columns(
+    tagged: Tagged, by: Sequence[str], values: Mapping[str, Collection[str]], told: list[str]
+) -> dict[str, tuple["pd.Series[Any]", Collection[str]]]:
+    """Those to give shares by, each with its cells and the values that the corpus has."""
     cells = {column: tagged.table[column] for column in tagged.metadata.values()}
     cells |= {} if tagged.sources is None else {"source": tagged.sources}
-    sizes = {column: own.nunique() for column, own in cells.items()}
+    known = {tagged.metadata.get(key, key): own for key, own in values.items() if len(own) <= _MOST_VALUES}
+    sizes = {column: len({*own.dropna(), *known.get(column, ())}) for column, own in cells.items()}
     if not by:
         chosen = [column for column, size in sizes.items() if 2 <= size <= _FEW_VALUES][:_FEW_COLUMNS]
         if others := [column for column, size in sizes.items() if size > 1 and column not in chosen]:
             told.append(f"Shares by {listed(others)} are not shown. Ask for them with --by.")
-        return {column: cells[column] for column in chosen}
+        return {column: (cells[column], known.get(column, ())) for column in chosen}
     chosen = []
     for name in dict.fromkeys(own.strip().lower() for own in by):
         key = name if name in sizes else name.removeprefix("meta_")
@@ -70,22 +79,22 @@ def _columns(tagged: Tagged, by: Sequence[str], told: list[str]) -> dict[str, "p
             told.append(f"Shares by {name} are not shown, as it has over {_MOST_VALUES:,} values.")
         else:
             chosen.append(column)
-    return {column: cells[column] for column in chosen}
+    return {column: (cells[column], known.get(column, ())) for column in chosen}
 
 
-def _names(cells: "pd.Series[Any]") -> dict[str, str]:
+def _names(cells: Collection[str]) -> dict[str, str]:
     """For each value, the one spelling that it is counted under."""
     first: dict[str, str] = {}
     return {
         cell: first.setdefault(compared(cell), cell) if cell.strip() not in ("", *MISSING) else _EMPTY
-        for cell in sorted(cells.dropna().unique())
+        for cell in sorted(cells)
     }
 
 
 def _counts(tagged: Tagged, columns: Mapping[str, "pd.Series[Any]"]) -> dict[tuple[str, ...], Counter[str]]:
     """A usage with no vector is not counted."""
     table = pd.DataFrame({"word": tagged.table.word, **columns, "sense": tagged.table.sense}).astype(object)
-    table = table[tagged.table.confidence.notna()].fillna({"sense": NO_SENSE})
+    table = table[tagged.table.nearest_sense.notna()].fillna({"sense": NO_SENSE})
     counts: dict[tuple[str, ...], Counter[str]] = {}
     for (*key, sense), count in table.value_counts(sort=False).items():
         counts.setdefault(tuple(key), Counter())[sense] = count
@@ -94,7 +103,8 @@ def _counts(tagged: Tagged, columns: Mapping[str, "pd.Series[Any]"]) -> dict[tup
 
 def _shares(tagged: Tagged, word: str, counts: Mapping[str, int]) -> Iterator[dict[str, Any]]:
     for sense in (*tagged.names(word), NO_SENSE):
-        share = stats.proportion(counts.get(sense, 0), sum(counts.values()))
-        yield dict(
-            zip(_SHARE, (sense, counts.get(sense, 0), share.value, share.low, share.high), strict=True)
-        )
+        row: dict[str, Any] = {"sense": sense, "usages": counts.get(sense, 0)}
+        if counts:
+            share = stats.proportion(row["usages"], sum(counts.values()))
+            row |= {"share": share.value, "low": share.low, "high": share.high}
+        yield row

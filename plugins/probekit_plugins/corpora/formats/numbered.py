@@ -1,0 +1,34 @@
+"""Lines that each start with a number, as the Leipzig corpora's sentences and a Bible's verses do."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from probekit.readers.tables import bounded_lines
+from probekit_plugins.corpora.formats import plain
+from probekit_plugins.corpora.formats.passages import Passage, Reading
+from probekit_plugins.corpora.formats.start import Start
+
+_NUMBER = re.compile(r" *[(\[]?(\d{1,9})(?::(\d{1,3}))?[.):\]]?(?:\t| +|$)")
+_YEARS = range(1400, 2100)
+
+
+def fits(start: Start) -> bool:
+    found = [number for number in map(_NUMBER.match, start.lines) if number]
+    if len(found) < max(2, 0.9 * len(start.lines)) or any("\t" in own.string[own.end() :] for own in found):
+        return False
+    numbers = [(int(own[1]), int(own[2] or 0)) for own in found]
+    rising = sum(one < other for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
+    has_header = "\t" in start.lines[0] and not _NUMBER.match(start.lines[0])
+    return rising and not has_header and not all(first in _YEARS for first, _ in numbers)
+
+
+def read(path: Path, reading: Reading) -> Iterator[Passage]:
+    reading.remark(path, "the lines are numbered, and the numbers are left out")
+    with reading.open(path) as stream:
+        lines = (
+            line[own.end() :] if (own := _NUMBER.match(line)) else line
+            for line in bounded_lines(stream, path)
+        )
+        yield from plain.passages(plain.in_blocks(lines), path, reading)

@@ -1,0 +1,38 @@
+"""The start of a file, by which its format is told."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from probekit import ProbekitError
+from probekit.readers.tables import Row, open_table
+from probekit.system.files import open_text
+
+_CHARACTERS = 30_000
+_LINES = 200
+
+
+@dataclass
+class Start:
+    path: Path
+    encoding: str
+
+    @cached_property
+    def text(self) -> str:
+        with open_text(self.path, self.encoding) as stream:
+            return stream.read(_CHARACTERS)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Those that are not empty."""
+        return [line for line in self.text.split("\n") if line.strip()][:_LINES]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Its first rows, as far as it can be read as a table."""
+        rows: list[Row] = []
+        with suppress(ProbekitError), open_table(self.path, self.encoding) as table:
+            rows.extend(islice(table.rows(["text"] if table.has("text") else ()), _LINES))
+        return rows

@@ -1,0 +1,101 @@
+"""Subtitles and captions, whose cues are joined into sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from html import unescape
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from probekit import ProbekitError
+from probekit.readers.paragraphs import one_line
+from probekit_plugins.corpora.formats.passages import Passage, Reading
+from probekit_plugins.corpora.formats.start import Start
+
+_MAX_CHARACTERS = 100_000_000
+_OPENING = re.compile(r"\s*(WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]+[,.]\d+ ?(-->|,) ?\d+:\d\d)")
+_WORD_TIME = re.compile(r"<[\d:.]+>")
+#: A sound in brackets, a note of music, and the name of who speaks.
+_NOT_SAID = re.compile(r"\[[^\]]*\]|\([A-Z ]+\)|[♪♫]|^[-\s]*[A-Z][A-Z. ]+:(?!\S)")
+_NEW_SPEAKER = re.compile(r"[-–—]\s*|>>\s*")
+_ENDS_A_SENTENCE = re.compile(r"(?<!\b[MD]r)(?<!\bMrs)[.!?。！？][\"'”’»)]*$")
+_TRAILS_OFF = re.compile(r"^(\.\.\.|…)\s*|\s*(\.\.\.|…)$")
+_PAUSE_MILLISECONDS = 2000
+#: Automatic captions have no full stops, so a passage ends at the first cue past this length.
+_LONGEST_PASSAGE = 400
+
+
+class _Cue(NamedTuple):
+    start: int
+    end: int
+    lines: list[str]
+
+
+def fits(start: Start) -> bool:
+    return bool(_OPENING.match(start.text))
+
+
+def read(path: Path, reading: Reading) -> Iterator[Passage]:
+    said: list[str] = []
+    start = end = 0
+    for cue in _each_line_once(_cues(path, reading)):
+        for line in cue.lines:
+            dash = _NEW_SPEAKER.match(line)
+            if not (text := _NOT_SAID.sub("", line[dash.end() :] if dash else line).strip()):
+                continue
+            if said and (dash or not _goes_on(said, text, cue.start - end)):
+                yield _passage(said, start, reading)
+                said = []
+            start, end = start if said else cue.start, cue.end
+            said.append(text)
+    if said:
+        yield _passage(said, start, reading)
+
+
+def _cues(path: Path, reading: Reading) -> list[_Cue]:
+    import pysubs2
+
+    with reading.open(path) as stream:
+        text = stream.read(_MAX_CHARACTERS + 1)
+    if len(text) > _MAX_CHARACTERS:
+        raise ProbekitError(f"{path} is over the limit of {_MAX_CHARACTERS:,} characters for subtitles.")
+    try:
+        events = pysubs2.SSAFile.from_string(_WORD_TIME.sub("", text), fps=25) if text.strip() else []
+    except (pysubs2.Pysubs2Error, ValueError) as error:
+        raise ProbekitError(f"{path} cannot be read as subtitles: {error}.") from None
+    # What follows an empty line is a comment, or the name of the next cue.
+    texts = ((own, unescape(own.plaintext).partition("\n\n")[0]) for own in events if own.is_text)
+    return [
+        _Cue(own.start, own.end, list(filter(None, map(str.strip, text.split("\n"))))) for own, text in texts
+    ]
+
+
+def _each_line_once(cues: Sequence[_Cue]) -> Sequence[_Cue]:
+    """Rolling captions show each line again above the next. Elsewhere, what comes twice was said twice."""
+    fresh = [*cues[:1], *(cue._replace(lines=_new_lines(last, cue)) for last, cue in pairwise(cues))]
+    repeats = [(cue, own) for cue, own in zip(cues, fresh, strict=True) if own.lines != cue.lines]
+    return fresh if len(repeats) >= len(cues) / 3 and any(own.lines for _, own in repeats) else cues
+
+
+def _new_lines(last: _Cue, cue: _Cue) -> list[str]:
+    text = "\n".join(cue.lines) + "\n"
+    for first in range(len(last.lines)):
+        shown = "\n".join(last.lines[first:])
+        if text.startswith((f"{shown}\n", f"{shown} ")):
+            return text.removeprefix(shown).strip().splitlines()
+    return cue.lines
+
+
+def _goes_on(said: Sequence[str], line: str, pause: int) -> bool:
+    if _TRAILS_OFF.search(said[-1][-3:]):
+        return line[0].islower() or bool(_TRAILS_OFF.match(line))
+    is_short = sum(map(len, said)) < _LONGEST_PASSAGE
+    is_close = pause < _PAUSE_MILLISECONDS or (line[0].islower() and said[0][0].isupper())
+    return is_short and is_close and not _ENDS_A_SENTENCE.search(said[-1])
+
+
+def _passage(lines: Sequence[str], start: int, reading: Reading) -> Passage:
+    # Dots at a seam only show that the sentence goes on.
+    text = re.sub(r"(\.\.\.|…)?\n(\.\.\.|…)?", "\n", "\n".join(lines))
+    return Passage([one_line(text, reading.language)], place=f"at {timedelta(seconds=start // 1000)}")

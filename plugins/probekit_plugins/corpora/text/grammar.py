@@ -1,0 +1,34 @@
+"""The analyser that is called in for a part of speech or a particle, where nothing else can tell."""
+
+from collections.abc import Iterable, Sequence
+
+import probekit
+from probekit import Named, Token, Unavailable
+from probekit.present.wording import listed
+from probekit.protocols import Analyser
+
+
+class Grammar:
+    """It is loaded only when a sentence needs it, so that other searches lose no time."""
+
+    def __init__(self, language: str | None) -> None:
+        self._language = language
+        self.analyser: Named[Analyser] | None = None
+        #: The words that it was needed for.
+        self.words: dict[str, None] = {}
+
+    def tokens(self, sentences: Sequence[str], words: Iterable[str]) -> Iterable[Sequence[Token]]:
+        self.words |= dict.fromkeys(words)
+        self.analyser = self.analyser or self._loaded()
+        return self.analyser.component.tokens(sentences, self._language)
+
+    def _loaded(self) -> Named[Analyser]:
+        need = f"Only a model of the grammar can tell the usages of {listed(self.words)}."
+        if not self._language:
+            raise Unavailable(f"{need} Give the text's language.")
+        analyser = probekit.build("analyser", f"spacy:{self._language}")
+        try:
+            analyser.traits.prepare(True)
+        except Unavailable as error:
+            raise Unavailable(f"{need} {error}") from None
+        return analyser

@@ -1,0 +1,55 @@
+"""Hits that are spelled like the wanted word and are another: a name, an adjective, a particle verb."""
+
+from probekit.language import homographs, names, particles
+from probekit.language.matching import COUNTED, Doubt, Matcher
+from probekit.tokens import fold
+from probekit_plugins.corpora.text.hits import Match
+
+
+class LookAlikes:
+    """Settles them by the words next to them. That costs little, since few spellings are in doubt."""
+
+    def __init__(self, matcher: Matcher, language: str | None) -> None:
+        self._matcher, self._language = matcher, language
+
+    def is_in_doubt(self, match: Match) -> bool:
+        return self._may_be_a_name(match) or self._is_a_homograph(match) or self._may_have_a_particle(match)
+
+    def settled(self, match: Match, text: str, start: int, is_tagged: bool, is_linked: bool) -> Match:
+        """What the match is in this sentence. Where it has tags or links, those have decided already."""
+        end, word = start + len(match.form), self._matcher.targets[match.target].word
+        if not is_tagged and self._may_be_a_name(match) and names.is_name(text, start, end, self._language):
+            return match._replace(doubt="name", other="")
+        if not is_tagged and self._is_a_homograph(match):
+            return _by_reading(match, word, homographs.reading(text, start, end))
+        if not is_linked and self._may_have_a_particle(match):
+            verb = particles.stranded(word, text[end:], self._language)
+            return match._replace(doubt="other word", other=verb) if verb else match
+        return match
+
+    def _is_common(self, match: Match) -> bool:
+        return self._matcher.is_common[match.target] and match.doubt in (*COUNTED, "unlikely")
+
+    def _may_be_a_name(self, match: Match) -> bool:
+        return self._is_common(match) and match.form.istitle()
+
+    def _is_a_homograph(self, match: Match) -> bool:
+        return self._language == "en" and self._is_common(match) and homographs.is_homograph(match.form)
+
+    def _may_have_a_particle(self, match: Match) -> bool:
+        word = self._matcher.targets[match.target].word
+        is_a_verb = self._is_common(match) and word.islower() and word.endswith("n")
+        # Only a finite verb leaves its particle behind.
+        is_a_participle = fold(match.form).startswith("ge") and not word.startswith("ge")
+        return particles.joins_particles(self._language) and is_a_verb and not is_a_participle
+
+
+def _by_reading(match: Match, word: str, reading: str) -> Match:
+    form = match.form.lower()
+    is_the_form = form == word
+    # "saw" with no sign of a noun is the verb, where "running" is what the user typed.
+    if not reading and (not is_the_form or form.endswith(("ing", "ed", "en"))):
+        return match
+    is_right = (reading == "own") == is_the_form
+    doubt: Doubt = "" if is_right else "other word"
+    return match._replace(doubt=doubt, other="" if is_right else "a verb's form" if is_the_form else form)

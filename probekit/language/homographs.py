@@ -1,0 +1,39 @@
+"""English forms that are a verb's or a word of their own: "interesting", "building", "saw"."""
+
+from typing import Literal
+
+from probekit.language import neighbours
+from probekit.language.english_tables import table
+
+_DEGREES = ("very", "too", "quite", "most", "more", "rather", "how", "less", "extremely", "pretty")
+_SUBJECTS = ("i", "he", "she", "we", "they", "who", "you")
+_HAVE = ("have", "has", "had", "having", "i've", "we've", "they've", "you've")
+_BE = ("am", "is", "are", "was", "were", "be", "been", "i'm", "we're", "they're", "you're")
+_BEFORE_AN_INFINITIVE = ("to", "will", "would", "can", "could", "must", "should", "might", "may", "shall")
+_OBJECTS = (*neighbours.DETERMINERS, "me", "him", "her", "us", "them", "itself", "himself", "themselves")
+
+
+def is_homograph(form: str) -> bool:
+    return form.lower() in table("homographs")
+
+
+def reading(text: str, start: int, end: int) -> Literal["own", "verb", ""]:
+    """By the words on each side, or else by what it usually is. It is empty if neither tells."""
+    form = text[start:end].lower()
+    pos, is_usually_own = table("homographs")[form]
+    last = neighbours.before(text, start)[0].lower().replace("’", "'")
+    following = neighbours.after(text, end)[0].lower()
+    is_regular = form.endswith(("ing", "ed", "en"))
+    if (
+        last in neighbours.DETERMINERS
+        or last in _DEGREES
+        or (last in _BEFORE_AN_INFINITIVE and not is_regular)
+    ):
+        return "own"
+    if form.endswith("ing"):
+        follows_a_verb_s_cue = last in _BE and pos == "n" and bool(following)
+    else:
+        follows_a_verb_s_cue = last in _SUBJECTS or (last in _HAVE and not (is_usually_own and is_regular))
+    if follows_a_verb_s_cue or following in _OBJECTS:
+        return "verb"
+    return "own" if is_usually_own else ""

@@ -1,0 +1,70 @@
+"""The rows of a table that is saved as JSON, a line for each or all in one value."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TextIO
+
+from probekit.errors import ProbekitError
+
+#: One JSON value cannot be streamed.
+MAX_CHARACTERS = 500_000_000
+Record = Mapping[str, Any]
+
+
+def json_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            record = error
+        if not isinstance(record, dict):
+            raise ProbekitError(f"{path}, row {number}: each line must be one JSON object: {record!s:.80}")
+        yield number, record
+
+
+def is_one_value(start: str) -> bool:
+    """Whether a file that starts so is no JSON Lines."""
+    first, _, rest = start.lstrip().partition("\n")
+    return first.startswith("[") or not (first.rstrip().endswith("}") and rest.strip())
+
+
+def json_value(path: Path, stream: TextIO, notes: list[str]) -> list[Record]:
+    text = stream.read(MAX_CHARACTERS + 1)
+    if len(text) > MAX_CHARACTERS:
+        raise ProbekitError(f"{path} is over the limit of 500 MB for JSON. Save it as JSON Lines.")
+    try:
+        value = json.loads(text) if text.strip() else []
+    except (ValueError, RecursionError) as error:
+        raise ProbekitError(f"{path} is not valid JSON: {error}.") from None
+    rows = _rows_of(value, path, notes) if isinstance(value, dict) else value
+    if not isinstance(rows, list) or not all(isinstance(row, dict | str) for row in rows):
+        raise ProbekitError(f"{path} should hold a list of JSON objects, one for each row.")
+    return [row if isinstance(row, dict) else {"text": row} for row in rows]
+
+
+def _rows_of(value: dict[str, Any], path: Path, notes: list[str]) -> list[Any]:
+    """As pandas and R save a table, or as a web service wraps one."""
+    if isinstance(value.get("text"), str):
+        return [value]
+    if isinstance(value.get("columns"), list) and _are_all(list, value.get("data")):
+        return [dict(zip(value["columns"], cells, strict=False)) for cells in value["data"]]
+    if lists := [key for key, own in value.items() if _are_all(dict, own)]:
+        longest = max(lists, key=lambda key: len(value[key]))
+        if others := [key for key in value if key != longest]:
+            notes.append(f"{path.name}: its list '{longest}' is read, and not {', '.join(others):.200}.")
+        return list(value[longest])
+    parts = list(value.values())
+    if _are_all(list, parts) and len(set(map(len, parts))) == 1:
+        return [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]
+    if _are_all(dict, parts) and all(map(str.isdigit, parts[0])):
+        return [{column: cells.get(row) for column, cells in value.items()} for row in parts[0]]
+    if _are_all(dict, parts):
+        return [{"id": key, **row} for key, row in value.items()]
+    return [value]
+
+
+def _are_all(kind: type, items: Any) -> bool:
+    return isinstance(items, list) and bool(items) and all(isinstance(item, kind) for item in items)
