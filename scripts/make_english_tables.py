@@ -6,7 +6,10 @@ Usage: python scripts/make_english_tables.py
 import json
 import lzma
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
 
+from probekit import Usage
 from probekit.language.english_tables import PATH
 from probekit.readers.nltk_data import nltk_corpus
 from probekit_plugins.corpora.semcor import SemCor
@@ -15,9 +18,9 @@ from probekit_plugins.corpora.semcor import SemCor
 LEAST_USAGES = 2
 
 
-def homographs(wordnet, usages):
+def homographs(wordnet: Any, usages: Iterable[Usage]) -> dict[str, tuple[str, bool]]:
     """Each form of a verb that is also a noun or adjective: which of those, and whether it usually is."""
-    counts = defaultdict(Counter)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for usage in usages:
         form = usage.form.lower()
         counts[form]["own" if usage.word == form or usage.pos != "v" else "verb"] += 1
@@ -29,14 +32,14 @@ def homographs(wordnet, usages):
         if any(tags.values()):
             own, verb = counts[form]["own"], counts[form]["verb"]
             pos = max(tags, key=lambda pos: (sum(tags[pos]), bool(tags[pos])))
-            found[form] = [pos, own >= max(LEAST_USAGES, 2 * verb)]
+            found[form] = pos, own >= max(LEAST_USAGES, 2 * verb)
     return found
 
 
-def names(wordnet):
+def names(wordnet: Any) -> tuple[list[str], list[str]]:
     """The names of people, places and things, and people's first names."""
     common = {lemma.name() for synset in wordnet.all_synsets() for lemma in synset.lemmas()}
-    whole, first = set(), set()
+    whole, first = set[str](), set[str]()
     for synset in wordnet.all_synsets("n"):
         if not synset.instance_hypernyms():
             continue
@@ -52,8 +55,8 @@ if __name__ == "__main__":
     from nltk.corpus.reader import WordNetCorpusReader
 
     class Reader(WordNetCorpusReader):
-        def map_wn(self, version="wordnet"):
-            return None
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Without this, NLTK looks for the multilingual wordnets too."""
 
     with nltk_corpus("wordnet") as folder:
         reader = Reader(folder, None)

@@ -1,6 +1,6 @@
 """Precision and recall of a search of raw sentences, against a treebank's gold lemmas.
 
-It uses only what probekit 0.1 had, so that it measures that too: python treebanks.py FOLDER [ANALYSER]
+Usage: python treebanks.py FOLDER [ANALYSER]
 """
 
 import sys
@@ -20,7 +20,11 @@ def gold_sentences(path):
         lines = block.split("\n")
         text = " ".join(next(line for line in lines if line.startswith("# text = "))[9:].split())
         rows = [line.split("\t") for line in lines if line.partition("\t")[0].isdigit()]
-        sentences[text] = [(row[2].partition("+")[0] or "+", row[3]) for row in rows]
+        # A German verb with its particle is another verb, as "sieht … aus" is "aussehen".
+        particles = {row[6]: row[2] for row in rows if row[7] == "compound:prt" and path.name[:2] == "de"}
+        sentences[text] = [
+            (particles.get(row[0], "") + (row[2].partition("+")[0] or "+"), row[3]) for row in rows
+        ]
     return sentences
 
 
@@ -39,8 +43,8 @@ def score(folder, treebank, ranks=slice(100), **options):
         for index, text in enumerate(texts):
             (Path(scratch) / f"{index}.txt").write_text(text, encoding="utf-8")
         corpus = probekit.build("corpus", "text", path=[scratch], language=treebank[:2], **options).component
-        for word, hits in corpus.search(words, 10**6, 0).items():
-            found |= {(word, texts[int(usage.id.partition(".")[0])]): usage.form for usage in hits.usages}
+        for usage in corpus.every_usage(words):
+            found[usage.word, texts[int(usage.id.partition(".")[0])]] = usage.form
     right = len(gold & found.keys())
     wrong = Counter(f"{word}<{form}" for (word, text), form in found.items() if (word, text) not in gold)
     return (

@@ -105,7 +105,7 @@ def _for_every_sentence(table: pd.DataFrame, sentences: Sequence[str]) -> pd.Dat
         return table
     rows = pd.DataFrame({"text": [sentences[at] for at in lacking], "doubtful": False, "sentence": lacking})
     whole = pd.concat([table.astype({"start": "Int64", "end": "Int64"}), rows])
-    return whole.sort_values("sentence", kind="stable", ignore_index=True)
+    return whole.astype({"sentence": int}).sort_values("sentence", kind="stable", ignore_index=True)
 
 
 class _NoUsages:

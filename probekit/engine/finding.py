@@ -15,8 +15,7 @@ from probekit.engine.inputs import Request, corpus_of
 from probekit.engine.origin import Origin
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
-from probekit.language.function_words import looks_foreign
-from probekit.present.found import not_found, wrong_language
+from probekit.present.found import check_language, not_found
 from probekit.present.wording import listed
 from probekit.protocols import Scannable
 from probekit.readers.search import find_words
@@ -96,8 +95,7 @@ class Finding:
         dropped = [f"Left out {count:,} {what}." for what, count in told.dropped.items()]
         self.notes[:0] = [*told.notes, *dropped]
         read_as = [f"Read as {format}: {listed(files)}." for format, files in told.formats.items()]
-        if looks_foreign(texts, language):
-            self.notes.append(wrong_language(language))
+        self.notes += check_language(texts, language)
         if not self.kept:
             raise ProbekitError(
                 " ".join(["Nothing was found. Check the spelling and --language.", *read_as, *self.notes])

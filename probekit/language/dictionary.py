@@ -59,7 +59,11 @@ def is_known(form: str, language: str | None) -> bool:
 
 def is_lower_case_word(form: str, language: str | None) -> bool:
     """Whether it is more than a name. With no dictionary, every word is."""
-    return not has_lemmas(language) or _entries(language).get(fold(form, language), "")[:1].islower()
+    lower = fold(form, language)
+    if language == "en":
+        # simplemma has "british" and "palestinian" too.
+        return lower in _english() or (lower in _entries("en") and lower.capitalize() not in _entries("en"))
+    return not has_lemmas(language) or _entries(language).get(lower, "")[:1].islower()
 
 
 def is_headword(spelling: str, language: str | None) -> bool:

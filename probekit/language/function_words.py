@@ -1,6 +1,6 @@
 """The words that carry grammar, and not content."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from probekit.tokens import word_spans
@@ -47,3 +47,11 @@ def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
     common = set(commonest_words(language)) if language != "ko" else set()
     words = [text[start:end].casefold() for text in islice(texts, 300) for start, end in word_spans(text)]
     return bool(common) and len(words) >= 50 and sum(word in common for word in words) < 0.15 * len(words)
+
+
+def evident_language(texts: Sequence[str]) -> str | None:
+    """The one that their letters point to, if its commonest words bear that out."""
+    import py3langid
+
+    language = str(py3langid.classify(" ".join(texts[:300]))[0])
+    return language if commonest_words(language) and not looks_foreign(texts, language) else None

@@ -14,7 +14,7 @@ _OBJECTS = (*neighbours.DETERMINERS, "me", "him", "her", "us", "them", "itself",
 
 
 def is_homograph(form: str) -> bool:
-    return form.lower() in table("homographs")
+    return form.lower() in table("homographs") and form.lower() not in _BE
 
 
 def reading(text: str, start: int, end: int) -> Literal["own", "verb", ""]:

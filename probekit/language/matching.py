@@ -166,8 +166,7 @@ class Matcher:
                 if in_context and token.unlikely:
                     hit = hit._replace(doubt="guessed", other=token.unlikely[0])
                 if token.pos and is_name(token.pos) and form.istitle() and self.is_common[entry.target]:
-                    yield hit._replace(doubt="name", other="")
-                    continue
+                    hit = hit._replace(doubt="name", other="")
                 yield self._tagged(hit, [token])
 
     def _differ(self, lemma: str, key: str, form: str) -> bool:

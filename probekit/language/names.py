@@ -27,20 +27,23 @@ _OPENS = re.compile(r"""(?:^\W*|[.:!?"“‘(]\s*)\Z""")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def is_name(text: str, start: int, end: int, language: str | None) -> bool:
-    """For a word with a capital. That alone tells little, since headlines and old books are full of them."""
+def is_name(text: str, start: int, end: int, language: str | None, is_tagged_so: bool = False) -> bool:
+    """For a word with a capital. That alone tells little, since headlines and old books are full of them.
+
+    Taggers make too much of it as well, in "Member States" and at a sentence's start.
+    """
     form = text[start:end]
     if language == "en" and any(text.startswith(name, start - at) for name, at in _longer_names(form)):
         return True
     before, after = neighbours.before(text, start), neighbours.after(text, end)
-    if form.lower() in _NO_NAMES:
+    if form.lower().removesuffix("s") in _NO_NAMES or form.lower() in _NO_NAMES:
         # "Ohio State" is a name, and "the French State" is none.
         return language == "en" and _is_proper(before[0], language) and not before[0].endswith(_OF_A_NATION)
     if _AFTER_A_TITLE.search(text, max(start - 12, 0), start):
         return True
-    if language in CAPITALISES_NOUNS:
-        return False
-    opens = bool(_OPENS.search(text[max(start - 12, 0) : start]))
+    opens = bool(_OPENS.search(text[max(start - 12, 0) : start].rstrip("_")))
+    if language in CAPITALISES_NOUNS or (is_tagged_so and not opens):
+        return is_tagged_so
     if _is_proper(before[0], language) or (_is_proper(after[0], language) and not opens):
         return True
     return language == "en" and _is_an_english_name(text, start, end, opens)
@@ -56,23 +59,29 @@ def _is_an_english_name(text: str, start: int, end: int, opens: bool) -> bool:
             return True
         return after[0] in _SPEAKS and not form.endswith("s")
     nearest = before[:1] if before[0].lower() in _function_words() else before[:2]
-    if any(word.lower() in (*neighbours.DETERMINERS, "this") for word in nearest) or _is_headline(text):
+    if any(word.lower() in (*neighbours.DETERMINERS, "this") for word in nearest):
         return False
     if is_first_name or form in _names():
-        return True
-    return not form.endswith("s") and before[0] != "of" and not _has_other_capitals(text, start)
+        return before[0].islower() or not _is_headline(text)
+    # A noun in the singular seldom goes without an article: "She works at Apple".
+    is_bare = (
+        before[0] in _function_words() and before[0] not in ("of", "is", "was") and not form.endswith("s")
+    )
+    return is_bare and not _has_other_capitals(text, start)
 
 
 def _is_proper(word: str, language: str | None) -> bool:
     word = re.sub(r"['’].*", "", word)
     if not (word.istitle() and word.isalpha() and len(word) > 1):
         return False
+    if language == "en" and word.lower() in _function_words():
+        return False
     return not is_lower_case_word(word, language) or (language == "en" and word in _first_names())
 
 
 def _is_headline(text: str) -> bool:
     long_words = [word for word in _WORD.findall(text) if len(word) > 3]
-    return len(long_words) > 3 and all(word[0].isupper() for word in long_words)
+    return len(long_words) > 1 and all(word[0].isupper() for word in long_words)
 
 
 def _has_other_capitals(text: str, start: int) -> bool:

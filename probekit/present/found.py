@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from probekit.components import Named
-from probekit.errors import Unavailable
-from probekit.language.function_words import looks_foreign
+from probekit.errors import ProbekitError, Unavailable
+from probekit.language.function_words import evident_language, looks_foreign
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Found, Words
 from probekit.results import Section, Table
@@ -45,8 +45,7 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
     notes, language = not_found([word for word, size in sizes.items() if not size]), corpus.traits.language
     if short := [f"{word} ({size})" for word, size in sizes.items() if size and word not in words]:
         notes.append(f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}.")
-    if looks_foreign((usage.text for usages in words.values() for usage in usages[:30]), language):
-        notes.append(wrong_language(language))
+    notes += check_language([usage.text for usages in words.values() for usage in usages[:30]], language)
     forms = Table(f"Forms matched in {corpus.label}", table[table.reason.isna()].iloc[:, 1:-1])
     return Account(table, notes, [forms])
 
@@ -55,8 +54,14 @@ def not_found(words: Sequence[str]) -> list[str]:
     return [f"Not found: {listed(words, 30)}."] if words else []
 
 
-def wrong_language(language: str | None) -> str:
-    return f"The text does not look like the language '{language}'. Check --language."
+def check_language(texts: Sequence[str], language: str | None) -> list[str]:
+    """English is the default, so text that is plainly in another language is refused. Else it is a note."""
+    if not looks_foreign(texts, language):
+        return []
+    doubt = f"The text does not look like the language '{language}'."
+    if language == "en" and (evident := evident_language(texts)):
+        raise ProbekitError(f"{doubt} If it is in '{evident}', add --language {evident}.")
+    return [f"{doubt} Check --language."]
 
 
 def section(table: pd.DataFrame) -> Section:

@@ -36,16 +36,23 @@ def unguarded(cell: str) -> str:
     return cell[1:] if _GUARDED.match(cell) else cell
 
 
-def as_it_was(usage: Usage, path: Path) -> Usage:
-    """The usage as it was before probekit saved it. A table that the user made is taken as it is written."""
-    if "source" not in usage.meta or table_suffix(path) in (".jsonl", ".ndjson", ".json", ".parquet"):
-        return usage
-    text = unguarded(usage.text) if usage.start else usage.text
+def is_from_our_table(usage: Usage, path: Path) -> bool:
+    """Every table of usages that probekit saves has a column `source`, and only CSV and TSV get guards."""
+    return "source" in usage.meta and table_suffix(path) not in (".jsonl", ".ndjson", ".json", ".parquet")
+
+
+def without_guards(usage: Usage, is_ours: bool = True) -> Usage:
+    """The usage as it was before it was saved as CSV. In the user's own table, '-tis is meant as written."""
+
+    def bare(cell: str) -> str:
+        return unguarded(cell) if is_ours or not re.match(r"'+-[^\W\d]", cell) else cell
+
+    text = bare(usage.text) if usage.start else usage.text
     (start, end), *rest = (tuple(at - len(usage.text) + len(text) for at in span) for span in usage.spans)
     names = {
-        "word": unguarded(usage.word),
-        "id": unguarded(usage.id),
-        "sense": usage.sense and unguarded(usage.sense),
+        "word": bare(usage.word),
+        "id": bare(usage.id),
+        "sense": usage.sense and bare(usage.sense),
     }
-    meta = {unguarded(key): unguarded(cell) for key, cell in usage.meta.items()}
+    meta = {bare(key): bare(cell) for key, cell in usage.meta.items()}
     return replace(usage, text=text, start=start, end=end, rest=tuple(rest), meta=meta, **names)  # type: ignore[arg-type]

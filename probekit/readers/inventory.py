@@ -8,7 +8,7 @@ from pathlib import Path
 from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target, identity
-from probekit.readers.guards import as_it_was
+from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.tables import Row, read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
 from probekit.usage import Usage
@@ -63,7 +63,8 @@ def read_inventory(path: Path, encoding: str, language: str | None, notes: list[
     """`notes` is told of all that is left out, or taken as one."""
     rows = _checked(read_table(path, (*REQUIRED_COLUMNS, "sense"), encoding, notes), path)
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
-    usages = [as_it_was(own, path) for own in usages_from_rows(rows, language, notes, repeats_ids=True)]
+    saved = usages_from_rows(rows, language, notes, repeats_ids=True)
+    usages = [without_guards(usage, is_from_our_table(usage, path)) for usage in saved]
     usages = under_one_spelling(usages, language, notes, repeats_ids=True)
     if not any(usage.sense for usage in usages):
         raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from probekit.errors import ProbekitError, Unavailable
 
@@ -99,12 +99,12 @@ def _as_stored(path: Path) -> io.BufferedReader:
 
 
 def _unpacking(stored: io.BufferedReader, path: Path) -> io.BufferedReader:
-    stream = io.BufferedReader(_Unpacked(stored, path), _BLOCK_BYTES)
+    stream: Any = io.BufferedReader(_Unpacked(stored, path), _BLOCK_BYTES)
     # A file that unpacks too far shows it in its first bytes. Those are tried before any slow work on them.
     while stored.tell() * MAX_RATIO <= ANY_RATIO_UP_TO_BYTES and stream.read(_BLOCK_BYTES):
         pass
     stream.seek(0)
-    return stream
+    return cast(io.BufferedReader, stream)
 
 
 class _Unpacked(io.RawIOBase):

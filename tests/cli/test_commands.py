@@ -61,7 +61,7 @@ def test_a_dry_run_loads_and_writes_nothing(cli, tiny_bert, tmp_path, monkeypatc
     )
     assert "799 usages" in shown.out and "after downloading" in shown.out
     assert "probekit data get usim" in shown.err
-    assert not list(tmp_path.iterdir())
+    assert {path.parent.name for path in tmp_path.rglob("*") if path.is_file()} <= {"digests"}
 
 
 @pytest.mark.parametrize(

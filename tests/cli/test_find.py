@@ -52,8 +52,10 @@ def test_find_overwrites_only_its_own_files(cli, tmp_path):
 
 def test_notes_come_before_any_model_loads(cli, tmp_path, tiny_bert):
     (tmp_path / "t.txt").write_text("\n".join(running_text()))
-    told = cli("senses", "t.txt", "--word", "bank.n", "--encoder", f"hf:{tiny_bert}", "--dry-run").out
-    assert "pos is not used for bank.n" in told and "spacy:en_core_web_sm" in told
+    told = cli(
+        "senses", "t.txt", "--word", "bank", "--word", "zebra", "--encoder", f"hf:{tiny_bert}", "--dry-run"
+    ).out
+    assert "Not found: zebra" in told
 
 
 def test_where_and_pos_for_usages_that_are_ready(tmp_path):

@@ -11,7 +11,7 @@ import probekit
 from probekit import ProbekitError
 from probekit.readers.usages import read_usages
 from probekit.readers.word_lists import read_word_list
-from probekit.system import files
+from probekit.system import files, packed
 
 CLEAN = 'word,text,start,end\nBank,"Die Bank, die steht.",4,8\nschön,Es ist schön,7,12\n'
 EXPECTED = [("Bank", "Die Bank, die steht.", 4, 8), ("schön", "Es ist schön", 7, 12)]
@@ -39,7 +39,7 @@ def test_files_as_people_save_them(tmp_path, content):
     assert read(tmp_path, content) == EXPECTED
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_must_be_named(tmp_path, encoding):
     assert read(tmp_path, CLEAN, encoding=encoding) == EXPECTED
     with pytest.raises(ProbekitError, match="--encoding"):
@@ -116,7 +116,7 @@ def test_a_bad_row_is_named(tmp_path, row, message):
         ("u.csv", "word,text,Word\na,a,b\n", "appears twice"),
         ("u.csv", "word,text\n", "no usages"),
         ("u.csv", "word,text,id\na,a,1\na,a b,1\n", "already has a usage"),
-        ("u.jsonl", json.dumps([1]), "one JSON object"),
+        ("u.jsonl", json.dumps([1]), "list of JSON objects"),
         ("u.jsonl", json.dumps({"word": "a", "txt": "a"}), "no 'text'"),
         ("u.parquet", "word,text", "Parquet"),
         ("u.xlsx", "PK", "Save it as"),
@@ -148,7 +148,7 @@ def test_any_quoted_text_comes_back_as_written(tmp_path, before, separator):
 def test_a_table_is_opened_once(tmp_path, monkeypatch, content, use):
     (tmp_path / "t.tsv").write_text(content)
     opened = []
-    monkeypatch.setattr(files, "open", lambda *a, **k: opened.append(a) or open(*a, **k), raising=False)  # noqa: PTH123, SIM115
+    monkeypatch.setattr(files, "open_bytes", lambda path: opened.append(path) or packed.open_bytes(path))
     assert use(tmp_path / "t.tsv") and len(opened) == 1
 
 

@@ -1,24 +1,28 @@
 """EuroSense (Delli Bovi et al., 2017), streamed from its XML or its archive in constant memory."""
 
-import gzip
-import io
 import re
-import tarfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from probekit import ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.system import progress
 from probekit.system.files import open_text
+from probekit.system.packed import (
+    is_archive,
+    members,
+    open_bytes,
+    position_in,
+    size_of,
+    unpacked_name,
+)
 from probekit_plugins import datasets
 
 _SENSE = re.compile(r"bn:\d+([nvar])")
+#: By how much another language must be likelier, in log probability. Under 0.3% of right tags fail this.
+_OTHER_LANGUAGE_BY = 20
 
 
 @dataclass
@@ -35,18 +39,10 @@ class EuroSense:
         path, kept = self._file(), 0
         mapped = self._mapped_senses()
         self._dropped = Counter()
-        try:
-            with _open_xml(path) as stream:
-                events = iterparse(stream, ("start", "end"))
-                _, root = next(events)
-                for event, element in events:
-                    if event == "end" and element.tag == "sentence":
-                        for usage in self._read_sentence(element, mapped):
-                            kept += 1
-                            yield usage
-                        root.clear()
-        except (ParseError, tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise ProbekitError(f"{path} is damaged or cut short: {error}.") from None
+        for sentence in _sentences(path):
+            for usage in self._read_sentence(sentence, mapped):
+                kept += 1
+                yield usage
         if not kept:
             raise Unavailable(f"{path} has no annotations in the language '{self.language}'.")
 
@@ -56,8 +52,9 @@ class EuroSense:
 
     def _file(self) -> Path:
         root = self.path or datasets.EUROSENSE.root
-        endings = (".xml", ".xml.gz", ".tar.gz", ".tgz")
-        found = [root] if root.is_file() else sorted(p for p in root.rglob("*") if p.name.endswith(endings))
+        found = (
+            [root] if root.is_file() else sorted(p for p in root.rglob("*") if _is_xml(p) or is_archive(p))
+        )
         if not found:
             raise Unavailable(f"EuroSense is not in {root}. Get it with `probekit data get eurosense`.")
         if len(found) > 1:
@@ -76,6 +73,7 @@ class EuroSense:
         annotations = [a for a in sentence.iter("annotation") if a.get("lang") == self.language]
         text = next((t.text or "" for t in sentence.iter("text") if t.get("lang") == self.language), "")
         cursor, taken = 0, set()
+        is_foreign = bool(annotations) and _is_foreign(text, self.language)
         for annotation in annotations:
             anchor, sense = annotation.get("anchor", "").strip(), (annotation.text or "").strip()
             lemma, tagged = annotation.get("lemma", "").strip(), _SENSE.fullmatch(sense)
@@ -87,6 +85,7 @@ class EuroSense:
                 taken.add((start, anchor))
             faults = {
                 "annotations of an empty text": not text.strip(),
+                "annotations of a text in another language": is_foreign,
                 "empty anchors": not anchor,
                 "multi-word anchors": len(anchor.split()) > 1,
                 "anchors that are not in the text": start is None,
@@ -109,25 +108,30 @@ def _token_starts(text: str, anchor: str) -> Iterator[int]:
         start = text.find(anchor, start + 1)
 
 
-class _Metered(io.FileIO):
-    advance: progress.Advance
+def _is_foreign(text: str, language: str) -> bool:
+    """Europarl leaves some speeches in the language in which they were made."""
+    import py3langid
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        data = super().read(size)
-        self.advance(len(data))
-        return data
+    scores = dict(py3langid.rank(text))
+    return language in scores and max(scores.values()) - scores[language] > _OTHER_LANGUAGE_BY
 
 
-@contextmanager
-def _open_xml(path: Path) -> Iterator[Any]:
-    with progress.task(f"Reading {path.name}", path.stat().st_size) as advance, _Metered(path) as raw:
-        raw.advance = advance
-        if not path.name.endswith((".tar.gz", ".tgz")):
-            yield gzip.open(raw) if path.suffix == ".gz" else raw  # noqa: SIM115
-            return
-        with tarfile.open(fileobj=raw, mode="r|gz") as archive:
-            for member in archive:
-                if member.name.endswith(".xml") and not Path(member.name).name.startswith("."):
-                    yield archive.extractfile(member)
-                    return
+def _is_xml(path: Path) -> bool:
+    return unpacked_name(path.name).endswith(".xml") and not path.name.startswith(".")
+
+
+def _sentences(path: Path) -> Iterator[Element]:
+    if not (file := next(filter(_is_xml, members(path)), None) if is_archive(path) else path):
         raise ProbekitError(f"{path} holds no XML file.")
+    with open_bytes(file) as stream, progress.task(f"Reading {path.name}", size_of(file)) as advance:
+        try:
+            events, shown = iterparse(stream, ("start", "end")), 0
+            _, root = next(events)
+            for event, element in events:
+                if event == "end" and element.tag == "sentence":
+                    yield element
+                    root.clear()
+                    advance((reached := position_in(stream)) - shown)
+                    shown = reached
+        except ParseError as error:
+            raise ProbekitError(f"{path} is damaged or cut short: {error}.") from None

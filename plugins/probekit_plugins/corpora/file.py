@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
-from probekit.readers.guards import as_it_was
+from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.tables import read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
 from probekit.readers.where import Where
@@ -46,7 +46,9 @@ class UsagesFile:
             read_table(path, REQUIRED_COLUMNS, self.encoding, notes, name) for name, path in paths.items()
         )
         usages = (
-            as_it_was(usage, paths[usage.source.rpartition(", ")[0]])
+            without_guards(usage)
+            if is_from_our_table(usage, paths[usage.source.rpartition(", ")[0]])
+            else usage
             for usage in usages_from_rows(chain.from_iterable(tables), self.language, notes)
         )
         if not (first := next(usages, None)):

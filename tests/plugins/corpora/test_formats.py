@@ -151,7 +151,7 @@ def test_tei_reads_no_other_file():
         ("a.conllu", "# text = x\n1 bank bank NOUN\n", "line 2: CoNLL-U has 10 tab-separated"),
         ("a.xml", "<TEI><text><p>A bank</text></TEI>", "not well-formed XML.*line 1"),
         ("a.vert", "This is prose.\nIt has no tabs.\nNor a bank.\n", "not vertical text"),
-        ("a.csv", "id,body\n1,A bank.\n", "no header row with the columns word, text"),
+        ("a.csv", "id,n\n1,bank\n", "no column of prose. Name one with --text-column: id and n"),
         ("a.pdf", "A bank.", "not plain text"),
     ],
 )
@@ -212,7 +212,7 @@ def test_a_sample_counts_a_repeated_sentence_once_and_keeps_its_metadata(speeche
         ({"where": "year>=1961"}, "write COLUMN=VALUE"),
         ({"name_pattern": "{year}_{who}"}, "No file's name fits"),
         ({"columns": ["word"]}, "for vertical text"),
-        ({"analyser": "spacy:xx_no_such_model"}, "spaCy (has no model|is not installed)"),
+        ({"analyser": "spacy:xx_no_such_model"}, "spaCy has no model"),
     ],
 )
 def test_no_part_of_a_request_is_ignored(speeches, options, message):

@@ -12,6 +12,7 @@ import probekit
 from probekit import ProbekitError, Usage
 from probekit.analysis.copies import without_near_copies
 from probekit.language.parts_of_speech import is_known_tag, is_name, word_class
+from samples import eurosense_sentence
 from support import spacy_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -218,3 +219,22 @@ def test_what_was_found_in_a_folder_is_not_found_again():
     Path("corpus").mkdir()
     Path("corpus/a.csv").write_text("text\nA bank.\nThe bank.\n")
     assert [len(probekit.find("corpus", "bank", out="corpus/hits.csv")) for _ in range(3)] == [2, 2, 2]
+
+
+def test_text_in_another_language_is_not_read_as_english():
+    text = "Die Bank ist seit dem Morgen zu, und wir gehen nicht mehr in die Stadt. " * 9
+    with pytest.raises(ProbekitError, match="add --language de"):
+        found(text, "bank")
+
+
+def test_eurosense_leaves_out_a_text_in_another_language():
+    texts = [
+        "La banque est fermée depuis ce matin .",
+        "The banque has been shut since this morning , and we know why .",
+    ]
+    tags = [("fr", "banque", "banque", "bn:1n")]
+    sentences = "".join(eurosense_sentence(number, "fr", text, tags) for number, text in enumerate(texts))
+    Path("a.xml").write_text(f"<corpus>{sentences}</corpus>", encoding="utf-8")
+    corpus = probekit.build("corpus", "eurosense:fr", path="a.xml").component
+    assert [usage.text for usage in corpus.usages()] == texts[:1]
+    assert corpus.provenance().dropped == {"annotations of a text in another language": 1}

@@ -10,14 +10,6 @@ from probekit.tokens import fold
 from support import CASES, spacy_model
 
 ROWS = [json.loads(line) for line in (CASES / "search.jsonl").read_text(encoding="utf-8").splitlines()]
-#: What the dictionary alone cannot tell, with words of the note that says so.
-NEEDS_A_TAGGER = {
-    "pos-column-1": "pos is not used for run.n",
-    "pos-column-2": "pos is not used for run.v",
-    "phrase-2": "give up are missed",
-    "phrase-3": "vorschlagen are missed",
-    "phrase-4": r"counted for schlagen \(vorschlagen\)",
-}
 
 
 def letters(form):
@@ -42,9 +34,6 @@ def check(tmp_path, row, analyser):
     if row["id"] == "noun-or-verb-4" and len(usages) > 1:
         assert "does not tell a noun from a verb" in " ".join(notes)
         return
-    if analyser == "simple" and row["id"] in NEEDS_A_TAGGER:
-        assert re.search(rf"{NEEDS_A_TAGGER[row['id']]}.*spacy:{row['language']}_core", " ".join(notes))
-        return
     assert len(usages) == len(row["matches"])
     for usage, match in zip(usages, row["matches"], strict=True):
         assert letters(usage.form) in map(letters, (match["form"], match.get("or_form", "")))
@@ -58,7 +47,9 @@ def check(tmp_path, row, analyser):
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["id"])
-def test_with_the_plain_install(tmp_path, row):
+def test_with_the_default_analyser(tmp_path, row):
+    if row["kind"] in ("pos-column", "phrase"):
+        spacy_model(row["language"])
     check(tmp_path, row, "simple")
 
 
@@ -142,8 +133,8 @@ def test_a_word_with_no_doubt_gets_no_note(tmp_path, language, word, text):
 @pytest.mark.parametrize(
     ("word", "text", "found", "note"),
     [
-        ("see", "I saw the old mill.", 1, r"counted: 'saw' for see \(1, or saw\)"),
-        ("grind", "The ground was wet.", 0, r"not counted: 'ground' for grind \(1"),
+        ("see", "Ann saw nothing.", 1, r"counted: 'saw' for see \(1, or saw\)"),
+        ("grind", "The ground was wet.", 0, r"other words: 'ground' for grind \(1"),
         ("take into account", "We took the cost into account.", 0, "took … into account.*type \\.\\.\\."),
     ],
 )
@@ -162,9 +153,7 @@ def test_a_gap_that_the_user_marks(tmp_path):
 
 def test_any_word_can_be_a_german_particle(tmp_path):
     text = "Er stellt es bereit. Er lernt sie kennen. Sie freut sich sehr."
-    notes = " ".join(searched(tmp_path, text, ["kennenlernen", "stellen", "sich freuen"], "de")[1])
-    assert (
-        "kennenlernen are missed" in notes and "stellen (bereitstellen)" in notes and "'freut sich'" in notes
-    )
+    notes = " ".join(searched(tmp_path, text, ["stellen", "sich freuen"], "de")[1])
+    assert "taken for bereitstellen" in notes and "'freut sich'" in notes
     usages, told = searched(tmp_path, text, ["bereitstellen"], "de", analyser=spacy_model("de"))
     assert "stellt … bereit" in " ".join([*told, *(usage.shown_form for usage in usages)])

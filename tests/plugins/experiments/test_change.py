@@ -215,3 +215,14 @@ def test_the_benchmark_scores_as_the_command_does_and_confounds_match_scipy():
     assert scores.score.iloc[-1] == pytest.approx(
         spearmanr(table.change, table.word.map(corpus.change().degrees))[0]
     )
+
+
+def test_retweets_are_no_change_and_a_group_with_no_usage_is_listed():
+    posts = [{"text": f"RT @user{n}: the pot bank stove https://t.co/{n}", "year": "2"} for n in range(40)]
+    rows = [*bank_usages(RIVER, 30, year="1"), *bank_usages(RIVER, 30, 2, year="2"), *posts]
+    documents = pd.DataFrame([*rows, {"text": "Nothing.", "year": "3"}])[["text", "year"]]
+    for inputs in (documents, documents[:-1].assign(word="bank")):
+        run = change(inputs, "bank", by="year", language="en")
+        assert run.tables["senses"].text.str.startswith("RT").sum() <= 1 and run.tables["change"].q[0] > 0.05
+    found = change(documents, "bank", by="year", language="en", out="out").tables["found"]
+    assert dict(zip(found.group, found.found, strict=True)) == {"1": 30, "2": 70, "3": 0}

@@ -42,6 +42,7 @@ def test_usages_get_their_senses_and_shares():
     assert (
         list(tags.sense[:45]) == list(NEW.gold) and tags.sense[45:].isna().any() and tags.doubtful[45:].all()
     )
+    assert list(tags.confidence.isna()) == list(tags.sense.isna())
     assert list(tags.doubtful) == list(tags.sense.isna() | (tags.confidence < 0.8))
     shares = run.tables["shares_by"].query("column == 'year' and value == '1990'").set_index("sense")
     assert list(shares.usages) == [10, 20, 0]
@@ -180,12 +181,12 @@ def test_an_inventory_in_python_loads_its_model_once(tiny_bert, monkeypatch):
         warnings.simplefilter("ignore")
         inventory = probekit.Inventory(INVENTORY, **options)
         sentences, usages = inventory.tag(["Nothing here.", *NEW.text]), inventory.tag(NEW)
-        assert inventory.tag("Nothing here.").empty and inventory.tag([]).empty and len(loads) == 1
+        assert inventory.tag([]).empty and len(loads) == 1
     expected = tag(**options).tables["tags"]
-    assert list(sentences.sentence) == list(range(1, 46))
-    for found in (sentences, usages):
+    assert list(sentences.sentence) == list(range(46)) and pd.isna(sentences.word[0])
+    for found in (sentences[1:], usages):
         assert list(found.nearest_sense) == list(expected.nearest_sense)
-        assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=1e-3)
+        assert list(found.confidence) == pytest.approx(list(expected.confidence), abs=1e-3, nan_ok=True)
 
 
 @pytest.mark.parametrize("by", ["source", "meta_source", None])
@@ -224,10 +225,19 @@ def test_a_ready_inventory_says_what_it_cannot_tag():
         inventory.tag(pd.Series(["The bank.", None]))
     with pytest.raises(ProbekitError, match="as a list"):
         inventory.tag({"a": "The bank."})
-    with pytest.warns(UserWarning, match="no usage of the inventory's words"):
-        assert inventory.tag("docs.csv").empty
+    with pytest.warns(UserWarning) as warned:
+        assert list(inventory.tag("docs.csv").text) == ["docs.csv"]
+    notes = " ".join(str(warning.message) for warning in warned)
+    assert "no usage of the inventory's words" in notes and "has no lens" in notes
 
 
 def test_a_word_with_a_stray_period_is_told():
     run = tag(senses=INVENTORY.assign(word=["bank.", *INVENTORY.word[1:]]))
     assert "'bank.' and 'bank' are taken as different words" in " ".join(run.notes)
+
+
+def test_a_value_with_no_usage_is_listed(tmp_path):
+    pd.concat([NEW[["text", "year"]], pd.DataFrame({"text": ["Nothing."], "year": ["2000"]})]).to_csv("d.csv")
+    shares = tag(tmp_path / "d.csv", language="en", by="year", out="out").tables["shares_by"]
+    assert shares.groupby("value").usages.sum().to_dict() == {"1990": 30, "2000": 0, "2020": 15}
+    assert list(shares.share.isna()) == list(shares.value == "2000")

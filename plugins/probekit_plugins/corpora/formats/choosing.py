@@ -127,8 +127,6 @@ def choose_files(
 def format_of(path: Path, reading: Reading) -> str:
     """By its suffix, and where that leaves a choice by how it starts."""
     candidates = _CANDIDATES[_kind_of(path)]
-    if reading.columns and "vertical" in candidates:
-        return "vertical"
     if reading.text_column and "documents" in candidates:
         return "documents"
     start = Start(path, reading.encoding)

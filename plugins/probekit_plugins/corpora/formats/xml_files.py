@@ -174,7 +174,7 @@ def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
     children = element.children
     counts = Counter(child.name for child in children)
     wordiest = max(children, key=lambda own: (own.name in _BLOCKS, own.characters), default=None)
-    fields = {}
+    fields: dict[str, str] = {}
     for child in children:
         text = " ".join(_text(child).split()) if child.characters < 200 and not child.children else None
         if child.name in _HEADERS:

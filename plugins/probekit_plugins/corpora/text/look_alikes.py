@@ -13,11 +13,16 @@ class LookAlikes:
         self._matcher, self._language = matcher, language
 
     def is_in_doubt(self, match: Match) -> bool:
-        return self._may_be_a_name(match) or self._is_a_homograph(match) or self._may_have_a_particle(match)
+        doubts = (self._may_be_a_name, self._is_a_homograph, self._may_have_a_particle)
+        return match.doubt == "name" or any(holds(match) for holds in doubts)
 
     def settled(self, match: Match, text: str, start: int, is_tagged: bool, is_linked: bool) -> Match:
         """What the match is in this sentence. Where it has tags or links, those have decided already."""
         end, word = start + len(match.form), self._matcher.targets[match.target].word
+        if match.doubt == "name":
+            return (
+                match if names.is_name(text, start, end, self._language, True) else match._replace(doubt="")
+            )
         if not is_tagged and self._may_be_a_name(match) and names.is_name(text, start, end, self._language):
             return match._replace(doubt="name", other="")
         if not is_tagged and self._is_a_homograph(match):
@@ -52,4 +57,6 @@ def _by_reading(match: Match, word: str, reading: str) -> Match:
         return match
     is_right = (reading == "own") == is_the_form
     doubt: Doubt = "" if is_right else "other word"
-    return match._replace(doubt=doubt, other="" if is_right else "a verb's form" if is_the_form else form)
+    return match._replace(
+        doubt=doubt, other="" if is_right else "a verb's form" if is_the_form else "a word of its own"
+    )

@@ -9,7 +9,6 @@ import pandas as pd
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
 from probekit.analysis.spaces import top_third
 from probekit.gold import HasChange
-from probekit.language.function_words import looks_foreign
 from probekit.present import caveats, found
 from probekit.present.wording import count_of, listed
 from probekit.protocols import Corpus, Metric, Searchable
@@ -87,8 +86,8 @@ class Change(Inducing, InventoryOptions):
         controls = self._controls(corpus, compared, groups, seed) if words or names_its_words(corpus) else {}
         documents = Documents.among(list(compared.values()), self.document, is_text)
         usages = [usage for own in (*compared.values(), *controls.values()) for usage in own.all]
-        if looks_foreign((usage.text for usage in usages[:: len(usages) // 300 + 1]), corpus.traits.language):
-            notes.append(found.wrong_language(corpus.traits.language))
+        texts = [usage.text for usage in usages[:: len(usages) // 300 + 1]]
+        notes += found.check_language(texts, corpus.traits.language)
         details = _Details(groups, compared, controls, documents, examples, table)
         previews = [Table(f"The groups in {corpus.label}", account.by_group(table))]
         usages += examples.usages() if examples else []
