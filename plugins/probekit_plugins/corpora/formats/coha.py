@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from probekit.readers.paragraphs import one_line
+from probekit.readers.paragraphs import mended, one_line
 from probekit.readers.tables import bounded_lines
 from probekit_plugins.corpora.formats import plain
 from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading
@@ -28,6 +28,6 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         for number, line in enumerate(bounded_lines(stream, path, _LONGEST_LINE), 1):
             if text_id := TEXT_ID.match(line):
                 meta, line = {DOCUMENT: text_id[1]}, line[text_id.end() :]
-            parts = (plain.without_html(part, path, reading) for part in _BREAK.split(line))
+            parts = (plain.without_html(part, path, reading) for part in _BREAK.split(mended(line)))
             if paragraphs := [text for part in parts if (text := one_line(part, reading.language))]:
                 yield Passage(paragraphs, meta, f"line {number}")

@@ -32,7 +32,7 @@ def fits(start: Start) -> bool:
     if table_suffix(start.path) in ("", ".txt"):
         shape = shape_of(start.lines)
         # Three clauses of prose can look like three columns.
-        if not shape or shape.share < 0.8 or (shape.separator != "\t" and not _by_names(shape.headings)):
+        if not shape or not (_by_names(shape.headings) or (shape.separator == "\t" and shape.share >= 0.8)):
             return False
     return bool(_columns(start.rows))
 

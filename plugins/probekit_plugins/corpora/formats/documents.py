@@ -30,13 +30,15 @@ def fits(start: Start) -> bool:
     if OPENS_AS_JSON.match(start.text):
         return bool(start.rows)
     shape = shape_of(start.lines)
-    if not shape or not shape.rows or shape.share < 0.8:
+    if not shape or not shape.rows or (shape.share < 0.8 and "text" not in map(str.lower, shape.headings)):
         return False
     # Prose has commas too, but a space follows them. And a tab may only indent a paragraph.
     if shape.headings:
         is_a_table = f"{shape.separator} " not in start.lines[shape.line] and all(shape.headings[1:2])
     else:
-        is_a_table = shape.separator == "\t" and not shape.line and all(row[0].strip() for row in shape.rows)
+        are_numbered = all(row[0].isdigit() and not row[1].startswith(" ") for row in shape.rows)
+        are_labelled = shape.separator == "\t" and all(row[0].strip() for row in shape.rows)
+        is_a_table = not shape.line and (are_numbered or are_labelled)
     return is_a_table and any("text" in row.cells or _prose_columns([row]) for row in start.rows)
 
 

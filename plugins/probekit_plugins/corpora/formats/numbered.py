@@ -11,16 +11,23 @@ from probekit_plugins.corpora.formats.passages import Passage, Reading
 from probekit_plugins.corpora.formats.start import Start
 
 _NUMBER = re.compile(r" *[(\[]?(\d{1,9})(?::(\d{1,3}))?[.):\]]?(?:\t| +|$)")
+_HEADER = re.compile(r"[^\t:]+\t[^\t\d]+")
+_TITLE_LINES = 5
 _YEARS = range(1400, 2100)
 
 
 def fits(start: Start) -> bool:
     found = [number for number in map(_NUMBER.match, start.lines) if number]
-    if len(found) < max(2, 0.9 * len(start.lines)) or any("\t" in own.string[own.end() :] for own in found):
+    # A title may stand above them.
+    above = start.lines.index(found[0].string) if found else 0
+    below = len(start.lines) - min(above, _TITLE_LINES)
+    if len(found) < max(3 if above else 2, 0.8 * below) or any(
+        "\t" in own.string[own.end() :] for own in found
+    ):
         return False
     numbers = [(int(own[1]), int(own[2] or 0)) for own in found]
     rising = sum(one < other for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
-    has_header = "\t" in start.lines[0] and not _NUMBER.match(start.lines[0])
+    has_header = above > 0 and _HEADER.fullmatch(start.lines[above - 1])
     return rising and not has_header and not all(first in _YEARS for first, _ in numbers)
 
 

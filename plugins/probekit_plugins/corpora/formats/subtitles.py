@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probekit import ProbekitError
-from probekit.readers.paragraphs import one_line
+from probekit.readers.paragraphs import mended, one_line
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 from probekit_plugins.corpora.formats.start import Start
 
@@ -65,7 +65,7 @@ def _cues(path: Path, reading: Reading) -> list[_Cue]:
     except (pysubs2.Pysubs2Error, ValueError) as error:
         raise ProbekitError(f"{path} cannot be read as subtitles: {error}.") from None
     # What follows an empty line is a comment, or the name of the next cue.
-    texts = ((own, unescape(own.plaintext).partition("\n\n")[0]) for own in events if own.is_text)
+    texts = ((own, mended(unescape(own.plaintext).partition("\n\n")[0])) for own in events if own.is_text)
     return [
         _Cue(own.start, own.end, list(filter(None, map(str.strip, text.split("\n"))))) for own, text in texts
     ]

@@ -47,6 +47,11 @@ def columns_of(rows: Rows, declared: Sequence[str], path: Path, reading: Reading
 
 def by_looks(rows: Rows) -> Columns:
     word = _first_with_words(rows)
+    if _holds_tags(rows, word) and any(row[word + 1 :] for row in rows):
+        # The columns stand the other way round. Of a word and its lemma, the word has more capitals.
+        later = range(word + 1, sorted(map(len, rows))[len(rows) // 2])
+        form = max(later, key=lambda at: sum(row[at].istitle() for row in rows if row[at:]), default=word + 1)
+        return Columns(form, next((at for at in later if at != form), None), word)
     rows = [row for row in rows if row[word:] and row[word][:1].isalpha()]
     width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
     rows = [row for row in rows if len(row) >= width]
@@ -59,6 +64,13 @@ def by_looks(rows: Rows) -> Columns:
     placed = (at for at in rest if sum(word_class(row[at]) in ("n", "v") for row in rows) > len(rows) / 10)
     known = (at for at in rest if sum(is_known_tag(row[at]) for row in rows) > len(rows) / 2)
     return Columns(word, lemma, next(placed, next(known, None)))
+
+
+def _holds_tags(rows: Rows, at: int) -> bool:
+    cells = [row[at] for row in rows if row[at:]]
+    return (
+        len(cells) > 5 and sum(map(is_known_tag, cells)) > 0.9 * len(cells) and "n" in map(word_class, cells)
+    )
 
 
 def _by_names(names: Sequence[str]) -> list[int | None]:

@@ -1,7 +1,9 @@
 """Vertical text, as Sketch Engine and the Corpus Workbench keep it: a token or a tag on each line."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from html import unescape
 from itertools import chain, islice
 from pathlib import Path
@@ -83,16 +85,29 @@ def _is_a_token(line: str) -> bool:
 
 
 def _splitter(lines: Sequence[str]) -> Callable[[str], list[str]]:
-    """Columns are parted by tabs, or by spaces if all lines have as many and one column is of tags."""
-    spaced = [line.split() for line in lines]
-    widths = sorted(map(len, spaced))
-    are_even = widths and 1 < widths[len(widths) // 10] == widths[len(widths) * 9 // 10]
-    if are_even and not any("\t" in line for line in lines) and (at := by_looks(spaced).tag):
-        tags = [cells[at] for cells in spaced if cells[at:]]
-        # Short words such as "in" and "to" are tags too, in one tag set or another.
-        if sum(map(is_known_tag, tags)) > 0.8 * len(tags) and "n" in map(word_class, tags):
-            return str.split
+    """Columns are parted by tabs, or by anything else that leaves one of tags."""
+    has_tabs = any("\t" in line for line in lines)
+    quoted = (partial(_cells, separator=separator) for separator in ("\t" if has_tabs else ";,"))
+    others = [*quoted, *([] if has_tabs else [str.split])]
+    if not has_tabs or all(line.startswith('"') for line in lines):
+        for split in others:
+            if _have_tags(list(map(split, lines))):
+                return split
     return lambda line: line.rstrip("\r\n").split("\t")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator))
+
+
+def _have_tags(rows: Sequence[Sequence[str]]) -> bool:
+    widths = sorted(map(len, rows))
+    if not (widths and 1 < widths[len(widths) // 10] == widths[len(widths) * 9 // 10]):
+        return False
+    at = by_looks(rows).tag
+    tags = [] if at is None else [cells[at] for cells in rows if cells[at:]]
+    # Short words such as "in" and "to" are tags too, in one tag set or another.
+    return sum(map(is_known_tag, tags)) > 0.8 * len(tags) and "n" in map(word_class, tags)
 
 
 def _layout(
