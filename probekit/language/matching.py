@@ -231,9 +231,13 @@ class Matcher:
     ) -> Iterator[Hit]:
         """Verbs whose particle may be a later word, where nothing links the two."""
         reach = len(tokens) if particles.joins_particles(self._language) else MAX_GAP_WORDS + 2
+        # In Dutch it may come first: "op te bellen".
+        back = 2 if self._language == "nl" else 0
         for at, token in enumerate(tokens):
             for target, particle in (own for key in keys[at] for own in self._particles.get(key, ())):
-                if any(particle in later for later in keys[at + 1 : at + reach]):
+                if any(
+                    particle in later for later in (*keys[at + 1 : at + reach], *keys[max(at - back, 0) : at])
+                ):
                     yield Hit(target, (token[:2],), "apart")
 
     def _tagged(self, hit: Hit, tokens: Sequence[Token]) -> Hit:

@@ -55,7 +55,7 @@ _LISTED = {
         "APP[OR]|APPRART|APZR|ART|CARD|FM|KO(N|KOM|UI|US)|P[A-Z]{1,3}(AT|S)|PRO?AV|PAV|PPER|PTK[A-Z]+",
         "TRUNC|V[AM](FIN|IMP|INF|PP|ger|adj)|XY",
         "ABR|INT|KON|PRO|PUN|PRE|PON|PREP|FS|CM|CQUE|CSUB[FIX]|DM|NEG|QU|REL|SE|ITJN|PAL|PDEL|PE|VER2",
-        "LID|VZ|VG|VNW|TW|TSW|LET|SPEC|interp|qub|comp",
+        "O|[BI]|LID|VZ|VG|VNW|TW|TSW|LET|SPEC|interp|qub|comp",
     ),
 }
 _PATTERNS = {kind: re.compile("|".join(lines), re.I) for kind, lines in _LISTED.items()}

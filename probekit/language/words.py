@@ -12,6 +12,8 @@ from probekit.tokens import UNSPACED, Token, boundaries, fold
 
 _PIECE = re.compile(r"\S+")
 _LONGEST_REMEMBERED = 40
+#: A link, an e-mail address or a user's name is one token, and holds no word.
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]*@[A-Za-z_]\w+(?:[.-]\w+)*", re.A)
 #: After one of these a capital may be a new sentence's.
 _BEFORE_A_START = ".:!?…\"“„«»‘‚'(–—"
 _HYPHENS = "-\u2010\u2011"
@@ -56,6 +58,13 @@ def tokenise(sentence: str, language: str | None) -> list[Token]:
 
 
 def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
+    if not piece.isalnum() and len(piece) < 2000 and (address := _ADDRESS.search(piece)):
+        start, end = address.span()
+        later = [
+            token._replace(start=token.start + end, end=token.end + end)
+            for token in tokenise(piece[end:], language)
+        ]
+        return [*tokenise(piece[:start], language), Token(start, end, (address[0],)), *later]
     if language in ("ja", "ko") and not piece.isascii():
         return _by_morphemes(piece, language)
     tokens, before = [], ""

@@ -1,6 +1,7 @@
 """The rows of a table that is saved as JSON, a line for each or all in one value."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO
@@ -9,6 +10,8 @@ from probekit.errors import ProbekitError
 
 #: One JSON value cannot be streamed.
 MAX_CHARACTERS = 500_000_000
+#: A Twitter archive keeps its JSON in a script.
+TWITTER_ARCHIVE = r"\Awindow\.YTD\.[\w.]+ ?= ?"
 Record = Mapping[str, Any]
 
 
@@ -28,13 +31,14 @@ def json_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, Record]]
 def is_one_value(start: str) -> bool:
     """Whether a file that starts so is no JSON Lines."""
     first, _, rest = start.lstrip().partition("\n")
-    return first.startswith("[") or not (first.rstrip().endswith("}") and rest.strip())
+    return first.startswith(("[", "window.")) or not (first.rstrip().endswith("}") and rest.strip())
 
 
 def json_value(path: Path, stream: TextIO, notes: list[str]) -> list[Record]:
     text = stream.read(MAX_CHARACTERS + 1)
     if len(text) > MAX_CHARACTERS:
         raise ProbekitError(f"{path} is over the limit of 500 MB for JSON. Save it as JSON Lines.")
+    text = re.sub(TWITTER_ARCHIVE, "", text, count=1)
     try:
         value = json.loads(text) if text.strip() else []
     except (ValueError, RecursionError) as error:
@@ -42,7 +46,10 @@ def json_value(path: Path, stream: TextIO, notes: list[str]) -> list[Record]:
     rows = _rows_of(value, path, notes) if isinstance(value, dict) else value
     if not isinstance(rows, list) or not all(isinstance(row, dict | str) for row in rows):
         raise ProbekitError(f"{path} should hold a list of JSON objects, one for each row.")
-    return [row if isinstance(row, dict) else {"text": row} for row in rows]
+    return [
+        {"text": row} if isinstance(row, str) else row["tweet"] if list(row) == ["tweet"] else row
+        for row in rows
+    ]
 
 
 def _rows_of(value: dict[str, Any], path: Path, notes: list[str]) -> list[Any]:

@@ -15,7 +15,7 @@ from probekit.components import plain
 from probekit.errors import ProbekitError, Unavailable, suggest
 from probekit.readers.headers import SEPARATORS as SEPARATORS
 from probekit.readers.headers import Shape, are_headings, shape_of
-from probekit.readers.json_tables import Record, is_one_value, json_lines, json_value
+from probekit.readers.json_tables import TWITTER_ARCHIVE, Record, is_one_value, json_lines, json_value
 from probekit.readers.workbooks import sheet_as_csv
 from probekit.system.files import open_text, read_bytes
 from probekit.system.packed import archive_of, check_size, is_compressed, size_of, unpacked_name
@@ -27,7 +27,7 @@ MAX_LINE_CHARACTERS = 1_000_000
 MISSING = ("NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL")
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
 _LINES_TO_JUDGE = 200
-OPENS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+OPENS_AS_JSON = re.compile(TWITTER_ARCHIVE + r'|\s*(\[\s*)?\{\s*"')
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,8 @@ class TableFile:
             yield from bounded_lines(self._stream, self.path)
 
     def _delimited(self, required: Sequence[str]) -> Iterator[Row]:
-        shape = None if required else self.shape
+        shape = self.shape if not required and self.shape and self.shape.share >= 0.5 else None
+        required = required or (() if shape else ["text"])
         if (header := (shape.line, shape.separator) if shape else self.header(required)) is None:
             raise ProbekitError(
                 f"{self.path} has no header row with the columns {', '.join(required)} "
@@ -179,6 +180,14 @@ class TableFile:
             names = [f"column {number}" for number in range(1, len(shape.rows[0]) + 1)]
         else:
             names = _column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
+        first = list(islice(rows, 2))
+        # R numbers the rows, and gives that column no heading.
+        if [(cells[:1], len(cells)) for _, cells in first] == [
+            (["1"], len(names) + 1),
+            (["2"], len(names) + 1),
+        ]:
+            names = ["row", *names] if separator == "\t" else names
+        rows = chain(first, rows)
         width = max((index for index, name in enumerate(names) if name), default=0) + 1
         for number, cells in rows:
             if not "".join(cells).strip() or [_column_name(cell) for cell in cells] == names:

@@ -13,7 +13,7 @@ from probekit.errors import ProbekitError
 from probekit.language.targets import identity
 from probekit.readers.guards import needs_guard
 from probekit.readers.offsets import Span, check_offsets, doubts_about_offsets, is_whole_word, locate, selects
-from probekit.readers.tables import Row, open_table, read_table, records
+from probekit.readers.tables import TABLE_SUFFIXES, Row, open_table, read_table, records, table_suffix
 from probekit.system.files import user_path
 from probekit.tokens import fold
 from probekit.usage import Usage
@@ -56,7 +56,8 @@ def read_usages(
 def holds_usages(path: Path, encoding: str) -> bool:
     """As opposed to text that is to be searched. A file that cannot be read is left to its reader."""
     with suppress(ProbekitError), open_table(path, encoding) as table:
-        return table.has(*REQUIRED_COLUMNS) or table.has("text", "start", "end")
+        lacks_the_word = table_suffix(path) in TABLE_SUFFIXES and table.has("text", "start", "end")
+        return table.has(*REQUIRED_COLUMNS) or lacks_the_word
     return False
 
 

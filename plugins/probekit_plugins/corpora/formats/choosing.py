@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Literal
@@ -12,7 +12,7 @@ from probekit.present.wording import count_of, listed
 from probekit.readers.sentences import NOT_PLAIN_TEXT, files_under, is_hidden
 from probekit.readers.tables import TABLE_SUFFIXES, table_suffix
 from probekit.readers.usages import holds_usages
-from probekit.system.packed import is_archive, members, unpacked_name
+from probekit.system.packed import is_archive, members, size_of, unpacked_name
 from probekit_plugins.corpora.formats import (
     coha,
     concordance,
@@ -87,10 +87,12 @@ _PRECEDENCE = (
     ("json",),
     ("archive",),
 )
-#: What comes with a corpus and is no part of it. The Leipzig corpora keep their indexes in such files.
-_ABOUT_THE_CORPUS = re.compile(
-    r"(readme|licen[cs]e|copying)(?![a-z])|.*_\d+[km]-(words|sources|co_[ns]|inv_(w|so)|meta|import)\.", re.I
-)
+#: What comes with a corpus and is no part of it.
+_ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e|copying|metadata)([._-]\w\w)?(\.|$)", re.I)
+#: The Leipzig corpora keep these beside X-sentences.txt.
+_LEIPZIG_INDEX = re.compile(r"(.*)-(words|sources|co_[ns]|inv_(w|so)|meta|import)\.\w+")
+#: A kind of file that is this much smaller than a later kind only holds notes on it.
+_NOTES_SHARE = 0.02
 
 
 def choose_files(
@@ -154,7 +156,10 @@ def _in_a_folder(folder: Path, files: Sequence[Path], wanted: Format, encoding: 
         kinds = surest or kinds or ["text"]
     else:
         groups = ([kind for kind in group if kind in by_kind] for group in _PRECEDENCE)
-        kinds = next(filter(None, groups), [])
+        sizes = {kind: sum(map(size_of, own)) for kind, own in by_kind.items()}
+        least = _NOTES_SHARE * max(sizes.get(kind, 0) for kind in ("xml", "html", "table", "tabs"))
+        large = (own for own in groups if own and (own != ["text"] or sizes["text"] >= least))
+        kinds = next(large, [])
         if {"conllu", "vertical"} <= set(kinds):
             raise ProbekitError(f"{folder} holds several formats. Name one, as in --format conllu.")
         # Those who keep their texts in Word often have a few as plain text too.
@@ -167,12 +172,18 @@ def _in_a_folder(folder: Path, files: Sequence[Path], wanted: Format, encoding: 
 
 def _by_kind(files: Sequence[Path], encoding: str) -> dict[str, list[Path]]:
     """Without what has been found or tagged in the text before, which would count it twice."""
-    texts = [file for file in files if _kind_of(file) and not _ABOUT_THE_CORPUS.match(file.name)]
+    names = {file.name for file in files}
+    texts = [file for file in files if _kind_of(file) and not _is_about_the_corpus(file, names)]
     by_kind: dict[str, list[Path]] = defaultdict(list)
     for file in texts or filter(_kind_of, files):
         if table_suffix(file) not in TABLE_SUFFIXES or not holds_usages(file, encoding):
             by_kind[_kind_of(file)].append(file)
     return by_kind
+
+
+def _is_about_the_corpus(file: Path, names: Collection[str]) -> bool:
+    index = _LEIPZIG_INDEX.fullmatch(file.name)
+    return bool(_ABOUT_THE_CORPUS.match(file.name) or (index and f"{index[1]}-sentences.txt" in names))
 
 
 def _without_twins(files: Sequence[Path]) -> dict[Path, None]:

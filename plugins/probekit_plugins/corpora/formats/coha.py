@@ -12,7 +12,7 @@ from probekit_plugins.corpora.formats.start import Start
 
 TEXT_ID = re.compile(r"\s*(?:@@|##)(\d+)(?!\S)")
 #: Removed words, the marks for a paragraph or a heading, and a speaker's name. No sentence runs across one.
-_BREAK = re.compile(r"(?<!\S)(?:@(?: @)+|</?[phPH]>|#|//|@!\S+)(?!\S)")
+_BREAK = re.compile(r"(?<!\S)(?:@(?: @)+|</?[phPH]>|#|//|@!\S+(?: :)?|@\(\S+)(?!\S)")
 #: A whole book is one line.
 _LONGEST_LINE = 50_000_000
 

@@ -1,6 +1,7 @@
 """A table with a document in each row: one column of prose, and any others as its metadata."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from statistics import mean
@@ -58,6 +59,11 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
 def _passages(row: Row, column: str, path: Path, reading: Reading) -> Iterator[Passage]:
     # In a transcript with no header, a line with no tab goes on from the last.
     column = "column 1" if list(row.cells) == ["column 1"] else column
+    if isinstance(parts := row.cells.get(column), list):
+        # A list of paragraphs, or Telegram's stretches of formatted text.
+        seam = "" if any(isinstance(part, dict) for part in parts) else "\n\n"
+        joined = seam.join(str(part.get("text", "") if isinstance(part, dict) else part) for part in parts)
+        row = replace(row, cells={**row.cells, column: joined})
     text, meta = text_of(row, column), row.others(column)
     if column in ("text", "full_text") and not reading.text_column:
         text = text_of(Row(row.where, {"text": whole})) if (whole := _whole_tweet(row.cells)) else text

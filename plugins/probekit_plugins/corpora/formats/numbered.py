@@ -27,6 +27,9 @@ def fits(start: Start) -> bool:
         return False
     numbers = [(int(own[1]), int(own[2] or 0)) for own in found]
     rising = sum(one < other for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
+    # "12 men left" is no numbered line, unless 13 follows.
+    if all(own[0].strip().isdigit() and own[0].endswith(" ") for own in found):
+        rising = sum(other[0] - one[0] == 1 for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
     has_header = above > 0 and _HEADER.fullmatch(start.lines[above - 1])
     return rising and not has_header and not all(first in _YEARS for first, _ in numbers)
 

@@ -1,6 +1,7 @@
 """Subtitles and captions, whose cues are joined into sentences."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from html import unescape
@@ -16,8 +17,9 @@ from probekit_plugins.corpora.formats.start import Start
 _MAX_CHARACTERS = 100_000_000
 _OPENING = re.compile(r"\s*(WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]+[,.]\d+ ?(-->|,) ?\d+:\d\d)")
 _WORD_TIME = re.compile(r"<[\d:.]+>")
-#: A sound in brackets, a note of music, and the name of who speaks.
-_NOT_SAID = re.compile(r"\[[^\]]*\]|\([A-Z ]+\)|[♪♫]|^[-\s]*[A-Z][A-Z. ]+:(?!\S)")
+#: A sound in brackets, and a note of music.
+_NOT_SAID = re.compile(r"\[[^\]]*\]|\([A-Z ]+\)|[♪♫]")
+_SPEAKER = re.compile(r"(?:[A-Z][\w.]*(?: [A-Z][\w.]*){0,2}): ")
 _NEW_SPEAKER = re.compile(r"[-–—]\s*|>>\s*")
 _ENDS_A_SENTENCE = re.compile(r"(?<!\b[MD]r)(?<!\bMrs)[.!?。！？][\"'”’»)]*$")
 _TRAILS_OFF = re.compile(r"^(\.\.\.|…)\s*|\s*(\.\.\.|…)$")
@@ -39,12 +41,18 @@ def fits(start: Start) -> bool:
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     said: list[str] = []
     start = end = 0
-    for cue in _each_line_once(_cues(path, reading)):
+    cues, speaker = _each_line_once(_cues(path, reading)), ""
+    labels = Counter(label[0] for cue in cues for line in cue.lines if (label := _SPEAKER.match(line)))
+    for cue in cues:
         for line in cue.lines:
-            dash = _NEW_SPEAKER.match(line)
-            if not (text := _NOT_SAID.sub("", line[dash.end() :] if dash else line).strip()):
+            is_new = bool(dash := _NEW_SPEAKER.match(line))
+            line = line[dash.end() :] if dash else line
+            label = _SPEAKER.match(line)
+            if label and (labels[label[0]] > 1 or (label[0].isupper() and not line.isupper())):
+                is_new, speaker, line = is_new or label[0] != speaker, label[0], line[label.end() :]
+            if not (text := _NOT_SAID.sub("", line).strip()):
                 continue
-            if said and (dash or not _goes_on(said, text, cue.start - end)):
+            if said and (is_new or not _goes_on(said, text, cue.start - end)):
                 yield _passage(said, start, reading)
                 said = []
             start, end = start if said else cue.start, cue.end
@@ -75,7 +83,9 @@ def _each_line_once(cues: Sequence[_Cue]) -> Sequence[_Cue]:
     """Rolling captions show each line again above the next. Elsewhere, what comes twice was said twice."""
     fresh = [*cues[:1], *(cue._replace(lines=_new_lines(last, cue)) for last, cue in pairwise(cues))]
     repeats = [(cue, own) for cue, own in zip(cues, fresh, strict=True) if own.lines != cue.lines]
-    return fresh if len(repeats) >= len(cues) / 3 and any(own.lines for _, own in repeats) else cues
+    is_no_echo = len(repeats) > 2 or all(last.end >= cue.start for last, cue in pairwise(cues))
+    rolls = len(repeats) >= len(cues) / 3 and any(own.lines for _, own in repeats)
+    return fresh if rolls and is_no_echo else cues
 
 
 def _new_lines(last: _Cue, cue: _Cue) -> list[str]:
@@ -97,5 +107,5 @@ def _goes_on(said: Sequence[str], line: str, pause: int) -> bool:
 
 def _passage(lines: Sequence[str], start: int, reading: Reading) -> Passage:
     # Dots at a seam only show that the sentence goes on.
-    text = re.sub(r"(\.\.\.|…)?\n(\.\.\.|…)?", "\n", "\n".join(lines))
+    text = re.sub(r"(\.\.\.|…)?\n(\.\.\.|…)?", "\n", "\n".join(lines)).replace("-\n", "- ")
     return Passage([one_line(text, reading.language)], place=f"at {timedelta(seconds=start // 1000)}")

@@ -63,6 +63,8 @@ class _Reader:
         self._finished: list[Passage] = []
         self._parts: list[str] = []
         self._line = 0
+        #: Whether there has been no text since the last element began.
+        self._is_empty = True
         self._sentence = SentenceBuilder()
         #: The open token's attributes, and those of any inside it, each with its text.
         self._token: list[tuple[Attributes, list[str]]] = []
@@ -86,6 +88,7 @@ class _Reader:
         name = re.sub(r"^div\d$", "div", name.rpartition(":")[2])
         parent = self._open[-1] if self._open else ""
         self._open.append(name)
+        self._is_empty = True
         if name in _HELD and self._hidden_from is None:
             self._held, self._hidden_from = TreeBuilder(), len(self._open)
         if self._held:
@@ -104,6 +107,8 @@ class _Reader:
             self._flush()
         elif name in ("lb", "pb", "cb", "l"):
             self._break_line(joins=attributes.get("break") == "no")
+        elif name == "g" and "EOL" in attributes.get("ref", ""):
+            self._break_line(joins=True)
         elif name == "link":
             self._link(attributes)
         elif name == "include":
@@ -115,6 +120,8 @@ class _Reader:
         depth, name = len(self._open), self._open.pop()
         if self._held:
             self._held.end(name)
+        if name == "unclear" and self._is_empty and self._hidden_from is None:
+            self._parts.append(" ")
         if self._hidden_from is not None:
             if self._hidden_from == depth:
                 held, self._held, self._hidden_from = self._held, None, None
@@ -128,16 +135,15 @@ class _Reader:
                 self._metas.pop()
 
     def _characters(self, text: str) -> None:
+        self._is_empty = False
         if self._held:
             self._held.data(text)
         if self._hidden_from is not None:
             return
         if not text.isspace():
             self._line = self._line or self._parser.CurrentLineNumber
-        if self._token:
-            self._token[-1][1].append(text)
-        else:
-            self._parts.append(text)
+        parts = self._token[-1][1] if self._token else self._parts
+        parts.append(text.lstrip() if parts and parts[-1].endswith("\u00ad\n") else text)
 
     def _take_from(self, held: Element) -> None:
         if held.tag == "teiHeader":

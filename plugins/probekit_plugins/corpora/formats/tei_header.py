@@ -14,8 +14,8 @@ _PLACES = {
 _WHEN_WRITTEN = ("creation//date", "correspAction//date", "settingDesc//date", "origDate")
 _FIRST_EDITION = re.compile("first|orig|erst|premi")
 _NOT_AN_EDITION = re.compile("digit|electr|online|web|access|download|retriev|scan")
-#: A date inside one of these is of a person's life, or of what became of a manuscript.
-_NOT_THE_SOURCE = ("author", "editor", "respStmt", "listPerson", "note", "acquisition", "provenance")
+#: A date inside one of these is part of a title, of a person's life, or of what became of a manuscript.
+_NOT_THE_SOURCE = ("title", "author", "editor", "respStmt", "listPerson", "note", "acquisition", "provenance")
 _OF_A_PERSON = {
     "persName": "speaker_name",
     "sex": "speaker_sex",

@@ -107,7 +107,7 @@ def _have_tags(rows: Sequence[Sequence[str]]) -> bool:
     at = by_looks(rows).tag
     tags = [] if at is None else [cells[at] for cells in rows if cells[at:]]
     # Short words such as "in" and "to" are tags too, in one tag set or another.
-    return sum(map(is_known_tag, tags)) > 0.8 * len(tags) and "n" in map(word_class, tags)
+    return sum(map(is_known_tag, tags)) > 0.8 * len(tags) and ("O" in tags or "n" in map(word_class, tags))
 
 
 def _layout(

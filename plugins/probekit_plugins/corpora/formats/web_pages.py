@@ -41,13 +41,14 @@ class _Page(HTMLParser):
         self._parts: list[str] = []
         #: The element that is being passed over, once for each of that name that is open.
         self._hidden: list[str] = []
-        self._in_licence = False
+        self._in_licence, self._last_tag = False, ""
 
     def taken(self) -> Passage:
         paragraphs, self._paragraphs = self._paragraphs, []
         return Passage(paragraphs)
 
     def handle_starttag(self, tag: str, attrs: Sequence[tuple[str, str | None]]) -> None:
+        self._last_tag = tag
         is_boilerplate = "pg-boilerplate" in (dict(attrs).get("class") or "")
         if tag in self._hidden or (not self._hidden and (tag in _NO_TEXT or is_boilerplate)):
             self._hidden.append(tag)
@@ -57,14 +58,17 @@ class _Page(HTMLParser):
             self._end_paragraph(is_one=False)
 
     def handle_endtag(self, tag: str) -> None:
+        self._last_tag = ""
         if tag in self._hidden:
             self._hidden.pop()
         elif tag in _BLOCKS:
             self._end_paragraph(is_one=tag not in ("pre", "body"))
 
     def handle_data(self, data: str) -> None:
+        # A footnote's number is no part of the word before it.
+        is_a_mark = self._last_tag in ("sup", "a") and data[:1].isdigit()
         if not self._hidden:
-            self._parts.append(data)
+            self._parts.append(f" {data}" if is_a_mark else data)
 
     def _end_paragraph(self, is_one: bool) -> None:
         text, self._parts = "".join(self._parts), []

@@ -10,7 +10,7 @@ from pathlib import Path
 from probekit import ProbekitError
 from probekit.language.sentences import split_sentences
 from probekit.readers.headers import are_headings, words_in
-from probekit_plugins.corpora.formats import markup, plain
+from probekit_plugins.corpora.formats import concordance, markup, plain
 from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading
 from probekit_plugins.corpora.formats.start import Start
 
@@ -20,6 +20,7 @@ _BLOCKS = (*_PARAGRAPHS, "div", "doc", "text", "section", "chapter", "headline",
 _TOKENS = ("w", "token", "tok", "word", "wf")
 _LINE_BREAKS = ("br", "lb", "pb")
 _NOTES = ("note", "footnote", "fn")
+_LABELS = ("date", "year", "time", "speaker", "who", "author", "name", "place")
 _HEADERS = ("header", "meta", "metadata", "info")
 #: An element that is larger, and has no text of its own, gives up its children as they end.
 _HELD_CHARACTERS = 100_000
@@ -129,8 +130,17 @@ class _Parser(HTMLParser):
             return
         fields = _fields(element, is_complete)
         meta = _meta_inside(element, outer, fields)
+        named = {child.name: child for child in element.children}
+        if columns := concordance.columns_by_name(list(named)):
+            cells = [_text(named[column]) for column in columns]
+            meta = {key: value for key, value in meta.items() if key not in columns}
+            yield from concordance.passages(cells, meta, f"line {element.line}", self._path, self._reading)
+            return
+        labels = _labels(element)
         for child in element.children:
-            if child.name not in fields and child.name not in _HEADERS:
+            if child.name in labels:
+                meta = {**meta, child.name: " ".join(_text(child).split())}
+            elif child.name not in fields and child.name not in _HEADERS:
                 yield from self._passages(child, meta)
 
     def _of_running_text(self, element: _Element, meta: Meta) -> Iterator[Passage]:
@@ -164,8 +174,11 @@ def _text(element: _Element) -> str:
         elif own.name == "head" and element.name in ("context", "s"):
             parts.append(f"{_text(own)}{_HEAD}")
         else:
-            edge = "\0" if own.name in _BLOCKS else " " if own.name in _TOKENS else ""
-            parts.append(f"{edge}{_text(own)}{edge}")
+            text = _text(own)
+            # A footnote's number is no part of the word before it.
+            is_apart = own.name in _TOKENS or (text.isdigit() and own.name != "sub")
+            edge = "\0" if own.name in _BLOCKS else " " if is_apart else ""
+            parts.append(f"{edge}{text}{edge}")
     return "".join(parts)
 
 
@@ -179,13 +192,20 @@ def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
         text = " ".join(_text(child).split()) if child.characters < 200 and not child.children else None
         if child.name in _HEADERS:
             fields |= {own.name: " ".join(_text(own).split()) for own in child.children}
+        elif text == "":
+            for key, value in ((f"{child.name}_{key}", value) for key, value in child.meta.items()):
+                fields[key] = f"{fields[key]} {value}" if fields.get(key, value) != value else value
         elif text is None or counts[child.name] > 1 or child.name in _BLOCKS:
             continue
-        elif not text:
-            fields |= {f"{child.name}_{key}": value for key, value in child.meta.items()}
         elif (child is not wordiest or not is_complete) and (not words_in(text) or are_headings([text])):
             fields[child.name] = text
     return fields
+
+
+def _labels(element: _Element) -> set[str]:
+    """Children such as <speaker>, which come several times, and hold for the text that follows each."""
+    counts = Counter(child.name for child in element.children if child.name in _LABELS)
+    return {name for name, count in counts.items() if count > 1}
 
 
 def _meta_inside(element: _Element, outer: Meta, fields: Meta) -> Meta:

@@ -54,7 +54,7 @@ def of_matches(
 
     cure = "To have the grammar decide, add a part of speech, as in saw.n."
     if told := each("name", "'{form}' ({count})"):
-        yield f"Left out as names: {told}. To count them, type the word with its capital, or list its forms."
+        yield f"Left out as names: {told}. To count them, list the word's forms."
     if told := each("other word", "'{form}' for {word} ({count}, taken for {other})"):
         yield f"Left out as other words: {told}. To count them, list the word's forms."
     if told := each("rival", "'{form}' for {word} ({count}, or {other})"):

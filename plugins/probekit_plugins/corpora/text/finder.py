@@ -204,5 +204,12 @@ def with_lemmas(text: str, tokens: Sequence[Token], language: str | None) -> Seq
     """A token that its corpus gives no lemma gets the dictionary's."""
     if all(token.lemmas for token in tokens):
         return tokens
-    found = {token[:2]: token.lemmas for token in tokenise(text, language)}
-    return [token if token.lemmas else token._replace(lemmas=found.get(token[:2], ())) for token in tokens]
+    words = {word.start: word for word in tokenise(text, language)}
+
+    def lemmatised(token: Token) -> Token:
+        word = words.get(token.start)
+        # Brown's "bank's" is one token, of which the word is the first part.
+        fits = word and (word.end == token.end or text[word.end : token.end] in ("'s", "’s", "'"))
+        return token._replace(end=word.end, lemmas=word.lemmas) if word and fits else token
+
+    return [token if token.lemmas else lemmatised(token) for token in tokens]

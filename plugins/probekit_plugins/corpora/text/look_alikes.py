@@ -1,9 +1,11 @@
 """Hits that are spelled like the wanted word and are another: a name, an adjective, a particle verb."""
 
-from probekit.language import homographs, names, particles
+from probekit.language import homographs, names, neighbours, particles
 from probekit.language.matching import COUNTED, Doubt, Matcher
 from probekit.tokens import fold
 from probekit_plugins.corpora.text.hits import Match
+
+_INSIDE_A_DUTCH_VERB = ("te", "zal", "zou", "kan", "moet", "wil", "gaat", "heeft")
 
 
 class LookAlikes:
@@ -29,6 +31,11 @@ class LookAlikes:
             return _by_reading(match, word, homographs.reading(text, start, end))
         if not is_linked and self._may_have_a_particle(match):
             verb = particles.stranded(word, text[end:], self._language)
+            if (
+                self._language == "nl"
+                and (before := neighbours.before(text, start))[0] in _INSIDE_A_DUTCH_VERB
+            ):
+                verb = verb or particles.stranded(word, before[1], self._language)
             return match._replace(doubt="other word", other=verb) if verb else match
         return match
 
