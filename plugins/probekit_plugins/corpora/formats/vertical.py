@@ -88,7 +88,7 @@ def _splitter(lines: Sequence[str]) -> Callable[[str], list[str]]:
     """Columns are parted by tabs, or by anything else that leaves one of tags."""
     has_tabs = any("\t" in line for line in lines)
     quoted = (partial(_cells, separator=separator) for separator in ("\t" if has_tabs else ";,"))
-    others = [*quoted, *([] if has_tabs else [str.split])]
+    others: list[Callable[[str], list[str]]] = [*quoted, *([] if has_tabs else [str.split])]
     if not has_tabs or all(line.startswith('"') for line in lines):
         for split in others:
             if _have_tags(list(map(split, lines))):
