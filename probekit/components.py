@@ -108,12 +108,23 @@ def _rebuild(name: str, label: str, factory: Callable[..., Any], options: Mappin
     return Named(name, label, factory(**options), options, factory)
 
 
+class InMemory:
+    """Data that stands where an option takes a file. A run's record can only name it."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
 def plain(value: Any) -> Any:
     """An option's value as JSON and TOML can hold it."""
     if isinstance(value, Named):
         return value.spec()
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, InMemory):
+        return f"<{value.name}>"
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range | set | frozenset):

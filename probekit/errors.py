@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class ProbekitError(Exception):
@@ -32,3 +33,11 @@ def suggest(name: str, valid: Iterable[str]) -> str:
         swapped = [candidate for candidate in near if sorted(candidate) == sorted(name.lower())]
         return f"Did you mean '{by_lower[(swapped or near)[0]]}'?"
     return f"Choose from: {', '.join(by_lower.values())}." if by_lower else "There are none to choose from."
+
+
+def require_extra(extra: str, needed_for: str, *packages: str) -> None:
+    """Raises `Unavailable` unless the packages of one of probekit's extras are installed."""
+    if not all(find_spec(package.replace("-", "_")) for package in packages):
+        raise Unavailable(
+            f"{needed_for} needs probekit's extra '{extra}'. Run: pip install {' '.join(packages)}"
+        )

@@ -35,5 +35,11 @@ def probekit_datasets() -> "Iterable[Dataset]":
 
 
 @hookspec
+def probekit_functions() -> Iterable[str]:
+    """Functions to offer as `probekit.NAME`, each by its address, "module:NAME"."""
+    return ()
+
+
+@hookspec
 def probekit_commands(app: "Typer") -> None:
     """Add commands to the command line."""

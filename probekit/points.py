@@ -15,6 +15,14 @@ NOISE = -1
 _SAME = 1e-10
 
 
+def unit(vectors: Array) -> Array:
+    """Each vector, along the last axis, at length one. A zero vector stays zero."""
+    from sklearn.preprocessing import normalize
+
+    rows = np.asarray(vectors).reshape(-1, np.shape(vectors)[-1])
+    return np.asarray(normalize(rows) if rows.size else rows).reshape(np.shape(vectors))
+
+
 class Points:
     """One word's usages at one layer. Each distance matrix is computed once, and shared."""
 
@@ -41,8 +49,8 @@ class Points:
 
     @cached_property
     def cosines(self) -> Array:
-        unit = self.unit_vectors
-        return np.clip(unit @ unit.T, -1, 1)
+        vectors = self.unit_vectors
+        return np.clip(vectors @ vectors.T, -1, 1)
 
     @cached_property
     def squared_distances(self) -> Array:
@@ -89,11 +97,11 @@ class Points:
         if members.shape[1] < 2:
             raise Undefined("there are fewer than two clusters")
         kept = labels != NOISE
-        sums, own = (self.distances(metric) @ members)[kept], members[kept] > 0
+        sums, is_member = (self.distances(metric) @ members)[kept], members[kept] > 0
         sizes = members.sum(axis=0)
-        others = own @ sizes - 1
-        inside = sums[own] / np.maximum(others, 1)
-        outside = np.where(own, np.inf, sums / sizes).min(axis=1)
+        others = is_member @ sizes - 1
+        inside = sums[is_member] / np.maximum(others, 1)
+        outside = np.where(is_member, np.inf, sums / sizes).min(axis=1)
         scale = np.maximum(inside, outside)
         return np.where((others > 0) & (scale > 0), (outside - inside) / np.where(scale > 0, scale, 1), 0.0)
 

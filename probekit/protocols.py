@@ -5,19 +5,14 @@ A protocol lists only what is required, and `probekit.traits` the rest. `Experim
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 
-from probekit import moved
 from probekit.points import Array as Array
 from probekit.points import Clustering, Points
 from probekit.tokens import Token
-from probekit.traits import Traits
 from probekit.usage import Judgments, Usage
-
-__getattr__ = partial(moved.find, __name__)
 
 Precision = Literal["float32", "bfloat16", "float16"]
 #: A layer's number, or a name such as "9-12" once a transform has merged several.
@@ -183,8 +178,3 @@ class Definition:
 class Defines(Lexicon, Protocol):
     def definitions(self, word: str, pos: str | None, language: str | None) -> Sequence[Sequence[Definition]]:
         """For each of the word's parts of speech, its senses, the commonest first."""
-
-
-def prepare(component: object, download: bool) -> None:
-    """Call a component's `prepare`, if it has one."""
-    Traits(component).prepare(download)

@@ -2,16 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Literal
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from probekit import moved
 from probekit.usage import Usage
-
-__getattr__ = partial(moved.find, __name__)
 
 
 @dataclass(frozen=True)

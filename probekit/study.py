@@ -45,6 +45,8 @@ class Plan(Generic[T]):
     caches_only_its_layers: bool = False
     #: What to call the usages, if they are not the corpus's own.
     subject: str = ""
+    #: Given an encoder, the usages that `run` will ask for besides, so that a dry run can count them.
+    later: Callable[[Named[Encoder]], Sequence[Usage]] | None = None
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,7 @@ class Vectors:
             )
         fitted = [(named.spec(), self._background) for named in self.transforms]
         return self._on_demand.stream(
-            usages, lambda *own: function(self._transformed(*own)), key and f"{key} {fitted}", description
+            usages, lambda *item: function(self._transformed(*item)), key and f"{key} {fitted}", description
         )
 
     def map(

@@ -79,8 +79,8 @@ def fold(word: str, language: str | None = None) -> str:
     """The spelling under which words are compared: plain letters in any case, with their accents."""
     if word.isascii() and language not in _RESPELLED_IN:
         return word.lower()
-    own = _RESPELLED_IN.get(language or "")
-    return (respell(word).translate(own) if own else respell(word)).lower()
+    respelled = _RESPELLED_IN.get(language or "")
+    return (respell(word).translate(respelled) if respelled else respell(word)).lower()
 
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:

@@ -99,6 +99,8 @@ class Traits:
     for_encoder = _Trait[Callable[[Any, Sequence[int | str]], Any] | None](None)
     #: Transform: given a corpus's usages and language, what a reader of scores on them should know.
     remarks = _Trait[Callable[[Sequence[Usage], str | None], Sequence[str]]](lambda usages, language: ())
+    #: Transform: as `Space.core_scale`, if it has been calibrated already.
+    core_scale = _Trait[float | None](None)
     #: Transform: whose vectors it learns from.
     fit_on = _Trait[Literal["word", "background", "nothing"]]("word")
     #: Transform: the layers' labels afterwards, if it merges layers.
@@ -107,7 +109,7 @@ class Traits:
     lists_names = _Trait(False)
     #: Experiment: raises if its options do not suit an encoder. It is called before anything is encoded.
     check_encoder = _Trait[Callable[[Any], None]](lambda encoder: None)
-    #: Experiment: given a study, a function from any further corpus, and a list for notes, to a table.
-    serve = _Trait[Callable[[Any], Callable[[Any, list[str]], Any]] | None](None)
+    #: Any kind: options that it no longer has, each with what became of it. Stored recipes may name them.
+    retired = _Trait[Mapping[str, str]]({})
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

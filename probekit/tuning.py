@@ -15,12 +15,8 @@ from probekit.system.files import digest, file_digest
 from probekit.system.folders import cache_folder
 from probekit.traits import Range, SearchSpace
 
-__all__ = ["Range", "Search", "SearchSpace", "Trial", "best", "search_space", "tune"]
+__all__ = ["Range", "Search", "SearchSpace", "Trial", "best", "tune"]
 _LIBRARIES = ("probekit-core", "scikit-learn", "hdbscan", "numpy")
-
-
-def search_space(clusterer: Named[Clusterer]) -> SearchSpace:
-    return clusterer.traits.search_space()
 
 
 def tune(
@@ -32,7 +28,7 @@ def tune(
     def trial_of(options: Mapping[str, Any]) -> Trial:
         return journal.find(options) or journal.add(attempt(clusterer, options, objective))
 
-    return maximise(search_space(clusterer), trial_of, trials, search, seed)
+    return maximise(clusterer.traits.search_space(), trial_of, trials, search, seed)
 
 
 class _Journal:

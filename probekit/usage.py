@@ -1,7 +1,7 @@
 """What corpora are made of."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class Usage:
     meta: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False, kw_only=True)
     #: The later spans of a gapped target, such as that of "up" in "gave it up".
     rest: tuple[tuple[int, int], ...] = field(default=(), metadata={"span": True}, kw_only=True)
+    #: The label of its row, if it is from a DataFrame or a list of sentences.
+    row: Hashable = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.rest != ():

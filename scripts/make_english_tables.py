@@ -10,9 +10,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from probekit import Usage
+from probekit.analysis.sampling import background_of
 from probekit.language.english_tables import PATH
 from probekit.readers.nltk_data import nltk_corpus
 from probekit_plugins.corpora.semcor import SemCor
+from probekit_plugins.corpora.semcor_sample import SemCorSample
 
 #: A form is usually a word of its own if SemCor has it so this often, and twice as often as a verb's form.
 LEAST_USAGES = 2
@@ -61,6 +63,13 @@ if __name__ == "__main__":
     with nltk_corpus("wordnet") as folder:
         reader = Reader(folder, None)
         whole, first = names(reader)
-        tables = {"homographs": homographs(reader, SemCor().usages()), "names": whole, "first names": first}
+        tables: dict[str, Any] = {
+            "homographs": homographs(reader, SemCor().usages()),
+            "names": whole,
+            "first names": first,
+        }
+    # An encoder with no lens is calibrated on these sentences.
+    sample = background_of((usage.text for usage in SemCorSample().usages()), 0)
+    tables["background"] = list(dict.fromkeys(usage.text for usage in sample))
     PATH.write_bytes(lzma.compress(json.dumps(tables).encode()))
     print({name: len(table) for name, table in tables.items()})

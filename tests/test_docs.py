@@ -8,7 +8,7 @@ import pytest
 
 import probekit
 from probekit.analysis.pools import PoolOptions
-from probekit.engine.recipe import load_recipe
+from probekit.engine.recipe.loading import load_recipe
 from probekit.engine.registry import Registry
 from probekit.testing import ExperimentChecks
 from support import ROOT, Oracle, two_sense_word

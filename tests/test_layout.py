@@ -9,15 +9,8 @@ from probekit.traits import Traits
 from support import ROOT
 
 CORE = sorted((ROOT / "probekit").rglob("*.py"))
-#: Components whose names are also ordinary words, or the names of commands.
-ORDINARY = {"benchmark", "change", "counts", "file", "lens", "rank", "senses", "tag", "text", "train-lens"}
-#: Default arguments of the API.
-RELEASED = {
-    ("embedding.py", "bert"),
-    ("commands.py", "semcor"),
-    ("running.py", "bert"),
-    ("others.py", "semcor-sample"),
-}
+#: Components whose names are also ordinary words, which the core uses as the names of columns or kinds.
+ORDINARY = {"change", "counts", "documents", "file", "lens", "senses", "text"}
 #: Names of other libraries, or of their options.
 OF_LIBRARIES = {
     ("record.py", "hdbscan"),
@@ -39,7 +32,9 @@ def test_the_core_names_no_component():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
-    assert {(file, text) for file, text in found if text in names} - OF_LIBRARIES - DEFINED == RELEASED
+    naming = {(file, text) for file, text in found if text in names and file != "defaults.py"}
+    # The conformance checks need some corpus to run an experiment on.
+    assert naming - OF_LIBRARIES - DEFINED == {("others.py", "semcor-sample")}
 
 
 def test_traits_are_read_in_one_place():

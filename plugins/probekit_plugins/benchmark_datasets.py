@@ -34,11 +34,11 @@ WIC = Dataset(
 )
 
 _MULTILINGUAL = [
-    f"{split}/multilingual/{split}.{own}-{own}"
+    f"{split}/multilingual/{split}.{code}-{code}"
     for split in ("dev", "test")
-    for own in ("en", "ar", "fr", "ru", "zh")
+    for code in ("en", "ar", "fr", "ru", "zh")
 ]
-_CROSS_LINGUAL = [f"test/crosslingual/test.en-{own}" for own in ("ar", "fr", "ru", "zh")]
+_CROSS_LINGUAL = [f"test/crosslingual/test.en-{code}" for code in ("ar", "fr", "ru", "zh")]
 MCL_WIC = Dataset(
     "mcl-wic",
     "MCL-WiC: the same sense or not, in five languages and across them",

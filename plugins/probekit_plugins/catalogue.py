@@ -10,7 +10,7 @@ from typer import Typer
 from probekit import Component, hookimpl
 from probekit.datasets import Dataset
 from probekit_plugins import benchmark_datasets, datasets
-from probekit_plugins.train_command import train
+from probekit_plugins.training import train
 
 _PACKAGES = (
     "corpora", "analysers", "encoders", "metrics", "clusterers", "transforms", "lexicons", "experiments",
@@ -30,6 +30,11 @@ def probekit_recipes() -> Iterable[Path]:
 @hookimpl
 def probekit_datasets() -> Iterable[Dataset]:
     return [*datasets.ALL, *benchmark_datasets.ALL]
+
+
+@hookimpl
+def probekit_functions() -> Iterable[str]:
+    return ["probekit_plugins.functions:induce", "probekit_plugins.functions:train_lens"]
 
 
 @hookimpl

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from probekit.points import Array
+from probekit.points import Array, unit
 from probekit.usage import Usage
 
 #: A mean cosine of BERT's, with the scale that gives four in five monosemous development words one sense at
@@ -22,8 +22,8 @@ LEAST_GROUPS = 20
 
 def mean_cosine(vectors: Array) -> float:
     """Between different rows."""
-    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-    return float(((unit.sum(axis=0) ** 2).sum() - len(unit)) / (len(unit) * (len(unit) - 1)))
+    count = len(vectors)
+    return float(((unit(vectors).sum(axis=0) ** 2).sum() - count) / (count * (count - 1)))
 
 
 def core_scale(cosines: Iterable[float], reference: tuple[float, float]) -> float:
@@ -43,5 +43,5 @@ def of_background(usages: Sequence[Usage], vectors: Array, reference: tuple[floa
     by_word: dict[str, dict[str, int]] = defaultdict(dict)
     for row, usage in enumerate(usages):
         by_word[usage.word].setdefault(usage.text, row)
-    cosines = [mean_cosine(vectors[list(own.values())]) for own in by_word.values() if len(own) > 1]
+    cosines = [mean_cosine(vectors[list(forms.values())]) for forms in by_word.values() if len(forms) > 1]
     return core_scale(cosines, reference) if len(cosines) >= LEAST_GROUPS else None

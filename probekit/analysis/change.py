@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import t as student
+import scipy
 
 from probekit.analysis.measures import one_number
 from probekit.components import Named
@@ -110,8 +110,13 @@ def _margin(distance: Distance, later: Array, documents: Array, random: np.rando
     """Half of a 95% interval, by a jackknife that leaves out a block of one side's documents at a time."""
     variances, blocks = [], []
     for side in (~later, later):
-        own = random.permutation(np.unique(documents[side]))
-        kept = np.array([~np.isin(documents, block) for block in np.array_split(own, min(len(own), _BLOCKS))])
+        side_documents = random.permutation(np.unique(documents[side]))
+        kept = np.array(
+            [
+                ~np.isin(documents, block)
+                for block in np.array_split(side_documents, min(len(side_documents), _BLOCKS))
+            ]
+        )
         if len(kept) < 2:
             return np.nan
         variances.append((len(kept) - 1) * distance(kept & ~later, kept & later).var())
@@ -121,4 +126,4 @@ def _margin(distance: Distance, later: Array, documents: Array, random: np.rando
     freedom = total**2 / sum(
         variance**2 / (count - 1) for variance, count in zip(variances, blocks, strict=True)
     )
-    return float(student.isf(0.025, freedom) * np.sqrt(total))
+    return float(scipy.stats.t.isf(0.025, freedom) * np.sqrt(total))

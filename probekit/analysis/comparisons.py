@@ -28,9 +28,9 @@ def by_depth(
     contrast: Contrast | None = None,
 ) -> Iterator[dict[str, Any]]:
     """Rows for each pair of encoders, at the shallower's depths. The default is the mean difference."""
-    own = words[words.corpus == study.corpus.label]
+    corpus_rows = words[words.corpus == study.corpus.label]
     for pair in combinations(study.encoders, 2):
-        table = own.pivot(index=[by, "word"], columns=["encoder", "layer"], values=value)
+        table = corpus_rows.pivot(index=[by, "word"], columns=["encoder", "layer"], values=value)
         scales = [depths(vectors.layers, vectors.all_layers[-1]) for vectors in pair]
         for depth in min(scales, key=len):
             layers = [v.layers[np.abs(scale - depth).argmin()] for v, scale in zip(pair, scales, strict=True)]

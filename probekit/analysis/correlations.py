@@ -4,8 +4,8 @@ from functools import cache
 from itertools import permutations
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special, stats
 
 from probekit.analysis.stats import (
     LEAST_FOR_BOOTSTRAP,
@@ -23,7 +23,7 @@ _SIMULATED = 4000
 
 def rank_correlations(x: Array, y: Array) -> Array:
     """Spearman's rho along the last axis. It is missing where either side is constant."""
-    a, b = (stats.rankdata(side, axis=-1) - (side.shape[-1] + 1) / 2 for side in (x, y))
+    a, b = (scipy.stats.rankdata(side, axis=-1) - (side.shape[-1] + 1) / 2 for side in (x, y))
     with np.errstate(invalid="ignore", divide="ignore"):
         return (a * b).sum(axis=-1) / np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1))
 
@@ -33,14 +33,14 @@ def spearman(x: ArrayLike, y: ArrayLike, seed: int) -> Estimate:
     a, b = complete(x, y)
     if (n := len(a)) < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
         return Estimate(np.nan, np.nan, np.nan, n)
-    rho, p = map(float, stats.spearmanr(a, b))
+    rho, p = map(float, scipy.stats.spearmanr(a, b))
     if n <= _MOST_FOR_EXACT:
-        first, second = (stats.rankdata(side) - (n + 1) / 2 for side in (a, b))
+        first, second = (scipy.stats.rankdata(side) - (n + 1) / 2 for side in (a, b))
         p = float(np.mean(np.abs(first[_orders(n)] @ second) >= abs(first @ second)))
     else:
         # The t approximation falls to zero, but shuffling among ties alone gives this rho again.
-        ties = max(special.gammaln(np.unique(side, return_counts=True)[1] + 1).sum() for side in (a, b))
-        p = min(1.0, max(p, 2 * float(np.exp(ties - special.gammaln(n + 1)))))
+        ties = max(scipy.special.gammaln(np.unique(side, return_counts=True)[1] + 1).sum() for side in (a, b))
+        p = min(1.0, max(p, 2 * float(np.exp(ties - scipy.special.gammaln(n + 1)))))
     if _can_be_resampled(a, b):
         drawn = resamples(n, seed)
         return Estimate(rho, *interval(rank_correlations(a[drawn], b[drawn])), n, p)

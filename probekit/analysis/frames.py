@@ -46,7 +46,10 @@ def matching(frame: pd.DataFrame, **cells: Any) -> pd.DataFrame:
 
 def means(words: pd.DataFrame, value: str, by: Sequence[str], seed: int) -> pd.DataFrame:
     """A column's mean and interval over words, for each corpus, encoder, layer and group."""
-    rows = (key | estimated(value, stats.mean(own[value], seed)) for key, own in grouped(words, [*KEYS, *by]))
+    rows = (
+        key | estimated(value, stats.mean(group_rows[value], seed))
+        for key, group_rows in grouped(words, [*KEYS, *by])
+    )
     return tidy(rows, [*KEYS, *by, value, "low", "high", "words"])
 
 
@@ -77,4 +80,26 @@ def with_metadata(
     for key, column in metadata_columns(usages, [*table.columns, *reserved]).items():
         if not (has_source and key == "source"):
             added[column] = [usage.meta.get(key) for usage in usages]
-    return table.join(pd.DataFrame(added, index=table.index))
+    return by_row(table.join(pd.DataFrame(added, index=table.index)), usages)
+
+
+def usage_table(
+    usages: Sequence[Usage], reserved: Collection[str] = (), **columns: Sequence[Any]
+) -> pd.DataFrame:
+    """A row for each usage, with its metadata. Further `columns` stand after the word."""
+    cells = {"id": [usage.id for usage in usages], "word": [usage.key for usage in usages], **columns}
+    cells |= {name: [getattr(usage, name) for usage in usages] for name in ("text", "start", "end")}
+    table = pd.DataFrame(cells | {"source": list(map(source_of, usages))})
+    return with_metadata(table, usages, ["pos", *reserved], has_source=True)
+
+
+def by_row(table: pd.DataFrame, usages: Sequence[Usage]) -> pd.DataFrame:
+    """A table with a row for each of the usages, under the labels that those have in the user's DataFrame."""
+    has_labels = any(usage.row is not None for usage in usages)
+    return table.set_axis(pd.Index([usage.row for usage in usages])) if has_labels else table
+
+
+def stacked(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """One below the other. The rows are numbered anew, unless they have the user's labels."""
+    listed = list(frames)
+    return pd.concat(listed, ignore_index=all(isinstance(frame.index, pd.RangeIndex) for frame in listed))

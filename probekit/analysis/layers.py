@@ -43,4 +43,4 @@ def held_out(score: Callable[[Array], Array], words: int, seed: int) -> float:
 def at_typical_layer(frame: pd.DataFrame) -> pd.DataFrame:
     """For each corpus and encoder, the rows of its typical layer."""
     layers = frame.groupby(["corpus", "encoder"]).layer
-    return frame[frame.layer == layers.transform(lambda own: typical_layer(list(own.unique())))]
+    return frame[frame.layer == layers.transform(lambda values: typical_layer(list(values.unique())))]

@@ -99,7 +99,9 @@ def fit(parts: Sequence[Scatter], dimensions: int) -> tuple[Array, Array]:
     # A dimension that varies only by rounding must not be blown up into a signal.
     scale = 1 / np.where(deviation > 1e-5 * np.abs(centre).mean(), deviation, np.inf)
     within, between = (
-        sum(own.total() for own in kind) / max(sum(own.weight for own in kind), 1) * np.outer(scale, scale)
+        sum(part.total() for part in kind)
+        / max(sum(part.weight for part in kind), 1)
+        * np.outer(scale, scale)
         for kind in ([part.within for part in parts], [part.between for part in parts])
     )
     if not within.any() or not between.any():

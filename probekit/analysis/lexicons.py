@@ -29,8 +29,8 @@ def sense_counts(
     """From the lexicon if there is one, else from the corpus, else from the fallback."""
     words, language = {usage.key: usage for usage in usages}, corpus.traits.language
     if lexicon is None and isinstance(corpus.component, HasSenseCounts):
-        own = {key: n for key, n in corpus.component.sense_counts().items() if key in words}
-        return Lookup(own, "the corpus's own dictionary", len(words))
+        from_the_corpus = {key: n for key, n in corpus.component.sense_counts().items() if key in words}
+        return Lookup(from_the_corpus, "the corpus's own dictionary", len(words))
     if not (named := lexicon or fallback):
         raise Unavailable("It has no sense counts of its own. Name a lexicon in experiment.sense_counts.")
     found = _look_up(named, words, lambda it, word, pos: it.sense_count(word, pos, language) or None)

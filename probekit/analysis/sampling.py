@@ -4,10 +4,13 @@ import hashlib
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import repeat
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from probekit.components import Named
 from probekit.protocols import Corpus, HasTexts, Searchable, Words
 from probekit.tokens import fold, is_short, word_spans
 from probekit.usage import Usage
@@ -24,13 +27,10 @@ def lot(*keys: object) -> int:
 
 
 def lots(seed: int, texts: Iterable[str]) -> np.ndarray:
-    """`lot(seed, text)` for each of many texts."""
-    fresh, drawn = hashlib.blake2b(f"{seed}\0".encode(), digest_size=8).copy, []
-    for text in texts:
-        state = fresh()
-        state.update(text.encode())
-        drawn.append(state.digest())
-    return np.frombuffer(b"".join(drawn), ">u8").astype(np.uint64)
+    """A lot for each of very many texts, from a hash that is far quicker than that of `lot`."""
+    from xxhash import xxh3_64_intdigest
+
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts), repeat(seed)), np.uint64)
 
 
 def generator(*keys: object) -> np.random.Generator:
@@ -66,9 +66,13 @@ class Reservoir(Generic[T]):
 
     def offer_once(self, ticket: int, item: T) -> None:
         """As `offer`, but an item whose ticket is already held is a duplicate, and is passed over."""
-        too_low = len(self._heap) == self.size and ticket <= self._heap[0][0]
-        if not too_low and ticket not in self._held:
+        if ticket >= self.floor and ticket not in self._held:
             self.offer(ticket, item)
+
+    @property
+    def floor(self) -> int:
+        """A lower ticket has no chance."""
+        return self._heap[0][0] if len(self._heap) == self.size else 0
 
     def in_order(self) -> list[T]:
         return [item for _, _, item in sorted(self._heap, key=lambda entry: entry[1])]
@@ -117,18 +121,29 @@ def sample_words(corpus: Corpus, limit: int, seed: int) -> dict[str, list[Usage]
     return by_word(corpus.usages(), limit, seed)
 
 
-def background(corpus: Corpus, seed: int) -> Sequence[Usage]:
-    """Ordinary words from all over a corpus, for statistics that must not depend on the word list."""
-    texts = corpus.background_texts() if isinstance(corpus, HasTexts) else (u.text for u in corpus.usages())
-    drawn: dict[str, int] = {}
+_backgrounds: WeakKeyDictionary[Named[Corpus], dict[int, Sequence[Usage]]] = WeakKeyDictionary()
+
+
+def background(corpus: Named[Corpus], seed: int) -> Sequence[Usage]:
+    """Ordinary words from all over a corpus, for statistics that must not depend on the word list.
+
+    It is drawn once, and then remembered.
+    """
+    by_seed, source = _backgrounds.setdefault(corpus, {}), corpus.component
+    if seed not in by_seed:
+        texts = (
+            source.background_texts() if isinstance(source, HasTexts) else (u.text for u in source.usages())
+        )
+        by_seed[seed] = background_of(texts, seed)
+    return by_seed[seed]
+
+
+def background_of(texts: Iterable[str], seed: int) -> Sequence[Usage]:
+    drawn = Reservoir[str](BACKGROUND_TEXTS)
     for text in texts:
-        drawn[text] = lot(seed, "background", text)
-        if len(drawn) > 20 * BACKGROUND_TEXTS:
-            drawn = {
-                kept: drawn[kept] for kept in heapq.nlargest(BACKGROUND_TEXTS, drawn, key=drawn.__getitem__)
-            }
+        drawn.offer_once(lot(seed, "background", text), text)
     usages = []
-    for text in heapq.nlargest(BACKGROUND_TEXTS, drawn, key=drawn.__getitem__):
+    for text in drawn.shuffled():
         spans = word_spans(text)
         # Short words are mostly function words, which sit apart from the words that people study.
         spans = [(start, end) for start, end in spans if not is_short(text[start:end], 3)] or spans

@@ -6,7 +6,7 @@ A scorer takes predictions, gold values and rows of item weights, and gives a sc
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from probekit.analysis.sampling import lot
 from probekit.analysis.stats import Estimate
@@ -94,7 +94,8 @@ class Jackknife:
         """First's score minus second's, on the items that both have. p is for no difference."""
         known = np.isfinite(first) & np.isfinite(second)
         a, b = (
-            score(scorer, np.where(known, own, np.nan), gold, self._weights(known)) for own in (first, second)
+            score(scorer, np.where(known, side, np.nan), gold, self._weights(known))
+            for side in (first, second)
         )
         return self._from(a - b, known)
 
@@ -109,7 +110,7 @@ class Jackknife:
         if (error := np.sqrt((len(rest) - 1) * rest.var())) < 1e-12:
             return Estimate(value, np.nan, np.nan, words, np.nan if abs(value) > 1e-12 else 1.0)
         margin, p = (
-            error * stats.t.isf(0.025, len(rest) - 1),
-            2 * stats.t.sf(abs(value) / error, len(rest) - 1),
+            error * scipy.stats.t.isf(0.025, len(rest) - 1),
+            2 * scipy.stats.t.sf(abs(value) / error, len(rest) - 1),
         )
         return Estimate(value, float(value - margin), float(value + margin), words, float(p))

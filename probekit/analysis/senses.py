@@ -4,7 +4,7 @@ import numpy as np
 
 from probekit.components import Named
 from probekit.errors import Undefined
-from probekit.points import NOISE, Array, Points
+from probekit.points import NOISE, Array, Points, unit
 from probekit.protocols import Clusterer
 
 
@@ -25,9 +25,9 @@ def members(points: Points, labels: Array) -> dict[int, Array]:
     numbers, found = by_size(labels), {}
     for number in sorted(set(numbers.tolist()), key=lambda n: (n == NOISE, n)):
         inside = np.flatnonzero(numbers == number)
-        own = points.vectors[inside]
+        member_vectors = points.vectors[inside]
         # Rounding would otherwise order two usages, which lie equally far from their centre.
-        spread = ((own - own.mean(axis=0)) ** 2).sum(axis=1).astype(np.float32)
+        spread = ((member_vectors - member_vectors.mean(axis=0)) ** 2).sum(axis=1).astype(np.float32)
         found[number] = inside[spread.argsort(kind="stable")]
     return found
 
@@ -39,8 +39,7 @@ def leaves(vectors: Array) -> list[tuple[int, float]]:
 
     if len(vectors) < 2:
         return [(0, 0.0)] * len(vectors)
-    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-    tree = linkage(squareform(Points(unit).distances(), checks=False), "ward")
+    tree = linkage(squareform(Points(unit(vectors)).distances(), checks=False), "ward")
     rows, heights = {at: [at] for at in range(len(vectors))}, np.zeros(len(vectors))
     for node, (left, right, height, _) in enumerate(tree.tolist(), len(vectors)):
         heights[rows[int(left)][-1]] = height

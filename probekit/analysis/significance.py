@@ -22,7 +22,7 @@ def between(
     """A test for each pair of groups in the column `by`. It is paired among the groups in `same_words`."""
     tests = []
     for key, rows in grouped(words, KEYS):
-        values = {name: own.set_index("word")[value].dropna() for name, own in rows.groupby(by)}
+        values = {name: group_rows.set_index("word")[value].dropna() for name, group_rows in rows.groupby(by)}
         for first, second in (pair for pair in pairs if set(pair) <= values.keys()):
             a, b = values[first], values[second]
             test = dict(zip(("test", "p"), stats.compare_groups(a, b), strict=True))
@@ -30,7 +30,7 @@ def between(
             mostly_shared = 2 * len(a.index.intersection(b.index)) > max(len(a), len(b))
             if mostly_shared and first in same_words and second in same_words:
                 a, b = a.align(b, join="inner")
-                test = dict(zip(("test", "p"), stats.compare_pairs(a, b), strict=True), p_unpaired=test["p"])
+                test = dict(zip(("test", "p"), stats.compare_pairs(a, b), strict=True))
             tests.append(key | {"first": first, "second": second, "difference": a.mean() - b.mean()} | test)
     return tests
 

@@ -41,12 +41,14 @@ def stability(
             continue
         theirs = again[:, None] == np.unique(again[again != NOISE])
         counts.append(theirs.shape[1])
-        for label, own in overlaps.items():
+        for label, label_overlaps in overlaps.items():
             # Too few of a cluster's points to form one say nothing about it.
             if (ours := labels[drawn, None] == label).sum() >= max(least // 2, 1):
-                own.append(((ours & theirs).sum(axis=0) / (ours | theirs).sum(axis=0)).max())
+                label_overlaps.append(((ours & theirs).sum(axis=0) / (ours | theirs).sum(axis=0)).max())
     if not counts:
         return None
     low, high = np.quantile(counts, [0.05, 0.95], method="nearest")
-    means = {label: float(np.mean(own)) for label, own in overlaps.items() if own}
+    means = {
+        label: float(np.mean(label_overlaps)) for label, label_overlaps in overlaps.items() if label_overlaps
+    }
     return Stability(means, min(int(low), len(found)), max(int(high), len(found)))

@@ -5,8 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from probekit.points import Array
 
@@ -58,12 +58,17 @@ def mean(values: ArrayLike, seed: int) -> Estimate:
         return Estimate(float(kept[0]) if len(kept) else np.nan, np.nan, np.nan, len(kept))
     if len(kept) < LEAST_FOR_BOOTSTRAP:
         return _student(kept.mean(), kept)._replace(p=np.nan)
-    return Estimate(float(kept.mean()), *interval(kept[resamples(len(kept), seed)].mean(axis=1)), len(kept))
+    with warnings.catch_warnings():
+        # SciPy warns if all the values are equal.
+        warnings.simplefilter("ignore")
+        drawn = scipy.stats.bootstrap([kept], np.mean, n_resamples=RESAMPLES, method="percentile", rng=seed)
+    low, high = drawn.confidence_interval
+    return Estimate(float(kept.mean()), float(low), float(high), len(kept))
 
 
 def share(values: ArrayLike, seed: int) -> Estimate:
     """The mean of values from 0 to 1, such as hits. Few hits or misses get Agresti and Coull's interval."""
-    estimate, z = mean(values, seed), stats.norm.isf(0.025)
+    estimate, z = mean(values, seed), scipy.stats.norm.isf(0.025)
     rarer = estimate.n * min(estimate.value, 1 - estimate.value)
     if not estimate.n or (estimate.n >= LEAST_FOR_BOOTSTRAP and rarer >= LEAST_OF_A_KIND):
         return estimate
@@ -74,7 +79,7 @@ def share(values: ArrayLike, seed: int) -> Estimate:
 
 def proportion(hits: float, n: float) -> Estimate:
     """A share, with Wilson's interval. Unlike SciPy's, it takes counts that are not whole."""
-    z, value = stats.norm.isf(0.025), float(hits / n)
+    z, value = scipy.stats.norm.isf(0.025), float(hits / n)
     centre, margin = np.array([hits + z**2 / 2, z * np.sqrt(hits * (1 - value) + z**2 / 4)]) / (n + z**2)
     return Estimate(value, min(centre - margin, value), max(centre + margin, value), round(n)).within(0, 1)
 
@@ -87,13 +92,13 @@ def proportion_with_copies(hits: Array, originals: Array) -> Estimate:
 
 def proportion_in_clusters(hits: Array, clusters: Array) -> Estimate:
     """A share of rows that come in clusters, such as documents. The interval is for the effective n."""
-    _, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
+    _, cluster_of, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
     value, count = float(hits.mean()), len(sizes)
     # With no hits or no misses nothing shows how alike a cluster's rows are, so they count as copies.
     size = len(hits) ** 2 / (sizes**2).sum()
     if 0 < value < 1 and count > 1:
-        variance = count / (count - 1) * (np.bincount(own, hits - value) ** 2).sum() / len(hits) ** 2
-        few = (stats.t.isf(0.025, len(hits) - 1) / stats.t.isf(0.025, count - 1)) ** 2
+        variance = count / (count - 1) * (np.bincount(cluster_of, hits - value) ** 2).sum() / len(hits) ** 2
+        few = (scipy.stats.t.isf(0.025, len(hits) - 1) / scipy.stats.t.isf(0.025, count - 1)) ** 2
         size = np.clip(few * value * (1 - value) / max(variance, 1e-12), size, max(few * len(hits), size))
     return proportion(value * size, size)._replace(value=value)
 
@@ -135,7 +140,7 @@ def from_placements(higher: Array, lower: Array) -> Estimate:
     error = float(np.sqrt(higher.var(ddof=1) / len(higher) + lower.var(ddof=1) / len(lower)))
     if min(len(higher), len(lower)) < LEAST_FOR_BOOTSTRAP:
         return _student(value, higher, lower).within(-1, 1)
-    p = float(2 * stats.norm.sf(abs(value) / error)) if error else float(value == 0)
+    p = float(2 * scipy.stats.norm.sf(abs(value) / error)) if error else float(value == 0)
     return Estimate(value, value - 1.96 * error, value + 1.96 * error, len(higher) + len(lower), p)
 
 
@@ -146,7 +151,7 @@ def _student(value: float, *samples: Array) -> Estimate:
         return Estimate(float(value), np.nan, np.nan, int(sizes.sum()), np.nan if value else 1.0)
     variances = np.array([sample.var(ddof=1) for sample in samples]) / sizes
     error, freedom = np.sqrt(variances.sum()), variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    margin, p = error * stats.t.isf(0.025, freedom), 2 * stats.t.sf(abs(value) / error, freedom)
+    margin, p = error * scipy.stats.t.isf(0.025, freedom), 2 * scipy.stats.t.sf(abs(value) / error, freedom)
     return Estimate(float(value), float(value - margin), float(value + margin), int(sizes.sum()), float(p))
 
 
@@ -160,7 +165,7 @@ def compare_groups(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
         return "too few values", np.nan
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return "welch", float(stats.ttest_ind(a, b, equal_var=False).pvalue)
+        return "welch", float(scipy.stats.ttest_ind(a, b, equal_var=False).pvalue)
 
 
 def compare_pairs(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
@@ -170,9 +175,9 @@ def compare_pairs(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
         return "too few values", np.nan
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        if np.ptp(a - b) > 1e-12 and stats.shapiro(a - b).pvalue > 0.05:
-            return "paired t-test", float(stats.ttest_rel(a, b).pvalue)
-        return "wilcoxon", float(stats.wilcoxon(a, b).pvalue)
+        if np.ptp(a - b) > 1e-12 and scipy.stats.shapiro(a - b).pvalue > 0.05:
+            return "paired t-test", float(scipy.stats.ttest_rel(a, b).pvalue)
+        return "wilcoxon", float(scipy.stats.wilcoxon(a, b).pvalue)
 
 
 def adjust_fdr(p_values: ArrayLike) -> Array:
@@ -180,7 +185,7 @@ def adjust_fdr(p_values: ArrayLike) -> Array:
     adjusted = np.array(p_values, dtype=float)
     known = np.isfinite(adjusted)
     if known.any():
-        adjusted[known] = stats.false_discovery_control(adjusted[known])
+        adjusted[known] = scipy.stats.false_discovery_control(adjusted[known])
     return adjusted
 
 

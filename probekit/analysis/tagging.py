@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probekit.points import Array
+from probekit.points import Array, unit
 
 NONE = -1
 #: The share of held-out examples to put in doubt, and the bounds of the confidence that this may ask for.
@@ -41,52 +41,65 @@ class Tagger:
     @staticmethod
     def of(vectors: Array, senses: Array, usual: float) -> "Tagger":
         """`usual` is the mean cosine between two usages of one sense, for other words in this space."""
-        unit, members = _unit(vectors), np.eye(senses.max() + 1)[senses]
-        sums, sizes = members.T @ unit, members.sum(axis=0)
-        centres, testable = _unit(sums), np.flatnonzero(sizes[senses] > 1)
-        own, cosines = senses[testable], unit[testable] @ centres.T
-        fits = (unit[testable] * _unit(sums[own] - unit[testable])).sum(axis=1)
-        cosines[np.arange(len(own)), own] = fits
+        examples = unit(np.asarray(vectors, float))
+        sums, sizes = _sums(examples, senses), np.bincount(senses).astype(float)
+        centres, testable = unit(sums), np.flatnonzero(sizes[senses] > 1)
+        true_senses, cosines = senses[testable], examples[testable] @ centres.T
+        fits = (examples[testable] * unit(sums[true_senses] - examples[testable])).sum(axis=1)
+        cosines[np.arange(len(true_senses)), true_senses] = fits
         likeness = _likeness(sums, sizes, usual)
         # A new usage's cosine with the mean of so many examples.
         expected = likeness / np.sqrt(likeness + (1 - likeness) / sizes)
-        distance, freedom = 1 - float(np.average(expected, weights=sizes)), len(unit) - len(sizes)
+        distance, freedom = 1 - float(np.average(expected, weights=sizes)), len(examples) - len(sizes)
         squares = _SPREAD_EXAMPLES * (_SPREAD * distance) ** 2 + (freedom and freedom * fits.var())
         spread = (squares / (_SPREAD_EXAMPLES + freedom) * (1 + _UNSURE / (freedom + _PRIOR_EXAMPLES))) ** 0.5
         trust = sizes.mean() / (sizes.mean() + _HALF_TRUST)
-        steepness = _steepness(cosines, own, _STEEPNESS * trust / distance)
+        steepness = _steepness(cosines, true_senses, _STEEPNESS * trust / distance)
         tagger = Tagger(
-            centres, steepness, expected - _REACH * spread, spread, np.full((len(unit), 2), np.nan)
+            centres, steepness, expected - _REACH * spread, spread, np.full((len(examples), 2), np.nan)
         )
         tagger.held_out[testable] = tagger._answers(cosines)[:, :2]
         return tagger
 
     def __call__(self, vectors: Array) -> Array:
         """For each vector: its sense or `NONE`, the chance that this is right, and the nearest sense."""
-        return self._answers(_unit(vectors) @ self.centres.T)
+        return self._answers(unit(np.asarray(vectors, float)) @ self.centres.T)
 
     def _answers(self, cosines: Array) -> Array:
         from scipy.special import expit, softmax
 
-        # Rounding must not choose between senses whose examples are the same.
-        nearest = cosines.round(9).argmax(axis=1)
+        nearest = _nearest(cosines)
         known = expit(_REACH_SLOPE * (cosines.max(axis=1) - self.floors[nearest]) / self.spread)
         chance = known * softmax(self.steepness * cosines, axis=1).max(axis=1)
         sense, confidence = np.where(known >= 0.5, [nearest, chance], [np.full(len(known), NONE), 1 - known])
         return np.column_stack([sense, confidence, nearest])
 
 
+def nearest_senses(examples: Array, senses: Array, vectors: Array) -> Array:
+    """The senses that a `Tagger` would find nearest, without the work of fitting its confidence."""
+    centres = unit(_sums(unit(examples), senses))
+    return _nearest(unit(vectors) @ centres.T)
+
+
+def _sums(examples: Array, senses: Array) -> Array:
+    return np.asarray(np.eye(senses.max() + 1)[senses].T @ examples)
+
+
+def _nearest(cosines: Array) -> Array:
+    # Rounding must not choose between senses whose examples are the same.
+    return np.asarray(cosines.round(9).argmax(axis=1))
+
+
 def doubt_for(taggers: Iterable[Tagger]) -> float:
     """The confidence under which to doubt a tag. It rises for easy senses, or none would be checked."""
     confidences = [
-        own for tagger in taggers if len(tagger.centres) > 1 for own in tagger.held_out[:, 1] if own == own
+        value
+        for tagger in taggers
+        if len(tagger.centres) > 1
+        for value in tagger.held_out[:, 1]
+        if value == value
     ]
     return round(float(np.clip(np.quantile(confidences or [0], _IN_DOUBT), _LEAST_DOUBT, _MOST_DOUBT)), 2)
-
-
-def _unit(vectors: Array) -> Array:
-    lengths = np.linalg.norm(vectors := np.asarray(vectors, float), axis=1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-30))
 
 
 def _likeness(sums: Array, sizes: Array, usual: float) -> float:
@@ -102,6 +115,8 @@ def _steepness(cosines: Array, senses: Array, usual: float) -> float:
     from scipy.special import log_softmax, softmax
 
     rows = np.arange(len(senses))
-    fits = [log_softmax(usual * np.exp(own) * cosines, axis=1)[rows, senses].sum() for own in _LOG_FACTORS]
+    fits = [
+        log_softmax(usual * np.exp(factor) * cosines, axis=1)[rows, senses].sum() for factor in _LOG_FACTORS
+    ]
     posterior = softmax(np.array(fits) - (_LOG_FACTORS / _STEEPNESS_DOUBT) ** 2 / 2)
     return float(usual * np.exp(posterior @ _LOG_FACTORS))

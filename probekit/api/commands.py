@@ -1,184 +1,104 @@
-"""The commands that make a report."""
+"""A function for each recipe that is a command, whose keywords are the command's flags."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from inspect import Parameter, Signature, signature
+from pkgutil import resolve_name
 from typing import Any
 
-import pandas as pd
-
-from probekit.api.running import PathLike, Run, run
-from probekit.components import plain
-from probekit.engine.builder import as_list
-from probekit.engine.drafts import benchmark_draft, lens_draft
-from probekit.engine.inputs import Request, filled_in
+from probekit.api.running import Run, run
+from probekit.engine.recipe.commands import Command
+from probekit.engine.recipe.filling import command_named, filled_in
+from probekit.engine.recipe.sources import READING, Source
 from probekit.engine.registry import Registry
+from probekit.errors import ProbekitError, suggest
 
-_READING = ("analyser", "where", "metadata", "name_pattern", "format", "text_column")
-
-
-def benchmark(
-    encoders: Any = None,
-    corpora: Any = None,
-    *,
-    quick: bool = False,
-    space: Any = (),
-    seed: int = 0,
-    **run_options: Any,
-) -> Run:
-    """Score encoders at every layer. The results are `tables["leaderboard"]` and `tables["benchmark"]`.
-
-    By default the corpora are all the sets that are here. Other keywords are those of `run`.
-    """
-    encoders, corpora = run_options.pop("encoder", encoders), run_options.pop("corpus", corpora)
-    draft = benchmark_draft(encoders, corpora, quick, seed, Registry())
-    draft.set("experiment.only_spaces", space, "space")
-    return run(draft, **run_options)
-
-
-def train_lens(
-    encoder: Any,
-    file: PathLike | None,
-    inputs: Any = "semcor",
-    *,
-    language: str = "en",
-    texts: int | None = None,
-    without: PathLike | Sequence[str] | None = None,
-    layers: Sequence[int] | None = None,
-    seed: int = 0,
-    encoding: str = "utf-8",
-    **run_options: Any,
-) -> Run:
-    """Fit a sense lens on usages with sense labels, and save it as `file`. Its gain is `tables["probe"]`.
-
-    `texts` keeps only that many, and `without` lists lemmas to leave out. The rest is as in `rank`.
-    """
-    request = Request(inputs, without, language, encoder, seed, encoding=encoding)
-    draft = lens_draft(request, {"file": file, "texts": texts}, layers, Registry())
-    return run(draft, encoding=encoding, **run_options)
+_OF_A_RUN = ("set", "out", "strict", "device", "precision", "scheduler")
 
 
 def command(
     name: str,
     inputs: Any,
-    words: PathLike | Sequence[str] | None = None,
+    words: Any = None,
     flags: Mapping[str, Any] | None = None,
     language: str = "en",
     encoder: Any = None,
     seed: int | None = None,
     encoding: str = "utf-8",
-    **run_options: Any,
+    **options: Any,
 ) -> Run:
-    """Run a recipe that is a command, such as a plugin's. `flags` are its own. The rest is as in `rank`."""
-    reading = {key: run_options.pop(key, None) for key in _READING}
-    request = Request(inputs, words, language, encoder, seed, flags or {}, encoding, reading)
-    return run(filled_in(name, request, Registry()), encoding=encoding, **run_options)
+    """Run a recipe that is a command. `flags` are its own; `options` are the corpus's or `run`'s."""
+    registry = Registry()
+    reading = {key: options.pop(key, None) for key in READING}
+    source = Source(inputs, words, language, encoding, reading)
+    draft = filled_in(command_named(name, registry), source, encoder, seed, flags or {}, registry)
+    return run(draft, encoding=encoding, **options)
 
 
-def rank(
-    inputs: Any,
-    words: PathLike | Sequence[str] | None = None,
-    *,
-    language: str = "en",
-    encoder: Any = None,
-    usages: int | None = None,
-    reference: Any = None,
-    fit: bool = False,
-    space: str | None = None,
-    lens: PathLike | None = None,
-    seed: int = 0,
-    encoding: str = "utf-8",
-    **run_options: Any,
-) -> Run:
-    """Rank words by polysemy. The result is `tables["ranking"]`.
-
-    `inputs` are paths to running text or usages files, a DataFrame or list of usages, or a corpus.
-    `words` is a list, or the path of one. `reference` is a lexicon such as "wordnet", or a file of counts.
-    `space` is "lens", "standardised" or "raw".
-    `lens` is a lens file, or "none". By default it is the encoder's own, if it has one.
-    Other keywords are those of `run`, and for the corpus `analyser`, `where`, `metadata`, `name_pattern`,
-    `format` and `text_column`.
-    """
-    flags = {"usages": usages, "reference": reference, "fit": fit, **space_flags(space, lens)}
-    return command("rank", inputs, words, flags, language, encoder, seed, encoding, **run_options)
+def function_names() -> list[str]:
+    registry = Registry()
+    return [*(entry.name for entry in registry.entries("function")), *_commands(registry)]
 
 
-def senses(
-    inputs: Any,
-    words: PathLike | Sequence[str] | None = None,
-    *,
-    language: str = "en",
-    encoder: Any = None,
-    usages: int | None = None,
-    split: float | None = None,
-    space: str | None = None,
-    lens: PathLike | None = None,
-    seed: int = 0,
-    encoding: str = "utf-8",
-    **run_options: Any,
-) -> Run:
-    """Group each word's usages into senses. The result is `tables["senses"]`.
-
-    A higher `split` finds more senses, and a lower one answers "one sense" more often.
-    The rest is as in `rank`.
-    """
-    flags = {"usages": usages, "split": split, **space_flags(space, lens)}
-    return command("senses", inputs, words, flags, language, encoder, seed, encoding, **run_options)
+def function_named(name: str) -> Callable[..., Any] | None:
+    registry = Registry()
+    for entry in registry.entries("function"):
+        if entry.name == name:
+            function: Callable[..., Any] = resolve_name(entry.item)
+            return function
+    found = _commands(registry).get(name)
+    return _as_function(found, registry) if found else None
 
 
-def tag(
-    inputs: Any,
-    senses: PathLike | pd.DataFrame,
-    words: PathLike | Sequence[str] | None = None,
-    *,
-    language: str = "en",
-    encoder: Any = None,
-    by: str | Sequence[str] | None = None,
-    doubt: float | None = None,
-    space: str | None = None,
-    lens: PathLike | None = None,
-    encoding: str = "utf-8",
-    **run_options: Any,
-) -> Run:
-    """Give every usage its sense from an inventory, which is a table of usages with a column `sense`.
-
-    The result is `tables["tags"]`. `by` names columns of metadata to give the senses' shares by, and a tag
-    is doubtful if its confidence is under `doubt`. The rest is as in `rank`.
-    """
-    flags = {"senses": senses, "by": by, "doubt": doubt, **space_flags(space, lens)}
-    return command("tag", inputs, words, flags, language, encoder, encoding=encoding, **run_options)
+def _commands(registry: Registry) -> dict[str, Command]:
+    commands = {}
+    for entry in registry.entries("recipe"):
+        # The command line warns of a malformed one.
+        with suppress(TypeError, ValueError):
+            if found := Command.of(entry.item):
+                commands[entry.item.stem.replace("-", "_")] = found
+    return commands
 
 
-def change(
-    inputs: Any,
-    words: PathLike | Sequence[str] | None = None,
-    *,
-    by: str | None = None,
-    cut: Any = None,
-    language: str = "en",
-    encoder: Any = None,
-    usages: int | None = None,
-    metric: Any = None,
-    senses: PathLike | pd.DataFrame | None = None,
-    dates: str | None = None,
-    document: str | None = None,
-    order: Sequence[str] | None = None,
-    split: float | None = None,
-    space: str | None = None,
-    lens: PathLike | None = None,
-    seed: int = 0,
-    encoding: str = "utf-8",
-    **run_options: Any,
-) -> Run:
-    """Rank words by how much their meaning differs between groups, in `tables["change"]` and `["shares"]`.
+def _as_function(found: Command, registry: Registry) -> Callable[..., Run]:
+    name = found.recipe.stem
+    flags = {key.replace("-", "_"): flag for key, flag in found.described_flags(registry).items()}
+    accepted = _signature(found, {key: flag.required for key, flag in flags.items()})
 
-    The groups are the values of the column `by`, or its dates as they are `cut`: at years or dates, or by
-    "decade". With no `by`, each input is a group. The rest is as in `rank`, and in `probekit change --help`.
-    """
-    cuts = None if cut is None else [str(own) for own in as_list(plain(cut))]
-    flags = {"by": by, "cut": cuts, "usages": usages, "metric": metric, "senses": senses, "dates": dates}
-    flags |= {"document": document, "order": order, "split": split, **space_flags(space, lens)}
-    return command("change", inputs, words, flags, language, encoder, seed, encoding, **run_options)
+    def function(*arguments: Any, **keywords: Any) -> Run:
+        for unknown in keywords.keys() - accepted.parameters.keys():
+            raise ProbekitError(f"{name} has no keyword '{unknown}'. {suggest(unknown, accepted.parameters)}")
+        given = dict(accepted.bind(*arguments, **keywords).arguments)
+        command_flags = {key: given.pop(key) for key in flags if key in given}
+        if not found.takes_input:
+            given |= {"inputs": given.pop("corpora", None), "encoder": given.pop("encoders", None)}
+        return command(name, flags=command_flags, **given)
+
+    summary = registry.find("recipe", found.recipe.name).summary
+    function.__name__ = function.__qualname__ = name.replace("-", "_")
+    function.__doc__ = "\n".join([f"{summary}.\n", *(f"{key}: {flag.help}" for key, flag in flags.items())])
+    vars(function)["__signature__"] = accepted
+    return function
 
 
-def space_flags(space: str | None, lens: PathLike | None) -> dict[str, Any]:
-    return {"space": space, "lens": lens and os.fspath(lens)}
+def _signature(found: Command, is_required: Mapping[str, bool]) -> Signature:
+    """The input comes first, then the required flags and the words. The rest are keywords."""
+    defaults = {
+        key: parameter.default for f in (run, command) for key, parameter in signature(f).parameters.items()
+    }
+    if found.takes_input:
+        required = ["inputs", *(key for key in is_required if is_required[key])]
+        positional = dict.fromkeys(required, Parameter.empty) | {"words": None}
+        shared = ["language", "encoder", "seed", "encoding", *READING, *_OF_A_RUN]
+    else:
+        positional, shared = {"encoders": None, "corpora": None}, ["seed", "encoding", *_OF_A_RUN]
+    keywords = {key: defaults.get(key) for key in shared} | dict.fromkeys(is_required)
+    return Signature(
+        [Parameter(key, Parameter.POSITIONAL_OR_KEYWORD, default=value) for key, value in positional.items()]
+        + [
+            Parameter(key, Parameter.KEYWORD_ONLY, default=value)
+            for key, value in keywords.items()
+            if key not in positional
+        ],
+        return_annotation=Run,
+    )

@@ -1,29 +1,30 @@
 """Vectors for the user's own code."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from probekit import defaults
+from probekit.analysis.frames import usage_table
 from probekit.analysis.sampling import background, by_word
 from probekit.api.running import PathLike, build
-from probekit.engine import cache
-from probekit.engine.builder import as_list
-from probekit.engine.encoding import CachedEncoder
-from probekit.engine.inputs import Usages
-from probekit.engine.runner import check_precision, open_machines
+from probekit.engine.encoding.session import Session
+from probekit.engine.recipe.builder import as_list
+from probekit.engine.recipe.sources import Source
+from probekit.engine.registry import Registry
 from probekit.engine.schedule import select_layers
 from probekit.errors import ProbekitError
-from probekit.protocols import Array, prepare
-from probekit.readers.usages import read_usages
+from probekit.notes import Notes, note, with_notes
+from probekit.present.caveats import of_provenance
+from probekit.protocols import Array, Searchable
+from probekit.readers.search import every_usage
 from probekit.study import Vectors, bound, fit_on
 from probekit.system.files import replacing
-from probekit.tokens import language_code
 from probekit.usage import Usage
 
 
@@ -40,6 +41,8 @@ class Embedding:
     noted: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: Doubts about the usages themselves, such as their offsets.
     input_notes: Sequence[str] = ()
+    #: A row for each vector.
+    usages: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
 
     def save(self, path: PathLike) -> None:
         with replacing(Path(path)) as scratch, scratch.open("wb") as stream:
@@ -47,9 +50,10 @@ class Embedding:
 
 
 def embed(
-    usages: PathLike | pd.DataFrame | Iterable[Usage | Mapping[str, Any]],
-    encoder: Any = "bert",
+    usages: Any,
+    encoder: Any = None,
     *,
+    word: Any = None,
     layers: Sequence[int] | None = None,
     transforms: Any = (),
     language: str = "en",
@@ -60,36 +64,44 @@ def embed(
 ) -> Embedding:
     """A vector for each usage and layer. A usage that the encoder cannot give one for is an error.
 
-    `transforms` are applied as in a recipe. With "lens", the vectors are those that senses are found in.
+    `usages` is any input. Text is searched for the `word`, which may be a list of words. `transforms` are
+    applied as in a recipe: through the lens, the vectors are those that senses are found in.
     """
-    named, checked, limit = build("encoder", encoder), check_precision(precision), cache.configured_limit()
+    named = build("encoder", defaults.encoder_for(language) if encoder is None else encoder)
     if named.traits.scope == "word":
         raise ProbekitError(
             f"The vectors of {named.label} compare only within one word, so embed refuses it."
         )
-    steps, doubts = [build("transform", own) for own in as_list(transforms)], list[str]()
-    listed = read_usages(usages, encoding, language_code(language), doubts)
-    with closing(open_machines(device, scheduler)) as machines:
-        prepare(named.component, download=True)
+    steps = [build("transform", transform) for transform in as_list(transforms)]
+    with Notes().collecting() as notes:
+        corpus, words = Source(usages, word, language, encoding).built(Registry())
+        if isinstance(corpus.component, Searchable) and not word:
+            raise ProbekitError(
+                f"{corpus.label} has no columns word and text, and so is no table of usages. To search it, "
+                "name the word with word= or --word."
+            )
+        listed = list(every_usage(corpus, words))
+        note(*of_provenance(corpus.traits.provenance()))
+        if not listed:
+            raise ProbekitError(with_notes(f"There are no usages in {corpus.label}."))
+    with closing(Session.open(device, precision, scheduler)) as session:
+        named.traits.prepare(True)
         positions = select_layers(named, layers or None)
-        labels = [named.component.layers()[position] for position in positions]
         for at, step in enumerate(steps):
-            bound(step, named, labels, steps[:at])
-        sample = background(Usages(listed, language), 0) if "background" in map(fit_on, steps) else ()
-        cached = CachedEncoder(named, [*listed, *sample], max(positions) + 1, checked)
-        tally = cached.fill(machines, f"Encoding with {named.label}")
-        for usage in listed if tally.dropped else ():
-            if reason := cached.item(usage, machines).declined:
+            bound(step, named, [named.component.layers()[position] for position in positions], steps[:at])
+        sample = background(corpus, 0) if "background" in map(fit_on, steps) else ()
+        view, tally = session.vectors(named, positions, listed, corpus.label, sample)
+        for reason, usage in tally.reasons.items():
+            if usage not in sample:
                 raise ProbekitError(
                     f"{usage.where}: {usage.form!r} has no vector, as {reason}. Mend or remove it."
                 )
-        read = partial(cached.read, layers=positions, machines=machines)
-        view = Vectors(named, labels, read, machines, sample, labels).through(steps)
+        view = view.through(steps)
         vectors = _word_by_word(view, listed) if "word" in map(fit_on, steps) else view.read(listed).vectors
-    if limit is not None:
-        cache.prune(limit)
-    ids = [usage.id or str(position) for position, usage in enumerate(listed, 1)]
-    return Embedding(vectors, np.array(view.layers), np.array(ids), tally.notes, tally.noted, doubts)
+    ids = np.array([usage.id or str(position) for position, usage in enumerate(listed, 1)])
+    return Embedding(
+        vectors, np.array(view.layers), ids, tally.notes, tally.noted, notes, usage_table(listed)
+    )
 
 
 def _word_by_word(view: Vectors, usages: Sequence[Usage]) -> Array:

@@ -1,34 +1,45 @@
-"""An inventory that stays ready to tag."""
+"""An inventory that can be read, plotted, edited, saved and applied."""
 
-import json
 import os
-import tempfile
-import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import pandas as pd
 
-from probekit.api.commands import space_flags
-from probekit.api.running import PathLike
-from probekit.engine.builder import Builder
-from probekit.engine.inputs import Request, command_named, corpus_of, filled_in
-from probekit.engine.origin import Origin
-from probekit.engine.recipe import load_recipe
+from probekit import defaults
+from probekit.analysis.frames import stacked
+from probekit.analysis.senses import leaves
+from probekit.analysis.spaces import plane
+from probekit.api.running import PathLike, build
+from probekit.engine.encoding.session import Session
+from probekit.engine.recipe.options import options_of
+from probekit.engine.recipe.sources import Source
 from probekit.engine.registry import Registry
-from probekit.engine.runner import check_precision, studies_of
-from probekit.engine.schedule import make_schedule
-from probekit.engine.this_machine import ThisMachine
+from probekit.engine.schedule import select_layers
 from probekit.errors import ProbekitError
+from probekit.meaning import InventoryTagger, SpaceOptions, Tags
+from probekit.meaning.inventory import Senses
+from probekit.meaning.tags import COLUMNS, usages_to_tag
+from probekit.notes import Notes, note
+from probekit.present.caveats import of_provenance
+from probekit.readers.inventory import read_inventory
+from probekit.readers.rows import Rows
+from probekit.readers.tables import open_table
+from probekit.report import usages_file
 from probekit.report.caveats import of_encodings
+from probekit.system.files import user_path
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
-class Inventory:
-    """Tags new sentences as `probekit.tag` would, with the model loaded and the examples read only once.
+class Inventory(Senses):
+    """`senses` is a file or DataFrame of usages with a column `sense`. The rest is as for `tag`.
 
-    `senses` is a file or DataFrame of usages with a column `sense`.
+    The model is loaded when it is first needed, and then kept.
     """
 
     def __init__(
@@ -45,72 +56,137 @@ class Inventory:
         device: str | None = None,
         precision: str = "float32",
     ) -> None:
-        self._registry, self._encodings = Registry(), list[dict[str, Any]]()
-        self._command = command_named("tag", self._registry)[1]
-        self._builder = Builder(self._registry, Origin(is_command=True), {"encoding": "utf-8"})
-        self._analyser = analyser and self._builder.build("analyser", analyser)
-        flags = {"senses": senses, "doubt": doubt, **space_flags(space, lens)}
-        self._request = Request(_NoUsages(language), None, language, encoder, flags=flags, encoding=encoding)
-        recipe = load_recipe(
-            filled_in("tag", self._request, self._registry), self._registry, encoding=encoding
-        )
-        machine, serve = ThisMachine(device, keeps_models=True), recipe.experiment.traits.serve
-        (study,) = studies_of(make_schedule(recipe), machine, check_precision(precision), self._encodings)
-        if not serve or len(study.encoders) > 1:
-            raise ProbekitError("An inventory tags with one encoder.")
-        self._tags = serve(study)
-        self._warn(list(recipe.experiment.traits.provenance().notes))
+        table: Any = user_path(senses) if isinstance(senses, str | os.PathLike) else Rows.of(senses, "senses")
+        super().__init__(read_inventory(table, encoding, language))
+        if isinstance(encoder, list | tuple):
+            if len(encoder) != 1:
+                raise ProbekitError("An inventory tags with one encoder.")
+            (encoder,) = encoder
+        if doubt is not None and not 0 <= doubt <= 1:
+            raise ProbekitError(f"doubt is {doubt}, and should lie between 0 and 1.")
+        self._encoder = build("encoder", defaults.encoder_for(language) if encoder is None else encoder)
+        self._analyser = analyser and build("analyser", analyser)
+        self._language, self._encoding, self._doubt = language, encoding, doubt
+        self._space = _space_options(space=space, lens=lens and os.fspath(user_path(lens)))
+        self._session = Session.open(device, precision, None, keeps_models=True)
 
     def tag(self, sentences: Any) -> pd.DataFrame:
-        """A row for each usage of the inventory's words in sentences, or in a table or list of usages.
+        """A row for each usage of the inventory's words in any input. Notes are given as warnings.
 
-        For sentences, the column `sentence` says which of them it is in, from 0. One with no such word
-        has a row too, whose `word` is empty. Notes are given as warnings.
+        For a list of sentences, the column `sentence` counts them from 0. One with no such word has a row
+        too, whose `word` is empty.
         """
-        if isinstance(sentences, Mapping | os.PathLike):
-            raise ProbekitError("Give sentences or usages as a list or table. For a file, use probekit.tag.")
-        given = [sentences] if isinstance(sentences, str) else sentences
-        given = given if hasattr(given, "columns") else list(given)
-        is_text = [isinstance(own, str) for own in given] if isinstance(given, list) else [False]
-        if any(is_text) and not all(is_text):
-            at = is_text.index(False)
-            raise ProbekitError(f"Sentence {at}, counted from 0, is no text: {given[at]!r:.60}.")
-        are_texts, texts = all(is_text), given
-        notes: list[str] = []
-        with tempfile.TemporaryDirectory(prefix="probekit-") as folder:
-            if are_texts and given:
-                rows = (json.dumps({"text": text, "sentence": at}) + "\n" for at, text in enumerate(given))
-                (path := Path(folder) / "sentences.jsonl").write_text("".join(rows))
-                given = [path]
-            reading = {"analyser": self._analyser if are_texts else None}
-            request = replace(self._request, inputs=given, encoding="utf-8", reading=reading)
-            spec = (
-                corpus_of(self._command, request, self._registry, notes)[0]
-                if len(given)
-                else self._request.inputs
-            )
-            table: pd.DataFrame = self._tags(replace(self._builder, built=[]).build("corpus", spec), notes)
-        self._warn(notes)
-        return _for_every_sentence(table, texts) if are_texts else table
+        if isinstance(sentences, Mapping):
+            raise ProbekitError("Give sentences or usages as a list or table.")
+        given = (
+            sentences
+            if isinstance(sentences, str | os.PathLike) or hasattr(sentences, "iloc")
+            else list(sentences)
+        )
+        if isinstance(given, list | pd.DataFrame | pd.Series) and not len(given):
+            return pd.DataFrame(columns=COLUMNS)
+        with self._noting():
+            by_position = list(given) if isinstance(given, pd.Series) else given
+            corpus, _ = Source(by_position, None, self._language, self._encoding).built(Registry())
+            if self._analyser and "analyser" in corpus.options:
+                corpus = corpus.but(analyser=self._analyser)
+            table = Tags.of(
+                usages_to_tag(corpus, self.examples), self._tagger, self._doubt, corpus.label
+            ).table
+            note(*of_provenance(corpus.traits.provenance()))
+            if table.empty:
+                note("There is no usage of the inventory's words in these sentences.")
+        (source, *_) = corpus.options.get("path", [None])
+        if not isinstance(source, Rows) or source.name != "sentences":
+            return table
+        table = _for_every_sentence(table, [cells["text"] for cells in source.cells])
+        return table.set_axis(given.index[table.sentence]) if isinstance(given, pd.Series) else table
 
-    def _warn(self, notes: Sequence[str]) -> None:
-        for note in (*notes, *of_encodings(self._encodings)):
-            warnings.warn(note, stacklevel=3)
-        self._encodings.clear()
+    def split(self, sense: str, name: str | None = None, *, word: str | None = None) -> Self:
+        """Parts a sense where its usages differ most. The smaller part gets `name`."""
+        word = self._word_of(sense, word)
+        name = self._free_name(name or f"{sense} 2", word, ())
+        with self._noting():
+            read = self._tagger.vectors.read(self._usages_of(word, sense))
+        if len(read.usages) < 2:
+            raise ProbekitError(f"The sense '{sense}' has too few usages to split.")
+        places, heights = np.array(leaves(self._tagger.space.vectors(read))).T
+        is_first = places <= places[heights.argmax()]
+        is_smaller = is_first if 2 * is_first.sum() < len(is_first) else ~is_first
+        return self._assign(
+            [usage for usage, moves in zip(read.usages, is_smaller, strict=True) if moves], name
+        )
+
+    def plot(self, word: str | None = None) -> "Figure":
+        """A word's usages on their first two principal components, coloured by sense."""
+        from probekit.report.figures import scatter
+
+        words = [
+            key for key, usages in self.examples.words.items() if word in (None, key, usages[0].headword[0])
+        ]
+        if len(words) != 1:
+            raise ProbekitError(f"Name one word to plot: {', '.join(words or self.examples.words)}.")
+        with self._noting():
+            read = self._tagger.vectors.read(self.examples.words[words[0]])
+        places = plane(self._tagger.space.points(read).vectors)
+        return scatter(words[0], places, [usage.sense or "No sense" for usage in read.usages])
+
+    def save(self, path: PathLike) -> None:
+        """As one table, which `Inventory` and `probekit tag` read. It replaces no file but an inventory."""
+        file = user_path(path)
+        usages_file.check_suffix(file)
+        if file.is_file() and file.stat().st_size:
+            with Notes().collecting(), open_table(file, self._encoding) as table:
+                if not table.has("word", "text", "sense"):
+                    raise ProbekitError(f"{file} is there already, and is no inventory. Choose another name.")
+        usages = self.usages
+        usages_file.write_usages([usages], {column: column for column in usages.columns}, file)
+
+    def __repr__(self) -> str:
+        return self.senses[["word", "sense", "usages", "share"]].to_string(index=False, max_rows=60)
+
+    def _repr_html_(self) -> str:
+        with pd.option_context("display.max_colwidth", 200):
+            return self.senses.to_html(index=False, na_rep="", float_format="{:.2f}".format, max_rows=200)
+
+    @cached_property
+    def _tagger(self) -> InventoryTagger:
+        self._encoder.traits.prepare(True)
+        self._space.check_encoder(self._encoder)
+        layers = select_layers(self._encoder, None)
+        vectors, _ = self._session.vectors(self._encoder, layers, self.examples.rows, self.examples.name)
+        return InventoryTagger(
+            self.examples, vectors, self._space.space_of(self.examples.as_corpus, vectors, 0)
+        )
+
+    def _assign(self, usages: Any, sense: str | None) -> Self:
+        vars(self).pop("_tagger", None)
+        return super()._assign(usages, sense)
+
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
+        """Gives each note once, with the encoder's."""
+        with Notes().collecting() as notes:
+            yield
+        note(*notes, *of_encodings(self._session.encodings))
+        self._session.encodings.clear()
 
 
-def _for_every_sentence(table: pd.DataFrame, sentences: Sequence[str]) -> pd.DataFrame:
-    table = table.drop(columns="source").assign(sentence=[int(at) for at in table.get("sentence", ())])
-    if not (lacking := sorted(set(range(len(sentences))).difference(table.sentence))):
-        return table
-    rows = pd.DataFrame({"text": [sentences[at] for at in lacking], "doubtful": False, "sentence": lacking})
-    whole = pd.concat([table.astype({"start": "Int64", "end": "Int64"}), rows])
-    return whole.astype({"sentence": int}).sort_values("sentence", kind="stable", ignore_index=True)
+def _space_options(**given: Any) -> SpaceOptions:
+    declared = options_of(SpaceOptions)
+    try:
+        options = SpaceOptions(**{key: declared[key].check(value) for key, value in given.items() if value})
+    except ValueError as error:
+        raise ProbekitError(str(error)) from None
+    options.check_lens()
+    return options
 
 
-class _NoUsages:
-    def __init__(self, language: str) -> None:
-        self.language = language
-
-    def usages(self) -> Sequence[Any]:
-        return ()
+def _for_every_sentence(table: pd.DataFrame, sentences: list[str]) -> pd.DataFrame:
+    table = table.drop(columns="source").assign(sentence=table.index.astype(int))
+    if lacking := sorted(set(range(len(sentences))).difference(table.sentence)):
+        rows = pd.DataFrame(
+            {"text": [sentences[at] for at in lacking], "doubtful": False, "sentence": lacking}
+        )
+        table = stacked([table.astype({"start": "Int64", "end": "Int64"}), rows])
+    return table.sort_values("sentence", kind="stable", ignore_index=True)

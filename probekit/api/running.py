@@ -1,7 +1,8 @@
 """Building a component, and running a recipe."""
 
 import os
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,14 +11,18 @@ from typing import Any
 import pandas as pd
 
 from probekit.components import Kind, Named
-from probekit.engine.builder import Builder
-from probekit.engine.recipe import Draft, load_recipe
+from probekit.engine.encoding.session import Session
+from probekit.engine.recipe.builder import Builder
+from probekit.engine.recipe.loading import Draft, Recipe, load_recipe
 from probekit.engine.registry import Registry
-from probekit.engine.runner import check_precision, execute, open_machines
-from probekit.engine.schedule import make_schedule
+from probekit.engine.runner import execute
+from probekit.engine.schedule import Schedule, make_schedule
 from probekit.report.caveats import caveats, skipped
 from probekit.report.folder import check_folder, write_folder
+from probekit.report.saved import read_folder
 from probekit.results import Result
+from probekit.system.files import user_path
+from probekit.system.run_files import written_by_a_run
 
 PathLike = str | os.PathLike[str]
 
@@ -31,6 +36,8 @@ class Run:
     report: Path | None = None
     #: The files that were read, which saving never replaces.
     inputs: frozenset[Path] = frozenset()
+    #: A run that was read from its folder has its report as a file, and cannot draw it again.
+    is_loaded: bool = False
 
     @property
     def tables(self) -> Mapping[str, pd.DataFrame]:
@@ -46,15 +53,33 @@ class Run:
         return [*skipped(self.record), *caveats(self.record)]
 
     def save(self, folder: PathLike) -> "Run":
-        return replace(self, report=write_folder(Path(folder), self.result, self.record, self.inputs))
+        if not (self.is_loaded and self.report):
+            return replace(self, report=write_folder(Path(folder), self.result, self.record, self.inputs))
+        if (target := Path(folder).absolute()).resolve() != self.report.parent.resolve():
+            names = written_by_a_run(self.report.parent)
+            check_folder(target, names=names)
+            for name in names:
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.report.parent / name, target / name)
+        return replace(self, report=target / self.report.name)
 
     def _repr_html_(self) -> str:
-        from probekit.report.page import in_a_frame
+        from probekit.report import page
 
-        return in_a_frame(self.result, self.record)
+        if self.is_loaded and self.report:
+            return page.in_a_frame(self.result.title, self.report.read_text(encoding="utf-8"))
+        return page.in_a_frame(self.result.title, page.drawn(self.result, self.record))
 
     def __repr__(self) -> str:
-        return "\n".join([self.result.title, *self.findings, f"Tables: {', '.join(self.tables)}"])
+        notes = (f"Note: {note}" for note in self.notes)
+        return "\n".join([self.result.title, *self.findings, *notes, f"Tables: {', '.join(self.tables)}"])
+
+
+def load(folder: PathLike) -> Run:
+    """A saved run, with its tables, findings, notes and report."""
+    path = user_path(folder).absolute()
+    path = path.parent if path.is_file() else path
+    return Run(*read_folder(path), report=path / "report.html", is_loaded=True)
 
 
 def build(kind: Kind, name: Any, **options: Any) -> Named[Any]:
@@ -82,12 +107,23 @@ def run(
     loaded = load_recipe(
         recipe, Registry(), corpora=corpora, encoders=encoders, settings=set, encoding=encoding
     )
-    checked = check_precision(precision)
+    return run_loaded(loaded, out, strict, (device, precision, scheduler))
+
+
+def run_loaded(
+    recipe: Recipe,
+    out: PathLike | None,
+    strict: bool,
+    where: tuple[str | None, str, str | None],
+    on_planned: Callable[[Schedule], None] = lambda schedule: None,
+) -> Run:
+    """`where` is the device, the precision and the scheduler. `on_planned` is called before a model loads."""
     if out is not None:
-        check_folder(Path(out), loaded.files, loaded.name)
-    with closing(open_machines(device, scheduler)) as machines:
-        schedule = make_schedule(loaded, strict)
-        finished = Run(*execute(schedule, machines, checked), inputs=schedule.inputs())
+        check_folder(Path(out), recipe.files, recipe.name)
+    with closing(Session.open(*where)) as session:
+        schedule = make_schedule(recipe, strict)
+        on_planned(schedule)
+        finished = Run(*execute(schedule, session), inputs=schedule.inputs())
     finished = finished if out is None else finished.save(out)
-    schedule.drop_journals()
+    session.drop_journals()
     return finished

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Collection
 from typing import Annotated
 
 import typer
@@ -24,7 +25,8 @@ def _root(version: _Version = False) -> None:
     """Probe contextual encoders for word meaning. Start with: probekit recipe clusterability.toml"""
 
 
-def make_app() -> typer.Typer:
+def make_app(typed: Collection[str] | None = None) -> typer.Typer:
+    """`typed` are the command line's words, if they are known."""
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -34,26 +36,22 @@ def make_app() -> typer.Typer:
         callback=_root,
     )
     app.command("recipe")(running.recipe)
+    app.command("find")(finding.find)
     app.command("embed")(running.embed)
     app.command("list")(browse.list_components)
     app.command("info")(browse.info)
     app.command("new")(browse.new)
     app.add_typer(storage.data, name="data")
     app.add_typer(storage.cache, name="cache")
-    recipe_commands.add_all(app)
+    recipe_commands.add_all(app, typed)
     terminal.registry().add_commands(app)
-    # A plugin that had a command of one of these names before we did keeps it.
-    taken = {own.name or own.callback.__name__ for own in app.registered_commands if own.callback}
-    for command in (finding.find, running.benchmark):
-        if command.__name__ not in taken:
-            app.command()(command)
     return app
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    app = make_app()
+    app = make_app(sys.argv[1:2])
     for problem in terminal.registry().problems:
         terminal.warn(problem)
     try:

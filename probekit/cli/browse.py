@@ -63,8 +63,8 @@ def new(
 
 
 def _show_component(entry: Entry) -> None:
-    from probekit.engine.builder import load_factory
-    from probekit.engine.options import REQUIRED, options_of
+    from probekit.engine.recipe.builder import load_factory
+    from probekit.engine.recipe.options import REQUIRED, options_of
 
     terminal.say(f"{_typed_as(entry)} ({entry.kind}, from {entry.package})", "bold")
     terminal.say(entry.summary)
@@ -81,8 +81,8 @@ def _show_component(entry: Entry) -> None:
 
 
 def _type_name(hint: Any) -> str:
-    from probekit.engine.builder import kind_in
-    from probekit.engine.options import is_sequence, without_none
+    from probekit.engine.recipe.builder import kind_in
+    from probekit.engine.recipe.options import is_sequence, without_none
 
     hint = without_none(hint)
     if get_origin(hint) is Literal:

@@ -39,20 +39,20 @@ def find(
     encoding: flags.Encoding = "utf-8",
 ) -> None:
     """Find words in your text, and save their usages. No model is loaded."""
-    from probekit import api
-    from probekit.engine.inputs import Request
-    from probekit.engine.recipe import parse_setting
+    from probekit.engine.finding import Finding
+    from probekit.engine.recipe.loading import parse_setting
+    from probekit.engine.recipe.sources import Source
     from probekit.present.wording import count_of, listed
-    from probekit.report.usages_file import write_usages
+    from probekit.report.usages_file import check_destination, keep_receipt, write_usages
 
     reading = {"analyser": analyser, "where": where, "metadata": metadata, "name_pattern": name_pattern}
     reading |= {"format": format, "text_column": text_column}
     reading |= dict(map(parse_setting, settings or ()))
     asked = [*(word or ()), *filter(None, [words])]
-    found = api.finding(
-        Request(inputs, asked, language, seed=seed, encoding=encoding, reading=reading), usages, out
-    )
+    found = Finding(Source(inputs, asked, language, encoding, reading), usages, seed, terminal.registry())
+    check_destination(out, found.paths)
     write_usages(found.frames(), found.names, out)
+    keep_receipt(out)
     shown = [name for name, _ in found.kept.most_common(_WORDS_SHOWN)]
     for name in shown:
         forms, kept = found.forms[name], found.kept[name]

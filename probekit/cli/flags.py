@@ -57,3 +57,7 @@ Encoders = Annotated[
     list[str] | None, Option("--encoder", metavar="NAME", help="An encoder. Repeat it to compare several.")
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Show what would run and what is missing, and stop.")]
+Corpora = Annotated[
+    list[str] | None, Option("--corpus", metavar="NAME", help="Use this corpus. It can be repeated.")
+]
+Seed = Annotated[int | None, Option(min=0, help="Seeds the samples.")]

@@ -1,19 +1,27 @@
 """Running a recipe in the terminal, or showing what it would do."""
 
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from probekit.api.running import run_loaded
 from probekit.cli import terminal
-from probekit.engine.recipe import Recipe, load_recipe, parse_setting
-from probekit.engine.runner import cached_encoder, check_precision, execute, open_machines
-from probekit.engine.schedule import Schedule, Skipped, make_schedule
-from probekit.engine.this_machine import ThisMachine
-from probekit.protocols import Precision
+from probekit.engine.encoding.session import Session
+from probekit.engine.recipe.loading import Listed, Recipe, load_recipe, parse_setting
+from probekit.engine.schedule import Job, Schedule, make_schedule
+from probekit.notes import Notes
+from probekit.present.wording import listed
+from probekit.protocols import Encoder
 from probekit.report.caveats import by_reason, caveats
-from probekit.report.folder import check_folder, write_folder
+from probekit.system.paths import path_shortener
+from probekit.usage import Usage
+
+_WORDS_SHOWN = 40
+#: With more, a dry run names them in one line.
+_SKIPS_EXPLAINED = 3
 
 
 def load(source: Any, settings: list[str] | None, encoding: str, **lists: list[str] | None) -> Recipe:
@@ -31,68 +39,98 @@ def launch(
     precision: str,
     scheduler: str | None,
 ) -> None:
-    checked = check_precision(precision)
     if dry_run:
-        ThisMachine(None if scheduler else device)
-        _show_dry_run(_scheduled(recipe, strict), checked)
+        session = Session.open(None if scheduler else device, precision, None)
+        _show_dry_run(make_schedule(recipe, strict), session)
         return
-    check_folder(out or _new_folder(recipe.name), recipe.files, recipe.name)
-    with closing(open_machines(device, scheduler)) as machines:
-        schedule = _scheduled(recipe, strict)
-        shown = len(schedule.skipped)
-        result, record = execute(schedule, machines, checked)
-    _show_skipped(schedule.skipped[shown:])
-    report = write_folder(out or _new_folder(recipe.name), result, record, schedule.inputs())
-    schedule.drop_journals()
-    terminal.say(f"\n{result.title}\n", "bold")
-    if result.summary is not None and not result.summary.empty:
-        terminal.frame(result.summary)
+    shown_skips: list[dict[str, str]] = []
+    shown_notes: list[str] = []
+
+    def show_plan(schedule: Schedule) -> None:
+        shown_skips.extend(map(vars, schedule.skipped))
+        _show_skipped(shown_skips)
+        shown_notes.extend(_show_previews(schedule))
+
+    run = run_loaded(
+        recipe, out or _new_folder(recipe.name), strict, (device, precision, scheduler), show_plan
+    )
+    _show_skipped(run.record["skipped"][len(shown_skips) :])
+    terminal.say(f"\n{run.result.title}\n", "bold")
+    if run.result.summary is not None and not run.result.summary.empty:
+        terminal.frame(run.result.summary)
         terminal.say()
-    for finding in result.findings:
+    for finding in run.findings:
         terminal.say(f"• {finding}")
-    for caveat in caveats(record):
-        terminal.say(f"Note: {caveat}", "dim")
-    terminal.say(f"\nReport: {report}", "bold")
+    for caveat in caveats(run.record):
+        if caveat not in shown_notes:
+            terminal.say(f"Note: {caveat}", "dim")
+    terminal.say(f"\nReport: {run.report}", "bold")
 
 
-def _scheduled(recipe: Recipe, strict: bool) -> Schedule:
-    schedule = make_schedule(recipe, strict)
-    _show_skipped(schedule.skipped)
-    for job in schedule.jobs:
+def _show_previews(schedule: Schedule) -> list[str]:
+    """Before any model loads, while it costs nothing to stop. Returns the notes that it showed."""
+    shown = []
+    for job in (job for job in schedule.jobs if job.plan.previews):
         for preview in job.plan.previews:
             terminal.say(preview.caption, "bold")
             if not preview.frame.empty:
                 terminal.frame(preview.frame)
             terminal.say()
-        # Said before any model loads, while it costs nothing to stop and mend the request.
-        for note in (*job.corpus.traits.provenance().notes, *job.plan.notes) if job.plan.previews else ():
-            terminal.say(f"Note: {note}")
-    return schedule
+        for text in (*job.corpus.traits.provenance().notes, *job.plan.notes):
+            terminal.say(f"Note: {text}")
+            shown.append(f"{job.corpus.label}: {path_shortener()(text)}")
+    return shown
 
 
-def _show_skipped(skipped: list[Skipped]) -> None:
-    for what, reason in by_reason(map(vars, skipped)):
+def _show_skipped(skipped: list[dict[str, str]]) -> None:
+    for what, reason in by_reason(skipped):
         terminal.warn(reason, what)
 
 
-def _show_dry_run(schedule: Schedule, precision: Precision) -> None:
-    rows = []
-    for job in schedule.jobs:
-        usages = set(job.usages)
-        texts = {usage.text for usage in usages}
-        sizes = (len({usage.key for usage in job.plan.usages}), len(usages), len(texts), sum(map(len, texts)))
-        amounts = [f"{size:,}" for size in sizes]
-        if not job.encoders:
-            rows.append([job.corpus.label, "none needed", *amounts, ""])
-        for encoder in job.encoders:
-            if encoder in schedule.downloads:
-                state = "all, after downloading the model"
-            else:
-                missing = sum(map(len, cached_encoder(schedule, job, encoder, precision).missing()))
-                state = f"{missing:,} usages" if missing else "nothing: all cached"
-            rows.append([job.plan.subject or job.corpus.label, encoder.named.label, *amounts, state])
+def _show_dry_run(schedule: Schedule, session: Session) -> None:
+    _show_previews(schedule)
     terminal.say(f"{schedule.recipe.name} would run the experiment {schedule.recipe.experiment.name} on:")
+    rows = [row for job in schedule.jobs for row in _work(job, schedule, session)]
     terminal.table(["corpus", "encoder", "words", "usages", "texts", "characters", "to encode"], rows)
+    for job in schedule.jobs if len(schedule.jobs) == 1 else ():
+        words = [word for word, _ in Counter(usage.key for usage in job.plan.usages).most_common()]
+        terminal.say(f"Words: {listed(words, _WORDS_SHOWN)}" if words else "")
+    skipped = list(map(vars, schedule.skipped))
+    if len(by_reason(skipped)) <= _SKIPS_EXPLAINED:
+        _show_skipped(skipped)
+    else:
+        names = listed((skip["name"] for skip in skipped), len(skipped))
+        terminal.warn(
+            f"{names}. `probekit data list` shows what can be fetched, and a run says why.", "Skipped"
+        )
+
+
+def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]:
+    """A row for each of the job's encoders. The usages include any background sample."""
+    subject, words = job.plan.subject or job.corpus.label, len({usage.key for usage in job.plan.usages})
+    encoders: Sequence[Listed[Encoder] | None] = job.encoders
+    for encoder in encoders or [None]:
+        with Notes().collecting():
+            later = job.plan.later(encoder.named) if encoder and job.plan.later else ()
+        usages: set[Usage] = {*job.usages, *later}
+        texts = {usage.text for usage in usages}
+        sizes = [f"{size:,}" for size in (words, len(usages), len(texts), sum(map(len, texts)))]
+        if encoder is None:
+            yield [subject, "none needed", *sizes, ""]
+        elif encoder in schedule.downloads:
+            yield [subject, encoder.named.label, *sizes, "all, after downloading the model"]
+        else:
+            positions = schedule.layers(job, encoder)
+            cached = session.cached(
+                encoder.named, positions, [*job.usages, *later], job.plan.caches_only_its_layers
+            )
+            missing = sum(map(len, cached.missing()))
+            yield [
+                subject,
+                encoder.named.label,
+                *sizes,
+                f"{missing:,} usages" if missing else "nothing: all cached",
+            ]
 
 
 def _new_folder(name: str) -> Path:

@@ -1,80 +1,95 @@
 """A command for each recipe that has a [command] table."""
 
-from collections.abc import Callable
-from inspect import Parameter, signature
+from collections.abc import Callable, Collection, Mapping
+from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 from typer import Option, Typer
 
 from probekit.cli import flags, terminal
-from probekit.engine.commands import FLAG_TYPES, Command
+from probekit.engine.recipe.commands import FLAG_TYPES, Command
 
-#: Flags that set the corpus's option of the same name, unless the command has such a flag of its own.
-_READING = {
-    "analyser": flags.Analyser,
-    "where": flags.Where,
-    "metadata": flags.Metadata,
-    "name_pattern": flags.NamePattern,
-    "format": flags.Format,
-    "text_column": flags.TextColumn,
+#: Each flag's annotation and default.
+Flags = Mapping[str, tuple[Any, Any]]
+_OF_AN_INPUT: Flags = {
+    "inputs": (flags.Inputs, Parameter.empty),
+    "word": (flags.Word, None),
+    "words": (flags.WordList, None),
+    "language": (flags.Language, "en"),
+}
+#: These set the corpus's option of the same name, unless the command has such a flag of its own.
+_OF_READING: Flags = {
+    "analyser": (flags.Analyser, None),
+    "where": (flags.Where, None),
+    "metadata": (flags.Metadata, None),
+    "name_pattern": (flags.NamePattern, None),
+    "format": (flags.Format, None),
+    "text_column": (flags.TextColumn, None),
+}
+_OF_A_RUN: Flags = {
+    "encoder": (flags.Encoders, None),
+    "seed": (flags.Seed, None),
+    "set": (flags.Settings, None),
+    "out": (flags.Out, None),
+    "dry_run": (flags.DryRun, False),
+    "encoding": (flags.Encoding, "utf-8"),
+    "device": (flags.Device, None),
+    "precision": (flags.Precision, "float32"),
+    "scheduler": (flags.Scheduler, None),
 }
 
 
-def add_all(app: Typer) -> None:
+def add_all(app: Typer, typed: Collection[str] | None) -> None:
+    """Only a command that was `typed` gets its own flags, since finding them imports its experiment."""
     taken = {command.name for command in app.registered_commands} | {g.name for g in app.registered_groups}
     for entry in terminal.registry().entries("recipe"):
+        name = entry.item.stem
         try:
             if command := Command.of(entry.item):
-                if entry.item.stem in taken:
+                if name in taken:
                     raise ValueError("there is already a command of that name")
-                app.command(entry.item.stem, help=entry.summary)(_function(entry.item.stem, command))
+                app.command(name, help=entry.summary)(_function(command, typed is None or name in typed))
         except (TypeError, ValueError) as error:
             terminal.registry().problems.append(f"{entry.name} in {entry.package} failed to load: {error}")
 
 
-def _function(name: str, command: Command) -> Callable[..., None]:
-    taken = {key.replace("-", "_") for key in command.flags}
-    reading = {key: hint for key, hint in _READING.items() if key not in taken}
+def _function(command: Command, is_typed: bool) -> Callable[..., None]:
+    keywords = {name.replace("-", "_"): name for name in command.flags}
+    first = _OF_AN_INPUT if command.takes_input else {"corpora": (flags.Corpora, None)}
+    reading = {key: flag for key, flag in _OF_READING.items() if command.takes_input and key not in keywords}
+    if clashes := keywords.keys() & {*first, *_OF_A_RUN}:
+        raise ValueError(f"every command has the flag '{min(clashes)}' already")
 
-    def run(
-        inputs: flags.Inputs,
-        *,
-        word: flags.Word = None,
-        words: flags.WordList = None,
-        language: flags.Language = "en",
-        encoder: flags.Encoders = None,
-        seed: Annotated[int | None, Option(min=0, help="Seeds the samples.")] = None,
-        set: flags.Settings = None,
-        out: flags.Out = None,
-        dry_run: flags.DryRun = False,
-        encoding: flags.Encoding = "utf-8",
-        device: flags.Device = None,
-        precision: flags.Precision = "float32",
-        scheduler: flags.Scheduler = None,
-        **own: Any,
-    ) -> None:
+    def run(**given: Any) -> None:
         from probekit.cli.launch import launch, load
-        from probekit.engine.inputs import Request, filled_in
+        from probekit.engine.recipe.filling import filled_in
+        from probekit.engine.recipe.sources import Source
 
-        given = {key: own[key.replace("-", "_")] for key in command.flags}
-        listed = [*(word or ()), *filter(None, [words])]
-        request = Request(
-            inputs, listed, language, encoder, seed, given, encoding, {key: own[key] for key in reading}
+        words = [*(given.get("word") or ()), *filter(None, [given.get("words")])]
+        inputs, encoding = given.get("inputs") or given.get("corpora"), given["encoding"]
+        source = Source(
+            inputs, words, given.get("language", "en"), encoding, {key: given[key] for key in reading}
         )
-        draft = filled_in(name, request, terminal.registry())
-        launch(load(draft, set, encoding), out, dry_run, False, device, precision, scheduler)
+        values = {name: given[keyword] for keyword, name in keywords.items()}
+        draft = filled_in(command, source, given["encoder"], given["seed"], values, terminal.registry())
+        where = given["device"], given["precision"], given["scheduler"]
+        launch(load(draft, given["set"], encoding), given["out"], given["dry_run"], False, *where)
 
-    # Typer reads flags from a signature, which also refuses one that takes a shared flag's name.
-    *shared, _ = signature(run).parameters.values()
-    parameters = shared[:5]
-    hints: dict[str, Any] = {}
-    required = {key.replace("-", "_") for key, flag in command.flags.items() if flag.required}
-    for key, flag in command.flags.items():
-        kind: Any = FLAG_TYPES[flag.type]
-        hints[key.replace("-", "_")] = Annotated[kind | None, Option(f"--{key}", help=flag.help)]
-    for key, hint in (hints | reading).items():
-        default = Parameter.empty if key in required else None
-        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=hint))
-        run.__annotations__[key] = hint
-    vars(run)["__signature__"] = signature(run).replace(parameters=parameters + shared[5:])
+    every = {**first, **(_command_flags(command) if is_typed else {}), **reading, **_OF_A_RUN}
+    # Typer reads a command's flags from its signature.
+    parameters = [
+        Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        for key, (annotation, default) in every.items()
+    ]
+    vars(run)["__signature__"] = Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _command_flags(command: Command) -> Flags:
+    found = {}
+    for name, flag in command.described_flags(terminal.registry()).items():
+        kind: Any = FLAG_TYPES[flag.type]
+        annotation = Annotated[kind | None, Option(f"--{name}", help=flag.help)]
+        found[name.replace("-", "_")] = annotation, Parameter.empty if flag.required else None
+    return found

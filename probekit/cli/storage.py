@@ -56,7 +56,7 @@ def _state(dataset: Dataset) -> str:
 @cache.command("info")
 def cache_info() -> None:
     """Show where the cache is, and what takes its space."""
-    from probekit.engine.cache import LIMIT_VARIABLE, configured_limit, describe
+    from probekit.engine.cache.store import LIMIT_VARIABLE, configured_limit, describe
 
     rows, limit = describe(), configured_limit()
     if rows:
@@ -70,7 +70,7 @@ def prune(
     size: Annotated[str | None, typer.Argument(help="Such as 20GB. Default: PROBEKIT_CACHE_LIMIT.")] = None,
 ) -> None:
     """Delete the least recently used vectors until the rest fit."""
-    from probekit.engine import cache as store
+    from probekit.engine.cache import store
 
     if (limit := store.parse_size(size) if size else store.configured_limit()) is None:
         raise ProbekitError("Give the size to keep, as in `probekit cache prune 20GB`.")
@@ -80,6 +80,6 @@ def prune(
 @cache.command()
 def clear() -> None:
     """Delete every cached vector and tuning trial."""
-    from probekit.engine import cache as store
+    from probekit.engine.cache import store
 
     terminal.say(f"Freed {terminal.size(store.clear())}.")

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from probekit.analysis.frames import metadata_columns
-from probekit.engine.builder import Builder
-from probekit.engine.commands import Command
-from probekit.engine.inputs import Request, corpus_of
-from probekit.engine.origin import Origin
+from probekit.analysis.frames import by_row, metadata_columns
+from probekit.engine.recipe.sources import Source
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
+from probekit.notes import Notes, note, with_notes
+from probekit.present.caveats import of_provenance
 from probekit.present.found import check_language, not_found
 from probekit.present.wording import listed
 from probekit.protocols import Scannable
@@ -30,13 +29,12 @@ _NO_LIMIT = 10**9
 class Finding:
     """The counts, examples and notes are complete once `frames` has been read through."""
 
-    def __init__(self, command: Command, request: Request, limit: int | None, registry: Registry) -> None:
+    def __init__(self, source: Source, limit: int | None, seed: int, registry: Registry) -> None:
         if limit is not None and limit < 1:
             raise ProbekitError(f"--usages is {limit}, and should be at least 1.")
-        self.notes: list[str] = []
-        spec, self._words = corpus_of(command, request, registry, self.notes)
-        builder = Builder(registry, Origin(is_command=True), {"encoding": request.encoding})
-        self.corpus, self._limit, self._seed = builder.build("corpus", spec), limit, request.seed or 0
+        self.notes, self._limit, self._seed = Notes(), limit, seed
+        with self.notes.collecting():
+            self.corpus, self._words = source.built(registry)
         #: For each word, how often each form occurs, how many usages are kept, and the first few.
         self.forms: dict[str, Counter[str]] = defaultdict(Counter)
         self.kept: Counter[str] = Counter()
@@ -47,8 +45,10 @@ class Finding:
     @property
     def paths(self) -> Sequence[Path]:
         """The files and folders that the user named."""
-        listed = (own if isinstance(own, list | tuple) else [own] for own in self.corpus.options.values())
-        return [path for own in listed for path in own if isinstance(path, Path)]
+        listed = (
+            value if isinstance(value, list | tuple) else [value] for value in self.corpus.options.values()
+        )
+        return [path for item in listed for path in item if isinstance(path, Path)]
 
     @property
     def formats(self) -> Mapping[str, Sequence[str]]:
@@ -56,6 +56,9 @@ class Finding:
 
     def frames(self) -> Iterator[pd.DataFrame]:
         """The table in parts. A column of metadata has a dot in front, until `names` is known."""
+        return self.notes.during(self._frames())
+
+    def _frames(self) -> Iterator[pd.DataFrame]:
         usages = iter(self._usages())
         with_each_key: dict[str, Usage] = {}
         texts: list[str] = []
@@ -67,14 +70,12 @@ class Finding:
                     self.examples[usage.key].append(usage)
                 with_each_key.update(dict.fromkeys(usage.meta, usage))
             self.names |= {"sense": "sense"} if any(usage.sense for usage in part) else {}
-            yield pd.DataFrame(map(_row, part))
+            yield by_row(pd.DataFrame(map(_row, part)), part)
         # Read back as a usages file, a column `sense` would pass for gold senses.
         for key, column in metadata_columns(with_each_key.values(), [*COLUMNS, "sense"]).items():
             self.names[f".{key}"] = column
             if key != column:
-                self.notes.append(
-                    f"Its column '{key}' is written as '{column}', since a usages file needs that name."
-                )
+                note(f"Its column '{key}' is written as '{column}', since a usages file needs that name.")
         self._conclude(texts)
 
     def _usages(self) -> Iterable[Usage]:
@@ -85,21 +86,18 @@ class Finding:
                 yield usage
             return
         found = find_words(corpus, self._words, self._limit or _NO_LIMIT, self._seed)
-        self.notes += not_found([word for word, hits in found.items() if not hits.usages])
+        note(*not_found([word for word, hits in found.items() if not hits.usages]))
         for word, hits in found.items():
             self.forms[word].update(hits.forms)
             yield from hits.usages
 
     def _conclude(self, texts: Sequence[str]) -> None:
-        told, language = self.corpus.traits.provenance(), self.corpus.traits.language
-        dropped = [f"Left out {count:,} {what}." for what, count in told.dropped.items()]
-        self.notes[:0] = [*told.notes, *dropped]
-        read_as = [f"Read as {format}: {listed(files)}." for format, files in told.formats.items()]
-        self.notes += check_language(texts, language)
+        provenance = self.corpus.traits.provenance()
+        note(*of_provenance(provenance))
+        check_language(texts, self.corpus.traits.language)
         if not self.kept:
-            raise ProbekitError(
-                " ".join(["Nothing was found. Check the spelling and --language.", *read_as, *self.notes])
-            )
+            read_as = [f"Read as {format}: {listed(files)}." for format, files in provenance.formats.items()]
+            raise ProbekitError(with_notes("Nothing was found. Check the spelling and --language.", *read_as))
 
 
 def _row(usage: Usage) -> dict[str, object]:

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from probekit.components import Named
+from probekit.engine.encoding.session import Session
 from probekit.engine.schedule import Schedule
-from probekit.engine.tally import Tally
-from probekit.protocols import Encoder
 from probekit.system.files import digest, file_digest
 from probekit.system.paths import path_shortener
 
@@ -25,26 +24,7 @@ _LIBRARIES = (
 _MAX_LISTED_FILES = 20
 
 
-def encoding_record(
-    corpus: str, encoder: Named[Encoder], layers: Sequence[int], tally: Tally
-) -> dict[str, Any]:
-    return {
-        "corpus": corpus,
-        "encoder": encoder.label,
-        "layers": [int(layer) for layer in layers],
-        "usages": tally.usages,
-        "encoded": tally.encoded,
-        "cached": tally.usages - tally.encoded,
-        "seconds": round(tally.seconds, 2),
-        "dropped": dict(tally.dropped),
-        "notes": dict(tally.notes),
-        "noted": tally.noted,
-    }
-
-
-def run_record(
-    schedule: Schedule, encodings: list[dict[str, Any]], device: str, precision: str, started: float
-) -> dict[str, Any]:
+def run_record(schedule: Schedule, session: Session, notes: Sequence[str], started: float) -> dict[str, Any]:
     recipe = schedule.recipe
     encoders = {encoder.named.label: encoder.named for job in schedule.jobs for encoder in job.encoders}
     listed = [corpus.named for corpus in recipe.corpora]
@@ -60,8 +40,8 @@ def run_record(
         "seconds": round(time.time() - started, 1),
         "recipe": recipe.resolved(),
         "seed": recipe.seed,
-        "device": device,
-        "precision": precision,
+        "device": ",".join(session.machines.devices) if session.encodings else "cpu",
+        "precision": session.precision,
         "versions": _versions(),
         "corpora": {job.corpus.label: _about(job.corpus, job.plan.notes) for job in schedule.jobs},
         "encoders": {
@@ -69,7 +49,8 @@ def run_record(
             for label, named in encoders.items()
         },
         "other_data": {label: about for label, about in others if any(about.values())},
-        "encodings": encodings,
+        "encodings": session.encodings,
+        "notes": list(notes),
         "skipped": [asdict(skipped) for skipped in schedule.skipped],
     }
     return dict(_shareable(record, path_shortener()))
@@ -79,11 +60,11 @@ def _shareable(value: Any, shorten: Callable[[str], str], is_by_path: bool = Fal
     """With every path as it is from the working folder."""
     if isinstance(value, dict):
         return {
-            shorten(key) if is_by_path else key: _shareable(own, shorten, key == "sha256")
-            for key, own in value.items()
+            shorten(key) if is_by_path else key: _shareable(inner, shorten, key == "sha256")
+            for key, inner in value.items()
         }
     if isinstance(value, list):
-        return [_shareable(own, shorten) for own in value]
+        return [_shareable(item, shorten) for item in value]
     return shorten(value) if isinstance(value, str) else value
 
 

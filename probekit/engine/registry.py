@@ -19,7 +19,7 @@ OUR_PACKAGE = "probekit-core"
 
 @dataclass(frozen=True)
 class Entry:
-    """A component, recipe or data set, with the package that offers it."""
+    """A component, recipe, function or data set, with the package that offers it."""
 
     kind: str
     name: str
@@ -51,6 +51,8 @@ class Registry:
             manager.check_pending()
             entries = [_component_entry(item, package) for item in _gather(manager.hook.probekit_components)]
             entries += [_recipe_entry(Path(item), package) for item in _gather(manager.hook.probekit_recipes)]
+            for address in _gather(manager.hook.probekit_functions):
+                entries.append(Entry("function", address.partition(":")[2], "", package, address))
             for dataset in _gather(manager.hook.probekit_datasets):
                 entries.append(Entry("data set", dataset.name, dataset.summary, package, dataset))
         except (Exception, SystemExit) as error:

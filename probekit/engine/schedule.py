@@ -1,6 +1,5 @@
 """A run's first phase: which corpus meets which encoder, on which usages, and what has to be skipped."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,9 +7,10 @@ from typing import Any
 
 from probekit.analysis.sampling import background
 from probekit.components import Named
-from probekit.engine.recipe import Listed, Recipe
+from probekit.engine.recipe.loading import Listed, Recipe
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable
-from probekit.protocols import Corpus, Encoder, prepare
+from probekit.notes import Notes, note
+from probekit.protocols import Corpus, Encoder
 from probekit.study import Plan, bound, fit_on
 from probekit.tokens import language_code
 from probekit.usage import Usage
@@ -45,17 +45,11 @@ class Schedule:
     skipped: list[Skipped] = field(default_factory=list)
     #: Encoders whose model is still to be downloaded.
     downloads: list[Listed[Encoder]] = field(default_factory=list)
-    #: What an interrupted stream would resume from.
-    journals: list[Path] = field(default_factory=list)
 
     def inputs(self) -> frozenset[Path]:
         """The files that the recipe names, and those that its corpora have read so far."""
         read = (file for job in self.jobs for file in job.corpus.traits.provenance().files)
         return self.recipe.files | {Path(file).resolve() for file in read}
-
-    def drop_journals(self) -> None:
-        for folder in self.journals:
-            shutil.rmtree(folder, ignore_errors=True)
 
     def skip(self, kind: str, listed: Listed[Any], error: Unavailable) -> None:
         if not listed.optional or self.strict:
@@ -72,7 +66,7 @@ class Schedule:
         while self.downloads:
             encoder = self.downloads.pop(0)
             try:
-                prepare(encoder.named.component, download=True)
+                encoder.named.traits.prepare(True)
             except Unavailable as error:
                 self.drop_encoder(encoder, error)
 
@@ -95,8 +89,8 @@ class Schedule:
                 try:
                     self.recipe.experiment.traits.check_encoder(encoder.named)
                     for at, transform in enumerate(transforms):
-                        own = bound(transform, encoder.named, labels, transforms[:at])
-                        remarks = own.traits.remarks(job.plan.usages, job.corpus.traits.language)
+                        step = bound(transform, encoder.named, labels, transforms[:at])
+                        remarks = step.traits.remarks(job.plan.usages, job.corpus.traits.language)
                         job.plan = replace(job.plan, notes=[*job.plan.notes, *remarks])
                 except Unavailable as error:
                     self.drop_encoder(encoder, error)
@@ -148,8 +142,10 @@ def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
 
 
 def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]]) -> Job:
-    plan = recipe.experiment.component.plan(corpus, recipe.seed)
-    plan = replace(plan, notes=[*recipe.notes, *plan.notes]) if recipe.notes else plan
+    with Notes(recipe.notes).collecting() as notes:
+        plan = recipe.experiment.component.plan(corpus, recipe.seed)
+        note(*plan.notes)
+    plan = replace(plan, notes=notes)
     per_word = [named.label for named in recipe.transforms if fit_on(named) == "word"]
     if per_word and (plan.compares_words or not plan.allows_word_transforms):
         raise ProbekitError(
@@ -157,7 +153,7 @@ def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]])
             'measures. Fit it on the background sample, with fit_on = "background".'
         )
     wanted = plan.background or any(fit_on(named) == "background" for named in recipe.transforms)
-    return Job(corpus, plan, background(corpus.component, recipe.seed) if wanted else (), encoders)
+    return Job(corpus, plan, background(corpus, recipe.seed) if wanted else (), encoders)
 
 
 def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:
@@ -166,7 +162,7 @@ def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:
         across_words = any(job.plan.compares_words or job.background for job in jobs)
         if across_words and encoder.named.traits.scope == "word":
             raise Unavailable("Its vectors compare only within one word, and this run compares words.")
-        prepare(encoder.named.component, download=False)
+        encoder.named.traits.prepare(False)
     except NotDownloaded:
         schedule.downloads.append(encoder)
     except Unavailable as error:

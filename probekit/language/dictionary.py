@@ -95,7 +95,11 @@ def citations(word: str, language: str | None) -> set[str]:
         if language == "fr"
         else {lower.replace("ё", "е")}
     )
-    return {lower, *others, *(own for own in lemmas if own.casefold() == lower.casefold() or own in stems)}
+    return {
+        lower,
+        *others,
+        *(lemma for lemma in lemmas if lemma.casefold() == lower.casefold() or lemma in stems),
+    }
 
 
 def spellings(form: str, language: str | None) -> list[str]:
@@ -165,7 +169,9 @@ def _by_case(plain: str, written: list[str], language: str, opens: bool) -> tupl
         lemmas = nouns if nouns and _is_slip(plain, language) else others or nouns
     elif opens or plain.isupper():
         used = [
-            own for own in others if _frequency(own, language) * _NEVER_BY >= _frequency(written[0], language)
+            other
+            for other in others
+            if _frequency(other, language) * _NEVER_BY >= _frequency(written[0], language)
         ]
         lemmas = [*nouns, *(used if nouns else others)]
     else:
@@ -215,8 +221,8 @@ def _ranked(form: str, lemmas: list[str], language: str) -> tuple[tuple[str, ...
         lemma: _frequency(lemma, language) / (_frequency(form, language) or 1e-9) for lemma in lemmas[1:]
     }
     rare = [lemma for lemma, share in shares.items() if share * _RARER_BY < 1 and _frequency(form, language)]
-    told = [lemma for lemma in rare if shares[lemma] * _NEVER_BY >= 1]
-    return tuple(lemma for lemma in lemmas if lemma not in rare), tuple(told)
+    attested = [lemma for lemma in rare if shares[lemma] * _NEVER_BY >= 1]
+    return tuple(lemma for lemma in lemmas if lemma not in rare), tuple(attested)
 
 
 def _frequency(word: str, language: str) -> float:

@@ -1,4 +1,4 @@
-"""English names and homographs, from WordNet and SemCor. `scripts/make_english_tables.py` makes the file."""
+"""English names, homographs and sentences, from WordNet and SemCor. See scripts/make_english_tables.py."""
 
 import json
 import lzma

@@ -150,14 +150,14 @@ class Matcher:
             for entry in self._entries.get(key, ()):
                 capital = self._capitals[entry.target]
                 fitting = [lemma for lemma in token.lemmas if capital in (None, lemma[:1].isupper())]
-                own = [lemma for lemma in fitting if fold(lemma, self._language) == key]
-                if not (own and entry.by_lemma) and not (is_form and (fitting or not token.lemmas)):
+                exact = [lemma for lemma in fitting if fold(lemma, self._language) == key]
+                if not (exact and entry.by_lemma) and not (is_form and (fitting or not token.lemmas)):
                     if is_form:
                         yield Hit(entry.target, (token[:2],), "other lemma", token.lemmas[0])
                     continue
                 hit = Hit(entry.target, (token[:2],))
-                rivals = [lemma for lemma in token.lemmas if lemma not in own] if entry.by_lemma else []
-                if rivals and in_context and not own and self._language != "ko":
+                rivals = [lemma for lemma in token.lemmas if lemma not in exact] if entry.by_lemma else []
+                if rivals and in_context and not exact and self._language != "ko":
                     yield hit._replace(doubt="other lemma", other=rivals[0])
                     continue
                 # Where tags are given, several lemmas are only spellings of one.
@@ -206,7 +206,7 @@ class Matcher:
 
     @staticmethod
     def _is_as_written(spelled: str, keys: Sequence[dict[str, bool]]) -> bool:
-        forms = ("|".join(re.escape(key) for key, is_form in own.items() if is_form) for own in keys)
+        forms = ("|".join(re.escape(key) for key, is_form in lemmas.items() if is_form) for lemmas in keys)
         return bool(re.fullmatch(f"[ {GAP}]*".join(f"(?:{form})" for form in forms), spelled))
 
     def _particle_verbs(
@@ -234,7 +234,9 @@ class Matcher:
         # In Dutch it may come first: "op te bellen".
         back = 2 if self._language == "nl" else 0
         for at, token in enumerate(tokens):
-            for target, particle in (own for key in keys[at] for own in self._particles.get(key, ())):
+            for target, particle in (
+                particle for key in keys[at] for particle in self._particles.get(key, ())
+            ):
                 if any(
                     particle in later for later in (*keys[at + 1 : at + reach], *keys[max(at - back, 0) : at])
                 ):

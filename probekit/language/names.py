@@ -86,7 +86,9 @@ def _is_headline(text: str) -> bool:
 
 def _has_other_capitals(text: str, start: int) -> bool:
     """Whether other ordinary words inside the sentence have one too."""
-    others = (own[0] for own in list(_WORD.finditer(text))[1:] if own.start() != start and own[0].istitle())
+    others = (
+        match[0] for match in list(_WORD.finditer(text))[1:] if match.start() != start and match[0].istitle()
+    )
     return any(word.lower() not in _function_words() and not _is_proper(word, "en") for word in others)
 
 
@@ -102,7 +104,7 @@ def _names() -> frozenset[str]:
 
 @cache
 def _first_names() -> frozenset[str]:
-    return frozenset(own for own in table("first names") if own.lower() not in _NO_NAMES)
+    return frozenset(name for name in table("first names") if name.lower() not in _NO_NAMES)
 
 
 def _longer_names(word: str) -> list[tuple[str, int]]:

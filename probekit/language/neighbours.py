@@ -3,7 +3,6 @@
 import re
 
 _REACH = 60
-_LAST_WORDS = re.compile(r"(?:[\w'’-]+ )*\Z")
 _FIRST_WORDS = re.compile(r"(?: [\w'’-]+)*")
 DETERMINERS = frozenset((
     "a", "an", "the", "my", "your", "his", "its", "our", "their", "every", "no", "another", "any",
@@ -12,8 +11,9 @@ DETERMINERS = frozenset((
 
 def before(text: str, start: int) -> list[str]:
     """The nearest first, as far back as a punctuation mark. Two empty ones follow the last."""
-    found = _LAST_WORDS.search(text, max(start - _REACH, 0), start)
-    return [*reversed(found[0].split() if found else ()), "", ""]
+    # Matching the text backwards is far quicker than searching it for a match that ends here.
+    found = _FIRST_WORDS.match(text[max(start - _REACH, 0) : start][::-1])
+    return [*reversed(found[0][::-1].split() if found else ()), "", ""]
 
 
 def after(text: str, end: int) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from probekit.errors import ProbekitError
 from probekit.language.dictionary import CAPITALISES_NOUNS, is_capitalised
 from probekit.language.parts_of_speech import word_class
+from probekit.notes import note
 from probekit.tokens import fold, respell
 
 GAP = "…"
@@ -27,10 +28,10 @@ class Target:
         if not respell(word).strip() or len(word) > MAX_WORD_CHARACTERS:
             raise ProbekitError(f"{typed!r:.60} is no word. Give 1 to {MAX_WORD_CHARACTERS} characters.")
         if tagged := _WITH_POS.fullmatch(word):
-            word, own = tagged[1], tagged[2] or tagged[3]
-            if pos and word_class(pos) != word_class(own):
+            word, typed_pos = tagged[1], tagged[2] or tagged[3]
+            if pos and word_class(pos) != word_class(typed_pos):
                 raise ProbekitError(f"'{typed}' has the part of speech '{pos}' too. Give only one.")
-            pos = own
+            pos = typed_pos
         return Target(word, word_class(pos) if pos else None, tuple(forms))
 
     @property
@@ -45,17 +46,14 @@ def identity(word: str, language: str | None) -> tuple[str, bool | None]:
     return fold(word, language), is_capitalised(respell(word), language) if language else word[:1].isupper()
 
 
-def distinct(targets: Iterable[Target], language: str | None) -> tuple[list[Target], list[str]]:
-    """Each word once, under its first spelling, and notes on those that were taken as one."""
+def distinct(targets: Iterable[Target], language: str | None) -> list[Target]:
+    """Each word once, under its first spelling."""
     kept: dict[object, Target] = {}
-    notes = []
     for target in targets:
         key = identity(target.word, language or "en"), target.pos
         if first := kept.get(key):
             if first.word != target.word:
-                notes.append(
-                    f"'{target.name}' is the same word as '{first.name}', and is counted under that."
-                )
+                note(f"'{target.name}' is the same word as '{first.name}', and is counted under that.")
             target = replace(first, forms=(*first.forms, *target.forms))
         kept[key] = target
-    return list(kept.values()), notes
+    return list(kept.values())

@@ -107,7 +107,7 @@ def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
             start = spans[-2][0]
             del spans[-2:]
         spans.append((start, end))
-    for start, end in (own for span in spans for own in _at_stops(piece, *span)):
+    for start, end in (part for span in spans for part in _at_stops(piece, *span)):
         first, last = end - len(piece[start:end].lstrip("_")), start + len(piece[start:end].rstrip("_"))
         if first >= last:
             yield start, end

@@ -11,9 +11,13 @@ from probekit.present.wording import count_of, layers_in_words, listed
 from probekit.protocols import Layer
 from probekit.study import Vectors
 from probekit.tokens import fold, language_code
-from probekit.usage import Usage
+from probekit.usage import Provenance, Usage
 
 UNCHECKED = "The encoder has no fingerprint, so a lens cannot tell whether it has changed since the fit."
+
+
+def of_provenance(provenance: Provenance) -> list[str]:
+    return [*provenance.notes, *(f"Left out {count:,} {what}." for what, count in provenance.dropped.items())]
 
 
 def of_lookup(what: str, lookup: Lookup) -> str:
@@ -27,8 +31,10 @@ def of_pools(pools: Pools) -> list[str]:
         mono, unknown = pools.sizes["mono"], counts.asked - len(counts.values)
         notes.append(
             f"Its pools have {mono:,} mono and {sum(pools.sizes.values()) - mono:,} poly words ({bands}), by "
-            f"{counts.source}." + f" {unknown:,} words with no sense count are left out." * bool(unknown)
+            f"{counts.source}."
         )
+        if unknown:
+            notes.append(f"{unknown:,} words with no sense count are left out.")
     if pools.sampled_to:
         notes.append(f"Each pool and band is cut to a seeded sample of {pools.sampled_to} words.")
     return notes
@@ -53,7 +59,7 @@ def of_lens(lens: Lens) -> str:
 def of_fitted_lemmas(lens: Lens, usages: Iterable[Usage], language: str | None) -> list[str]:
     """A finding if some of the words that are scored helped to fit the lens."""
     lemmas = sorted({fold(usage.headword[0]) for usage in usages})
-    may_be_shared = len({language_code(own) for own in (language, lens.language) if own} - {"mul"}) < 2
+    may_be_shared = len({language_code(code) for code in (language, lens.language) if code} - {"mul"}) < 2
     seen = [lemma for lemma in lemmas if lemma in lens.lemmas and may_be_shared]
     warning = (
         f"The lens of {lens.encoder} was fitted on {len(seen):,} of the {count_of(len(lemmas), 'lemma')} "

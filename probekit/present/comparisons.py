@@ -22,8 +22,11 @@ def with_comparison(result: Result, comparison: pd.DataFrame) -> Result:
     caption = "Paired differences over the same words, with 95% intervals. Depth 1 is a model's last layer."
     method = f"Differences that are real: Benjamini-Hochberg at {ALPHA} over each corpus and measure."
     section = Section("Encoders compared", [Figure("encoders", caption, plots), Table(method, verdicts)])
-    told = verdicts[verdicts.measure == verdicts.measure[0]].itertuples()
-    findings = [*result.findings, *(f"On {row.corpus}, in {row.measure}: {row.verdict}." for row in told)]
+    first_verdicts = verdicts[verdicts.measure == verdicts.measure[0]].itertuples()
+    findings = [
+        *result.findings,
+        *(f"On {row.corpus}, in {row.measure}: {row.verdict}." for row in first_verdicts),
+    ]
     tables = {**result.tables, "comparison": comparison}
     return replace(result, findings=findings, tables=tables, sections=[*result.sections, section])
 

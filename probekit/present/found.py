@@ -8,6 +8,7 @@ import pandas as pd
 from probekit.components import Named
 from probekit.errors import ProbekitError, Unavailable
 from probekit.language.function_words import evident_language, looks_foreign
+from probekit.notes import note, with_notes
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Found, Words
 from probekit.results import Section, Table
@@ -19,7 +20,6 @@ _FORMS_SHOWN = 6
 class Account:
     #: A row for every word that was looked for.
     table: pd.DataFrame
-    notes: Sequence[str]
     previews: Sequence[Table]
 
 
@@ -29,8 +29,8 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
     if not words:
         counts = listed((f"{word} ({size})" for word, size in sizes.items()), 10)
         lack = f"has {least} distinct usages" if least > 1 else "was found"
-        told = f"No word {lack}: {counts}. Check the spelling and --language, or give more text."
-        raise Unavailable(" ".join([told, *corpus.traits.provenance().notes]))
+        message = f"No word {lack}: {counts}. Check the spelling and --language, or give more text."
+        raise Unavailable(with_notes(message, *corpus.traits.provenance().notes))
     table = pd.DataFrame(
         {
             "corpus": corpus.label,
@@ -42,26 +42,26 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
         }
         for word, hits in found.items()
     )
-    notes, language = not_found([word for word, size in sizes.items() if not size]), corpus.traits.language
+    note(*not_found([word for word, size in sizes.items() if not size]))
     if short := [f"{word} ({size})" for word, size in sizes.items() if size and word not in words]:
-        notes.append(f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}.")
-    notes += check_language([usage.text for usages in words.values() for usage in usages[:30]], language)
+        note(f"Left out, with too few distinct usages (under {least}): {listed(short, 30)}.")
+    check_language([usage.text for usages in words.values() for usage in usages[:30]], corpus.traits.language)
     forms = Table(f"Forms matched in {corpus.label}", table[table.reason.isna()].iloc[:, 1:-1])
-    return Account(table, notes, [forms])
+    return Account(table, [forms])
 
 
 def not_found(words: Sequence[str]) -> list[str]:
     return [f"Not found: {listed(words, 30)}."] if words else []
 
 
-def check_language(texts: Sequence[str], language: str | None) -> list[str]:
+def check_language(texts: Sequence[str], language: str | None) -> None:
     """English is the default, so text that is plainly in another language is refused. Else it is a note."""
     if not looks_foreign(texts, language):
-        return []
+        return
     doubt = f"The text does not look like the language '{language}'."
     if language == "en" and (evident := evident_language(texts)):
         raise ProbekitError(f"{doubt} If it is in '{evident}', add --language {evident}.")
-    return [f"{doubt} Check --language."]
+    note(f"{doubt} Check --language.")
 
 
 def section(table: pd.DataFrame) -> Section:

@@ -84,6 +84,6 @@ def headings(columns: Iterable[object], labels: Collection[str] = ()) -> list[st
     names = [str(column) for column in columns]
     spaced = [name.replace("_", " ") for name in names]
     return [
-        name if name in labels else _HEADINGS.get(name, own[:1].upper() + own[1:])
-        for name, own in zip(names, spaced, strict=True)
+        name if name in labels else _HEADINGS.get(name, with_spaces[:1].upper() + with_spaces[1:])
+        for name, with_spaces in zip(names, spaced, strict=True)
     ]

@@ -41,8 +41,8 @@ def shares_panel(
     if are_ordered is None:
         are_ordered = shares[x].nunique() > 2 and bool(shares[x].astype(str).str.match(r"\d").all())
     series = [
-        Series(str(sense), own[x], own.share, own.low, own.high, "line" if are_ordered else "bars")
-        for sense, own in shares.groupby("sense", sort=False)
-        if own.share.any()
+        Series(str(sense), rows[x], rows.share, rows.low, rows.high, "line" if are_ordered else "bars")
+        for sense, rows in shares.groupby("sense", sort=False)
+        if rows.share.any()
     ]
     return Panel(word, x_label[:1].upper() + x_label[1:], "Share of the usages", series)

@@ -12,11 +12,15 @@ from probekit.results import Table
 
 def overview(tests: pd.DataFrame) -> Table:
     rows = []
-    for key, own in grouped(tests, ["corpus", "encoder", "family", "first", "second"]):
-        groups = {"groups": f"{key.pop('first')} and {key.pop('second')}", "layers tested": own.p.count()}
-        above, below = map(layers_in_words, _sides(own))
+    for key, test_rows in grouped(tests, ["corpus", "encoder", "family", "first", "second"]):
+        groups = {
+            "groups": f"{key.pop('first')} and {key.pop('second')}",
+            "layers tested": test_rows.p.count(),
+        }
+        above, below = map(layers_in_words, _sides(test_rows))
         rows.append(key | groups | {"first is higher at": above, "second is higher at": below})
-    paired = " Pools of the same words get a paired t-test or Wilcoxon's." * ("p_unpaired" in tests)
+    is_paired = tests.test.isin(["paired t-test", "wilcoxon"]).any()
+    paired = " Pools of the same words get a paired t-test or Wilcoxon's." if is_paired else ""
     caption = (
         f"Significant differences: two-sided Welch's t-tests, with Benjamini-Hochberg at {ALPHA} over each "
         f"family, corpus and encoder.{paired}"
@@ -30,8 +34,8 @@ def where_significant(tests: pd.DataFrame, first: str, second: str) -> str:
     if rows.p.isna().all():
         return f"there are too few words to test {first} against {second}"
     sides = zip(("above", "below"), _sides(rows), strict=True)
-    if told := [f"{side} {second} at {layers_in_words(at)}" for side, at in sides if at]:
-        return f"{first} is significantly {', and '.join(told)}"
+    if phrases := [f"{side} {second} at {layers_in_words(at)}" for side, at in sides if at]:
+        return f"{first} is significantly {', and '.join(phrases)}"
     return f"{first} and {second} do not differ significantly"
 
 

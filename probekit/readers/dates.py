@@ -101,7 +101,7 @@ def _in_words(text: str, language: str | None) -> Period | None:
     from dateparser.data import language_order
     from dateparser.date import DateDataParser
 
-    languages = [own for own in dict.fromkeys([language, "en"]) if own in language_order]
+    languages = [code for code in dict.fromkeys([language, "en"]) if code in language_order]
     settings = {
         "PARSERS": ["absolute-time"],
         "REQUIRE_PARTS": ["year", "month"],

@@ -38,7 +38,13 @@ def unguarded(cell: str) -> str:
 
 def is_from_our_table(usage: Usage, path: Path) -> bool:
     """Every table of usages that probekit saves has a column `source`, and only CSV and TSV get guards."""
-    return "source" in usage.meta and table_suffix(path) not in (".jsonl", ".ndjson", ".json", ".parquet")
+    has_guards = isinstance(path, Path) and table_suffix(path) not in (
+        ".jsonl",
+        ".ndjson",
+        ".json",
+        ".parquet",
+    )
+    return has_guards and "source" in usage.meta
 
 
 def without_guards(usage: Usage, is_ours: bool = True) -> Usage:

@@ -54,7 +54,7 @@ def _shape(lines: Sequence[str], separator: str) -> Shape | None:
     if not widths:
         return None
     # Weighed by width, so that a title block of two columns does not outvote a short table.
-    width = max(widths, key=lambda own: widths[own] * (own - 1))
+    width = max(widths, key=lambda row: widths[row] * (row - 1))
     full = {line: cells for line, cells in rows.items() if len(cells) == width}
     header = _header(full)
     first = min(full) if header is None else header
@@ -96,6 +96,6 @@ def _header(rows: dict[int, list[str]]) -> int | None:
     # A speaker's name or a language's code comes again further down, as a heading does not.
     below = [cells for line, cells in rows.items() if line > header and cells != rows[header]]
     comes_again = any(
-        cell.strip() and cell == own[at] for own in below for at, cell in enumerate(rows[header])
+        cell.strip() and cell == row[at] for row in below for at, cell in enumerate(rows[header])
     )
     return None if comes_again else header

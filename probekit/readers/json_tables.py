@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from probekit.errors import ProbekitError
+from probekit.notes import note
 
 #: One JSON value cannot be streamed.
 MAX_CHARACTERS = 500_000_000
@@ -34,7 +35,7 @@ def is_one_value(start: str) -> bool:
     return first.startswith(("[", "window.")) or not (first.rstrip().endswith("}") and rest.strip())
 
 
-def json_value(path: Path, stream: TextIO, notes: list[str]) -> list[Record]:
+def json_value(path: Path, stream: TextIO) -> list[Record]:
     text = stream.read(MAX_CHARACTERS + 1)
     if len(text) > MAX_CHARACTERS:
         raise ProbekitError(f"{path} is over the limit of 500 MB for JSON. Save it as JSON Lines.")
@@ -43,7 +44,7 @@ def json_value(path: Path, stream: TextIO, notes: list[str]) -> list[Record]:
         value = json.loads(text) if text.strip() else []
     except (ValueError, RecursionError) as error:
         raise ProbekitError(f"{path} is not valid JSON: {error}.") from None
-    rows = _rows_of(value, path, notes) if isinstance(value, dict) else value
+    rows = _rows_of(value, path) if isinstance(value, dict) else value
     if not isinstance(rows, list) or not all(isinstance(row, dict | str) for row in rows):
         raise ProbekitError(f"{path} should hold a list of JSON objects, one for each row.")
     return [
@@ -52,16 +53,16 @@ def json_value(path: Path, stream: TextIO, notes: list[str]) -> list[Record]:
     ]
 
 
-def _rows_of(value: dict[str, Any], path: Path, notes: list[str]) -> list[Any]:
+def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
     """As pandas and R save a table, or as a web service wraps one."""
     if isinstance(value.get("text"), str):
         return [value]
     if isinstance(value.get("columns"), list) and _are_all(list, value.get("data")):
         return [dict(zip(value["columns"], cells, strict=False)) for cells in value["data"]]
-    if lists := [key for key, own in value.items() if _are_all(dict, own)]:
+    if lists := [key for key, inner in value.items() if _are_all(dict, inner)]:
         longest = max(lists, key=lambda key: len(value[key]))
         if others := [key for key in value if key != longest]:
-            notes.append(f"{path.name}: its list '{longest}' is read, and not {', '.join(others):.200}.")
+            note(f"{path.name}: its list '{longest}' is read, and not {', '.join(others):.200}.")
         return list(value[longest])
     parts = list(value.values())
     if _are_all(list, parts) and len(set(map(len, parts))) == 1:

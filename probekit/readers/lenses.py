@@ -33,12 +33,12 @@ class _Description(pydantic.BaseModel):
 def write_lens(lens: Lens, path: Path) -> None:
     from safetensors.numpy import save
 
-    told = {name: plain(getattr(lens, name)) for name in _Description.model_fields if name != "format"}
+    description = {name: plain(getattr(lens, name)) for name in _Description.model_fields if name != "format"}
     arrays = {
         name: np.ascontiguousarray(getattr(lens, name), np.float32) for name in ("centre", "projection")
     }
     with replacing(path) as scratch:
-        scratch.write_bytes(save(arrays, {_KEY: json.dumps({"format": FORMAT} | told)}))
+        scratch.write_bytes(save(arrays, {_KEY: json.dumps({"format": FORMAT} | description)}))
 
 
 def read_lens(path: Path) -> Lens:
@@ -50,11 +50,11 @@ def read_lens(path: Path) -> Lens:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"it is over {MAX_BYTES // 10**6} MB")
         with safe_open(path, "numpy") as file:
-            told = dict(json.loads((file.metadata() or {})[_KEY]))
-            if isinstance(version := told.get("format"), int) and version > FORMAT:
+            description = dict(json.loads((file.metadata() or {})[_KEY]))
+            if isinstance(version := description.get("format"), int) and version > FORMAT:
                 raise ProbekitError(f"The lens {path} has format {version}, which needs a newer probekit.")
             centre, projection = (file.get_tensor(name).astype(float) for name in ("centre", "projection"))
-        about = _Description(**told).model_dump(exclude={"format"})
+        about = _Description(**description).model_dump(exclude={"format"})
         fits = projection.ndim == 2 and projection.shape[:1] == centre.shape and projection.any()
         if not fits or not np.isfinite(centre @ projection).all():
             raise ValueError("its arrays are unsound")
@@ -77,12 +77,12 @@ def weights_of(encoder: Named[Encoder]) -> str:
     component, options = encoder.component, dict(encoder.options)
     if is_dataclass(component):
         changing = [
-            own for own in fields(component) if own.init and own.metadata.get("changes_vectors", True)
+            field for field in fields(component) if field.init and field.metadata.get("changes_vectors", True)
         ]
-        options = {own.name: getattr(component, own.name) for own in changing}
+        options = {field.name: getattr(component, field.name) for field in changing}
     # An object's text holds its address, which differs in every run.
-    told = json.dumps(plain(options), sort_keys=True, default=lambda value: type(value).__name__)
-    return digest(type(component).__qualname__, encoder.traits.fingerprint(), told)
+    settings = json.dumps(plain(options), sort_keys=True, default=lambda value: type(value).__name__)
+    return digest(type(component).__qualname__, encoder.traits.fingerprint(), settings)
 
 
 def lens_for(encoder: Named[Encoder], file: Path | None) -> Lens:

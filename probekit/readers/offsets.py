@@ -53,7 +53,7 @@ def selects(word: str, text: str, spans: tuple[Span, ...], language: str | None)
         # A particle may come before its verb in the infinitive.
         joined = "".join(text[start:end] for start, end in reversed(spans))
         gapless = word.replace(" … ", " ")
-        return any(selects(gapless, own, ((0, len(own)),), language) for own in (form, joined))
+        return any(selects(gapless, spelling, ((0, len(spelling)),), language) for spelling in (form, joined))
     return len(form) < 200 and ((0, len(form)),) in _found(word, form, language)
 
 
@@ -65,7 +65,7 @@ def check_offsets(word: str, text: str, span: Span, language: str | None, where:
         return True
     form, name = text[max(start, 0) : end], fold(Target.of(word[:MAX_WORD_CHARACTERS]).word, language)
     cut = inside and (cuts_a_word(text, start) or cuts_a_word(text, end))
-    told = f"{where}: the offsets {start}:{end} select {form!r:.80}{', which cuts a word' * cut}"
+    message = f"{where}: the offsets {start}:{end} select {form!r:.80}{', which cuts a word' * cut}"
     # Real data points at a compound's part, and at forms that no dictionary has.
     holds_it = inside and name in fold(form, language) and form == form.strip()
     for how, other in _other_countings(text, start, end):
@@ -80,14 +80,14 @@ def check_offsets(word: str, text: str, span: Span, language: str | None, where:
         )
         if not holds_it and (exact or (tidy and fold(text[other[0]])[:1] == name[:1])):
             raise ProbekitError(
-                f"{told}, but '{word}' is at {other[0]}:{other[1]}. "
+                f"{message}, but '{word}' is at {other[0]}:{other[1]}. "
                 f"They seem to count {how}. {_HOW_THEY_COUNT}"
             )
     for first, last in occurrences(word, text) if inside and not holds_it else ():
         overlaps = first < end and start < last
         astray = cut and fold(form)[:1] != name[:1] and form != form.upper()
         if (overlaps or astray) and not (start <= first and last <= end) and " " not in word:
-            raise ProbekitError(f"{told}, but '{word}' is at {first}:{last}. {_HOW_THEY_COUNT}")
+            raise ProbekitError(f"{message}, but '{word}' is at {first}:{last}. {_HOW_THEY_COUNT}")
     return False
 
 
@@ -97,8 +97,11 @@ def doubts_about_offsets(doubtful: list[Usage]) -> list[str]:
     examples = {(usage.word, fold(usage.form)): usage for usage in reversed(doubtful)}
     # The rarest come first, since a slip is seldom made twice.
     shown = [examples[pair] for pair in sorted(pairs, key=pairs.__getitem__)[:_EXAMPLES]]
-    told = "; ".join(f"{u.form!r:.40} for '{u.word}' ({u.where.rpartition(os.sep)[2]})" for u in shown)
-    note = f"The offsets select no known form of the word in {len(doubtful):,} of the usages, such as {told}."
+    instances = "; ".join(f"{u.form!r:.40} for '{u.word}' ({u.where.rpartition(os.sep)[2]})" for u in shown)
+    note = (
+        f"The offsets select no known form of the word in {len(doubtful):,} of the usages, "
+        f"such as {instances}."
+    )
     return [f"{note} They are kept as given, so check that they are meant."] if doubtful else []
 
 

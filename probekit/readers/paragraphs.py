@@ -62,7 +62,7 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
             found = _rejoined(list(map(str.strip, text.split("\n"))), language)
         else:
             parts = "\n".join(map(str.strip, text.split("\n"))).split("\n\n")
-            found = [own for part in parts for own in _unwrapped(part.strip("\n"), language)]
+            found = [paragraph for part in parts for paragraph in _unwrapped(part.strip("\n"), language)]
         yield list(filter(None, map(str.strip, found)))
 
 
@@ -118,7 +118,7 @@ def _unwrapped(paragraph: str, language: str | None) -> list[str]:
     lines = paragraph.split("\n")
     # Lines in capitals that open a paragraph are a headline.
     body = next((at for at, line in enumerate(lines) if not line.isupper() or line[-1] == "-"), 0)
-    return [_joined(own, language) for own in (lines[:body], lines[body:]) if own]
+    return [_joined(half, language) for half in (lines[:body], lines[body:]) if half]
 
 
 def _joined(lines: Sequence[str], language: str | None) -> str:

@@ -32,11 +32,21 @@ def find_words(corpus: Corpus, words: Sequence[str], limit: int, seed: int) -> d
     for usage in usages:
         forms[usage.key][usage.shown_form] += 1
     samples = by_word(usages, limit, seed)
-    present = {name for own in samples.values() for name in _names(own[0])}
+    present = {name for by_group in samples.values() for name in _names(by_group[0])}
     absent = {
         word: Found((), {}) for word in words if present.isdisjoint(map(fold, (word, Target.of(word).name)))
     }
-    return {word: Found(own, dict(forms[word].most_common())) for word, own in samples.items()} | absent
+    return {
+        word: Found(by_group, dict(forms[word].most_common())) for word, by_group in samples.items()
+    } | absent
+
+
+def every_usage(corpus: Named[Corpus], words: Sequence[str]) -> Iterable[Usage]:
+    """Of these words, or with none of the corpus's own, in order and as a stream if it can give one."""
+    if isinstance(corpus.component, Scannable):
+        return corpus.component.every_usage(words or None)
+    usages = (corpus.traits.streamed or corpus.component.usages)()
+    return filter(is_among(words), usages) if words else usages
 
 
 def names_its_words(corpus: Named[Corpus]) -> bool:
@@ -66,7 +76,7 @@ def find_by_group(
     found: dict[str, dict[Hashable, Found]] = defaultdict(dict)
     for (word, group), sample in samples.items():
         found[word][group] = Found(without_near_copies(sample.in_order()), forms[word, group])
-    firsts = [next(iter(own.values())).usages[0] for own in found.values()]
+    firsts = [next(iter(by_group.values())).usages[0] for by_group in found.values()]
     return {**found, **{word: {} for word in words if not any(map(is_among([word]), firsts))}}
 
 
@@ -84,8 +94,8 @@ def _among(words: Sequence[str], usages: Iterable[Usage], group_of: GroupOf) -> 
 def is_among(words: Sequence[str]) -> Callable[[Usage], bool]:
     """A test for usages of these words. It refuses to guess the part of speech of one that has none."""
     targets = [Target.of(word) for word in words]
-    names = {*map(fold, words), *(fold(own.name) for own in targets)}
-    with_pos = {fold(own.word): own for own in targets if own.pos}
+    names = {*map(fold, words), *(fold(target.name) for target in targets)}
+    with_pos = {fold(target.word): target for target in targets if target.pos}
 
     def passes(usage: Usage) -> bool:
         if not names.isdisjoint(_names(usage)):
@@ -104,7 +114,7 @@ def only(words: Words, wanted: Sequence[str], corpus: str) -> Words:
     """The wanted words. One that the corpus lacks is an error."""
     chosen: dict[str, Sequence[Usage]] = {}
     for name in wanted:
-        if not (matches := {key: own for key, own in words.items() if fold(name) in _names(own[0])}):
+        if not (matches := {key: usages for key, usages in words.items() if fold(name) in _names(usages[0])}):
             raise ProbekitError(f"{corpus} has no word '{name}'. {suggest(name, words)[:200]}")
         chosen |= matches
     return chosen

@@ -71,7 +71,9 @@ def read_sentences(
     for index, file in progress.track(enumerate(files), "Reading the text", len(files)):
         with open_text(file, encoding) as stream:
             groups = paragraphs_in(blocks_of(stream, file), language, layout)
-            sentences = (own for group in groups for own in bounded(split_sentences(group, language)))
+            sentences = (
+                sentence for group in groups for sentence in bounded(split_sentences(group, language))
+            )
             yield from ((index, number, sentence) for number, sentence in enumerate(sentences, 1))
 
 

@@ -1,21 +1,19 @@
 """Reading tables as people save them: any usual separator or letter case, a title, empty rows."""
 
 import csv
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
-from probekit.components import plain
-from probekit.errors import ProbekitError, Unavailable, suggest
-from probekit.readers.headers import SEPARATORS as SEPARATORS
-from probekit.readers.headers import Shape, are_headings, shape_of
+from probekit.errors import ProbekitError, Unavailable
+from probekit.notes import note
+from probekit.readers.headers import SEPARATORS, Shape, are_headings, shape_of
 from probekit.readers.json_tables import TWITTER_ARCHIVE, Record, is_one_value, json_lines, json_value
+from probekit.readers.rows import Row, Rows, column_name, column_names, records, row_of
 from probekit.readers.workbooks import sheet_as_csv
 from probekit.system.files import open_text, read_bytes
 from probekit.system.packed import archive_of, check_size, is_compressed, size_of, unpacked_name
@@ -24,65 +22,12 @@ from probekit.system.paths import as_text
 HEADER_WITHIN_LINES = 50
 MAX_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 1_000_000
-MISSING = ("NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL")
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
 _LINES_TO_JUDGE = 200
 OPENS_AS_JSON = re.compile(TWITTER_ARCHIVE + r'|\s*(\[\s*)?\{\s*"')
 
 
-@dataclass(frozen=True)
-class Row:
-    """Cells by lower-case column name. `where` names the file and the row as a spreadsheet numbers it."""
-
-    where: str
-    cells: Mapping[str, Any]
-
-    def raw(self, column: str) -> str:
-        value = self.cells.get(column)
-        if isinstance(value, dict | list | bytes):
-            raise ProbekitError(f"{self.where}: '{column}' should be text or a number, not {value!r:.60}.")
-        if isinstance(value, float):
-            return "" if value != value else f"{value:.15g}"
-        return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
-
-    def text(self, column: str) -> str:
-        return self.raw(column).strip()
-
-    def is_missing(self, column: str) -> bool:
-        """Whether the cell holds what R, pandas or a spreadsheet writes for no value."""
-        return str(self.cells.get(column)).strip() in MISSING and isinstance(self.cells[column], str)
-
-    def others(self, *ours: str) -> dict[str, str]:
-        """All but some columns, as metadata."""
-        return {_as_text(name): _as_text(cell) for name, cell in self.cells.items() if name not in ours}
-
-    def whole_number(self, column: str) -> int | None:
-        """None for an empty cell. `4.0` is 4, but `1.000` could be a thousand, and is refused."""
-        if not (value := self.text(column)) or self.is_missing(column):
-            return None
-        if match := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]00?)?", value):
-            return int(match[1])
-        if re.fullmatch(r"\d(\.\d+)?[eE]\+?\d\d?", value) and float(value).is_integer():
-            return int(float(value))
-        raise ProbekitError(
-            f"{self.where}: '{column}' is {value!r:.60}. Write a whole number with no separators."
-        )
-
-
-def _as_text(value: Any) -> str:
-    """Any cell, with half a surrogate pair spelled out, since no table can hold that."""
-    if isinstance(value, str) and value.isascii():
-        return value.strip()
-    # Twice, since pandas gives nested lists as an array of arrays.
-    if isinstance(value := plain(plain(value)), dict | list | bytes):
-        try:
-            value = json.dumps(value, ensure_ascii=False, default=str)
-        except TypeError:
-            value = str(value)
-    return Row("", {"": value}).text("").encode(errors="backslashreplace").decode()
-
-
-def table_suffix(path: Path) -> str:
+def table_suffix(path: Path | Rows) -> str:
     stem, dot, suffix = unpacked_name(path.name).lower().rpartition(".")
     return dot + suffix if stem else ""
 
@@ -90,10 +35,8 @@ def table_suffix(path: Path) -> str:
 class TableFile:
     """An open table, which can be asked about its header and then read."""
 
-    def __init__(self, path: Path, stream: TextIO | None, notes: list[str] | None = None) -> None:
+    def __init__(self, path: Path, stream: TextIO | None) -> None:
         self.path, self._stream = path, stream
-        #: What was passed over, for the user to be told.
-        self.notes = [] if notes is None else notes
         #: What its rows' places call it.
         self.name = as_text(path.name)
         #: Whether each row names its own columns, so that there is no header to find.
@@ -106,7 +49,7 @@ class TableFile:
         for index, line in enumerate(list(islice(self._lines(), HEADER_WITHIN_LINES))):
             for separator in SEPARATORS:
                 cells = line.split(separator)
-                if set(required) <= set(map(_column_name, cells)) and not self._is_data(index, cells):
+                if set(required) <= set(map(column_name, cells)) and not self._is_data(index, cells):
                     return index, separator
         return None
 
@@ -144,7 +87,7 @@ class TableFile:
         if not (self._stream and may_be_one and is_one_value(start)):
             return None
         self._stream.seek(0)
-        return json_value(self.path, self._stream, self.notes)
+        return json_value(self.path, self._stream)
 
     def _is_data(self, index: int, cells: Sequence[str]) -> bool:
         """A row below the header may well hold the word "text"."""
@@ -174,12 +117,12 @@ class TableFile:
         skipped, separator = header
         above = [line.strip(f'{SEPARATORS}" \r\n') for line in islice(self._lines(), skipped)]
         if title := next((line for line in above if line and not line.startswith("sep=")), None):
-            self.notes.append(f"{self.path.name}: skipped what is above the header, from {title!r:.60}.")
+            note(f"{self.path.name}: skipped what is above the header, from {title!r:.60}.")
         rows = self._split(skipped, separator, separator != "\t" or self._tabs_are_quoted(skipped))
         if shape and not shape.headings:
             names = [f"column {number}" for number in range(1, len(shape.rows[0]) + 1)]
         else:
-            names = _column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
+            names = column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
         first = list(islice(rows, 2))
         # R numbers the rows, and gives that column no heading.
         if [(cells[:1], len(cells)) for _, cells in first] == [
@@ -190,7 +133,7 @@ class TableFile:
         rows = chain(first, rows)
         width = max((index for index, name in enumerate(names) if name), default=0) + 1
         for number, cells in rows:
-            if not "".join(cells).strip() or [_column_name(cell) for cell in cells] == names:
+            if not "".join(cells).strip() or [column_name(cell) for cell in cells] == names:
                 continue
             if "".join(cells[width:]).strip():
                 raise ProbekitError(
@@ -202,7 +145,7 @@ class TableFile:
                     f"{self.path}, row {number}: a quotation opens here and runs on through the rows below. "
                     'Put the text in double quotes, and write a quote inside it twice ("").'
                 )
-            yield _row(f"{self.name}, row {number}", names, cells)
+            yield row_of(f"{self.name}, row {number}", names, cells)
 
     def _split(self, skipped: int, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
@@ -235,42 +178,35 @@ class TableFile:
 
 
 @contextmanager
-def open_table(path: Path, encoding: str = "utf-8", notes: list[str] | None = None) -> Iterator[TableFile]:
-    """Open a CSV, TSV, JSON, Parquet or xlsx file. `notes` is told of anything that is passed over."""
+def open_table(path: Path | Rows, encoding: str = "utf-8") -> Iterator[TableFile]:
+    """Open a CSV, TSV, JSON, Parquet or xlsx file."""
+    if isinstance(path, Rows):
+        yield cast(TableFile, path)
+        return
     _check_is_a_table(path)
     if table_suffix(path) == ".xlsx":
-        yield TableFile(path, sheet_as_csv(path, notes := [] if notes is None else notes), notes)
+        yield TableFile(path, sheet_as_csv(path))
         return
     with nullcontext() if table_suffix(path) == ".parquet" else open_text(path, encoding, "") as stream:
-        yield TableFile(path, stream, notes)
+        yield TableFile(path, stream)
 
 
 def read_table(
-    path: Path,
+    path: Path | Rows,
     required: Sequence[str],
     encoding: str = "utf-8",
-    notes: list[str] | None = None,
     name: str | None = None,
 ) -> Iterator[Row]:
     """`name` is what the rows' places call the file, if its own name does not tell it from another."""
 
     def rows() -> Iterator[Row]:
-        with open_table(path, encoding, notes) as table:
+        with open_table(path, encoding) as table:
             table.name = name or table.name
             yield from table.rows(required)
 
-    check_table_file(path)
+    if isinstance(path, Path):
+        check_table_file(path)
     return rows()
-
-
-def read_headless(path: Path, encoding: str) -> list[tuple[int, list[str]]]:
-    with open_table(path, encoding) as table:
-        return table.headless()
-
-
-def find_header(path: Path, required: Sequence[str], encoding: str) -> tuple[int, str] | None:
-    with open_text(path, encoding, "") as stream:
-        return TableFile(path, stream).header(required)
 
 
 def check_table_file(path: Path) -> None:
@@ -287,19 +223,6 @@ def _check_is_a_table(path: Path) -> None:
         raise ProbekitError(f"{path} is an office document. Save it as .xlsx or 'CSV UTF-8'.")
 
 
-def records(
-    name: str, numbered: Iterable[tuple[int, Mapping[str, Any]]], required: Sequence[str]
-) -> Iterator[Row]:
-    """Rows from mappings, such as a DataFrame's."""
-    for number, record in numbered:
-        where = f"{name}, row {number}"
-        columns = _column_names(list(record), where)
-        if any(value is not None and str(value) for value in record.values()):
-            if missing := [column for column in required if column not in columns]:
-                raise ProbekitError(f"{where}: there is no '{missing[0]}'. {suggest(missing[0], columns)}")
-            yield _row(where, columns, record.values())
-
-
 def bounded_lines(stream: Any, path: Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
     while line := stream.readline(limit + 1):
         if len(line) > limit:
@@ -307,24 +230,6 @@ def bounded_lines(stream: Any, path: Path, limit: int = MAX_LINE_CHARACTERS) -> 
         if "\0" in line:
             raise ProbekitError(f"{path} is not plain text. If it is UTF-16, add --encoding utf-16.")
         yield line
-
-
-def _column_name(cell: object) -> str:
-    return str(cell).strip().strip('"').strip().lower()
-
-
-def _column_names(cells: Sequence[object], where: str) -> list[str]:
-    names = [_column_name(cell) for cell in cells]
-    if repeated := [name for name in names if name and names.count(name) > 1]:
-        raise ProbekitError(f"{where}: the column '{repeated[0]}' appears twice. Rename or remove one.")
-    return names
-
-
-def _row(where: str, names: Sequence[str], cells: Iterable[Any]) -> Row:
-    """A filled cell with no heading is named by its column's number."""
-    numbered = enumerate(zip(names, cells, strict=False), 1)
-    named = {name or f"column {n}": cell for n, (name, cell) in numbered if name or str(cell).strip()}
-    return Row(where, named)
 
 
 def _swallows_rows(cells: Sequence[str], separator: str, width: int) -> bool:

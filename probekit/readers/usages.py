@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +11,11 @@ from typing import Any
 
 from probekit.errors import ProbekitError
 from probekit.language.targets import identity
+from probekit.notes import Notes, note
 from probekit.readers.guards import needs_guard
 from probekit.readers.offsets import Span, check_offsets, doubts_about_offsets, is_whole_word, locate, selects
-from probekit.readers.tables import TABLE_SUFFIXES, Row, open_table, read_table, records, table_suffix
+from probekit.readers.rows import Row, Rows
+from probekit.readers.tables import TABLE_SUFFIXES, open_table, read_table, table_suffix
 from probekit.system.files import user_path
 from probekit.tokens import fold
 from probekit.usage import Usage
@@ -24,39 +26,27 @@ _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
 _SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
 #: How tables of shares name the usages that have no sense.
 NO_SENSE = "(none of these)"
-_MOST_TOLD = 10
+_MOST_LISTED = 10
 
 
-def read_usages(
-    source: Any, encoding: str = "utf-8", language: str | None = None, notes: list[str] | None = None
-) -> list[Usage]:
-    """Usages from a file, a DataFrame, or a list of `Usage` or of dictionaries. `notes` gets any doubts."""
-    name, notes = "the input", [] if notes is None else notes
-    if isinstance(source, str | os.PathLike):
-        name = os.fspath(source)
-        rows = read_table(user_path(source), REQUIRED_COLUMNS, encoding, notes)
-        usages = list(usages_from_rows(rows, language, notes))
-    else:
-        if hasattr(source, "columns"):
-            source = source.astype(object).where(source.notna(), None).to_dict("records")
-        usages = list(source)
-        if not all(isinstance(usage, Usage) for usage in usages):
-            if not all(isinstance(usage, Mapping) for usage in usages):
-                raise ProbekitError(
-                    "Usages are a file, a DataFrame, a list of Usage, or a list of dictionaries."
-                )
-            given: list[Any] = usages
-            rows = records(name, enumerate(given, 1), REQUIRED_COLUMNS)
-            usages = list(usages_from_rows(rows, language, notes))
+def read_usages(source: Any, encoding: str = "utf-8", language: str | None = None) -> list[Usage]:
+    """Usages from a file, a DataFrame, or a list of `Usage` or of dictionaries."""
+    is_a_file = isinstance(source, str | os.PathLike)
+    given: Any = source if is_a_file or hasattr(source, "columns") else list(source)
+    if isinstance(given, list) and given and all(isinstance(item, Usage) for item in given):
+        return given
+    table = user_path(given) if is_a_file else Rows.of(given)
+    usages = list(usages_from_rows(read_table(table, REQUIRED_COLUMNS, encoding), language))
     if not usages:
-        raise ProbekitError(f"There are no usages in {name}.")
+        raise ProbekitError(f"There are no usages in {table}.")
     return usages
 
 
-def holds_usages(path: Path, encoding: str) -> bool:
+def holds_usages(path: Path | Rows, encoding: str) -> bool:
     """As opposed to text that is to be searched. A file that cannot be read is left to its reader."""
-    with suppress(ProbekitError), open_table(path, encoding) as table:
-        lacks_the_word = table_suffix(path) in TABLE_SUFFIXES and table.has("text", "start", "end")
+    with suppress(ProbekitError), Notes().collecting(), open_table(path, encoding) as table:
+        is_a_table = isinstance(path, Rows) or table_suffix(path) in TABLE_SUFFIXES
+        lacks_the_word = is_a_table and table.has("text", "start", "end")
         return table.has(*REQUIRED_COLUMNS) or lacks_the_word
     return False
 
@@ -64,33 +54,28 @@ def holds_usages(path: Path, encoding: str) -> bool:
 def usages_from_rows(
     rows: Iterable[Row],
     language: str | None = None,
-    notes: list[str] | None = None,
     repeats_ids: bool = False,
 ) -> Iterator[Usage]:
-    """A usage with no id gets its position among the usages, from 1. `notes` is added to at the end."""
+    """A usage with no id gets its position among the usages, from 1."""
     seen: set[tuple[str, str]] = set()
     missing: Counter[str] = Counter()
     doubtful: list[Usage] = []
     for position, row in enumerate(rows, 1):
         absent = [column for column in ("pos", "sense", "rest") if row.is_missing(column)]
         missing.update(absent)
-        row = Row(row.where, {column: cell for column, cell in row.cells.items() if column not in absent})
+        row = replace(row, cells={column: cell for column, cell in row.cells.items() if column not in absent})
         usage, fits = _usage(row, str(position), language)
         if (usage.key, usage.id) in seen and not repeats_ids:
             raise ProbekitError(f"{row.where}: '{usage.key}' already has a usage with the id '{usage.id}'.")
         seen.add((usage.key, usage.id))
         doubtful += [] if fits else [usage]
         yield usage
-    if notes is not None:
-        notes += [
-            f"NA or the like under '{key}' is read as no value ({n:,} in all)." for key, n in missing.items()
-        ]
-        notes += doubts_about_offsets(doubtful)
+    for column, count in missing.items():
+        note(f"NA or the like under '{column}' is read as no value ({count:,} in all).")
+    note(*doubts_about_offsets(doubtful))
 
 
-def under_one_spelling(
-    usages: list[Usage], language: str | None, notes: list[str], repeats_ids: bool = False
-) -> list[Usage]:
+def under_one_spelling(usages: list[Usage], language: str | None, repeats_ids: bool = False) -> list[Usage]:
     """`bank` and `Bank` are one word, unless the language tells them apart or that would confuse two ids.
 
     Each sense of a word gets one spelling too.
@@ -117,32 +102,30 @@ def under_one_spelling(
             if len(kept) == 1
             else "different words. Spell them alike if they are one"
         )
-        notes.append(f"{named} differ only in letter case or encoding, and are taken as {fate}.")
+        note(f"{named} differ only in letter case or encoding, and are taken as {fate}.")
     # An abbreviation may end in a period, so these are not merged.
-    notes += [
-        f"'{word}' and '{bare}' are taken as different words. Spell them alike if they are one."
-        for word in counts
-        if (bare := word.rstrip(".,;:")) != word and bare in counts
-    ]
-    return _with_one_spelling_of_senses(merged, notes)
+    for word in counts:
+        if (bare := word.rstrip(".,;:")) != word and bare in counts:
+            note(f"'{word}' and '{bare}' are taken as different words. Spell them alike if they are one.")
+    return _with_one_spelling_of_senses(merged)
 
 
-def _with_one_spelling_of_senses(usages: list[Usage], notes: list[str]) -> list[Usage]:
+def _with_one_spelling_of_senses(usages: list[Usage]) -> list[Usage]:
     """Within a word, the commonest of those that differ only in case or spacing."""
     counts = Counter((usage.key, usage.sense) for usage in usages if usage.sense)
     first: dict[tuple[str, str], str] = {}
     renamed: dict[tuple[str, str | None], str | None] = {}
-    for word, sense in sorted(counts, key=lambda own: (-counts[own], own)):
+    for word, sense in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
         folded = fold(" ".join(sense.split()))
         if (usual := None if folded == NO_SENSE else first.setdefault((word, folded), sense)) != sense:
             renamed[word, sense] = usual
-    told = [
+    messages = [
         f"The sense '{sense}' of {word} is taken as {repr(usual) if usual else 'no sense'}."
         for (word, sense), usual in renamed.items()
     ]
-    notes += told[:_MOST_TOLD]
-    if more := len(told[_MOST_TOLD:]):
-        notes.append(f"So it is with {more:,} more spellings of senses.")
+    note(*messages[:_MOST_LISTED])
+    if more := len(messages[_MOST_LISTED:]):
+        note(f"So it is with {more:,} more spellings of senses.")
     return [replace(u, sense=renamed[u.key, u.sense]) if (u.key, u.sense) in renamed else u for u in usages]
 
 
@@ -173,16 +156,16 @@ def _usage(row: Row, position: str, language: str | None) -> tuple[Usage, bool]:
     else:
         fits = check_offsets(word, text, (start, end), language, row.where)
     labels = (row.text("id") or position, row.text("pos") or None, row.text("sense") or None)
-    return Usage(word, text, start, end, *labels, source=row.where, meta=meta, rest=rest), fits
+    return Usage(word, text, start, end, *labels, source=row.where, meta=meta, rest=rest, row=row.label), fits
 
 
 def _lost_its_guard(word: str, text: str, spans: tuple[Span, ...], language: str | None) -> bool:
     """Whether the offsets still count the apostrophe that we put first, and that a spreadsheet took away."""
 
-    def fit(own: tuple[Span, ...]) -> tuple[bool, bool]:
-        is_inside = all(0 <= start < end <= len(text) for start, end in own)
-        is_whole = is_inside and all(is_whole_word(text, span) for span in own)
-        return is_inside and selects(word, text, own, language), is_whole
+    def fit(spans: tuple[Span, ...]) -> tuple[bool, bool]:
+        is_inside = all(0 <= start < end <= len(text) for start, end in spans)
+        is_whole = is_inside and all(is_whole_word(text, span) for span in spans)
+        return is_inside and selects(word, text, spans, language), is_whole
 
     return needs_guard(text) and fit(tuple((start - 1, end - 1) for start, end in spans)) > fit(spans)
 

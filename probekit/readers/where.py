@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from probekit.errors import ProbekitError, suggest
+from probekit.notes import note
 from probekit.tokens import fold
 from probekit.usage import Usage
 
@@ -45,30 +46,31 @@ class Where:
         """Its `pos` and `sense` count as columns."""
         return not self or self.passes({"pos": usage.pos or "", "sense": usage.sense or "", **usage.meta})
 
-    def among(self, usages: list[Usage], notes: list[str]) -> list[Usage]:
+    def among(self, usages: list[Usage]) -> list[Usage]:
         kept = list(filter(self.keeps, usages))
-        notes += self.outcome()
+        self.conclude()
         return kept
 
-    def outcome(self) -> list[str]:
-        """Notes, once everything has been offered. A condition that nothing could meet is an error."""
-        notes = []
+    def conclude(self) -> None:
+        """Once everything has been offered. A condition that nothing could meet is an error."""
+        unmet = []
         for column, wanted in self._wanted.items():
             if not {column, column.removeprefix("meta_")} & self._columns:
                 raise no_such_column("--where", column, self._columns)
             for folded in sorted(wanted.keys() - self._values[column].keys()):
                 hint = suggest(wanted[folded], sorted(filter(None, self._values[column].values()))[:30])
-                notes.append(f"--where: nothing has {column}={wanted[folded]}. {hint}")
+                unmet.append(f"--where: nothing has {column}={wanted[folded]}. {hint}")
         if self._wanted and not self._passed:
-            raise ProbekitError(" ".join(notes) or "--where: nothing meets all of the conditions at once.")
+            raise ProbekitError(" ".join(unmet) or "--where: nothing meets all of the conditions at once.")
         kept = (f"{column} is {' or '.join(wanted.values())}" for column, wanted in self._wanted.items())
-        return [f"Only the part where {' and '.join(kept)} is used.", *notes] if self._wanted else []
+        if self._wanted:
+            note(f"Only the part where {' and '.join(kept)} is used.", *unmet)
 
 
 def no_such_column(flag: str, column: str, columns: Iterable[str]) -> ProbekitError:
     known = (
-        suggest(column, own)
-        if (own := set(columns))
+        suggest(column, present)
+        if (present := set(columns))
         else "It has no metadata: see --metadata and --name-pattern."
     )
     return ProbekitError(f"{flag}: the input has no column '{column}'. {known}")

@@ -5,9 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from probekit.errors import ProbekitError
-from probekit.language.targets import Target, identity
+from probekit.language.targets import Target
+from probekit.notes import note
 from probekit.readers.tables import TableFile, open_table
-from probekit.tokens import fold
 
 MAX_WORDS = 100_000
 _MAX_BYTES = 20 << 20
@@ -17,28 +17,15 @@ _POS_HEADERS = ("pos", "upos", "part of speech")
 _WORDS_IN_A_TITLE = 3
 
 
-def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, tuple[str, ...]]:
-    """Each word once, with the forms that the column `forms` gives it. A `pos` makes `run` into `run.n`."""
-    words: dict[str, tuple[str, ...]] = {}
-    spellings: dict[str, str] = {}
-    for word, pos, forms in _entries(path, encoding, []):
-        name = Target.of(word, pos).name if pos else " ".join(word.split())
-        if (first := spellings.setdefault(fold(name), name)) != name:
-            # The list's language is not known here, so German's Essen and essen must stay two words.
-            name = first if identity(first, "de") == identity(name, "de") else name
-        words[name] = (*words.get(name, ()), *forms)
-    return words
+def read_targets(path: Path, encoding: str = "utf-8") -> list[Target]:
+    """Every entry, with any part of speech and forms."""
+    return [Target.of(*entry) for entry in _entries(path, encoding)]
 
 
-def read_targets(path: Path, encoding: str, notes: list[str]) -> list[Target]:
-    """Every entry. `notes` is told of whatever else the file holds."""
-    return [Target.of(*entry) for entry in _entries(path, encoding, notes)]
-
-
-def _entries(path: Path, encoding: str, notes: list[str]) -> list[tuple[str, str, list[str]]]:
+def _entries(path: Path, encoding: str) -> list[tuple[str, str, list[str]]]:
     if path.is_file() and path.stat().st_size > _MAX_BYTES:
         raise ProbekitError(f"{path} is over the limit of {_MAX_BYTES >> 20} MB for a word list.")
-    with open_table(path, encoding, notes) as table:
+    with open_table(path, encoding) as table:
         column = "word" if table.has_named_cells else _word_column(table)
         entries = _from_columns(table, column) if column else [(w, "", []) for w in _bare_words(table)]
     if not 0 < len(entries) <= MAX_WORDS:
@@ -61,9 +48,9 @@ def _from_columns(table: TableFile, column: str) -> list[tuple[str, str, list[st
         if word := row.text(column):
             entries.append((word, pos, list(filter(None, listed))))
         else:
-            table.notes.append(f"{row.where} has no word, and is skipped.")
+            note(f"{row.where} has no word, and is skipped.")
     if unused:
-        table.notes.append(f"{table.path.name}: these columns are not used: {', '.join(unused)}.")
+        note(f"{table.path.name}: these columns are not used: {', '.join(unused)}.")
     return entries
 
 
@@ -93,9 +80,7 @@ def _bare_words(table: TableFile) -> list[str]:
     if gaps and gaps[0] > 1 and _is_title(rows[0][1]) and (gaps[1:] != gaps[:1] or rows[0][1][0][-1] == ":"):
         skipped.append(rows.pop(0))
     for number, cells in skipped:
-        table.notes.append(
-            f"{table.path.name}: skipped row {number} as a title or comment: {cells[0]!r:.60}."
-        )
+        note(f"{table.path.name}: skipped row {number} as a title or comment: {cells[0]!r:.60}.")
     if len(rows) == 1:
         return rows[0][1]
     for number, cells in rows:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from probekit.errors import ProbekitError
+from probekit.notes import note
 from probekit.system.files import read_bytes
 from probekit.system.packed import check_zip
 
@@ -16,7 +17,7 @@ MAX_UNPACKED_BYTES = 1 << 30
 _OUR_HEADINGS = {"word", "words", "lemma", "text"}
 
 
-def sheet_as_csv(path: Path, notes: list[str]) -> TextIO:
+def sheet_as_csv(path: Path) -> TextIO:
     """The first sheet that has one of our headings, or else the one with the most rows."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -32,12 +33,12 @@ def sheet_as_csv(path: Path, notes: list[str]) -> TextIO:
         ) from None
     text = io.StringIO(newline="")
     if sheets:
-        chosen = next(filter(_has_our_headings, sheets), max(sheets, key=lambda own: own.height))
+        chosen = next(filter(_has_our_headings, sheets), max(sheets, key=lambda sheet: sheet.height))
         rows = chosen.to_python(skip_empty_area=False)
         # The last, empty cell shows the separator even where there is one column.
         csv.writer(text).writerows([*map(_as_shown, row), ""] for row in rows)
         if others := [f"'{sheet.name}'" for sheet in sheets if sheet is not chosen]:
-            notes.append(f"{path.name}: the sheet '{chosen.name}' is read, and not {', '.join(others)}.")
+            note(f"{path.name}: the sheet '{chosen.name}' is read, and not {', '.join(others)}.")
     return text
 
 

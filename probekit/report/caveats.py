@@ -19,10 +19,10 @@ def by_reason(skips: Iterable[Mapping[str, str]]) -> list[tuple[str, str]]:
         groups.setdefault((skip["kind"], reason), []).append(skip)
     return [
         (
-            f"Skipped the {kind} {', '.join(skip['name'] for skip in own)}",
-            reason if own[1:] else own[0]["reason"],
+            f"Skipped the {kind} {', '.join(skip['name'] for skip in names)}",
+            reason if names[1:] else names[0]["reason"],
         )
-        for (kind, reason), own in groups.items()
+        for (kind, reason), names in groups.items()
     ]
 
 
@@ -34,7 +34,7 @@ def caveats(record: Mapping[str, Any]) -> list[str]:
             if about["dropped"]:
                 counts = "; ".join(f"{count:,} {reason}" for reason, count in about["dropped"].items())
                 lines.append(f"{label}: left out {counts}.")
-    return lines + of_encodings(record["encodings"])
+    return [*lines, *record.get("notes", ()), *of_encodings(record["encodings"])]
 
 
 def of_encodings(encodings: Iterable[Mapping[str, Any]]) -> list[str]:

@@ -34,8 +34,10 @@ def shown_rows(frame: pd.DataFrame) -> list[list[str]]:
 
 def each_shown_row(frame: pd.DataFrame) -> Iterator[list[str]]:
     columns = [str(column) for column in frame.columns]
-    whole = {at: own.astype("Int64") for at, (_, own) in enumerate(frame.items()) if _holds_counts(own)}
-    cells = (whole.get(at, own) for at, (_, own) in enumerate(frame.items()))
+    whole = {
+        at: column.astype("Int64") for at, (_, column) in enumerate(frame.items()) if _holds_counts(column)
+    }
+    cells = (whole.get(at, column) for at, (_, column) in enumerate(frame.items()))
     return (list(map(shown, row, columns)) for row in zip(*cells, strict=True))
 
 

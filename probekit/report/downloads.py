@@ -8,7 +8,7 @@ from itertools import islice
 
 import pandas as pd
 
-from probekit.analysis.frames import source_of, with_metadata
+from probekit.analysis.frames import usage_table
 from probekit.report import tables
 from probekit.results import WordList
 from probekit.system.files import digest
@@ -32,9 +32,7 @@ def inventory_rows(words: WordList) -> str:
     """A hash of the list, and its usages as lines of CSV, in front of which the page puts their senses."""
     clusters = [cluster for entry in words.entries for cluster in entry.clusters]
     usages = [usage for cluster in clusters for usage in cluster.usages]
-    cells = [(u.id, u.key, u.text, u.start, u.end, source_of(u)) for u in usages]
-    frame = pd.DataFrame(cells, columns=["id", "word", "text", "start", "end", "source"])
-    header, *lines = tables.csv_lines(with_metadata(frame, usages, ["sense", "pos"], has_source=True))
+    header, *lines = tables.csv_lines(usage_table(usages, ["sense"]))
     remaining = iter(lines)
     sizes = (sum(len(cluster.usages) for cluster in entry.clusters) for entry in words.entries)
     content = {"header": f"sense,{header}", "rows": [list(islice(remaining, size)) for size in sizes]}

@@ -3,6 +3,7 @@
 import io
 import textwrap
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -55,6 +56,30 @@ def draw(figure: Figure) -> dict[str, bytes]:
     columns = 2 if count == 4 else min(count, 3)
     files = _drawn(figure, columns, {1: 6.4, 2: 9.0, 3: 10.0}[columns], ("svg", "pdf"))
     return files | {"narrow": _drawn(figure, 1, _NARROW_INCHES, ("svg",))["svg"]}
+
+
+def scatter(title: str, places: Any, labels: Sequence[str]) -> matplotlib.figure.Figure:
+    """For a notebook: a dot for each row of `places`, coloured by its label."""
+    figure = _ForNotebooks(figsize=(7, 4), layout="constrained")
+    axes, dots = figure.subplots(), {}
+    for number, (label, _) in enumerate(Counter(labels).most_common()):
+        x, y = places[np.array(labels) == label].T
+        dots[printable(label)] = axes.scatter(x, y, color=COLOURS[number % len(COLOURS)], alpha=0.8)
+    axes.set(xticks=[], yticks=[])
+    axes.set_title(printable(title), parse_math=False)
+    for text in figure.legend(
+        dots.values(), dots.keys(), loc="outside right upper", frameon=False
+    ).get_texts():
+        text.set_parse_math(False)
+    return figure
+
+
+class _ForNotebooks(matplotlib.figure.Figure):
+    """A notebook shows an ordinary figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(image := io.BytesIO(), format="png")
+        return image.getvalue()
 
 
 def _drawn(figure: Figure, columns: int, inches: float, kinds: Sequence[str]) -> dict[str, bytes]:

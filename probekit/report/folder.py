@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
+from probekit.report import saved
 from probekit.results import Result
 from probekit.system import progress
 from probekit.system.files import UNFINISHED_SAVE, digest, file_digest, replacing, user_path
@@ -19,15 +20,17 @@ from probekit.system.run_files import PLAIN_NAME, RECORD, earlier_record, writte
 _SCRATCH = ".probekit-writing-"
 
 
-def check_folder(folder: Path, inputs: Collection[Path] = (), recipe: str | None = None) -> None:
+def check_folder(
+    folder: Path, inputs: Collection[Path] = (), recipe: str | None = None, names: Iterable[str] = ()
+) -> None:
     """Refuse, before any work is done, a folder that results could not go to."""
     _check_writable(folder)
     # Another recipe may well write other files, and leave an input alone.
     is_a_rerun = recipe and earlier_record(folder).get("name") == recipe
-    names = [
+    earlier = [
         name for name in written_by_a_run(folder) if is_a_rerun or (folder / name).resolve() not in inputs
     ]
-    _refuse_to_overwrite(folder, [RECORD, "report.html", *names], inputs)
+    _refuse_to_overwrite(folder, [RECORD, "report.html", *names, *earlier], inputs)
 
 
 def write_folder(
@@ -40,8 +43,9 @@ def write_folder(
     try:
         with _scratch_in(folder) as scratch:
             check_folder(folder, inputs)
-            hashes = {own: _write(scratch, own, parts) for own, parts in _contents(result, record)}
+            hashes = {name: _write(scratch, name, parts) for name, parts in _contents(result, record)}
             listed = {**record, "findings": list(result.findings), "files": hashes}
+            listed |= {"title": result.title, "text_columns": saved.text_columns(result.tables)}
             text = json.dumps(listed, indent=2, ensure_ascii=False, default=repr)
             (scratch / RECORD).write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
             _refuse_to_overwrite(folder, hashes, inputs)
@@ -86,7 +90,7 @@ def _write(folder: Path, name: str, parts: Iterable[str | bytes]) -> str:
     (folder / name).parent.mkdir(exist_ok=True)
     with (folder / name).open("wb") as stream:
         stream.writelines(
-            own.encode(errors="backslashreplace") if isinstance(own, str) else own for own in parts
+            part.encode(errors="backslashreplace") if isinstance(part, str) else part for part in parts
         )
     return file_digest(folder / name)
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from probekit.present.glossary import headings
 from probekit.present.wording import count_of
-from probekit.readers.tables import MISSING
+from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
 from probekit.report import caveats, downloads, figures, sentences
 from probekit.report.cells import numeric_columns, shown_rows
@@ -50,7 +50,7 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         finalize=lambda value: printable(value) if type(value) is str else "" if value is None else value,
     )
     lists = [block for block in blocks_of(result) if isinstance(block, WordList)]
-    entries = (entry for own in lists for entry in own.entries)
+    entries = (entry for word_list in lists for entry in word_list.entries)
     anchors = {id(entry): f"word-{number}" for number, entry in enumerate(entries, 1)}
     table_numbers = count(1)
     return environment.get_template("page.html.jinja").render(
@@ -66,7 +66,7 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         drawings=drawings,
         # matplotlib has escaped the text inside.
         inline=lambda svg: Markup(svg[svg.index(b"<svg") :].decode()),
-        labels_of=lambda figure: [own for p in figure.panels for own in (p.x_label, p.y_label)],
+        labels_of=lambda figure: [label for p in figure.panels for label in (p.x_label, p.y_label)],
         headings=lambda frame: headings(frame.columns, [*record["corpora"], *record["encoders"]]),
         shown_rows=shown_rows,
         numeric_columns=numeric_columns,
@@ -87,19 +87,22 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
     )
 
 
-def in_a_frame(result: Result, record: Mapping[str, Any]) -> str:
+def drawn(result: Result, record: Mapping[str, Any]) -> str:
+    return render(result, record, {figure.name: figures.draw(figure) for figure in figures_of(result)})
+
+
+def in_a_frame(title: str, page: str) -> str:
     """For a notebook, whose own styles and ids must stay apart from the page's."""
-    page = render(result, record, {figure.name: figures.draw(figure) for figure in figures_of(result)})
     frame = Markup('<iframe title="{}" srcdoc="{}" style="width: 100%; height: 44rem; border: 0"></iframe>')
-    return str(frame.format(printable(result.title), page))
+    return str(frame.format(printable(title), page))
 
 
 def _word_anchors(lists: Sequence[WordList], anchors: Mapping[int, str], frame: pd.DataFrame) -> list[str]:
     """For each row, where its word's sentences are, if the page has them."""
     entries: dict[str, list[tuple[Mapping[str, str], WordEntry]]] = {}
-    for own in lists if "word" in frame else ():
-        for entry in own.entries:
-            entries.setdefault(entry.word, []).append((own.keys, entry))
+    for word_list in lists if "word" in frame else ():
+        for entry in word_list.entries:
+            entries.setdefault(entry.word, []).append((word_list.keys, entry))
 
     def anchor(row: Mapping[Any, Any]) -> str:
         for keys, entry in entries.get(row.get("word", ""), ()):

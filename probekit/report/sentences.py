@@ -49,7 +49,8 @@ def _marked(usage: Usage) -> str:
         parts += [_text(usage.text[reached:start]), f"<mark>{_text(usage.text[start:end])}</mark>"]
         reached = end
     after = usage.text[reached:]
-    return "".join([*parts, _text(after[:_CONTEXT_CHARACTERS]), "…" * (len(after) > _CONTEXT_CHARACTERS)])
+    ellipsis = "…" if len(after) > _CONTEXT_CHARACTERS else ""
+    return "".join([*parts, _text(after[:_CONTEXT_CHARACTERS]), ellipsis])
 
 
 def _text(text: str) -> str:

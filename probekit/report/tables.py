@@ -30,6 +30,7 @@ _LATEX = str.maketrans(
 
 def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe first, and offsets move with it."""
+    frame = frame.reset_index(drop=True)
     safe = frame.copy()
     for column, numeric in zip(frame.columns, numeric_columns(frame), strict=True):
         if numeric or frame.empty:
@@ -40,7 +41,7 @@ def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> st
             if column == "text" and {"start", "end"} <= set(frame.columns):
                 safe[["start", "end"]] = frame[["start", "end"]].add(risky.astype(int), axis=0)
                 if "rest" in frame:
-                    safe["rest"] = frame.rest.where(~risky, frame.rest.map(_moved_on, na_action="ignore"))
+                    safe["rest"] = frame.rest.where(~risky, moved_spans(frame.rest, 1))
         safe[column] = safe[column].astype(object).map(_inert)
     names = [_inert(f"'{name}" if needs_guard(name) else name) for name in frame.columns]
     text = safe.to_csv(sep=separator, index=False, header=header and names, lineterminator="\r\n")
@@ -67,8 +68,13 @@ def csv_lines(frame: pd.DataFrame) -> Iterator[str]:
             row = ""
 
 
-def _moved_on(spans: Any) -> str:
-    return re.sub(r"\d+", lambda offset: str(int(offset[0]) + 1), str(spans))
+def moved_spans(cells: "pd.Series[Any]", by: int) -> "pd.Series[Any]":
+    """The cells of a column `rest`, with every offset moved."""
+
+    def moved(spans: Any) -> str:
+        return re.sub(r"\d+", lambda offset: str(int(offset[0]) + by), str(spans))
+
+    return cells.map(moved, na_action="ignore")
 
 
 def to_latex(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> str:

@@ -8,8 +8,8 @@ from probekit.results import Term
 
 
 class Terms:
-    def __init__(self, own: Sequence[Term]) -> None:
-        self._terms = list({term.name: term for term in (*TERMS, *own)}.values())
+    def __init__(self, result_terms: Sequence[Term]) -> None:
+        self._terms = list({term.name: term for term in (*TERMS, *result_terms)}.values())
         self._by_column = {column: term for term in self._terms for column in term.columns}
         spelled = (f"(?P<t{at}>{term.pattern})" for at, term in enumerate(self._terms) if term.pattern)
         self._pattern = re.compile(rf"(?<![\w.-])(?:{'|'.join(spelled)})(?![\w-])", re.IGNORECASE)
@@ -35,7 +35,7 @@ class Terms:
 
     def of_column(self, column: object) -> Term | None:
         name = str(column)
-        term = self._by_column.get(name) or next((own for _, own in self.marked(name) if own), None)
+        term = self._by_column.get(name) or next((term for _, term in self.marked(name) if term), None)
         self._met |= {term: None} if term else {}
         return term
 

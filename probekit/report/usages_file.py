@@ -13,16 +13,20 @@ from probekit.errors import ProbekitError
 from probekit.readers.tables import table_suffix
 from probekit.report.tables import to_csv
 from probekit.system.files import file_digest, replacing
-from probekit.system.folders import digests_folder
+from probekit.system.folders import cache_folder
 from probekit.system.packed import is_compressed
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 
 
-def check_destination(path: Path, inputs: Sequence[Path]) -> None:
+def check_suffix(path: Path) -> None:
     is_packed_twice = table_suffix(path) == ".parquet" and is_compressed(path)
     if table_suffix(path) not in _SUFFIXES or path.is_dir() or is_packed_twice:
-        raise ProbekitError(f"--out {path}: give a file name that ends in {', '.join(_SUFFIXES)}.")
+        raise ProbekitError(f"{path}: give a file name that ends in {', '.join(_SUFFIXES)}.")
+
+
+def check_destination(path: Path, inputs: Sequence[Path]) -> None:
+    check_suffix(path)
     if path.resolve() in inputs:
         raise ProbekitError(f"--out {path}: that is one of the inputs. Choose another name.")
     if path.exists() and path.stat().st_size and not _receipt(path).exists():
@@ -33,8 +37,11 @@ def check_destination(path: Path, inputs: Sequence[Path]) -> None:
 
 
 def _receipt(path: Path) -> Path:
-    """It exists if `find` wrote these very bytes. The file itself has no place to say so."""
-    return digests_folder() / f"found-{file_digest(path)}"
+    """It exists if `find` wrote these very bytes. The file itself has no place to say so.
+
+    `cache clear` leaves it, since it cannot be made again.
+    """
+    return cache_folder() / "receipts" / file_digest(path)
 
 
 def named_columns(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
@@ -55,6 +62,9 @@ def write_usages(frames: Iterable[pd.DataFrame], names: Mapping[str, str], path:
                 _write_parquet(parts, list(names.values()), stream)
             else:
                 stream.writelines(text.encode() for text in _as_text(parts, table_suffix(path)))
+
+
+def keep_receipt(path: Path) -> None:
     with suppress(OSError):
         (receipt := _receipt(path)).parent.mkdir(parents=True, exist_ok=True)
         receipt.touch()
@@ -66,7 +76,8 @@ def _as_text(parts: Iterable[pd.DataFrame], suffix: str) -> Iterator[str]:
             yield part.to_json(orient="records", lines=True, force_ascii=False)
         else:
             # Excel needs the mark to read UTF-8.
-            yield "\ufeff" * (not index) + to_csv(part, "\t" if suffix == ".tsv" else ",", header=not index)
+            byte_order_mark = "" if index else "\ufeff"
+            yield byte_order_mark + to_csv(part, "\t" if suffix == ".tsv" else ",", header=not index)
 
 
 def _write_parquet(parts: Iterable[pd.DataFrame], columns: Sequence[str], stream: Any) -> None:

@@ -151,7 +151,7 @@ class _Archive:
 
     def _open_zip(self) -> Iterator[tuple[str, int, Any]]:
         self._file = zipfile.ZipFile(self._path)
-        for entry in sorted(self._file.infolist(), key=lambda own: own.filename):
+        for entry in sorted(self._file.infolist(), key=lambda member: member.filename):
             if not entry.is_dir():
                 yield entry.filename, entry.file_size, entry
 

@@ -17,8 +17,10 @@ def as_text(name: str) -> str:
 def short_names(paths: Iterable[Path]) -> dict[Path, str]:
     """Each input's name, after as many of its folders as it takes to tell them all apart."""
     distinct = list(dict.fromkeys(paths))
+    if len(distinct) == 1:
+        return {distinct[0]: as_text(distinct[0].name)}
     tails = ({path: Path(*path.parts[-depth:]).as_posix() for path in distinct} for depth in count(1))
-    names = next(own for own in tails if len(set(own.values())) == len(distinct))
+    names = next(tail for tail in tails if len(set(tail.values())) == len(distinct))
     return {path: as_text(name) for path, name in names.items()}
 
 
@@ -26,8 +28,11 @@ def names_within(inputs: Sequence[Path], files: Iterable[Path]) -> dict[Path, st
     """Each file's path from the input that it is in, which is the innermost if one lies in another."""
     short, names = short_names(inputs), {}
     for file in files:
-        owner = next(own for own in (file, *file.parents) if own in short)
-        names[file] = as_text(Path(short[owner], file.relative_to(owner)).as_posix())
+        if file in short:
+            names[file] = short[file]
+        else:
+            folder = next(parent for parent in file.parents if parent in short)
+            names[file] = as_text(Path(short[folder], file.relative_to(folder)).as_posix())
     return names
 
 

@@ -32,3 +32,20 @@ def shown_by(display: Display) -> Iterator[None]:
         yield
     finally:
         _display.reset(token)
+
+
+@contextmanager
+def download(name: str) -> Iterator[None]:
+    """One task for a download from Hugging Face, in place of the hub's bar for each file and its advice."""
+    from huggingface_hub import utils as hub
+
+    had_bars, verbosity = not hub.are_progress_bars_disabled(), hub.logging.get_verbosity()
+    hub.disable_progress_bars()
+    hub.logging.set_verbosity_error()
+    try:
+        with task(f"Downloading {name}", None):
+            yield
+    finally:
+        hub.logging.set_verbosity(verbosity)
+        if had_bars:
+            hub.enable_progress_bars()

@@ -30,4 +30,4 @@ def written_by_a_run(folder: Path) -> Mapping[str, Collection[str]]:
     if record := earlier_record(folder):
         for name, sha in {**record["files"], RECORD: file_digest(folder / RECORD)}.items():
             hashes[name].append(sha)
-    return {name: own for name, own in hashes.items() if PLAIN_NAME.fullmatch(name)}
+    return {name: stored_hash for name, stored_hash in hashes.items() if PLAIN_NAME.fullmatch(name)}

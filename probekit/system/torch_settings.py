@@ -6,7 +6,7 @@ from typing import Any
 
 
 @contextmanager
-def own_torch_settings(device: str) -> Iterator[None]:
+def fixed_torch_settings(device: str) -> Iterator[None]:
     """No autocast, no TF32, and float32 on the CPU by default. The caller's settings come back afterwards."""
     import torch
 

@@ -29,11 +29,11 @@ class AnalyserChecks(Checks):
     def test_sentences_lose_no_text(self) -> None:
         sentences = self._sentences()
         require(
-            all(own and own == own.strip() for own in sentences),
+            all(sentence and sentence == sentence.strip() for sentence in sentences),
             "A sentence is empty, or has spaces round it.",
         )
         require(
-            all(any(own in text for text in self.paragraphs) for own in sentences),
+            all(any(sentence in text for text in self.paragraphs) for sentence in sentences),
             "A sentence is not as written.",
         )
         letters = ("".join("".join(texts).split()) for texts in (sentences, self.paragraphs))
@@ -87,7 +87,7 @@ class AnalyserChecks(Checks):
     def test_the_screen_passes_every_lemma(self) -> None:
         screen, sentences = self.named.traits.screen, self._sentences()
         for text, tokens in zip(sentences, self._tokens(sentences), strict=True) if screen else ():
-            for lemma in (fold(own, self.language) for token in tokens for own in token.lemmas):
+            for lemma in (fold(lemma, self.language) for token in tokens for lemma in token.lemmas):
                 if screen and re.fullmatch(r"\w+", lemma):
                     passes = screen({lemma}, self.language)
                     require(any(map(passes, text.split(" "))), f"The screen hides '{lemma}' in {text!r:.60}.")

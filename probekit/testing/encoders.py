@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from probekit.protocols import Array, Encoded, Runtime, prepare
+from probekit.protocols import Array, Encoded, Runtime
 from probekit.testing.base import Checks, require
+from probekit.traits import Traits
 from probekit.usage import Usage
 
 
@@ -42,7 +43,7 @@ class EncoderChecks(Checks):
     def encode(
         self, usages: Sequence[Usage], runtime: Runtime | None = None, may_decline: bool = False
     ) -> Encoded:
-        prepare(self.subject, download=True)
+        Traits(self.subject).prepare(True)
         output = Encoded.of(self.subject.encode(list(usages), runtime or self.runtime))
         shape, layers = output.vectors.shape, len(self.subject.layers())
         require(
@@ -117,11 +118,11 @@ class EncoderChecks(Checks):
         )
 
     def test_substitutes_are_weighted_words(self) -> None:
-        prepare(self.subject, download=True)
+        Traits(self.subject).prepare(True)
         if offer := self.named.traits.substitutes:
             found = list(offer(list(_USAGES), self.runtime))
             require(len(found) == len(_USAGES), "substitutes() must give a mapping for each usage.")
-            pairs = [pair for own in found for pair in own.items()]
+            pairs = [pair for weights in found for pair in weights.items()]
             are_sound = all(isinstance(word, str) and 0 <= weight < np.inf for word, weight in pairs)
             require(are_sound, "Substitutes must map words to finite weights of 0 or more.")
 
@@ -170,7 +171,7 @@ class EncoderChecks(Checks):
         )
 
     def test_fingerprint_is_steady(self) -> None:
-        prepare(self.subject, download=True)
+        Traits(self.subject).prepare(True)
         fingerprint = self.named.traits.fingerprint
         before = fingerprint()
         self.encode(_USAGES)

@@ -130,7 +130,7 @@ class TransformChecks(Checks):
         require(alike, "A usage's result depends on the others that it is applied with. Learn only in fit().")
 
     def test_awkward_words(self) -> None:
-        for vectors in (own.reshape(-1, 2, 4) for own in _awkward()):
+        for vectors in (vectors.reshape(-1, 2, 4) for vectors in _awkward()):
             self.apply(vectors, vectors)
 
     def test_says_what_it_fits_on(self) -> None:

@@ -36,8 +36,8 @@ class CorpusChecks(Checks):
         if isinstance(self.subject, HasJudgments):
             known = {(u.key, u.id) for u in self.named.component.usages()}
             judgments = self.subject.judgments()
-            for word, own in judgments.by_word.items():
-                for judgment in own:
+            for word, word_judgments in judgments.by_word.items():
+                for judgment in word_judgments:
                     pair, (low, high) = {(word, judgment.first), (word, judgment.second)}, judgments.scale
                     require(pair <= known, f"{judgment} names no usage.")
                     require(low <= judgment.rating <= high, f"{judgment} is off the scale.")
@@ -48,10 +48,10 @@ class CorpusChecks(Checks):
             require(
                 {"mono", "poly-same", "poly-rand", "poly-bal"} <= set(pools), f"Only {list(pools)} are there."
             )
-            own = all(
+            keys_match = all(
                 u.key == word for words in pools.values() for word, usages in words.items() for u in usages
             )
-            require(own, "A pool's words should be keyed by Usage.key.")
+            require(keys_match, "A pool's words should be keyed by Usage.key.")
 
 
 class LexiconChecks(Checks):

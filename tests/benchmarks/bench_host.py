@@ -9,8 +9,8 @@ import torch
 
 import probekit
 from measure import bert_or_its_shape, english_pools, timed
-from probekit.engine import encoding
-from probekit.engine.this_machine import ThisMachine
+from probekit.engine.encoding import cached as encoding
+from probekit.engine.workers.this_machine import ThisMachine
 from probekit_plugins.encoders.huggingface import packed_pass, session
 
 CUDA_PIECES = 1 << 16
@@ -51,7 +51,7 @@ def run(arguments, scratch):
                 seconds, cached = timed(filled, depth)
                 writing.append(seconds)
                 reading.append(timed(cached.read, usages, range(depth), machine)[0])
-                probekit.engine.cache.clear()
+                probekit.engine.cache.store.clear()
             print(
                 f"{depth:2} layers: {len(usages) / median(writing):,.0f} usages/s, and "
                 f"{len(usages) / median(reading):,.0f} to read them back"

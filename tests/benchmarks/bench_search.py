@@ -9,6 +9,7 @@ import probekit
 from bench_streaming import write
 from measure import in_a_process
 from probekit.language.function_words import stop_list
+from probekit.language.homographs import is_homograph
 
 SEARCH = """
 import sys, probekit
@@ -33,6 +34,7 @@ def run(arguments, scratch):
     counts = Counter(word for text in texts for word in text.split() if word.isalpha() and word.islower())
     lemmas = {usage.word for usage in usages} | {word for word in counts if word[-1] not in "sdg"}
     words = [word for word, _ in counts.most_common() if word in lemmas - stop_list("en")[0]]
+    words = [word for word in words if not is_homograph(word)]
     for count in (20, 300):
         (scratch / f"{count}.list").write_text("\n".join(words[:count]))
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import probekit
+from probekit.notes import Notes
 from probekit.readers.usages import read_usages
 from samples import running_text
 from support import Bag, spacy_model
@@ -22,7 +23,8 @@ def test_a_found_file_is_read_back_whole(cli, tmp_path, name):
     )
     assert "Bank (1), banks (1) and bank (1)" in told.out and "[took] the cost [into account]" in told.out
     assert "Not found: zebra" in told.out and "\x1b" not in told.out
-    usages = read_usages(name, notes=(notes := []))
+    with Notes().collecting() as notes:
+        usages = read_usages(name)
     assert [usage.shown_form for usage in usages] == ["Bank", "banks", "took … into account", "bank"]
     assert usages[0].meta | {"source": ""} == {
         "source": "",

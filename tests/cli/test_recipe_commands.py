@@ -76,7 +76,7 @@ def test_a_plugin_s_recipe_becomes_a_command(install, cli, tmp_path):
     [
         ("split", "table_corpus", "tables", "'tables'"),
         ("split", '"integer"', '"int"', "no type of flag"),
-        ("split", "metric =", "out =", "duplicate"),
+        ("split", "metric =", "out =", "has the flag 'out' already"),
         ("embed", "", "", "already a command"),
     ],
 )

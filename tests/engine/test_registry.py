@@ -4,7 +4,7 @@ import pytest
 
 import probekit
 from probekit import Component, ProbekitError
-from probekit.engine.builder import Builder
+from probekit.engine.recipe.builder import Builder
 from probekit.engine.registry import Registry
 
 

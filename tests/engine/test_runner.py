@@ -6,7 +6,8 @@ import pytest
 
 import probekit
 from probekit import Encoded, ProbekitError
-from probekit.engine import encoding, this_machine
+from probekit.engine.encoding import cached as encoding
+from probekit.engine.workers import this_machine
 from support import Given, Oracle, two_sense_word
 
 BANK = two_sense_word()

@@ -9,7 +9,7 @@ import torch
 import probekit
 import tiny_models
 from probekit import Runtime
-from probekit.engine import encoding
+from probekit.engine.encoding import cached as encoding
 from probekit.engine.registry import Registry
 from support import marked, plain_loop
 

@@ -14,11 +14,10 @@ from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.correlations import beyond_baseline, spearman
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import by_word, usages_in
-from probekit.analysis.spaces import LensSpace
 from probekit.analysis.stability import STABLE
+from probekit.meaning import Space, definitions
 from probekit.readers.lenses import lens_for
 from probekit_plugins.experiments.induction.word_sets import hashed_split
-from probekit_plugins.experiments.senses import definitions
 from support import Given
 
 pytestmark = pytest.mark.paper
@@ -127,8 +126,8 @@ class DefiningGoldSenses:
             ]
             for word, own in studies[0].details.items()
         }
-        space = LensSpace(lens_for(vectors.encoder, None))
-        found = definitions.best(vectors, space, words, wordnet, "en", [], least=0)
+        space = Space.through(lens_for(vectors.encoder, None))
+        found = definitions.best(vectors, space, words, wordnet, "en", least=0)
         firsts = {usage: wordnet.component.definitions(*usage.headword, "en")[0][0].key for usage in found}
         rows = [own | {"word": u.key, "gold": u.sense, "first": firsts[u]} for u, own in found.items()]
         return Result("Definitions", [], {"senses": pd.DataFrame(rows)})

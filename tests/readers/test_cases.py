@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import probekit
 import probekit.testing
 from probekit import ProbekitError, Usage
-from probekit.engine.composing import composed
-from probekit.readers.word_lists import read_word_list
+from probekit.engine.encoding.composing import composed
+from probekit.readers.word_lists import read_targets
 from support import CASES, Bag, Oracle
 
 
@@ -111,7 +111,7 @@ def test_r_s_missing_values():
 def test_a_list_loses_no_entry(tmp_path, name, words):
     (tmp_path / "t.txt").write_text("Hier ist die Bank und der Zug. Das Essen essen wir, #metoo.")
     corpus = probekit.build("corpus", "text:t.txt", language="de", word_list=CASES / name).component
-    assert list(read_word_list(CASES / name)) == list(corpus.search(None, 5, 0)) == words
+    assert list(corpus.search(None, 5, 0)) == words
     assert all(hits.usages for hits in corpus.search(None, 5, 0).values())
 
 
@@ -146,7 +146,10 @@ def test_workbooks_of_usages_and_words():
     [usage] = corpus.usages()
     assert (usage.text, usage.form, usage.meta) == (row["Text"], "bank", {"day": "2001-02-03"})
     assert "'Data' is read, and not 'Cover'" in corpus.provenance().notes[0]
-    assert list(read_word_list(corpus.path[0].with_name("w.xlsx"))) == ["ice cream, cold", "bank"]
+    assert [target.word for target in read_targets(corpus.path[0].with_name("w.xlsx"))] == [
+        "ice cream, cold",
+        "bank",
+    ]
 
 
 def test_nfc_and_nfd_share_a_vector_and_a_cache_entry():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import probekit
 from probekit import ProbekitError
 from probekit.readers.usages import read_usages
-from probekit.readers.word_lists import read_word_list
+from probekit.readers.word_lists import read_targets
 from probekit.system import files, packed
 
 CLEAN = 'word,text,start,end\nBank,"Die Bank, die steht.",4,8\nschön,Es ist schön,7,12\n'
@@ -140,8 +140,8 @@ def test_any_quoted_text_comes_back_as_written(tmp_path, before, separator):
     ("content", "use"),
     [
         ("word\ttext\nbank\ta bank\n", read_usages),
-        ("word\tforms\nbank\tbanks\n", read_word_list),
-        ("bank\ncell\n", read_word_list),
+        ("word\tforms\nbank\tbanks\n", read_targets),
+        ("bank\ncell\n", read_targets),
         ("bank\t3\n", lambda path: probekit.build("lexicon", f"counts:{path}").component.source("en")),
     ],
 )

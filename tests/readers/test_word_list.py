@@ -1,12 +1,13 @@
 import pytest
 
 from probekit import ProbekitError
-from probekit.readers.word_lists import read_word_list
+from probekit.language.targets import distinct
+from probekit.readers.word_lists import read_targets
 
 
 def read(tmp_path, content):
     (tmp_path / "words.txt").write_bytes(content.encode())
-    return read_word_list(tmp_path / "words.txt")
+    return {target.word: target.forms for target in distinct(read_targets(tmp_path / "words.txt"), "en")}
 
 
 @pytest.mark.parametrize(

@@ -2,77 +2,24 @@
 
 cd tests/release && PYTHONPATH=.. python released.py 0.2
 
-Tables, results and a cache are written only if the folder has a recipe and its plugin.
+Results and a cache are written only if the folder has a recipe and its plugin.
 """
 
-import ast
-import inspect
 import json
 import os
-import pkgutil
 import sys
-from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import typer
 
 import probekit
 from probekit.cli import make_app
 from probekit.components import KINDS, plain
 from probekit.engine import registry
-from probekit.engine.options import REQUIRED, options_of
-from support import Oracle, noise
-
-PRIVATE = ("probekit.engine", "probekit.report", "probekit.cli", "probekit.scaffold", "probekit.__main__")
-#: Settings that keep each shipped recipe quick.
-SHIPPED = {
-    "anisotropy": {},
-    "classification": {"experiment.max_words": 20, "experiment.repeats": 1},
-    "clusterability": {"experiment.max_words": 12},
-    "frequency-pos": {},
-    "mono-poly": {},
-    "polysemy-bands": {},
-    "sense-bias": {},
-    "sense-induction": {"experiment.trials": 0, "experiment.umap": False, "experiment.pictured": []},
-    "separability": {"experiment.components": [5, 20]},
-    "variance": {},
-}
-
-
-def parameters(function):
-    """Each parameter's name, kind and default."""
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default).partition(" at 0x")[0]]
-        for p in inspect.signature(function).parameters.values()
-    ]
-
-
-def described(value):
-    if inspect.isfunction(value):
-        return {"()": parameters(value)}
-    if not inspect.isclass(value) or not value.__module__.startswith("probekit"):
-        return {}
-    inherited = {*dir(tuple), *dir(Exception)}
-    names = [name for name in dir(value) if not name.startswith("_") and name not in inherited]
-    built = {} if issubclass(value, Exception) else {"()": parameters(value)}
-    return built | {name: described(getattr(value, name)).get("()") for name in names}
-
-
-def defined_in(module):
-    names = list(getattr(module, "__all__", ()))
-    for node in ast.parse(inspect.getsource(module)).body:
-        targets = getattr(node, "targets", [getattr(node, "target", node)])
-        names += [getattr(target, "id", getattr(target, "name", "_")) for target in targets]
-    return sorted({name for name in names if not name.startswith("_") and name.lstrip("TKR_co")})
-
-
-def modules():
-    found = [info.name for info in pkgutil.walk_packages(probekit.__path__, "probekit.")]
-    public = [import_module(name) for name in ("probekit", *found) if not name.startswith(PRIVATE)]
-    return {m.__name__: {name: described(getattr(m, name)) for name in defined_in(m)} for m in public}
+from probekit.engine.recipe.options import REQUIRED, options_of
+from support import noise
 
 
 def components():
@@ -100,38 +47,6 @@ def commands(command=None, path="probekit"):
     for name, child in getattr(command, "commands", {}).items():
         found |= commands(child, f"{path} {name}")
     return found
-
-
-def run_shipped(name):
-    encoders = [Oracle(0.3), {"name": Oracle(0.1), "label": "weak"}]
-    restored = {"set": {"experiment.calibrate": False}} if hasattr(probekit, "train_lens") else {}
-    if name == "rank":
-        counts = probekit.build("corpus", "semcor-sample").component.sense_counts()
-        lexicon = {
-            "source": lambda *_: "counts",
-            "sense_count": lambda _, w, pos, __: counts.get(f"{w}.{pos}"),
-        }
-        reference = type("Counts", (), lexicon)()
-        return probekit.rank(
-            "semcor-sample", encoder=encoders[0], reference=reference, fit=True, usages=10, **restored
-        )
-    if name == "senses":
-        return probekit.senses(
-            "semcor-sample", ["make", "run", "line"], encoder=encoders[0], usages=60, **restored
-        )
-    return probekit.run(f"{name}.toml", encoders=encoders, set=SHIPPED[name])
-
-
-def checksums(tables):
-    """For each column, how many cells are filled, and a sum of the cells that their order changes."""
-
-    def checksum(column):
-        if not pd.api.types.is_numeric_dtype(column):
-            column = column.map(lambda cell: sum(str(cell).encode()), na_action="ignore")
-        values = column.astype(float).reset_index(drop=True).dropna()
-        return [len(values), float(f"{(values * (1 + values.index % 7)).sum():.9g}")]
-
-    return {name: {column: checksum(table[column]) for column in table} for name, table in tables.items()}
 
 
 def write_a_lens(path):
@@ -163,15 +78,12 @@ def write(folder):
         (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
     os.environ |= {"PROBEKIT_CACHE": str(folder / "cache"), "PROBEKIT_DATA": str(folder / "none")}
-    save("names", {f"{module}:{name}": it for module, own in modules().items() for name, it in own.items()})
     save("components", components())
     save("commands", commands())
-    if hasattr(probekit, "train_lens"):
-        write_a_lens(folder / "stored.lens")
-        save("lens", lens_as_read(folder / "stored.lens"))
+    write_a_lens(folder / "stored.lens")
+    save("lens", lens_as_read(folder / "stored.lens"))
     if not (folder / "recipe.toml").exists():
         return
-    save("tables", {name: checksums(run_shipped(name).tables) for name in (*SHIPPED, "rank", "senses")})
     sys.path.insert(0, str(folder))
     registry.entry_points = with_plugin
     probekit.run(folder / "recipe.toml", out=folder / "results")

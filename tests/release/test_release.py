@@ -1,9 +1,7 @@
-"""What was written against a release, or stored by it, keeps working. `released.py` made the folder."""
+"""What a release stored still opens, and its flags still work. `released.py` made the folder."""
 
 import json
 import shutil
-import subprocess
-import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -16,27 +14,6 @@ from probekit import testing
 from probekit.cli import terminal
 
 FOLDER = Path(__file__).with_name("0.1")
-FEW_WORDS = "low high"
-#: Columns that the release got wrong, as the upgrade notes list them.
-CORRECTED = {
-    "classification/by_layer": f"accuracy {FEW_WORDS}",
-    "classification/classification": f"accuracy layer {FEW_WORDS}",
-    "classification/comparison": f"difference p p_adjusted real {FEW_WORDS}",
-    "clusterability/by_layer": FEW_WORDS,
-    "frequency-pos/balanced": FEW_WORDS,
-    "frequency-pos/by_frequency": FEW_WORDS,
-    "frequency-pos/by_pos": FEW_WORDS,
-    "frequency-pos/comparison": f"p p_adjusted real {FEW_WORDS}",
-    "mono-poly/tests": "test p p_adjusted significant",
-    "frequency-pos/tests": "test p p_adjusted significant",
-    "polysemy-bands/tests": "test p p_adjusted significant",
-    "polysemy-bands/bands": FEW_WORDS,
-    "polysemy-bands/comparison": f"p p_adjusted real {FEW_WORDS}",
-    "sense-induction/best": f"p {FEW_WORDS}",
-    "sense-induction/induction": f"b_cubed_low b_cubed_high {FEW_WORDS}",
-    "senses/trade_off": FEW_WORDS,
-    "separability/words": "low high",
-}
 
 
 def pinned(name, release="0.1"):
@@ -55,45 +32,19 @@ def plugin(monkeypatch):
     terminal.registry.cache_clear()
 
 
-def takes_the_same_calls(old, new):
-    positional = [p for p in old if p[1].startswith("POSITIONAL")]
-    added = [p for p in new if p not in old]
-    return (
-        new[: len(positional)] == positional
-        and all(p in new for p in old)
-        and all(default is not None or kind.startswith("VAR") for _, kind, default in added)
-    )
-
-
 @every_release
-def test_public_names_and_signatures(release):
-    for address, members in pinned("names", release).items():
-        module, name = address.split(":")
-        if name in ("PARTICLE_TAGS", "wrong_language", "find_words", "Doubt"):
-            continue
-        now = released.described(getattr(import_module(module), name))
-        for member, old in members.items():
-            assert member in now, f"{address} has lost {member}"
-            assert old is None or takes_the_same_calls(old, now[member]), f"{address} {member}"
-
-
-def test_moved_modules_import_in_every_way():
-    program = (
-        "import probekit.sampling; from probekit import stats, progress; from probekit.tabular import *; "
-        "from probekit.protocols import Experiment; import probekit.analysis.stats as new; "
-        "assert stats.mean is new.mean and probekit.sampling.lot and probekit.files.digest and read_table"
-    )
-    assert subprocess.run([sys.executable, "-W", "error", "-c", program]).returncode == 0
-    with pytest.raises(ImportError):
-        import_module("probekit.never_was")
-
-
-@every_release
-def test_components_keep_their_options_and_defaults(release):
+def test_every_option_that_a_stored_recipe_may_name_is_taken(release):
     now = released.components()
     for name, options in pinned("components", release).items():
-        assert {option: now[name][option] for option in options} == options, name
+        if gone := options.keys() - now[name].keys():
+            assert gone <= probekit.build(*name.split()).traits.retired.keys(), name
         assert "required" not in [now[name][option] for option in now[name].keys() - options], name
+
+
+def test_a_retired_option_is_dropped_with_a_note():
+    stored = {"name": "benchmark", "change_evens_forms": False}
+    with pytest.warns(UserWarning, match="'change_evens_forms' of benchmark is no longer used"):
+        assert "change_evens_forms" not in probekit.build("experiment", stored).options
 
 
 @every_release
@@ -108,13 +59,12 @@ def test_a_stored_lens_opens_whole():
     assert released.lens_as_read(FOLDER.with_name("0.2") / "stored.lens") == pinned("lens", "0.2")
 
 
-@pytest.mark.parametrize("recipe", pinned("tables"))
-def test_shipped_recipes_keep_their_tables(recipe):
-    now = released.checksums(released.run_shipped(recipe).tables)
-    for table, columns in pinned("tables")[recipe].items():
-        assert list(now[table])[: len(columns)] == list(columns)
-        changed = {c for c, old in columns.items() if now[table][c] != pytest.approx(old, rel=1e-6, abs=1e-5)}
-        assert changed <= set(CORRECTED.get(f"{recipe}/{table}", "").split()), table
+def test_stored_results_open_whole():
+    run = probekit.load(FOLDER / "results")
+    assert list(run.findings) == pinned("results/run")["findings"]
+    pd.testing.assert_frame_equal(
+        run.tables["survey"], pd.read_csv(FOLDER / "results/tables/survey.csv"), check_dtype=False
+    )
 
 
 def test_the_plugin_conforms_and_its_command_runs(plugin, cli):

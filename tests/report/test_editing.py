@@ -91,7 +91,7 @@ def test_users_text_stays_text_from_the_page_to_the_tags(page, report, tmp_path)
     assert page.locator("img").count() == 0 and TYPED in page.locator(".cluster h3").first.inner_text()
     path = downloaded(page, tmp_path)
     assert not pd.read_csv(path, dtype=str).stack().dropna().str.match("[=+@-]").any()
-    usages = [usage for own in read_inventory(path, "utf-8", "en", []).words.values() for usage in own]
+    usages = [usage for own in read_inventory(path, "utf-8", "en").words.values() for usage in own]
     assert sorted(usage.text for usage in usages) == sorted("- " + USAGES.text)
     assert {usage.form for usage in usages} == {"bank", "kettle"} and usages[0].meta[
         "note"

@@ -44,7 +44,7 @@ def _from_the_hub(name: str, download: bool) -> Path | None:
 
     for is_local in (True, False) if download else (True,):
         # The hub's client raises its HTTP library's errors as well as its own.
-        with suppress(Exception), progress.task(f"Getting {name}", None):
+        with suppress(Exception), progress.download(name):
             folder = Path(
                 snapshot_download(f"spacy/{name}", ignore_patterns=_NOT_NEEDED, local_files_only=is_local)
             )

@@ -106,7 +106,7 @@ def _other_case(word: Any, language: str) -> tuple[str, ...]:
     if language not in CAPITALISES_NOUNS or word.i or word.pos_ not in ("NOUN", "PROPN", "VERB"):
         return ()
     readings, is_noun = lemmas_of(word.text, language, True)[0], word.pos_ != "VERB"
-    return tuple(own for own in readings if own[:1].isupper() != is_noun) if readings[1:] else ()
+    return tuple(reading for reading in readings if reading[:1].isupper() != is_noun) if readings[1:] else ()
 
 
 def _lemmas(word: Any, language: str) -> tuple[str, ...]:
@@ -119,12 +119,12 @@ def _lemmas(word: Any, language: str) -> tuple[str, ...]:
     likely, unlikely = lemmas_of(word.text, language, word.is_sent_start)
     if language in CAPITALISES_NOUNS:
         is_noun = word.pos_ in ("NOUN", "PROPN")
-        likely = tuple(own for own in likely if own[:1].isupper() == is_noun) or likely
-    listed = {fold(own, language): own for own in (*likely, *unlikely)}
+        likely = tuple(lemma for lemma in likely if lemma[:1].isupper() == is_noun) or likely
+    listed = {fold(lemma, language): lemma for lemma in (*likely, *unlikely)}
     if language == "en" and word.tag_ == "NNS" and word.lower_.endswith("ves"):
-        lemma = next((own for own in likely + unlikely if own.endswith(("f", "fe"))), lemma)
-    if own := listed.get(fold(lemma, language)):
-        return (own,)
+        lemma = next((lemma for lemma in likely + unlikely if lemma.endswith(("f", "fe"))), lemma)
+    if spelling := listed.get(fold(lemma, language)):
+        return (spelling,)
     is_invented = not is_known(lemma, language) or fold(lemma) == fold(word.text)
     return (lemma, likely[0]) if is_invented and is_known(word.text, language) else (lemma or likely[0],)
 

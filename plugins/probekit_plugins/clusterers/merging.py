@@ -22,7 +22,7 @@ class Merging:
     """
 
     threshold: float = option(
-        0.35, "Clusters less alike than this stay apart. Higher finds more.", ge=-1, le=1
+        0.35, "Clusters less alike than this stay apart, so higher finds more senses.", ge=-1, le=1
     )
     min_size: int = option(3, "Smaller clusters always merge.", ge=1)
     max_k: int = option(10, "The most clusters to start from.", ge=2)
@@ -42,7 +42,10 @@ class Merging:
             raise Undefined(f"there are fewer than {self.min_usages} usages")
         unit = points.unit_vectors
         start = _settle(unit, self._fine_cut(Points(unit), seed))
-        return [Clustering(_settle(unit, self._merged(unit, start, own)), "cosine") for own in thresholds]
+        return [
+            Clustering(_settle(unit, self._merged(unit, start, threshold)), "cosine")
+            for threshold in thresholds
+        ]
 
     def _fine_cut(self, unit: Points, seed: int) -> Array:
         if (distinct := unit.distinct()) < 2:

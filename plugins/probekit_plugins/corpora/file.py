@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
+from probekit.notes import Notes
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.tables import read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
@@ -26,38 +27,32 @@ class UsagesFile:
 
     def __post_init__(self) -> None:
         self.language = self.language and language_code(self.language)
-        self._notes: list[str] = []
+        self._notes = Notes()
 
     def usages(self) -> list[Usage]:
         return self._usages
 
     def streamed(self) -> Iterator[Usage]:
         """With each word spelled as it is in the file."""
-        where, notes = Where(self.where), list[str]()
-        yield from filter(where.keeps, self._read(notes))
-        self._notes = [*notes, *where.outcome()]
+        return self._notes.during(self._read())
 
     def provenance(self) -> Provenance:
-        return Provenance(self._notes, self.path, formats={"usages": list(short_names(self.path).values())})
+        files = [path for path in self.path if isinstance(path, Path)]
+        return Provenance(self._notes, files, formats={"usages": list(short_names(self.path).values())})
 
-    def _read(self, notes: list[str]) -> Iterator[Usage]:
+    def _read(self) -> Iterator[Usage]:
         paths = {name: path for path, name in short_names(self.path).items()}
-        tables = (
-            read_table(path, REQUIRED_COLUMNS, self.encoding, notes, name) for name, path in paths.items()
-        )
-        usages = (
-            without_guards(usage)
-            if is_from_our_table(usage, paths[usage.source.rpartition(", ")[0]])
-            else usage
-            for usage in usages_from_rows(chain.from_iterable(tables), self.language, notes)
-        )
-        if not (first := next(usages, None)):
+        tables = (read_table(path, REQUIRED_COLUMNS, self.encoding, name) for name, path in paths.items())
+        where, usage = Where(self.where), None
+        for usage in usages_from_rows(chain.from_iterable(tables), self.language):
+            path = paths.get(usage.source.rpartition(", row ")[0])
+            if where.keeps(usage):
+                yield without_guards(usage) if path and is_from_our_table(usage, path) else usage
+        if usage is None:
             raise ProbekitError(f"There are no usages in {self.path[0]}.")
-        return chain([first], usages)
+        where.conclude()
 
     @cached_property
     def _usages(self) -> list[Usage]:
-        notes = self._notes = []
-        return under_one_spelling(
-            Where(self.where).among(list(self._read(notes)), notes), self.language, notes
-        )
+        with self._notes.collecting():
+            return under_one_spelling(list(self._read()), self.language)

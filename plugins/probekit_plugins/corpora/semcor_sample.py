@@ -28,7 +28,9 @@ class SemCorSample:
         if not self.few:
             return self._all()
         words = by_word(self._all(), _FEW, 0)
-        several = [word for word, own in words.items() if len(own) == _FEW and len(sense_sizes(own)) > 1]
+        several = [
+            word for word, usages in words.items() if len(usages) == _FEW and len(sense_sizes(usages)) > 1
+        ]
         return (usage for word in choose(several, _FEW) for usage in words[word])
 
     def _all(self) -> Iterator[Usage]:

@@ -13,7 +13,8 @@ from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable
 from probekit.gold import Change, Published
 from probekit.present.wording import count_of, listed
 from probekit.readers.offsets import doubts_about_offsets, selects
-from probekit.readers.tables import Row, bounded_lines, records
+from probekit.readers.rows import Row, records
+from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
 from probekit.system.folders import data_folder
 from probekit.tokens import language_code

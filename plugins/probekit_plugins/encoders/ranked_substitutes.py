@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from probekit import Encoded, Named, Provenance, Runtime, Usage, option
-from probekit.protocols import Encoder, Paraphrases, prepare
+from probekit.protocols import Encoder, Paraphrases
 from probekit.system.files import digest, file_digest
 from probekit_plugins.encoders.substitute_vectors import from_weights
 
@@ -24,8 +24,8 @@ class RankedSubstitutes:
         return self.encoder.traits.languages
 
     def prepare(self, download: bool) -> None:
-        prepare(self.candidates.component, download)
-        prepare(self.encoder.component, download)
+        self.candidates.traits.prepare(download)
+        self.encoder.traits.prepare(download)
 
     def layers(self) -> Sequence[int]:
         return [1]

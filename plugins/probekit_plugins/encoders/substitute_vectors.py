@@ -9,6 +9,8 @@ from probekit import Encoded
 
 def from_weights(weights: Sequence[Mapping[str, float]], why_empty: str) -> Encoded:
     """A usage with no substitutes is declined."""
-    substitutes = sorted({substitute for own in weights for substitute in own})
-    vectors = np.array([[[own.get(substitute, 0.0) for substitute in substitutes]] for own in weights])
-    return Encoded(vectors, {index: why_empty for index, own in enumerate(weights) if not own})
+    substitutes = sorted({substitute for of_usage in weights for substitute in of_usage})
+    vectors = np.array(
+        [[[of_usage.get(substitute, 0.0) for substitute in substitutes]] for of_usage in weights]
+    )
+    return Encoded(vectors, {index: why_empty for index, of_usage in enumerate(weights) if not of_usage})

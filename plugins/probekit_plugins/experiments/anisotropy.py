@@ -40,9 +40,9 @@ class Anisotropy(MeasuredPools):
         summary = at_typical_layer(table)
         findings = [
             f"On {corpus}, with {encoder} at layer {layer}, unrelated words have a similarity of "
-            f"{described(own.iloc[0], 'value')}. The gap from that up to usages of one word is "
-            f"{described(own.iloc[2], 'value')}."
-            for (corpus, encoder, layer), own in summary.groupby(frames.KEYS, sort=False)
+            f"{described(rows.iloc[0], 'value')}. The gap from that up to usages of one word is "
+            f"{described(rows.iloc[2], 'value')}."
+            for (corpus, encoder, layer), rows in summary.groupby(frames.KEYS, sort=False)
         ] + caveats.of_gaps(words)
         plots = [
             panel
@@ -58,8 +58,8 @@ class Anisotropy(MeasuredPools):
 
 def _means_and_gap(words: pd.DataFrame, seed: int) -> pd.DataFrame:
     rows = []
-    for key, own in frames.grouped(words, frames.KEYS):
-        same, random = (own.value[own.group == group] for group in ("selfsim", "randsim"))
+    for key, group_rows in frames.grouped(words, frames.KEYS):
+        same, random = (group_rows.value[group_rows.group == group] for group in ("selfsim", "randsim"))
         estimates = stats.mean(random, seed), stats.mean(same, seed), stats.difference(same, random, seed)
         for measure, estimate in zip(("randsim", "selfsim", "difference"), estimates, strict=True):
             rows.append(key | {"measure": measure} | frames.estimated("value", estimate))

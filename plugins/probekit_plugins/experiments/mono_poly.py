@@ -71,7 +71,10 @@ def _commonest_shares(studies: Sequence[Study[Pools]]) -> pd.DataFrame:
     rows = []
     for study in studies:
         for pool, words in study.details.by_pool.items():
-            shares = [max(sense_sizes(own).values(), default=len(own)) / len(own) for own in words.values()]
+            shares = [
+                max(sense_sizes(usages).values(), default=len(usages)) / len(usages)
+                for usages in words.values()
+            ]
             estimate = frames.estimated("commonest_sense_share", stats.mean(shares, study.seed).within(0, 1))
             rows.append({"corpus": study.corpus.label, "pool": pool} | estimate)
     return frames.tidy(rows)

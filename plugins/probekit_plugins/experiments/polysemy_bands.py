@@ -46,8 +46,8 @@ class PolysemyBands(MeasuredPools):
         natural, controlled = means[means.pool == "poly-rand"], means[means.pool != "poly-rand"]
         findings = []
         for key, rows in frames.grouped(natural, ["corpus", "encoder"]):
-            own = frames.matching(tests, **key)
-            steps = ". Next, ".join(where_significant(own, *step) for step in significance.BAND_STEPS)
+            key_tests = frames.matching(tests, **key)
+            steps = ". Next, ".join(where_significant(key_tests, *step) for step in significance.BAND_STEPS)
             findings.append(
                 f"This compares {self.measure} by number of senses. On {key['corpus']}, with "
                 f"{key['encoder']}, the order {where_ordered(rows, 'selfsim', 'band', BANDS)}. Step by step, "

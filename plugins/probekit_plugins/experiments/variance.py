@@ -40,7 +40,7 @@ class VarianceBySenses:
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         measures.check_stands_alone(self.metric)
         available = sample_words(corpus.component, self.max_usages, seed)
-        examples = [own[0] for own in available.values() if len(own) >= self.min_usages]
+        examples = [usages[0] for usages in available.values() if len(usages) >= self.min_usages]
         counts = sense_counts(corpus, examples, self.sense_counts, self.fallback_counts)
         words = {word: available[word] for word in choose(sorted(counts.values), self.max_words, seed)}
         if len(words) < 3:
@@ -58,19 +58,19 @@ class VarianceBySenses:
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         words = pd.concat(map(self._measure, studies), ignore_index=True)
         rows, plots = [], []
-        for key, own in frames.grouped(words, [*frames.KEYS, "sample"]):
-            rho = spearman(own.variance, own.senses, studies[0].seed)
+        for key, group_rows in frames.grouped(words, [*frames.KEYS, "sample"]):
+            rho = spearman(group_rows.variance, group_rows.senses, studies[0].seed)
             rows.append(key | frames.estimated("rho", rho) | {"p": rho.p})
             if key["sample"] == "all":
                 title = f"{key['corpus']} · {key['encoder']} · layer {key['layer']}"
-                dots = Series("", own.senses, own.variance, style="points")
+                dots = Series("", group_rows.senses, group_rows.variance, style="points")
                 plots.append(Panel(title, "Senses in the dictionary", self.metric.label, [dots], log_x=True))
         correlations = frames.tidy(rows)
         findings = [
             f"On {corpus}, with {encoder} at layer {layer}, the correlation of a word's {self.metric.label} "
-            f"with its number of senses is {described(own.iloc[0], 'rho')} over {own.words.max()} words. "
-            f"With at most {self.min_usages} usages of every word, it is {described(own.iloc[1], 'rho')}."
-            for (corpus, encoder, layer), own in correlations.groupby(frames.KEYS, sort=False)
+            f"with its number of senses is {described(rows.iloc[0], 'rho')} over {rows.words.max()} words. "
+            f"With at most {self.min_usages} usages of every word, it is {described(rows.iloc[1], 'rho')}."
+            for (corpus, encoder, layer), rows in correlations.groupby(frames.KEYS, sort=False)
         ] + caveats.of_gaps(words)
         figure = Figure("variance", "Each dot is a word (the paper's Figure 4).", plots)
         sections = [Section("Variance by senses", [figure, Table(_METHOD, correlations)])]

@@ -40,7 +40,7 @@ def _spellings(lemma: str) -> set[str]:
     lemma = lemma.strip().removeprefix("!")
     whole, bare = _MARKUP.sub("", lemma), _OPTIONAL.sub("", lemma)
     # `GAP!` stands where a language has no word.
-    return {_plain(" ".join(own.split())) for own in (lemma, whole, bare) if lemma != "GAP!"} - {""}
+    return {_plain(" ".join(spelling.split())) for spelling in (lemma, whole, bare) if lemma != "GAP!"} - {""}
 
 
 class WordNet:

@@ -26,8 +26,8 @@ class Senses:
         for key, offset, *_ in sorted(
             map(str.split, self._index.get(lemma, ())), key=lambda row: int(row[2])
         ):
-            if pos in (None, own := SENSE_TYPES[key.partition("%")[2][0]]):
-                by_pos[own].append(self._definition(key, own, offset))
+            if pos in (None, key_pos := SENSE_TYPES[key.partition("%")[2][0]]):
+                by_pos[key_pos].append(self._definition(key, key_pos, offset))
         return list(by_pos.values())
 
     def _definition(self, key: str, pos: str, offset: str) -> Definition:

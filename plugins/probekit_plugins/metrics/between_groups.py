@@ -25,8 +25,8 @@ class _BetweenGroups(ABC):
         if not clustering or clustering.k < 2:
             raise Undefined("there are fewer than two groups")
         kept = clustering.labels != NOISE
-        own = np.unique(clustering.labels[kept])[:, None] == clustering.labels
-        if np.isnan(value := self.of_splits(points)(own, kept & ~own).mean()):
+        membership = np.unique(clustering.labels[kept])[:, None] == clustering.labels
+        if np.isnan(value := self.of_splits(points)(membership, kept & ~membership).mean()):
             raise Undefined("a group has only one usage")
         return float(value)
 
@@ -72,8 +72,8 @@ class NeighbourDistance(_BetweenGroups):
         distances = points.distances("cosine")
         nearest = np.argsort(distances, axis=1)[:, :_NEIGHBOURS]
 
-        def one_way(own: Array, other: Array) -> float:
-            rows = np.flatnonzero(own)
+        def one_way(weights: Array, other: Array) -> float:
+            rows = np.flatnonzero(weights)
             is_other = other[nearest[rows]]
             found = distances[rows, nearest[rows, is_other.argmax(axis=1)]]
             if (further := ~is_other.any(axis=1)).any():

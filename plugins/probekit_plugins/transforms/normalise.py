@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from probekit.protocols import Array
+from probekit.points import Array, unit
 
 
 class Normalise:
     fit_on = "nothing"
 
     def fit(self, vectors: Array) -> Callable[[Array], Array]:
-        return lambda given: given / np.maximum(np.linalg.norm(given, axis=2, keepdims=True), 1e-30)
+        return unit

@@ -8,7 +8,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 import probekit
 import tiny_models
 from probekit import ProbekitError, Runtime
-from probekit.engine import encoder_calls
+from probekit.engine.workers import encoder_calls
 from probekit_plugins.encoders.context2vec import network as context2vec
 from probekit_plugins.encoders.elmo import network as elmo
 from probekit_plugins.encoders.huggingface import loading, session

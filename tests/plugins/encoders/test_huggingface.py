@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import probekit
 import tiny_models
 from probekit import ProbekitError, Runtime, Usage
-from probekit.engine.composing import composed
+from probekit.engine.encoding.composing import composed
 from probekit_plugins.encoders.huggingface import inputs
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass
 from probekit_plugins.encoders.huggingface.packed_pass import PackedPass
@@ -35,12 +35,12 @@ def encoder(model, **options):
     "model",
     [
         "google-bert/bert-base-uncased",
-        "FacebookAI/roberta-base",
-        "FacebookAI/xlm-roberta-base",
+        pytest.param("FacebookAI/roberta-base", marks=pytest.mark.paper),
+        pytest.param("FacebookAI/xlm-roberta-base", marks=pytest.mark.paper),
         "openai-community/gpt2",
-        "answerdotai/ModernBERT-base",
+        pytest.param("answerdotai/ModernBERT-base", marks=pytest.mark.paper),
         "HuggingFaceTB/SmolLM2-135M",
-        "google-t5/t5-small",
+        pytest.param("google-t5/t5-small", marks=pytest.mark.paper),
     ],
 )
 def test_real_models_match_a_plain_loop(downloaded, model):

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import cdist, cosine
+from scipy.spatial.distance import cdist, cosine, pdist
 from scipy.stats import spearmanr
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, f1_score, roc_auc_score
+from sklearn.preprocessing import normalize
 
 import probekit
 from probekit import ProbekitError
@@ -105,7 +106,9 @@ def test_induction_and_change_match_a_plain_loop():
             adjusted_rand_score([u.sense for u in own], AgglomerativeClustering().fit_predict(points))
         )
         early = np.array([usage.meta["period"] == "0" for usage in own])
-        distances.append(cdist(points[early], points[~early], "cosine").mean())
+        within = [1 - pdist(points[side], "cosine").mean() for side in (early, ~early)]
+        across = 1 - cdist(points[early], points[~early], "cosine").mean()
+        distances.append(1 - across / np.sqrt(np.prod(within)))
     assert row(run, measure="ari", space="raw", layer=1)["score"] == pytest.approx(np.mean(aris))
     expected = spearmanr(distances, list(corpus.change().degrees.values()))[0]
     assert row(run, task="change", space="raw", layer=1)["score"] == pytest.approx(expected)
@@ -122,7 +125,8 @@ def test_disambiguation_by_the_nearest_mean_beside_the_first_sense():
     def nearest(usage):
         senses = sorted({own.sense for own in examples if own.word == usage.word})
         means = {
-            s: layer(encoder, (own for own in examples if own.sense == s), 2).mean(axis=0) for s in senses
+            s: normalize(layer(encoder, (own for own in examples if own.sense == s), 2)).mean(axis=0)
+            for s in senses
         }
         return min(
             means, key=lambda s: cosine(means[s], layer(encoder, [usage], 2)[0]), default=first[usage.word]

@@ -112,7 +112,7 @@ def test_groups(dates, options, expected):
         (["02/03/1999", "04/01/1999", "2001"], {}, "ambiguous"),
         (["02/03/1999", "13/01/1999", "01/13/1999"], {"cut": "month"}, "It has both"),
         (["1999", "2001"], {"cut": "1999-06-01"}, "'1999' under 'date' lies partly"),
-        (["1999", "01/02/03"], {"cut": 2000}, "row 25: '01/02/03' under 'date' is no date"),
+        (["1999", "01/02/03"], {"cut": 2000}, "row 24: '01/02/03' under 'date' is no date"),
         (["1950", "1960"], {"cut": 2000}, "Every usage is in one group, 'before 2000'"),
         (["1950", "1960"], {"cut": "01/02/1955"}, "--cut 01/02/1955 is ambiguous"),
         (["1950", "95", "1990"], {"cut": 1980}, "'95' under 'date' is ambiguous as a year"),
@@ -186,7 +186,7 @@ def test_senses_may_come_from_an_inventory():
     run = change(
         dated(1950, 2000, words=["kettle"]), by="date", senses=pd.DataFrame(bank_inventory()), language="en"
     )
-    assert run.tables["change"].gained[0] == "money" and "lacks kettle" in " ".join(run.findings)
+    assert run.tables["change"].gained[0] == "money" and "lacks kettle" in " ".join(run.notes)
 
 
 def test_the_benchmark_scores_as_the_command_does_and_confounds_match_scipy():

@@ -274,6 +274,15 @@ def test_the_shipped_lenses_are_small_and_saw_no_test_lemma(shared):
         assert path.stat().st_size < 1e6 and not read_lens(path).lemmas & tested
 
 
-@pytest.mark.parametrize("name", ["bert", "xlm-r"])
+@pytest.mark.parametrize("name", ["bert", pytest.param("xlm-r", marks=pytest.mark.paper)])
 def test_a_real_model_finds_its_own(downloaded, name):
     assert lens_for(probekit.build("encoder", downloaded(name)), None).encoder == name
+
+
+def test_the_benchmark_scores_what_senses_gives():
+    probekit.train_lens(Muddled(), "my.lens", labelled())
+    usages = labelled(15, "new")
+    words = probekit.senses(usages, encoder=Muddled(), lens="my.lens").tables["words"]
+    spaces = {"experiment.spaces": {"mine": ["lens:my.lens"]}}
+    scores = probekit.benchmark(Muddled(), Given(usages), set=spaces).tables["benchmark"]
+    assert list(scores[scores.measure == "ari"].score) == pytest.approx([words.ari.mean()])

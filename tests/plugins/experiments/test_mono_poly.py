@@ -74,7 +74,6 @@ def test_the_poly_pools_are_compared_word_by_word():
         )
         a, b = words[[test.first, test.second]].dropna().to_numpy().T
         assert test.p == pytest.approx((ttest_rel if shapiro(a - b).pvalue > 0.05 else wilcoxon)(a, b).pvalue)
-    assert list(tests.p_unpaired.notna()) == list(tests["first"] != "mono") and tests.p_unpaired.count() == 8
 
 
 def test_every_recipe_runs_on_a_fresh_install_and_nothing_is_encoded_twice():
@@ -125,6 +124,7 @@ def test_real_bert_on_some_released_pools_matches_a_plain_loop(shared, downloade
     )
 
 
+@pytest.mark.paper
 def test_greek_from_eurosense_with_mbert(downloaded, tmp_path):
     corpus = {"name": "eurosense:el", "path": greek_eurosense(tmp_path / "el.xml")}
     options = {

@@ -7,7 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import probekit
 from probekit import ProbekitError
-from probekit_plugins.experiments.rank import predictor, score
+from probekit.meaning import polysemy
+from probekit_plugins.experiments.rank import predictor
 from samples import MONEY, RIVER, running_text
 from support import Bag, Oracle, marked, noise, two_sense_word
 
@@ -24,16 +25,17 @@ def test_the_score_follows_its_definition():
     vectors = 1 + noise(0, 9, 13, 20)
     spread = [pdist(vectors[:, layer], "sqeuclidean").mean() / 2 / 20 for layer in (2, 3, 4, 5)]
     core = [pdist(vectors[:, layer], np.dot).mean() / 20 for layer in (8, 9, 10)]
-    assert score.polysemy(vectors, DEPTHS)[0] == pytest.approx(np.log(spread).mean() - np.log(core).mean())
-    without_first = score.spread_and_core(vectors[1:])
-    for ours, expected in zip(score.spread_and_core(vectors), without_first, strict=True):
+    assert polysemy.polysemy(vectors, DEPTHS)[0] == pytest.approx(np.log(spread).mean() - np.log(core).mean())
+    without_first = polysemy.spread_and_core(vectors[1:])
+    for ours, expected in zip(polysemy.spread_and_core(vectors), without_first, strict=True):
         np.testing.assert_allclose(ours[:, 1], expected[:, 0])
 
 
 @pytest.mark.parametrize("usages", [4, 10, 40])
 def test_the_interval_covers_the_true_score(usages):
     draws = [
-        score.polysemy(1 + np.repeat(noise(seed, usages, 1, 30), 13, axis=1), DEPTHS) for seed in range(1000)
+        polysemy.polysemy(1 + np.repeat(noise(seed, usages, 1, 30), 13, axis=1), DEPTHS)
+        for seed in range(1000)
     ]
     assert 0.93 <= np.mean([low < 0 < high for _, low, high in draws]) <= 0.98
 
@@ -127,6 +129,6 @@ def test_senses_names_one_least_number_of_usages():
     assert "fewer than 6" in probekit.senses(usages, encoder=Bag(), usages=2).findings[0]
 
 
-def test_a_planned_background_is_encoded_once():
-    run = probekit.senses(two_sense_word(), encoder=Oracle(), set={"experiment.calibrate": False})
-    assert len(run.record["encodings"]) == 1
+def test_the_background_is_encoded_once():
+    probekit.senses(two_sense_word(), encoder=(encoder := Oracle()), set={"experiment.calibrate": False})
+    assert len(encoder.seen) == len(set(encoder.seen)) > 12

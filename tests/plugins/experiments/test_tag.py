@@ -85,8 +85,8 @@ def test_words_are_matched_across_parts_of_speech_and_others_are_counted():
         NEW.gold.map({"river": "bank.v: river", "money": "bank_nn: money"})
     )
     assert list(run.tables["tags"].nearest_sense[45:]) == ["money"] * 2
-    assert "Left out 3 usages of words that the inventory lacks: bank.a." in run.findings
-    with pytest.raises(ProbekitError, match="The inventory lacks kettle"):
+    assert "Left out 3 usages of words that the inventory lacks: bank.a." in run.notes
+    with pytest.raises(ProbekitError, match="the inventory lacks: kettle"):
         tag(pd.DataFrame(bank_usages(KITCHEN, 3, word="kettle")))
 
 
@@ -132,7 +132,7 @@ def test_an_inventory_s_faults_are_told():
     notes = " ".join(tag(senses=untidy).notes)
     assert "'River' of bank is taken as 'river'" in notes and "no sense in 1 of its rows" in notes
     assert "several senses" in " ".join(
-        tag(senses=pd.concat([INVENTORY, INVENTORY[:1].assign(sense="money")])).findings
+        tag(senses=pd.concat([INVENTORY, INVENTORY[:1].assign(sense="money")])).notes
     )
     assert tag(senses=pd.concat([INVENTORY] * 3)).tables["accuracy"].examples[0] == 10
     for senses, fault in (
@@ -196,7 +196,7 @@ def test_shares_by_the_input_s_own_source_count_spellings_as_one(by):
     )
     shares = run.tables["shares_by"].query("column == 'source'")
     assert shares.groupby("value").usages.sum().to_dict() == {"(empty)": 5, "Post": 15, "Times": 25}
-    assert "as 'Times'" in " ".join(run.findings)
+    assert "as 'Times'" in " ".join(run.notes)
 
 
 def test_rows_that_teach_nothing_are_told():
@@ -226,7 +226,9 @@ def test_a_ready_inventory_says_what_it_cannot_tag():
     with pytest.raises(ProbekitError, match="as a list"):
         inventory.tag({"a": "The bank."})
     with pytest.warns(UserWarning) as warned:
-        assert list(inventory.tag("docs.csv").text) == ["docs.csv"]
+        assert list(inventory.tag("Nothing is here.").text) == ["Nothing is here."]
+    with pytest.raises(ProbekitError, match=r"docs\.csv does not exist"):
+        inventory.tag("docs.csv")
     notes = " ".join(str(warning.message) for warning in warned)
     assert "no usage of the inventory's words" in notes and "has no lens" in notes
 

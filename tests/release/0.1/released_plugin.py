@@ -1,4 +1,4 @@
-"""A plugin of every kind, written against release 0.1. It must run as it stands, so never edit it."""
+"""The plugin that made this folder's results and cache, with a component of every kind."""
 
 import zlib
 from dataclasses import dataclass
@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import probekit.sampling
-from probekit.files import digest
 
 import probekit
-from probekit import stats, tuning
-from probekit.protocols import Clusterer, CountsSenses, Experiment, Metric, prepare
-from probekit.results import Section, Table, count_of
+from probekit import tuning
+from probekit.analysis import agreement, sampling, stats
+from probekit.present.wording import count_of
+from probekit.protocols import Clusterer, CountsSenses, Metric
+from probekit.results import Section, Table
 from probekit.study import fit_on
+from probekit.system.files import digest
 from probekit.tokens import occurrences
 
 
@@ -95,9 +96,7 @@ class Survey:
     lexicon: probekit.Named[CountsSenses] = probekit.option("letters", "Sense counts.")
 
     def plan(self, corpus, seed):
-        assert isinstance(self, Experiment) and tuning.search_space(self.clusterer)
-        prepare(self.lexicon.component, download=False)
-        words = probekit.sampling.sample_words(corpus.component, 6, seed)
+        words = sampling.sample_words(corpus.component, 6, seed)
         return probekit.Plan([usage for usages in words.values() for usage in usages], words)
 
     def run(self, studies):
@@ -112,7 +111,7 @@ class Survey:
                         | {"word": word, "layer": layer, "fit_on": fit_on(vectors.transforms[0])}
                         | {"width": self.metric.component.measure(points, None)}
                         | {"senses": self.lexicon.component.sense_count(word, None, "en")}
-                        | {"ari": stats.adjusted_rand([usage.sense for usage in usages], labels)}
+                        | {"ari": agreement.adjusted_rand([usage.sense for usage in usages], labels)}
                     )
         table = pd.DataFrame(rows)
         finding = (

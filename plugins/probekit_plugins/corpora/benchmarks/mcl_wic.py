@@ -53,6 +53,6 @@ class MclWic(PairedCorpus):
 
 def _usage(item: Any, side: int) -> Usage:
     ranges = item.get(f"ranges{side}") or f"{item[f'start{side}']}-{item[f'end{side}']}"
-    (start, end), *rest = sorted((int(a), int(b)) for a, b in (own.split("-") for own in ranges.split(",")))
+    (start, end), *rest = sorted((int(a), int(b)) for a, b in (span.split("-") for span in ranges.split(",")))
     text, name = item[f"sentence{side}"], f"{item['id']}.{side}"
     return Usage(item["lemma"], text, start, end, name, word_class(item["pos"]), rest=tuple(rest))

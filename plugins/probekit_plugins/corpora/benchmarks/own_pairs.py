@@ -9,7 +9,9 @@ from statistics import fmean
 
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair
-from probekit.readers.tables import Row, read_table
+from probekit.notes import note
+from probekit.readers.rows import Row
+from probekit.readers.tables import read_table
 from probekit.readers.usages import usages_from_rows
 from probekit.tokens import language_code
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
@@ -39,7 +41,7 @@ class OwnPairs(PairedCorpus):
 
     def read(self) -> Iterator[Pair]:
         self._files.append(self.path)
-        rows = list(read_table(self.path, ("text1", "text2"), self.encoding, self._notes))
+        rows = list(read_table(self.path, ("text1", "text2"), self.encoding))
         columns = {column for row in rows for column in row.cells}
         if len(given := columns & {"label", "rating"}) != 1:
             raise ProbekitError(
@@ -49,9 +51,9 @@ class OwnPairs(PairedCorpus):
         self.graded = "rating" in given
         used = {"word", "pos", "id", "split", *given, *(f"{name}{n}" for name in _OF_A_SIDE for n in "12")}
         if unused := sorted(columns - used):
-            self._notes.append(f"These columns are not used: {', '.join(unused)}.")
+            note(f"These columns are not used: {', '.join(unused)}.")
         sides = (_side(row, number, side) for number, row in enumerate(rows, 1) for side in "12")
-        usages: list[Usage] = list(usages_from_rows(sides, self.language, self._notes, repeats_ids=True))
+        usages: list[Usage] = list(usages_from_rows(sides, self.language, repeats_ids=True))
         pairs = []
         for row, first, second in zip(rows, usages[::2], usages[1::2], strict=True):
             if (split := row.text("split").lower()) not in _SPLITS:
@@ -68,18 +70,18 @@ class OwnPairs(PairedCorpus):
         """A file may have a row for each rater. Copies are no further evidence, and must not be tuned on."""
         copies: dict[frozenset[object], list[Pair]] = defaultdict(list)
         for pair in pairs:
-            copies[frozenset((own.text, own.spans) for own in (pair.first, pair.second))].append(pair)
-        kept, told = [], Counter[str]()
-        for own in copies.values():
-            gold, splits = fmean(pair.gold for pair in own), {pair.for_development for pair in own}
+            copies[frozenset((usage.text, usage.spans) for usage in (pair.first, pair.second))].append(pair)
+        kept, left_out = [], Counter[str]()
+        for repeats in copies.values():
+            gold, splits = fmean(pair.gold for pair in repeats), {pair.for_development for pair in repeats}
             if not self.graded and gold == 0.5:
-                told["left out, as their labels are evenly divided"] += 1
+                left_out["left out, as their labels are evenly divided"] += 1
                 continue
-            told[f"that are repeated, and count once with {_MERGED[self.graded]}"] += len(own) > 1
-            told["in both splits, which are used for the test alone"] += len(splits) > 1
+            left_out[f"that are repeated, and count once with {_MERGED[self.graded]}"] += len(repeats) > 1
+            left_out["in both splits, which are used for the test alone"] += len(splits) > 1
             gold = gold if self.graded else float(gold > 0.5)
-            kept.append(replace(own[0], gold=gold, for_development=all(splits)))
-        self._notes += [f"Pairs {what}: {count:,}." for what, count in told.items() if count]
+            kept.append(replace(repeats[0], gold=gold, for_development=all(splits)))
+        note(*(f"Pairs {what}: {count:,}." for what, count in left_out.items() if count))
         return kept
 
 

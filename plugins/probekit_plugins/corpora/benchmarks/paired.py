@@ -7,6 +7,7 @@ from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage
 from probekit.gold import Pair, Pairs
+from probekit.notes import Notes
 from probekit.system.files import open_text
 
 
@@ -16,7 +17,7 @@ class PairedCorpus:
 
     def __post_init__(self) -> None:
         self._files: list[Path] = []
-        self._notes: list[str] = []
+        self._notes = Notes()
         self._dropped: Counter[str] = Counter()
 
     def read(self) -> Iterable[Pair]:
@@ -33,7 +34,7 @@ class PairedCorpus:
 
     @cached_property
     def _pairs(self) -> Pairs:
-        return Pairs(list(self.read()), self.graded)
+        return Pairs(list(self._notes.during(self.read())), self.graded)
 
     def _rows(self, path: Path, width: int) -> Iterator[tuple[str, list[str]]]:
         """Tab-separated lines with no quoting, each with where it is."""

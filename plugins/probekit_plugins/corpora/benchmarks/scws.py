@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair
+from probekit.notes import note
 from probekit_plugins.benchmark_datasets import SCWS
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
 
@@ -20,7 +21,7 @@ class Scws(PairedCorpus):
 
     def read(self) -> Iterator[Pair]:
         if not self.same_word:
-            self._notes.append(
+            note(
                 "Most of its pairs are of two different words, so it measures more than senses. "
                 "The option same_word keeps the others."
             )

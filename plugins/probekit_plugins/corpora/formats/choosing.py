@@ -8,7 +8,9 @@ from types import ModuleType
 from typing import Literal
 
 from probekit import ProbekitError, Unavailable
+from probekit.notes import note
 from probekit.present.wording import count_of, listed
+from probekit.readers.rows import Rows
 from probekit.readers.sentences import NOT_PLAIN_TEXT, files_under, is_hidden
 from probekit.readers.tables import TABLE_SUFFIXES, table_suffix
 from probekit.readers.usages import holds_usages
@@ -102,6 +104,8 @@ def choose_files(
     files: list[Path] = []
     passed_over: list[Path] = []
     for path in paths:
+        if isinstance(path, Rows):
+            return [path]
         if not path.exists():
             raise Unavailable(f"{path} does not exist. Check the path.")
         if path.is_dir() or is_archive(path):
@@ -120,14 +124,15 @@ def choose_files(
     chosen = dict.fromkeys(files)
     archives = {parent for file in chosen for parent in file.parents}
     if names := [file.name for file in passed_over if file not in chosen and file not in archives]:
-        reading.notes.append(
-            f"Passed over {count_of(len(names), 'file')} of other kinds: {listed(names, 3)}."
-        )
+        note(f"Passed over {count_of(len(names), 'file')} of other kinds: {listed(names, 3)}.")
     return list(chosen)
 
 
 def format_of(path: Path, reading: Reading) -> str:
     """By its suffix, and where that leaves a choice by how it starts."""
+    if isinstance(path, Rows):
+        is_a_concordance = not reading.text_column and concordance.fits_rows(Start(path, "").rows)
+        return "concordance" if is_a_concordance else "documents"
     candidates = _CANDIDATES[_kind_of(path)]
     if reading.text_column and "documents" in candidates:
         return "documents"
@@ -156,9 +161,9 @@ def _in_a_folder(folder: Path, files: Sequence[Path], wanted: Format, encoding: 
         kinds = surest or kinds or ["text"]
     else:
         groups = ([kind for kind in group if kind in by_kind] for group in _PRECEDENCE)
-        sizes = {kind: sum(map(size_of, own)) for kind, own in by_kind.items()}
+        sizes = {kind: sum(map(size_of, files_of_kind)) for kind, files_of_kind in by_kind.items()}
         least = _NOTES_SHARE * max(sizes.get(kind, 0) for kind in ("xml", "html", "table", "tabs"))
-        large = (own for own in groups if own and (own != ["text"] or sizes["text"] >= least))
+        large = (group for group in groups if group and (group != ["text"] or sizes["text"] >= least))
         kinds = next(large, [])
         if {"conllu", "vertical"} <= set(kinds):
             raise ProbekitError(f"{folder} holds several formats. Name one, as in --format conllu.")
@@ -166,7 +171,9 @@ def _in_a_folder(folder: Path, files: Sequence[Path], wanted: Format, encoding: 
         kinds += ["docx"] if "text" in kinds else []
     chosen = _without_twins([file for kind in kinds for file in by_kind.get(kind, ())])
     if kinds == ["archive"]:
-        return [file for own in chosen for file in _in_a_folder(own, _files_in(own), wanted, encoding)]
+        return [
+            file for choice in chosen for file in _in_a_folder(choice, _files_in(choice), wanted, encoding)
+        ]
     return [file for file in files if file in chosen]
 
 
@@ -189,7 +196,7 @@ def _is_about_the_corpus(file: Path, names: Collection[str]) -> bool:
 def _without_twins(files: Sequence[Path]) -> dict[Path, None]:
     """One file for each text, if it is there as X.ana.xml and X.xml, X.txt and X.docx, or X and X.gz."""
     texts: dict[tuple[Path, str], Path] = {}
-    for file in sorted(files, key=lambda own: ".ana." not in own.name):
+    for file in sorted(files, key=lambda candidate: ".ana." not in candidate.name):
         name, suffix = unpacked_name(file.name).replace(".ana.", "."), table_suffix(file)
         is_an_export = suffix == ".txt" or _KINDS.get(suffix) in ("docx", "subtitles", "table", "tabs")
         texts.setdefault((file.parent, name[: -len(suffix)] if is_an_export else name), file)

@@ -8,7 +8,8 @@ from statistics import mean
 from probekit import ProbekitError
 from probekit.readers.headers import shape_of, words_in
 from probekit.readers.paragraphs import one_line
-from probekit.readers.tables import Row, bounded_lines, open_table, table_suffix
+from probekit.readers.rows import Row
+from probekit.readers.tables import bounded_lines, open_table, table_suffix
 from probekit.tokens import UNSPACED
 from probekit_plugins.corpora.formats import plain
 from probekit_plugins.corpora.formats.passages import Passage, Reading
@@ -39,7 +40,11 @@ def fits(start: Start) -> bool:
             columns_by_name(shape.headings) or (shape.separator == "\t" and shape.share >= 0.8)
         ):
             return False
-    return _cutter(start.rows) is not None
+    return fits_rows(start.rows)
+
+
+def fits_rows(rows: Sequence[Row]) -> bool:
+    return _cutter(rows) is not None
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
@@ -52,10 +57,13 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
             f"{path} has no three columns that look like a concordance's. Head them left, node and right."
         )
     columns, cut = cutter
-    with open_table(path, reading.encoding, reading.notes) as table:
+    with open_table(path, reading.encoding) as table:
         for row in table.rows(()):
             cells = cut(*("" if row.is_missing(column) else row.raw(column) for column in columns))
-            yield from passages(cells, row.others(*columns), row.where.rpartition(", ")[2], path, reading)
+            for passage in passages(
+                cells, row.others(*columns), row.where.rpartition(", ")[2], path, reading
+            ):
+                yield passage._replace(row=row.label)
 
 
 def passages(

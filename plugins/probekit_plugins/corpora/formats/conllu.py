@@ -27,8 +27,8 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with reading.open(path) as stream:
         for index, (line, tokens) in enumerate(_sentences(bounded_lines(stream, path), path)):
             comments = {key.lower(): value or "" for key, value in tokens.metadata.items()}
-            lasting, own = _metadata(comments, lasting, is_first=not index)
-            yield _passage(tokens, own.pop("text", ""), lasting | own, f"line {line}")
+            lasting, of_sentence = _metadata(comments, lasting, is_first=not index)
+            yield _passage(tokens, of_sentence.pop("text", ""), lasting | of_sentence, f"line {line}")
 
 
 def _sentences(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
@@ -70,7 +70,7 @@ def _metadata(
     comments: Mapping[str, str], lasting: Mapping[str, str], is_first: bool
 ) -> tuple[dict[str, str], dict[str, str]]:
     """What holds for the document from here on, and what holds for this sentence alone."""
-    lasting, own = dict(lasting), {}
+    lasting, of_sentence = dict(lasting), {}
     # A document's comments come before those of its first sentence.
     opens_document = is_first
     for key, value in comments.items():
@@ -84,8 +84,8 @@ def _metadata(
             else:
                 # A key that sentences give for themselves was the first sentence's own.
                 lasting.pop(name, None)
-                own[name] = value
-    return lasting, own
+                of_sentence[name] = value
+    return lasting, of_sentence
 
 
 def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: str) -> Passage:
@@ -107,6 +107,8 @@ def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: st
 
 
 def _word(token: Token, position: Mapping[int, int]) -> Word:
-    universal, own = ((token.get(name) or "").strip("_") for name in ("upos", "xpos"))
+    universal, language_specific = ((token.get(name) or "").strip("_") for name in ("upos", "xpos"))
     verb = position.get(token.get("head", 0)) if token.get("deprel", "").endswith("prt") else None
-    return Word(token["form"], token.get("lemma", ""), universal or own, own, verb)
+    return Word(
+        token["form"], token.get("lemma", ""), universal or language_specific, language_specific, verb
+    )

@@ -11,7 +11,8 @@ from probekit import ProbekitError
 from probekit.errors import suggest
 from probekit.present.wording import listed
 from probekit.readers.headers import shape_of, words_in
-from probekit.readers.tables import OPENS_AS_JSON, Row, open_table
+from probekit.readers.rows import Row
+from probekit.readers.tables import OPENS_AS_JSON, open_table
 from probekit.readers.usages import text_of
 from probekit_plugins.corpora.formats import plain
 from probekit_plugins.corpora.formats.passages import Passage, Reading
@@ -44,7 +45,7 @@ def fits(start: Start) -> bool:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    with open_table(path, reading.encoding, reading.notes) as table:
+    with open_table(path, reading.encoding) as table:
         named = (reading.text_column or "text").strip().lower()
         if table.has_named_cells:
             rows = table.rows(())
@@ -53,7 +54,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         first = list(islice(rows, _ROWS_TO_JUDGE))
         column = _text_column(first, path, reading) if first else named
         for row in chain(first, rows):
-            yield from _passages(row, column, path, reading)
+            yield from (passage._replace(row=row.label) for passage in _passages(row, column, path, reading))
 
 
 def _passages(row: Row, column: str, path: Path, reading: Reading) -> Iterator[Passage]:
@@ -76,8 +77,8 @@ def _passages(row: Row, column: str, path: Path, reading: Reading) -> Iterator[P
 
 def _whole_tweet(cells: Mapping[str, Any]) -> str | None:
     for key in _WHOLE_TWEET:
-        own = cells.get(key)
-        if text := (_whole_tweet(own) or own.get("text")) if isinstance(own, dict) else own:
+        cell = cells.get(key)
+        if text := (_whole_tweet(cell) or cell.get("text")) if isinstance(cell, dict) else cell:
             return text if isinstance(text, str) else None
     return None
 

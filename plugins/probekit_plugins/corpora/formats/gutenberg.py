@@ -31,7 +31,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
             if field := _FIELD.match(line):
                 meta[field[1].lower()] = field[2].strip()
             elif START.match(line):
-                book = _without_credit(line, takewhile(lambda own: not END.match(own), lines))
+                book = _without_credit(line, takewhile(lambda block: not END.match(block), lines))
                 yield from plain.passages(plain.in_blocks(book), path, reading, meta)
                 meta = {}
 

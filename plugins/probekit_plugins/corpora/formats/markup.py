@@ -27,4 +27,4 @@ def blocks(path: Path, reading: Reading) -> Iterator[str]:
 def paragraphs(text: str, is_one: bool, reading: Reading) -> list[str]:
     """Of an element's text. Unless it `is_one` paragraph, its line breaks may mean something."""
     text = one_line(text, reading.language) if is_one else text
-    return [own for group in paragraphs_in([text], reading.language, reading.layout) for own in group]
+    return [part for group in paragraphs_in([text], reading.language, reading.layout) for part in group]

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from probekit import ProbekitError
+from probekit.notes import note
 from probekit.present.wording import count_of, listed
+from probekit.readers.rows import Rows
 from probekit.readers.tables import check_table_file, open_table
 from probekit.system.packed import unpacked_name
 from probekit.system.paths import as_text
@@ -31,27 +33,28 @@ class NamePattern:
         self._unfit: list[str] = []
 
     def of(self, path: Path) -> Meta:
-        name = as_text(unpacked_name("/".join(path.parts[-1 - self._pattern.count("/") :])))
+        name = as_text(unpacked_name("/".join(Path(str(path)).parts[-1 - self._pattern.count("/") :])))
         stem = name.removesuffix(Path(name).suffix)
         if found := self._regex.fullmatch(stem) or self._regex.fullmatch(name):
             return dict(zip(self._keys, found.groups(), strict=True))
         self._unfit.append(name)
         return {}
 
-    def outcome(self, files: int) -> list[str]:
+    def conclude(self, files: int) -> None:
         if len(self._unfit) == files:
             raise ProbekitError(f"No file's name fits the pattern {self._pattern!r}: {listed(self._unfit)}.")
-        told = f"These names do not fit the pattern, and give no metadata: {listed(self._unfit)}."
-        return [told] if self._unfit else []
+        if self._unfit:
+            note(f"These names do not fit the pattern, and give no metadata: {listed(self._unfit)}.")
 
 
 class JoinedTable:
     """A table with a row for each document or file."""
 
-    def __init__(self, path: Path, encoding: str, notes: list[str]) -> None:
-        check_table_file(path)
+    def __init__(self, path: Path, encoding: str) -> None:
+        if isinstance(path, Path):
+            check_table_file(path)
         self._path = path
-        with open_table(path, encoding, notes) as table:
+        with open_table(path, encoding) as table:
             if not (keys := [key for key in _KEYS if table.has(key)]):
                 raise ProbekitError(
                     f"{path} needs a column 'file' or 'id', by which its rows are joined to the text."
@@ -76,19 +79,22 @@ class JoinedTable:
         self._lacking[document or path.name] = None
         return {}
 
-    def outcome(self) -> list[str]:
+    def conclude(self) -> None:
         name, columns = self._path.name, " or ".join(f"'{key}'" for key in self._index)
         if self._lacking and not self._used:
             raise ProbekitError(
                 f"{self._path} has no single row whose {columns} is {listed(self._lacking, 3)}."
             )
-        notes = [f"{name} has no single row for {listed(self._lacking)}."] if self._lacking else []
-        unused = len(self._rows) - len(self._used)
-        return notes + ([f"{name} has {count_of(unused, 'row')} for no document here."] if unused else [])
+        if self._lacking:
+            note(f"{name} has no single row for {listed(self._lacking)}.")
+        if unused := len(self._rows) - len(self._used):
+            note(f"{name} has {count_of(unused, 'row')} for no document here.")
 
 
-def _names_of(path: Path) -> Sequence[str]:
+def _names_of(path: Path | Rows) -> Sequence[str]:
     """From the fullest to the barest."""
+    if isinstance(path, Rows):
+        return []
     tails = [path.as_posix(), *("/".join(path.parts[-depth:]) for depth in (3, 2, 1))]
     unpacked = list(map(unpacked_name, tails))
     return [
@@ -104,10 +110,9 @@ def beside(path: Path) -> Path | None:
     return table if table.is_file() else None
 
 
-def merged(own: Meta, more: Meta, source: str, notes: list[str]) -> Meta:
+def merged(of_text: Meta, more: Meta, source: str) -> Meta:
     """Where both give a key different values, the second is kept with its source's name in front."""
-    clashes = {key for key in own.keys() & more.keys() if own[key] != more[key]}
+    clashes = {key for key in of_text.keys() & more.keys() if of_text[key] != more[key]}
     for key in clashes:
-        note = f"The text has its own '{key}', so where the {source}'s differs, that is '{source}_{key}'."
-        notes += [] if note in notes else [note]
-    return {**own, **{f"{source}_{key}" if key in clashes else key: value for key, value in more.items()}}
+        note(f"The text has its own '{key}', so where the {source}'s differs, that is '{source}_{key}'.")
+    return {**of_text, **{f"{source}_{key}" if key in clashes else key: value for key, value in more.items()}}

@@ -22,13 +22,13 @@ def fits(start: Start) -> bool:
     above = start.lines.index(found[0].string) if found else 0
     below = len(start.lines) - min(above, _TITLE_LINES)
     if len(found) < max(3 if above else 2, 0.8 * below) or any(
-        "\t" in own.string[own.end() :] for own in found
+        "\t" in match.string[match.end() :] for match in found
     ):
         return False
-    numbers = [(int(own[1]), int(own[2] or 0)) for own in found]
+    numbers = [(int(match[1]), int(match[2] or 0)) for match in found]
     rising = sum(one < other for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
     # "12 men left" is no numbered line, unless 13 follows.
-    if all(own[0].strip().isdigit() and own[0].endswith(" ") for own in found):
+    if all(match[0].strip().isdigit() and match[0].endswith(" ") for match in found):
         rising = sum(other[0] - one[0] == 1 for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
     has_header = above > 0 and _HEADER.fullmatch(start.lines[above - 1])
     return rising and not has_header and not all(first in _YEARS for first, _ in numbers)
@@ -38,7 +38,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     reading.remark(path, "the lines are numbered, and the numbers are left out")
     with reading.open(path) as stream:
         lines = (
-            line[own.end() :] if (own := _NUMBER.match(line)) else line
+            line[match.end() :] if (match := _NUMBER.match(line)) else line
             for line in bounded_lines(stream, path)
         )
         yield from plain.passages(plain.in_blocks(lines), path, reading)

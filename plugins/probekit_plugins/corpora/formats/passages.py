@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,6 +32,8 @@ class Passage(NamedTuple):
     linked: bool = False
     #: Where a concordance has its node. Only a word that touches it is a usage.
     node: tuple[int, int] | None = None
+    #: As `Usage.row`.
+    row: Hashable = None
 
 
 @dataclass
@@ -43,7 +45,6 @@ class Reading:
     layout: Layout
     columns: Sequence[str]
     text_column: str | None = None
-    notes: list[str] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
     #: The files that each remark holds for.
     remarks: dict[str, list[Path]] = field(default_factory=dict)
@@ -106,7 +107,9 @@ class SentenceBuilder:
 
     def passage(self, meta: Mapping[str, str], place: str, linked: bool) -> Passage:
         tokens: list[Token] = []
-        kept = {at: new for new, at in enumerate(at for at, own in enumerate(self._words) if own[0] < own[1])}
+        kept = {
+            at: new for new, at in enumerate(at for at, word in enumerate(self._words) if word[0] < word[1])
+        }
         for at in kept:
             start, end, word = self._words[at]
             verb = None if word.verb is None else kept.get(word.verb)

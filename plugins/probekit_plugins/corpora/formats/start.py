@@ -7,7 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from probekit import ProbekitError
-from probekit.readers.tables import Row, open_table
+from probekit.notes import Notes
+from probekit.readers.rows import Row
+from probekit.readers.tables import open_table
 from probekit.system.files import open_text
 
 _CHARACTERS = 30_000
@@ -33,6 +35,6 @@ class Start:
     def rows(self) -> list[Row]:
         """Its first rows, as far as it can be read as a table."""
         rows: list[Row] = []
-        with suppress(ProbekitError), open_table(self.path, self.encoding) as table:
+        with suppress(ProbekitError), Notes().collecting(), open_table(self.path, self.encoding) as table:
             rows.extend(islice(table.rows(["text"] if table.has("text") else ()), _LINES))
         return rows

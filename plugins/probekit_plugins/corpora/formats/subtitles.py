@@ -39,7 +39,7 @@ def fits(start: Start) -> bool:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    said: list[str] = []
+    spoken: list[str] = []
     start = end = 0
     cues, speaker = _each_line_once(_cues(path, reading)), ""
     labels = Counter(label[0] for cue in cues for line in cue.lines if (label := _SPEAKER.match(line)))
@@ -52,13 +52,13 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
                 is_new, speaker, line = is_new or label[0] != speaker, label[0], line[label.end() :]
             if not (text := _NOT_SAID.sub("", line).strip()):
                 continue
-            if said and (is_new or not _goes_on(said, text, cue.start - end)):
-                yield _passage(said, start, reading)
-                said = []
-            start, end = start if said else cue.start, cue.end
-            said.append(text)
-    if said:
-        yield _passage(said, start, reading)
+            if spoken and (is_new or not _goes_on(spoken, text, cue.start - end)):
+                yield _passage(spoken, start, reading)
+                spoken = []
+            start, end = start if spoken else cue.start, cue.end
+            spoken.append(text)
+    if spoken:
+        yield _passage(spoken, start, reading)
 
 
 def _cues(path: Path, reading: Reading) -> list[_Cue]:
@@ -73,18 +73,23 @@ def _cues(path: Path, reading: Reading) -> list[_Cue]:
     except (pysubs2.Pysubs2Error, ValueError) as error:
         raise ProbekitError(f"{path} cannot be read as subtitles: {error}.") from None
     # What follows an empty line is a comment, or the name of the next cue.
-    texts = ((own, mended(unescape(own.plaintext).partition("\n\n")[0])) for own in events if own.is_text)
+    texts = (
+        (event, mended(unescape(event.plaintext).partition("\n\n")[0])) for event in events if event.is_text
+    )
     return [
-        _Cue(own.start, own.end, list(filter(None, map(str.strip, text.split("\n"))))) for own, text in texts
+        _Cue(event.start, event.end, list(filter(None, map(str.strip, text.split("\n")))))
+        for event, text in texts
     ]
 
 
 def _each_line_once(cues: Sequence[_Cue]) -> Sequence[_Cue]:
     """Rolling captions show each line again above the next. Elsewhere, what comes twice was said twice."""
     fresh = [*cues[:1], *(cue._replace(lines=_new_lines(last, cue)) for last, cue in pairwise(cues))]
-    repeats = [(cue, own) for cue, own in zip(cues, fresh, strict=True) if own.lines != cue.lines]
+    repeats = [
+        (cue, fresh_cue) for cue, fresh_cue in zip(cues, fresh, strict=True) if fresh_cue.lines != cue.lines
+    ]
     is_no_echo = len(repeats) > 2 or all(last.end >= cue.start for last, cue in pairwise(cues))
-    rolls = len(repeats) >= len(cues) / 3 and any(own.lines for _, own in repeats)
+    rolls = len(repeats) >= len(cues) / 3 and any(repeat.lines for _, repeat in repeats)
     return fresh if rolls and is_no_echo else cues
 
 
@@ -97,12 +102,12 @@ def _new_lines(last: _Cue, cue: _Cue) -> list[str]:
     return cue.lines
 
 
-def _goes_on(said: Sequence[str], line: str, pause: int) -> bool:
-    if _TRAILS_OFF.search(said[-1][-3:]):
+def _goes_on(spoken: Sequence[str], line: str, pause: int) -> bool:
+    if _TRAILS_OFF.search(spoken[-1][-3:]):
         return line[0].islower() or bool(_TRAILS_OFF.match(line))
-    is_short = sum(map(len, said)) < _LONGEST_PASSAGE
-    is_close = pause < _PAUSE_MILLISECONDS or (line[0].islower() and said[0][0].isupper())
-    return is_short and is_close and not _ENDS_A_SENTENCE.search(said[-1])
+    is_short = sum(map(len, spoken)) < _LONGEST_PASSAGE
+    is_close = pause < _PAUSE_MILLISECONDS or (line[0].islower() and spoken[0][0].isupper())
+    return is_short and is_close and not _ENDS_A_SENTENCE.search(spoken[-1])
 
 
 def _passage(lines: Sequence[str], start: int, reading: Reading) -> Passage:

@@ -48,7 +48,7 @@ def _pattern(lines: Sequence[str], must_know_the_tags: bool = True) -> tuple[str
             continue
         [(times, _)] = counts.most_common(1)
         labels = [token.rsplit(separator, times)[1:] for token in tokens]
-        has_tags = sum(any(is_known_tag(own) or own.isupper() for own in cells) for cells in labels)
+        has_tags = sum(any(is_known_tag(cell) or cell.isupper() for cell in cells) for cells in labels)
         if has_tags > len(tokens) / 2 or not must_know_the_tags:
             return separator, times
     return None
@@ -56,9 +56,13 @@ def _pattern(lines: Sequence[str], must_know_the_tags: bool = True) -> tuple[str
 
 def _is_wrapped(lines: Sequence[str]) -> bool:
     """Whether there are full stops, but mostly not where the lines end."""
-    tokens = [own for own in map(_tokens, lines) if own and not own[-1].startswith("<")]
+    tokens = [
+        line_tokens
+        for line_tokens in map(_tokens, lines)
+        if line_tokens and not line_tokens[-1].startswith("<")
+    ]
     stops = sum(token[0] in ".!?" for own in tokens for token in own)
-    return stops > 0 and sum(own[-1][0].isalnum() for own in tokens) > 0.4 * len(tokens)
+    return stops > 0 and sum(token[-1][0].isalnum() for token in tokens) > 0.4 * len(tokens)
 
 
 def _as_vertical(

@@ -156,7 +156,7 @@ class _Reader:
 
     def _replay(self, element: Element) -> None:
         self._start(element.tag, element.attrib)
-        for part in (element.text, *(own for child in element for own in (child, child.tail))):
+        for part in (element.text, *(node for child in element for node in (child, child.tail))):
             if isinstance(part, Element):
                 self._replay(part)
             elif part:
@@ -170,8 +170,10 @@ class _Reader:
                 meta[DOCUMENT] = value
             elif not key.startswith(("xmlns", "xsi:")):
                 key = key.removeprefix("xml:").lower()
-                own = name in ("u", "sp", "post") or key == "lang"
-                meta[key if own else f"{name.lower()}_{key}"] = value.replace(" #", " ").removeprefix("#")
+                is_of_the_passage = name in ("u", "sp", "post") or key == "lang"
+                meta[key if is_of_the_passage else f"{name.lower()}_{key}"] = value.replace(
+                    " #", " "
+                ).removeprefix("#")
         return meta | self._speakers.get(meta.get("who", ""), {})
 
     def _break_line(self, joins: bool) -> None:
@@ -188,7 +190,7 @@ class _Reader:
 
     def _add_token(self, name: str) -> None:
         (attributes, _), *inner = tokens = self._token
-        written, self._token = "".join(text for _, own in tokens for text in own), []
+        written, self._token = "".join(text for _, token in tokens for text in token), []
         form = one_line(written, self._reading.language)
         between = self._add_loose_text() or written[:1].isspace()
         if not form:
@@ -198,9 +200,13 @@ class _Reader:
         touches = self._after_a_word and name == "w" and not UNSPACED.match(form) and form[0].isalnum()
         joined = self._joined or attributes.get("join") in ("left", "both")
         self._sentence.spaced = not joined and (between or (touches and form != "n't"))
-        words = [(own, "".join(text).strip() or own.get("norm", "")) for own, text in inner if "lemma" in own]
-        for at, (own, _) in enumerate(words := words or [(attributes, form)]):
-            self._ids[own.get(tei_header.XML_ID, "")] = len(self._sentence) + at
+        words = [
+            (inner_attributes, "".join(text).strip() or inner_attributes.get("norm", ""))
+            for inner_attributes, text in inner
+            if "lemma" in inner_attributes
+        ]
+        for at, (word_attributes, _) in enumerate(words := words or [(attributes, form)]):
+            self._ids[word_attributes.get(tei_header.XML_ID, "")] = len(self._sentence) + at
         self._sentence.add(form, [_word(*word) for word in words])
         self._joined, self._after_a_word = attributes.get("join") in ("right", "both"), name == "w"
         self._parts = [" "] if written[-1].isspace() else []
@@ -234,8 +240,11 @@ def _readings(held: Element) -> list[Element]:
 
 def _word(attributes: Attributes, form: str) -> Word:
     universal = re.search(r"UPosTag=(\w+)", attributes.get("msd", ""))
-    own = next(filter(None, map(attributes.get, ("pos", "type", "ana", "msd"))), "")
-    own = re.sub(r"^(#|mte:)", "", own)
+    given_tag = next(filter(None, map(attributes.get, ("pos", "type", "ana", "msd"))), "")
+    given_tag = re.sub(r"^(#|mte:)", "", given_tag)
     return Word(
-        form, attributes.get("lemma") or attributes.get("hw", ""), universal[1] if universal else own, own
+        form,
+        attributes.get("lemma") or attributes.get("hw", ""),
+        universal[1] if universal else given_tag,
+        given_tag,
     )

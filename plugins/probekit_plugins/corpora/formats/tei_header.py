@@ -41,9 +41,9 @@ def _dates(header: Element) -> dict[str, str]:
     written = [
         value for place in _WHEN_WRITTEN for value in map(_value, header.iterfind(f".//{place}")) if value
     ]
-    sources = [own for source in header.iter("sourceDesc") for own in _dates_in(source, "source")]
+    sources = [found for source in header.iter("sourceDesc") for found in _dates_in(source, "source")]
     editions = [(kind, value) for kind, value in sources if not _NOT_AN_EDITION.search(kind)]
-    editions.sort(key=lambda own: (not _FIRST_EDITION.search(own[0]), _year(own[1])))
+    editions.sort(key=lambda date: (not _FIRST_EDITION.search(date[0]), _year(date[1])))
     best = [*written, *(value for _, value in editions)][:1]
     dates = {"date": best[0]} if best else {}
     for kind, value in sources if [value for _, value in sources] != best else ():
@@ -70,7 +70,7 @@ def speakers(header: Element) -> dict[str, dict[str, str]]:
     """What is known of each person, by the id that a speech's `who` gives."""
     return {
         person.get(XML_ID, ""): {f"speaker_{key}": value for key, value in person.items() if key != XML_ID}
-        | {key: _value(own) for tag, key in _OF_A_PERSON.items() for own in person.findall(tag)[:1]}
+        | {key: _value(element) for tag, key in _OF_A_PERSON.items() for element in person.findall(tag)[:1]}
         for person in header.iter("person")
     }
 

@@ -130,7 +130,7 @@ def _after(tag: re.Match[str], structures: Structures, is_between_sentences: boo
     """The structures that are open after a tag."""
     closes, name, inside, is_empty = tag[1], tag[2].lower(), (tag[3] or "").strip(), tag[4]
     # A file may open the next sentence without closing the last.
-    others = [own for own in structures if own[0] != name]
+    others = [structure for structure in structures if structure[0] != name]
     if closes:
         return others
     if is_empty or not is_between_sentences:

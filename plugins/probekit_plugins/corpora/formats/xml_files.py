@@ -41,7 +41,7 @@ class _Element:
 
     @property
     def children(self) -> list["_Element"]:
-        return [own for own in self.content if isinstance(own, _Element)]
+        return [piece for piece in self.content if isinstance(piece, _Element)]
 
 
 def fits(start: Start) -> bool:
@@ -83,9 +83,9 @@ class _Parser(HTMLParser):
         if len(self._open) > _MAX_DEPTH:
             raise ProbekitError(f"{self._path}, line {self.getpos()[0]}: <{last.name}> is never closed.")
         meta = {
-            key.removeprefix("xml:"): own
-            for key, own in attrs
-            if own and not key.startswith(("xmlns", "xsi:"))
+            key.removeprefix("xml:"): value
+            for key, value in attrs
+            if value and not key.startswith(("xmlns", "xsi:"))
         }
         self._open.append(_Element(name, meta, self.getpos()[0]))
 
@@ -107,7 +107,7 @@ class _Parser(HTMLParser):
     def _close_from(self, depth: int) -> None:
         while len(self._open) > depth:
             element, parent = self._open.pop(), self._open[-1]
-            if element.name in _NOTES and any(own.has_own_text for own in self._open):
+            if element.name in _NOTES and any(element.has_own_text for element in self._open):
                 self._reading.dropped[f"<{element.name}> elements"] += 1
                 continue
             parent.content.append(element)
@@ -121,7 +121,9 @@ class _Parser(HTMLParser):
         for element in self._open:
             fields = _fields(element, is_complete=False)
             self._finished += self._passages(element, meta, is_complete=False)
-            element.content = [own for own in element.children if own.name in fields or own.name in _HEADERS]
+            element.content = [
+                child for child in element.children if child.name in fields or child.name in _HEADERS
+            ]
             meta, element.characters = _meta_inside(element, meta, fields), 0
 
     def _passages(self, element: _Element, outer: Meta, is_complete: bool = True) -> Iterator[Passage]:
@@ -146,14 +148,20 @@ class _Parser(HTMLParser):
     def _of_running_text(self, element: _Element, meta: Meta) -> Iterator[Passage]:
         place, is_one = f"line {element.line}", element.name in _PARAGRAPHS
         text = plain.without_html(_text(element), self._path, self._reading)
-        texts = [own for part in text.split("\0") for own in markup.paragraphs(part, is_one, self._reading)]
+        texts = [
+            paragraph
+            for part in text.split("\0")
+            for paragraph in markup.paragraphs(part, is_one, self._reading)
+        ]
         if _HEAD not in text:
             yield Passage(texts, meta, place)
             return
         # The answer is about the target, and not about its word in the sentences round it.
         others = {key: value for key, value in meta.items() if not key.startswith("answer_")}
-        for own in split_sentences(texts, self._reading.language):
-            yield Passage([own.replace(_HEAD, "")], meta if _HEAD in own else others, place, is_sentence=True)
+        for sentence in split_sentences(texts, self._reading.language):
+            yield Passage(
+                [sentence.replace(_HEAD, "")], meta if _HEAD in sentence else others, place, is_sentence=True
+            )
 
 
 def _is_running_text(element: _Element) -> bool:
@@ -166,18 +174,18 @@ def _is_running_text(element: _Element) -> bool:
 def _text(element: _Element) -> str:
     """With a null wherever a paragraph inside it starts or ends."""
     parts = []
-    for own in element.content:
-        if isinstance(own, str):
-            parts.append(own)
-        elif own.name in _LINE_BREAKS:
-            parts.append(f"\n{_text(own)}")
-        elif own.name == "head" and element.name in ("context", "s"):
-            parts.append(f"{_text(own)}{_HEAD}")
+    for part in element.content:
+        if isinstance(part, str):
+            parts.append(part)
+        elif part.name in _LINE_BREAKS:
+            parts.append(f"\n{_text(part)}")
+        elif part.name == "head" and element.name in ("context", "s"):
+            parts.append(f"{_text(part)}{_HEAD}")
         else:
-            text = _text(own)
+            text = _text(part)
             # A footnote's number is no part of the word before it.
-            is_apart = own.name in _TOKENS or (text.isdigit() and own.name != "sub")
-            edge = "\0" if own.name in _BLOCKS else " " if is_apart else ""
+            is_apart = part.name in _TOKENS or (text.isdigit() and part.name != "sub")
+            edge = "\0" if part.name in _BLOCKS else " " if is_apart else ""
             parts.append(f"{edge}{text}{edge}")
     return "".join(parts)
 
@@ -186,12 +194,14 @@ def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
     """Children such as <year>1843</year>, which say something about the text beside them."""
     children = element.children
     counts = Counter(child.name for child in children)
-    wordiest = max(children, key=lambda own: (own.name in _BLOCKS, own.characters), default=None)
+    wordiest = max(
+        children, key=lambda candidate: (candidate.name in _BLOCKS, candidate.characters), default=None
+    )
     fields: dict[str, str] = {}
     for child in children:
         text = " ".join(_text(child).split()) if child.characters < 200 and not child.children else None
         if child.name in _HEADERS:
-            fields |= {own.name: " ".join(_text(own).split()) for own in child.children}
+            fields |= {grandchild.name: " ".join(_text(grandchild).split()) for grandchild in child.children}
         elif text == "":
             for key, value in ((f"{child.name}_{key}", value) for key, value in child.meta.items()):
                 fields[key] = f"{fields[key]} {value}" if fields.get(key, value) != value else value

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from probekit import Named, ProbekitError, Token
-from probekit.analysis.sampling import lots
+from probekit import Named, ProbekitError, Token, note
+from probekit.analysis.sampling import Reservoir, lots
 from probekit.language import particles
 from probekit.language.dictionary import CAPITALISES_NOUNS
 from probekit.language.function_words import stop_list
@@ -14,7 +14,6 @@ from probekit.language.parts_of_speech import word_class
 from probekit.protocols import Analyser
 from probekit.tokens import fold, is_short, word_pattern
 from probekit_plugins.corpora.text.finder import with_lemmas
-from probekit_plugins.corpora.text.sample import Samples, objects
 from probekit_plugins.corpora.text.stream import Annotation, Batch
 
 SENTENCES = 20_000
@@ -25,12 +24,12 @@ _NAME_SHARE = 0.8
 
 def content_words(
     batches: Iterable[Batch], analyser: Named[Analyser], language: str | None, count: int
-) -> tuple[list[str], str]:
-    """The commonest content words, and a note on how they were told."""
-    texts, annotations = _sample(map(_nodes_alone, batches))
+) -> list[str]:
+    """The commonest content words."""
+    sample = _sample(map(_nodes_alone, batches))
     stop_words, list_name = stop_list(language)
     totals, tagged, content, capitals, stopped = (Counter[str]() for _ in range(5))
-    for text, tokens in _analysed(texts, annotations, analyser.component, language):
+    for text, tokens in _analysed(sample, analyser.component, language):
         for token in tokens:
             form = text[token.start : token.end]
             lemma = (token.lemmas or (form,))[0]
@@ -56,9 +55,9 @@ def content_words(
             is_a_name or is_short(lemma, 2) or stopped[lemma] > totals[lemma] / 4 or lemma in commonest
         )
 
-    words = [lemma for lemma in sorted(totals, key=lambda own: (-totals[own], own)) if is_content(lemma)][
-        :count
-    ]
+    words = [
+        lemma for lemma in sorted(totals, key=lambda lemma: (-totals[lemma], lemma)) if is_content(lemma)
+    ][:count]
     if not words:
         raise ProbekitError("The text has no content words to take. Is it empty, or very short?")
     if has_tags:
@@ -67,8 +66,9 @@ def content_words(
         stops = f"those in {list_name}" if stop_words else f"the commonest {_COMMONEST}"
         names = "" if language in CAPITALISES_NOUNS else ", those that nearly always have a capital"
         rule = f"but for {stops}{names} and very short ones. With no tagger, a function word may slip in"
-    among = f"a sample of {SENTENCES:,} sentences" if len(texts) == SENTENCES else "the text"
-    return words, f"With no word list, the {len(words)} commonest lemmas in {among} were taken, {rule}."
+    among = f"a sample of {SENTENCES:,} sentences" if len(sample) == SENTENCES else "the text"
+    note(f"With no word list, the {len(words)} commonest lemmas in {among} were taken, {rule}.")
+    return words
 
 
 def _nodes_alone(batch: Batch) -> Batch:
@@ -78,21 +78,20 @@ def _nodes_alone(batch: Batch) -> Batch:
     return batch
 
 
-def _sample(batches: Iterable[Batch]) -> tuple[Sequence[str], Sequence[Annotation | None]]:
-    sample = Samples(SENTENCES)
+def _sample(batches: Iterable[Batch]) -> list[tuple[str, Annotation | None]]:
+    sample = Reservoir[tuple[str, Annotation | None]](SENTENCES)
     for batch in batches:
-        drawn, groups = lots(0, batch.texts), np.zeros(len(batch.texts), int)
-        own = sample.may_enter(groups, drawn)
-        annotations = objects([batch.annotations.get(at) for at in own.tolist()])
-        sample.offer(groups[own], drawn[own], objects(batch.texts)[own], annotations)
-    _, texts, kept = sample.columns() or ([], [], [])
-    return list(texts), list(kept)
+        tickets = lots(0, batch.texts)
+        for at in np.flatnonzero(tickets >= sample.floor).tolist():
+            sample.offer_once(int(tickets[at]), (batch.texts[at], batch.annotations.get(at)))
+    return sample.in_order()
 
 
 def _analysed(
-    texts: Sequence[str], annotations: Sequence[Annotation | None], analyser: Analyser, language: str | None
+    sample: Sequence[tuple[str, Annotation | None]], analyser: Analyser, language: str | None
 ) -> Iterator[tuple[str, Sequence[Token]]]:
-    pairs = list(zip(texts, annotations, strict=True))
-    yield from ((text, with_lemmas(text, own.tokens, language)) for text, own in pairs if own)
-    if raw := [text for text, own in pairs if not own]:
+    for text, annotation in sample:
+        if annotation:
+            yield text, with_lemmas(text, annotation.tokens, language)
+    if raw := [text for text, annotation in sample if not annotation]:
         yield from zip(raw, analyser.tokens(raw, language), strict=True)

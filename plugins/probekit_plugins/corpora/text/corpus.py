@@ -1,13 +1,15 @@
 """The corpus: its options, and the steps of a search."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import probekit
 from probekit import Named, ProbekitError, Provenance, Usage, option
 from probekit.language.targets import Target, distinct
+from probekit.notes import Notes, note
 from probekit.present.found import not_found
 from probekit.present.wording import listed
 from probekit.protocols import Analyser, Found
@@ -62,36 +64,36 @@ class RunningText:
         return [usage for found in self.search(None, _USAGES_OF_A_WORD, 0).values() for usage in found.usages]
 
     def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
-        stream, search = self._begin(words)
-        found = search.sample(stream.batches(), limit, seed)
-        self._background = search.background
-        self._conclude(stream, search, [usage for own in found.values() for usage in own.usages])
-        return found
+        return {word: groups[None] for word, groups in self.search_by(words, limit, seed, None, 0).items()}
 
     def search_by(
-        self, words: Sequence[str] | None, limit: int, seed: int, group_of: GroupOf, frequent: int
+        self, words: Sequence[str] | None, limit: int, seed: int, group_of: GroupOf | None, frequent: int
     ) -> Mapping[str, Mapping[Hashable, Found]]:
-        stream, search = self._begin(words, frequent)
-        found = search.sample_by(stream.batches(), limit, seed, group_of)
+        with Notes().collecting() as notes:
+            stream, search = self._begin(words, frequent)
+            found = search.sample(stream.batches(), limit, seed, group_of)
+            samples = (sample for groups in found.values() for sample in groups.values())
+            self._conclude(stream, search, [usage for sample in samples for usage in sample.usages], notes)
         self._background = search.background
-        self._conclude(
-            stream, search, [u for word in found.values() for own in word.values() for u in own.usages]
-        )
         return found
 
     def every_usage(self, words: Sequence[str] | None) -> Iterator[Usage]:
+        notes = Notes()
+        return notes.during(self._every_usage(words, notes))
+
+    def _every_usage(self, words: Sequence[str] | None, notes: Notes) -> Iterator[Usage]:
         stream, search = self._begin(words)
-        first: list[Usage] = []
-        for usage in search.every_usage(stream.batches()):
-            first += [usage] if len(first) < _USAGES_TO_JUDGE else []
-            yield usage
-        self._conclude(stream, search, first, not_found(search.unfound()))
+        usages = search.every_usage(stream.batches())
+        yield from (first := list(islice(usages, _USAGES_TO_JUDGE)))
+        yield from usages
+        self._conclude(stream, search, first, notes)
+        note(*not_found(search.unfound()))
 
     def background_texts(self) -> list[str]:
         if not self._background:
-            told = self._provenance
+            earlier = self._provenance
             self.search((), 1, 0)
-            self._provenance = told if told.files else self._provenance
+            self._provenance = earlier if earlier.formats else self._provenance
         return self._background
 
     def provenance(self) -> Provenance:
@@ -99,12 +101,11 @@ class RunningText:
 
     def _stream(self) -> Stream:
         reading = Reading(self.encoding, self.language, self.layout, self.columns, self.text_column)
-        files = names_within(
-            self.path, choose_files(self.path, self.format, [self.word_list, self.metadata], reading)
-        )
+        files = choose_files(self.path, self.format, [self.word_list, self.metadata], reading)
         pattern = NamePattern(self.name_pattern) if self.name_pattern else None
-        table = JoinedTable(self.metadata, self.encoding, reading.notes) if self.metadata else None
-        return Stream(files, self.format, reading, self.analyser.component, Where(self.where), pattern, table)
+        table = JoinedTable(self.metadata, self.encoding) if self.metadata else None
+        names = names_within(self.path, files)
+        return Stream(names, self.format, reading, self.analyser.component, Where(self.where), pattern, table)
 
     def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> tuple[Stream, Search]:
         stream, traits = self._stream(), self.analyser.traits
@@ -114,48 +115,38 @@ class RunningText:
                 f"The analyser {self.analyser.label} is for {listed(traits.languages)}, and the text's "
                 f"language is {self.language}. Check --language and --analyser."
             )
-        language = self.language or next(iter(traits.languages), None)
-        stream.reading.language, notes = language, stream.reading.notes
-        targets = (
-            [Target.of(word) for word in words]
-            if words is not None
-            else self._wanted(language, frequent or self.frequent, notes)
-        )
-        targets, merged = distinct(targets, language)
-        notes += merged
-        return stream, Search(targets, self.analyser, language, self.match == "lemma")
+        language = stream.reading.language = self.language or next(iter(traits.languages), None)
+        if words is None:
+            targets = self._wanted(language, frequent or self.frequent)
+        else:
+            targets = [Target.of(word) for word in words]
+        return stream, Search(distinct(targets, language), self.analyser, language, self.match == "lemma")
 
-    def _wanted(self, language: str | None, frequent: int, notes: list[str]) -> list[Target]:
-        targets = read_targets(self.word_list, self.encoding, notes) if self.word_list else []
+    def _wanted(self, language: str | None, frequent: int) -> list[Target]:
+        targets = read_targets(self.word_list, self.encoding) if self.word_list else []
         if targets := [*targets, *map(Target.of, self.words)]:
             return targets
-        words, note = content_words(self._stream().batches(), self.analyser, language, frequent)
-        notes.append(note)
+        words = content_words(self._stream().batches(), self.analyser, language, frequent)
         return [Target(word) for word in words]
 
-    def _conclude(
-        self, stream: Stream, search: Search, usages: Sequence[Usage], more: Sequence[str] = ()
-    ) -> None:
-        notes, language, finder = stream.reading.notes, stream.reading.language, search.finder
-        who = f"The analyser {self.analyser.label}" if finder.met_raw_text else "The corpus's annotation"
+    def _conclude(self, stream: Stream, search: Search, usages: Sequence[Usage], notes: Notes) -> None:
+        language, finder, traits = stream.reading.language, search.finder, self.analyser.traits
         inflects = self.match == "lemma" and not all(target.forms for target in search.targets)
         texts = [usage.text for usage in usages[:: len(usages) // _TEXTS_TO_JUDGE + 1]]
-        if inflects and finder.met_raw_text and (weakness := self.analyser.traits.weakness(texts, language)):
-            notes.append(weakness)
-        if not finder.met_raw_text and self.analyser.traits.reads_context:
-            notes.append(f"The corpus has its own tokens, so the analyser {self.analyser.label} is not used.")
+        if inflects and finder.met_raw_text and (weakness := traits.weakness(texts, language)):
+            note(weakness)
+        if not finder.met_raw_text and traits.reads_context:
+            note(f"The corpus has its own tokens, so the analyser {self.analyser.label} is not used.")
         doubts.check_tags(search.targets, search.counts())
-        notes += doubts.of_matches(search.targets, search.counts(), language, who)
-        told = self.analyser.traits.provenance()
+        who = f"The analyser {self.analyser.label}" if finder.met_raw_text else "The corpus's annotation"
+        note(*doubts.of_matches(search.targets, search.counts(), language, who), *traits.provenance().notes)
+        version = traits.provenance().version
         if grammar := finder.grammar.analyser:
-            told = replace(told, version=grammar.traits.provenance().version)
-            notes.append(f"The grammar of {listed(finder.grammar.words, 30)} is read by {told.version}.")
-        stored = dict.fromkeys(archive_of(file) or file for file in stream.files)
-        self._provenance = replace(
-            told,
-            notes=list(dict.fromkeys([*notes, *told.notes, *more])),
-            files=[*stored, *stream.tables_beside, *filter(None, [self.word_list, self.metadata])],
-            dropped=dict(stream.reading.dropped + search.dropped),
-            formats=dict(stream.formats),
-            values=dict(stream.values),
+            version = grammar.traits.provenance().version
+            note(f"The grammar of {listed(finder.grammar.words, 30)} is read by {version}.")
+        read = [*stream.files, *stream.tables_beside, self.word_list, self.metadata]
+        files = list(dict.fromkeys(archive_of(file) or file for file in read if isinstance(file, Path)))
+        dropped = dict(stream.reading.dropped + search.dropped)
+        self._provenance = Provenance(
+            notes, files, dropped, version, dict(stream.formats), dict(stream.values)
         )

@@ -44,37 +44,40 @@ def of_matches(
     found = {target for doubt in COUNTED for target in by_doubt[doubt]}
 
     def each(doubt: str, wording: str, only_if_unfound: bool = False) -> str:
-        told = (
+        phrases = (
             wording.format(word=targets[target].name, form=form, other=other, count=f"{count:,}")
-            for target, own in sorted(by_doubt[doubt].items())
-            for (form, other), count in own.most_common(None if doubt.endswith(("tag", "name")) else 4)
+            for target, forms in sorted(by_doubt[doubt].items())
+            for (form, other), count in forms.most_common(None if doubt.endswith(("tag", "name")) else 4)
             if not (only_if_unfound and target in found)
         )
-        return listed(told, _MOST_NAMED)
+        return listed(phrases, _MOST_NAMED)
 
     cure = "To have the grammar decide, add a part of speech, as in saw.n."
-    if told := each("name", "'{form}' ({count})"):
-        yield f"Left out as names: {told}. To count them, list the word's forms."
-    if told := each("other word", "'{form}' for {word} ({count}, taken for {other})"):
-        yield f"Left out as other words: {told}. To count them, list the word's forms."
-    if told := each("rival", "'{form}' for {word} ({count}, or {other})"):
-        by_capital = any(form[0].isupper() for own in by_doubt["rival"].values() for form, _ in own)
+    if examples := each("name", "'{form}' ({count})"):
+        yield f"Left out as names: {examples}. To count them, list the word's forms."
+    if examples := each("other word", "'{form}' for {word} ({count}, taken for {other})"):
+        yield f"Left out as other words: {examples}. To count them, list the word's forms."
+    if examples := each("rival", "'{form}' for {word} ({count}, or {other})"):
+        by_capital = any(form[0].isupper() for forms in by_doubt["rival"].values() for form, _ in forms)
         why = " A capital at the start of a sentence does not tell a noun from a verb."
         yield (
-            f"{who} cannot tell which word some forms belong to, and they are counted: {told}."
+            f"{who} cannot tell which word some forms belong to, and they are counted: {examples}."
             f"{why if language in CAPITALISES_NOUNS and by_capital else ''} {cure}"
         )
-    if told := each("guessed", "'{form}' for {word} ({count}, or {other})"):
+    if examples := each("guessed", "'{form}' for {word} ({count}, or {other})"):
         yield (
             f"A capital at the start of a sentence does not tell a noun from a verb. {who} has guessed, "
-            f"and these are counted: {told}."
+            f"and these are counted: {examples}."
         )
-    if told := each("unlikely", "'{form}' for {word} ({count}, taken for {other})"):
-        yield f"{who} cannot be sure of some forms, which are not counted: {told}. {cure}"
-    if told := each("gap", "'{form}' ({count})"):
-        yield f"These are split or turned round, and not counted: {told}. To count them, type ... in the gap."
-    if told := each("other lemma", "{word} ({count} as a form of {other})", only_if_unfound=True):
-        yield f"These occur only under another lemma: {told}. Ask for that, or list their forms."
+    if examples := each("unlikely", "'{form}' for {word} ({count}, taken for {other})"):
+        yield f"{who} cannot be sure of some forms, which are not counted: {examples}. {cure}"
+    if examples := each("gap", "'{form}' ({count})"):
+        yield (
+            f"These are split or turned round, and not counted: {examples}. "
+            "To count them, type ... in the gap."
+        )
+    if examples := each("other lemma", "{word} ({count} as a form of {other})", only_if_unfound=True):
+        yield f"These occur only under another lemma: {examples}. Ask for that, or list their forms."
     for doubt, why in (("other tag", "another part of speech"), ("unknown tag", "a tag that is not known")):
-        if told := each(doubt, "{word} ({count} as {other})"):
-            yield f"Left out for {why}: {told}."
+        if examples := each(doubt, "{word} ({count} as {other})"):
+            yield f"Left out for {why}: {examples}."

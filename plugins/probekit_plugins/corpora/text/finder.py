@@ -84,9 +84,9 @@ class Finder:
     def _settle_look_alikes(self, batch: Batch, hits: Hits) -> None:
         for at in np.flatnonzero(np.array(self._is_in_doubt, bool)[hits.matches]).tolist():
             sentence, match = int(hits.sentences[at]), self.matches[hits.matches[at]]
-            own = batch.annotations.get(sentence)
-            is_tagged = any(token.pos for token in own.tokens) if own else self._reads_context
-            text, is_linked = batch.texts[sentence], own.linked if own else self._links
+            annotation = batch.annotations.get(sentence)
+            is_tagged = any(token.pos for token in annotation.tokens) if annotation else self._reads_context
+            text, is_linked = batch.texts[sentence], annotation.linked if annotation else self._links
             hits.matches[at] = self._number(
                 self._look_alikes.settled(match, text, int(hits.starts[at]), is_tagged, is_linked)
             )
@@ -102,14 +102,16 @@ class Finder:
         rows = zip(hits.sentences.tolist(), hits.starts.tolist(), hits.matches.tolist(), strict=True)
         found = [row for row in rows if self.matches[row[2]].target not in asked.get(row[0], ())]
         texts = [batch.texts[at] for at in asked]
-        words = (self._matcher.targets[target].name for own in asked.values() for target in sorted(own))
+        words = (
+            self._matcher.targets[target].name for asked_for in asked.values() for target in sorted(asked_for)
+        )
         for at, text, tokens in zip(asked, texts, self.grammar.tokens(texts, words), strict=True):
-            own = [
+            parted = [
                 hit
                 for hit in self._matcher.hits(text, tokens, self._by_lemma, True)
                 if hit.target in asked[at]
             ]
-            found += [(at, *hit) for hit in self._numbered(text, own)]
+            found += [(at, *hit) for hit in self._numbered(text, parted)]
         return Hits(*np.array(sorted(found), np.int64).reshape(-1, 3).T)
 
     def judge(self, piece: str) -> int:
@@ -173,9 +175,9 @@ class Finder:
         for at, tokens in zip(raw, analysed, strict=True):
             hits = self._matcher.hits(batch.texts[at], tokens, in_context, self._links)
             yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
-        for at, (own, linked) in batch.annotations.items():
-            has_lemmas = any(token.lemmas for token in own)
-            tokens = with_lemmas(batch.texts[at], own, self._language)
+        for at, (sentence_tokens, linked) in batch.annotations.items():
+            has_lemmas = any(token.lemmas for token in sentence_tokens)
+            tokens = with_lemmas(batch.texts[at], sentence_tokens, self._language)
             hits = self._matcher.hits(batch.texts[at], tokens, has_lemmas and self._by_lemma, linked)
             yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
 
@@ -196,8 +198,10 @@ class Finder:
 
 
 def _raw_texts(batch: Batch) -> Sequence[str]:
-    own = batch.annotations
-    return [text for at, text in enumerate(batch.texts) if at not in own] if own else batch.texts
+    annotations = batch.annotations
+    return (
+        [text for at, text in enumerate(batch.texts) if at not in annotations] if annotations else batch.texts
+    )
 
 
 def with_lemmas(text: str, tokens: Sequence[Token], language: str | None) -> Sequence[Token]:

@@ -1,14 +1,15 @@
 """One search of a stream: its counts, and its usages as a sample or one by one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import starmap
 
 import numpy as np
 
 from probekit import Named, ProbekitError, Usage
 from probekit.analysis.copies import essence, without_near_copies
-from probekit.analysis.sampling import BACKGROUND_TEXTS, lots
+from probekit.analysis.sampling import BACKGROUND_TEXTS, Reservoir, lots
 from probekit.language.matching import COUNTED, Matcher
 from probekit.language.targets import Target
 from probekit.protocols import Analyser, Array, Found
@@ -16,10 +17,11 @@ from probekit.readers.search import GroupOf
 from probekit.tokens import UNSPACED
 from probekit_plugins.corpora.text.finder import Finder
 from probekit_plugins.corpora.text.hits import Hits, Match
-from probekit_plugins.corpora.text.sample import Samples, objects
 from probekit_plugins.corpora.text.stream import Batch, Origin
 
 _LEAST_WORDS_IN_A_BACKGROUND_TEXT = 3
+#: What a usage is made from: its sentence, where that is from, its number there, the start and the match.
+_Place = tuple[str, Origin, int, int, int]
 
 
 class Search:
@@ -45,77 +47,68 @@ class Search:
 
     def every_usage(self, batches: Iterable[Batch]) -> Iterator[Usage]:
         for batch, hits in self._counted(batches):
-            columns = _columns(batch, hits, np.arange(len(hits.starts)))
-            yield from map(self._usage, *(column.tolist() for column in columns))
+            yield from starmap(self._usage, _places(batch, hits))
 
-    def sample(self, batches: Iterable[Batch], limit: int, seed: int) -> dict[str, Found]:
-        _, usages = self._sample(batches, limit, seed, lambda batch, hits: np.zeros(len(hits.starts), int))
-        return self._found(usages, self.counts())
-
-    def sample_by(
-        self, batches: Iterable[Batch], limit: int, seed: int, group_of: GroupOf
+    def sample(
+        self, batches: Iterable[Batch], limit: int, seed: int, group_of: GroupOf | None
     ) -> dict[str, dict[Hashable, Found]]:
-        numbers: dict[Hashable, int] = {}
+        """For each word, a sample from each group that has it. With no groups, there is one under None."""
+        keys: dict[Hashable, int] = {} if group_of else {None: 0}
+        samples: dict[tuple[int, int], Reservoir[_Place]] = defaultdict(lambda: Reservoir(limit))
         counts: dict[int, Counter[Match]] = defaultdict(Counter)
-
-        def groups_of(batch: Batch, hits: Hits) -> Array:
-            # A group with no usage is listed too. A fault in its metadata changes no result.
-            for origin in batch.origins:
-                with suppress(ProbekitError):
-                    group_of(origin.meta, origin.source)
-            passages, of_hit = np.unique(_passages(batch, hits.sentences), return_inverse=True)
-            keys = (group_of(batch.origins[at].meta, batch.origins[at].source) for at in passages.tolist())
-            groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)[of_hit]
-            pairs, sizes = np.unique(hits.matches * len(numbers) + groups, return_counts=True)
-            for pair, size in zip(pairs.tolist(), sizes.tolist(), strict=True):
-                counts[pair % len(numbers)][self.finder.matches[pair // len(numbers)]] += size
-            return groups
-
-        sampled: dict[int, list[Usage]] = defaultdict(list)
-        for group, usage in zip(*self._sample(batches, limit, seed, groups_of), strict=True):
-            sampled[group].append(usage)
-        found: dict[str, dict[Hashable, Found]] = {target.name: {} for target in self.targets}
-        for key, group in numbers.items():
-            for name, own in self._found(sampled[group], counts[group]).items():
-                if own.usages:
-                    found[name][key] = own
-        return found
-
-    def _sample(
-        self, batches: Iterable[Batch], limit: int, seed: int, groups_of: Callable[[Batch, Hits], Array]
-    ) -> tuple[Sequence[int], Iterable[Usage]]:
-        """A sample of each target in each group: the usages' groups, and the usages."""
-        samples, background = Samples(limit), Samples(BACKGROUND_TEXTS)
+        background = Reservoir[str](BACKGROUND_TEXTS)
         for batch, hits in self._counted(batches):
-            # Copies of a sentence draw the same lot, which is how they are recognised.
-            drawn = lots(seed, map(essence, batch.texts))
-            cells = groups_of(batch, hits) * len(self.targets) + self._target_of[hits.matches]
-            own = samples.may_enter(cells, tickets := drawn[hits.sentences])
-            samples.offer(cells[own], tickets[own], *_columns(batch, hits, own))
-            cells = np.zeros(len(drawn), int)
+            groups = _groups(batch, hits, group_of, keys) if group_of else np.zeros(len(hits.starts), int)
+            pairs, sizes = np.unique(hits.matches * len(keys) + groups, return_counts=True)
+            for pair, size in zip(pairs.tolist(), sizes.tolist(), strict=True):
+                match, group = divmod(pair, len(keys))
+                counts[group][self.finder.matches[match]] += size
+            self._offer(samples, batch, hits, groups, seed)
+            _offer_background(background, batch.texts, seed)
             # These stand in if the text has only very short sentences.
             self.background = self.background or batch.texts[:BACKGROUND_TEXTS]
-            ordinary = [
-                at for at in background.may_enter(cells, ~drawn).tolist() if _is_prose(batch.texts[at])
-            ]
-            background.offer(cells[ordinary], ~drawn[ordinary], objects([batch.texts[at] for at in ordinary]))
-        self.background = [text for texts in background.columns()[1:] for text in texts] or self.background
-        if not (columns := [column.tolist() for column in samples.columns()]):
-            return (), ()
-        return [cell // len(self.targets) for cell in columns[0]], map(self._usage, *columns[1:])
+        self.background = background.in_order() or self.background
+        found: dict[str, dict[Hashable, Found]] = {target.name: {} for target in self.targets}
+        for key, group in keys.items():
+            forms = self._forms(counts[group])
+            for position, target in enumerate(self.targets):
+                if (group, position) in samples or not group_of:
+                    usages = list(starmap(self._usage, samples[group, position].in_order()))
+                    found[target.name][key] = Found(
+                        without_near_copies(usages), dict(forms[position].most_common())
+                    )
+        return found
 
-    def _found(self, sampled: Iterable[Usage], counts: Mapping[Match, int]) -> dict[str, Found]:
-        usages: dict[str, list[Usage]] = {target.name: [] for target in self.targets}
-        forms: dict[str, Counter[str]] = defaultdict(Counter)
-        for usage in sampled:
-            usages[usage.key].append(usage)
+    def _offer(
+        self,
+        samples: Mapping[tuple[int, int], Reservoir[_Place]],
+        batch: Batch,
+        hits: Hits,
+        groups: Array,
+        seed: int,
+    ) -> None:
+        # Copies of a sentence draw the same lot, which is how they are recognised.
+        tickets = lots(seed, map(essence, map(batch.texts.__getitem__, hits.sentences.tolist())))
+        cells, cell_of_hit = np.unique(
+            groups * len(self.targets) + self._target_of[hits.matches], return_inverse=True
+        )
+        reservoirs = [samples[divmod(cell, len(self.targets))] for cell in cells.tolist()]
+        floors = np.array([reservoir.floor for reservoir in reservoirs], np.uint64)
+        may_enter = tickets >= floors[cell_of_hit]
+        entries = (
+            cell_of_hit[may_enter].tolist(),
+            tickets[may_enter].tolist(),
+            _places(batch, hits.only(may_enter)),
+        )
+        for cell, ticket, place in zip(*entries, strict=True):
+            reservoirs[cell].offer_once(ticket, place)
+
+    def _forms(self, counts: Mapping[Match, int]) -> dict[int, Counter[str]]:
+        """By target."""
+        forms: dict[int, Counter[str]] = defaultdict(Counter)
         for match, count in counts.items():
-            if match.doubt in COUNTED:
-                forms[self.targets[match.target].name][match.form] += count
-        return {
-            name: Found(without_near_copies(own), dict(forms[name].most_common()))
-            for name, own in usages.items()
-        }
+            forms[match.target][match.form] += count
+        return forms
 
     def _counted(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
         """Each batch with its usages. All its hits, near misses too, are added to the counts."""
@@ -156,17 +149,37 @@ class Search:
             target.pos,
             source=origin.source if origin.is_placed else f"{origin.source}{number}",
             meta=origin.meta,
+            row=origin.row,
             rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),
         )
 
 
-def _columns(batch: Batch, hits: Hits, chosen: Array) -> list[Array]:
-    """What `_usage` needs, for some of the hits."""
-    sentences = hits.sentences[chosen]
-    passages = _passages(batch, sentences)
-    numbers = sentences + (np.array(batch.numbers) - batch.starts)[passages]
-    origins = objects(batch.origins)[passages]
-    return [objects(batch.texts)[sentences], origins, numbers, hits.starts[chosen], hits.matches[chosen]]
+def _places(batch: Batch, hits: Hits) -> Iterator[_Place]:
+    passages = _passages(batch, hits.sentences)
+    numbers = hits.sentences + (np.array(batch.numbers) - batch.starts)[passages]
+    texts = map(batch.texts.__getitem__, hits.sentences.tolist())
+    origins = map(batch.origins.__getitem__, passages.tolist())
+    return zip(texts, origins, numbers.tolist(), hits.starts.tolist(), hits.matches.tolist(), strict=True)
+
+
+def _groups(batch: Batch, hits: Hits, group_of: GroupOf, keys: dict[Hashable, int]) -> Array:
+    """The number of each hit's group among the `keys`, to which new groups are added."""
+    # A group with no usage is listed too. A fault in its metadata changes no result.
+    for origin in batch.origins:
+        with suppress(ProbekitError):
+            group_of(origin.meta, origin.source)
+    passages, passage_of_hit = np.unique(_passages(batch, hits.sentences), return_inverse=True)
+    origins = map(batch.origins.__getitem__, passages.tolist())
+    numbers = [keys.setdefault(group_of(origin.meta, origin.source), len(keys)) for origin in origins]
+    return np.array(numbers, int)[passage_of_hit]
+
+
+def _offer_background(background: Reservoir[str], texts: Sequence[str], seed: int) -> None:
+    # The lowest lots, so that these are not the sentences of the samples.
+    tickets = ~lots(seed, texts)
+    for at in np.flatnonzero(tickets >= background.floor).tolist():
+        if _is_prose(texts[at]):
+            background.offer_once(int(tickets[at]), texts[at])
 
 
 def _passages(batch: Batch, sentences: Array) -> Array:

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from probekit import ProbekitError, Token
+from probekit.notes import note
 from probekit.present.wording import count_of
 from probekit.protocols import Analyser
 from probekit.readers.sentences import bounded
@@ -34,6 +35,7 @@ class Origin:
     source: str
     is_placed: bool
     meta: Mapping[str, str]
+    row: Hashable
 
 
 class Annotation(NamedTuple):
@@ -74,7 +76,7 @@ class Stream:
 
     def batches(self) -> Iterator[Batch]:
         batch, done, shown = Batch(), 0, 0
-        sizes = list(map(size_of, self.files))
+        sizes = [size_of(file) if isinstance(file, Path) else 0 for file in self.files]
         names = Counter(file.name for file in self.files)
         with progress.task("Reading the text", sum(sizes)) as advance:
             for index, file in enumerate(self.files):
@@ -83,7 +85,11 @@ class Stream:
                     placed = bool(passage.place)
                     source = f"{self.files[file]}, {passage.place or 'sentence '}"
                     origin = Origin(
-                        f"{name}:{ordinal}." if placed else f"{name}:", source, placed, passage.meta
+                        f"{name}:{ordinal}." if placed else f"{name}:",
+                        source,
+                        placed,
+                        passage.meta,
+                        passage.row,
                     )
                     number += self._add(batch, passage, origin, 1 if placed else number)
                     if batch.characters > _BATCH_CHARACTERS or len(batch.origins) > _BATCH_PASSAGES:
@@ -97,11 +103,11 @@ class Stream:
 
     def _passages(self, file: Path) -> Iterator[tuple[int, Passage]]:
         """Those that `where` keeps, with all their metadata, and each one's number in the file."""
-        notes, table = self.reading.notes, self.table
+        table = self.table
         format = format_of(file, self.reading) if self.format == "auto" else self.format
         self.formats[format].append(self.files[file])
         if not table and format == "conllu" and (beside := metadata.beside(file)):
-            table = metadata.JoinedTable(beside, "utf-8", notes)
+            table = metadata.JoinedTable(beside, "utf-8")
             self.tables_beside.append(beside)
             self.reading.remark(
                 file, "metadata is joined from the file beside it whose name ends in -meta.tsv"
@@ -109,10 +115,9 @@ class Stream:
         named = self.pattern.of(file) if self.pattern else {}
         for ordinal, passage in enumerate(FORMATS[format].read(file, self.reading), 1):
             if named or table:
-                meta = metadata.merged(
-                    passage.meta, table.of(file, passage.meta) if table else {}, "table", notes
-                )
-                passage = passage._replace(meta=metadata.merged(meta, named, "name", notes))
+                joined = table.of(file, passage.meta) if table else {}
+                meta = metadata.merged(passage.meta, joined, "table")
+                passage = passage._replace(meta=metadata.merged(meta, named, "name"))
             if not self.where or self.where.passes(passage.meta):
                 for key, value in passage.meta.items():
                     if len(self.values[key]) <= _MOST_VALUES:
@@ -141,17 +146,18 @@ class Stream:
         return len(texts)
 
     def _conclude(self) -> None:
-        notes = self.reading.notes
         if self.reading.columns and self.formats.keys().isdisjoint(("vertical", "tagged")):
             raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
         if self.reading.text_column and "documents" not in self.formats:
             raise ProbekitError("--text-column is for a table of documents, and there is none.")
         for remark, files in self.reading.remarks.items():
             more = f" and {count_of(len(files) - 1, 'more file')}" if len(files) > 1 else ""
-            notes.append(f"{as_text(files[0].name)}{more}: {remark}.")
-        notes += self.pattern.outcome(len(self.files)) if self.pattern else []
-        notes += self.table.outcome() if self.table else []
-        notes += self.where.outcome()
+            note(f"{as_text(files[0].name)}{more}: {remark}.")
+        if self.pattern:
+            self.pattern.conclude(len(self.files))
+        if self.table:
+            self.table.conclude()
+        self.where.conclude()
 
 
 def _round_the_node(
@@ -178,12 +184,12 @@ def _shared_out(
     for sentence in sentences:
         start = paragraph.index(sentence, end)
         end = start + len(sentence)
-        own = range(bisect_left(starts, start), bisect_left(starts, end))
+        inside = range(bisect_left(starts, start), bisect_left(starts, end))
         yield [
             token._replace(
                 start=token.start - start,
                 end=min(token.end, end) - start,
-                particle_of=token.particle_of - own.start if token.particle_of in own else None,  # type: ignore[operator]
+                particle_of=token.particle_of - inside.start if token.particle_of in inside else None,  # type: ignore[operator]
             )
-            for token in tokens[own.start : own.stop]
+            for token in tokens[inside.start : inside.stop]
         ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest
-from probekit.system.torch_settings import own_torch_settings
+from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
 from probekit_plugins.encoders.halving import in_halves
@@ -57,7 +57,7 @@ class Context2Vec:
         return Provenance(notes, files.paths, version=files.params.name)
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
-        with own_torch_settings(runtime.device):
+        with fixed_torch_settings(runtime.device):
             return self._encode(usages, runtime)
 
     def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:

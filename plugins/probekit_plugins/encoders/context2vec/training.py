@@ -148,5 +148,5 @@ def _score(network: Network, targets: torch.Tensor, noise: torch.Tensor, rows: S
         for guesser, scores in enumerate((vectors @ targets[first:].T + prior, prior[None])):
             hits[guesser] += (scores.topk(10).indices + first == words[:, None]).sum(dim=0).cpu()
         gaps += len(words)
-    model, unigram = ((float(own[0] / gaps), float(own.sum() / gaps)) for own in hits)
+    model, unigram = ((float(hit[0] / gaps), float(hit.sum() / gaps)) for hit in hits)
     return Scores(gaps, model, unigram)

@@ -9,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
+from probekit.errors import require_extra
 from probekit.system.files import digest, file_digest
-from probekit.system.torch_settings import own_torch_settings
+from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
@@ -40,6 +41,7 @@ class Elmo:
 
     def prepare(self, download: bool) -> None:
         self._files()
+        require_extra("elmo", "ELMo", "h5py")
 
     def layers(self) -> Sequence[int]:
         path = self._files()[0]
@@ -55,7 +57,7 @@ class Elmo:
         return Provenance(files=self._files(), version=self._files()[1].name)
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
-        with own_torch_settings(runtime.device):
+        with fixed_torch_settings(runtime.device):
             return self._encode(usages, runtime)
 
     def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:

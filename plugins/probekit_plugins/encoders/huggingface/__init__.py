@@ -8,7 +8,7 @@ from typing import Any
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest, remembered
-from probekit.system.torch_settings import own_torch_settings
+from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins.encoders.huggingface import model_files, weights
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.settings import Settings
@@ -67,7 +67,7 @@ class HuggingFaceEncoder(Settings):
         def start() -> Session:
             return Session(self, *loading.load(self._files, runtime, self.strip_accents))
 
-        with own_torch_settings(runtime.device):
+        with fixed_torch_settings(runtime.device):
             session: Session = self._loaded.get(runtime, start)
             return session.encode(usages, runtime.depth or len(self.layers()))
 
@@ -82,7 +82,7 @@ class HuggingFaceEncoder(Settings):
         def start() -> Filler:
             return Filler(*loading.load_masked(self._files, runtime, self.strip_accents), self.lowercase)
 
-        with own_torch_settings(runtime.device):
+        with fixed_torch_settings(runtime.device):
             filler: Filler = self._loaded.get(runtime, start, "masked")
             return filler.substitutes(usages)
 

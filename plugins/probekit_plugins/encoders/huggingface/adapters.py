@@ -34,13 +34,13 @@ def merged(model: Any, folder: Path) -> Any:
         raise ProbekitError(
             f"{folder} is an adapter that adds virtual tokens, which is not supported. LoRA is."
         )
-    own = {name for name, _ in model.named_children()}
+    children = {name for name, _ in model.named_children()}
     # An adapter that was trained under a head names its weights "bert.encoder…", and not "encoder…".
     saved = peft.load_peft_weights(str(folder), device="cpu")
     bare = {
         re.sub(rf"^{_PREFIX}({model.base_model_prefix}\.)?", "", key): value for key, value in saved.items()
     }
-    weights = {_PREFIX + key: value for key, value in bare.items() if key.partition(".")[0] in own}
+    weights = {_PREFIX + key: value for key, value in bare.items() if key.partition(".")[0] in children}
     config.task_type = None
     kept = [
         name

@@ -72,7 +72,7 @@ class Aligner:
         )
         if is_plain:
             encodings = tokenizer.backend_tokenizer.encode_batch(texts)
-            return ((own.ids, own.special_tokens_mask, own.offsets) for own in encodings)
+            return ((encoding.ids, encoding.special_tokens_mask, encoding.offsets) for encoding in encodings)
         offsets = batch.get("offset_mapping", [None] * len(texts))
         return zip(batch["input_ids"], batch["special_tokens_mask"], offsets, strict=True)
 
@@ -100,9 +100,9 @@ class Aligner:
             split[at] = replace(
                 split[at], ids=tuple(self._tokenizer(parts[at], add_special_tokens=False)["input_ids"])
             )
-        part_of = [at for at, own in enumerate(split) for _ in own.ids]
+        part_of = [at for at, part in enumerate(split) for _ in part.ids]
         frame = self.split(["a"])[0]
-        pieces = replace(frame, ids=tuple(piece for own in split for piece in own.ids), spans=())
+        pieces = replace(frame, ids=tuple(piece for part in split for piece in part.ids), spans=())
         target = [
             at for at, part in enumerate(part_of) if part % 4 == 2 and not self._is_blank(pieces.ids[at])
         ]

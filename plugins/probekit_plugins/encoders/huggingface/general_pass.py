@@ -96,7 +96,7 @@ class GeneralPass:
         # XLNet's blocks take positions first, and the picks would then lie out of bounds.
         shape = states[0].shape
         is_by_piece = len(shape) == 3 and shape[0] == len(mask) and shape[1] >= mask.shape[1]
-        if len(states) != expected or not is_by_piece or any(own.shape != shape for own in states):
+        if len(states) != expected or not is_by_piece or any(state.shape != shape for state in states):
             raise ProbekitError("This model does not give one vector of one width for each piece and layer.")
         return torch.stack([state[rows, columns] for state in states[:depth]], dim=1).float()
 

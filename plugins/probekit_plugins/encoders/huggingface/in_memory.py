@@ -10,7 +10,7 @@ from typing import Any
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Usage, option
 from probekit.system.files import digest
-from probekit.system.torch_settings import own_torch_settings
+from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins.encoders.huggingface import model_files, refusals, weights
 from probekit_plugins.encoders.huggingface.settings import Settings
 
@@ -37,7 +37,7 @@ class InMemory(Settings):
         return range(model_files.layer_count(self._model.config.to_dict(), "The model's config") + 1)
 
     def parameter_count(self) -> int:
-        return sum(own.numel() for own in self._model.parameters())
+        return sum(parameter.numel() for parameter in self._model.parameters())
 
     def fingerprint(self) -> str | None:
         """None if its behaviour may rest on more than its weights: on a hook, an adapter or its own class."""
@@ -77,7 +77,7 @@ class InMemory(Settings):
         def start() -> Session:
             return Session(self, self.tokenizer, loading.ready(copy.deepcopy(self._model), runtime))
 
-        with own_torch_settings(runtime.device):
+        with fixed_torch_settings(runtime.device):
             session: Session = self._loaded.get(runtime, start)
             return session.encode(usages, runtime.depth or len(self.layers()))
 

@@ -52,14 +52,22 @@ class Preparer:
                 if not positions:
                     ready.declined[index] = "the target alone is longer than the model's limit"
                     continue
-                own = positions if whole is target else [piece - whole[0] + positions[0] for piece in target]
-                inputs[ids].append((index, own if self._pooling == "mean" else self._pooled(own, len(ids))))
-                is_cut = len(ids) < len(pieces.opening) + len(pieces.ids) + len(pieces.closing)
-                is_unknown = self._unknown in [ids[position] for position in own]
-                if is_cut or self._left_only or is_unknown:
-                    ready.notes[index] = (
-                        [WINDOWED] * is_cut + [LEFT_ONLY] * self._left_only + [UNKNOWN] * is_unknown
+                served_positions = (
+                    positions if whole is target else [piece - whole[0] + positions[0] for piece in target]
+                )
+                inputs[ids].append(
+                    (
+                        index,
+                        served_positions
+                        if self._pooling == "mean"
+                        else self._pooled(served_positions, len(ids)),
                     )
+                )
+                is_cut = len(ids) < len(pieces.opening) + len(pieces.ids) + len(pieces.closing)
+                is_unknown = self._unknown in [ids[position] for position in served_positions]
+                holds = {WINDOWED: is_cut, LEFT_ONLY: self._left_only, UNKNOWN: is_unknown}
+                if any(holds.values()):
+                    ready.notes[index] = [caveat for caveat in holds if holds[caveat]]
         ready.inputs = list(inputs.items())
         return ready
 

@@ -112,7 +112,12 @@ def _base_of(adapter: Path, download: bool, with_code: bool) -> Path:
     config = _read_json(adapter / _ADAPTER)
     name = str(config.get("base_model_name_or_path") or "")
     folder = next(
-        (own for own in (adapter / name, adapter.parent / name, Path(name)) if name and own.is_dir()), None
+        (
+            candidate
+            for candidate in (adapter / name, adapter.parent / name, Path(name))
+            if name and candidate.is_dir()
+        ),
+        None,
     )
     try:
         base = locate(str(folder.resolve()) if folder else name, config.get("revision"), download, with_code)
@@ -148,7 +153,7 @@ def locate(model: str, revision: str | None, download: bool, with_code: bool = F
     if not download:
         raise NotDownloaded(f"{model} downloads on first use.")
     try:
-        with progress.task(f"Downloading {model}", None):
+        with progress.download(model):
             names = [name for name in hub.list_repo_files(model, revision=revision) if "/" not in name]
             small = [
                 name

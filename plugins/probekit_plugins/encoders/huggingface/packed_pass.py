@@ -46,7 +46,9 @@ def supports(model: Any) -> bool:
         and (getattr(config, "position_embedding_type", None) or "absolute") == "absolute"
         and not (getattr(config, "is_decoder", False) or getattr(config, "add_cross_attention", False))
         and getattr(config, "is_causal", None) in (None, False)
-        and all(type(own) is torch.nn.Linear for own in model.modules() if hasattr(own, "in_features"))
+        and all(
+            type(module) is torch.nn.Linear for module in model.modules() if hasattr(module, "in_features")
+        )
     )
 
 
@@ -108,7 +110,7 @@ class PackedPass:
         ids, lengths = end_to_end(inputs, self)
         starts = lengths.cumsum() - lengths
         arrays = (ids[None], self._positions(ids, starts, lengths)[None], starts[picks[:, 0]] + picks[:, 1])
-        pieces, positions, wanted = (uploaded(own, self._device) for own in arrays)
+        pieces, positions, wanted = (uploaded(array, self._device) for array in arrays)
         return self._run(pieces, positions, wanted, list(self._buckets(starts, lengths)), depth)
 
     def _run(
@@ -144,29 +146,32 @@ class PackedPass:
         first = 0
         while first < len(lengths):
             longest, rest = int(lengths[first]), lengths[first:]
-            own = rest[: np.append((rest > longest) | (rest < self.least_fill * longest), True).argmax()]
+            bucketed = rest[: np.append((rest > longest) | (rest < self.least_fill * longest), True).argmax()]
             padding = None
-            if own.min() < longest:
-                mask = np.arange(longest) < own[:, None]
+            if bucketed.min() < longest:
+                mask = np.arange(longest) < bucketed[:, None]
                 arrays = ((mask.cumsum() - 1), mask[:, None, None], np.flatnonzero(mask))
                 spread, attended, gather = (uploaded(array, self._device) for array in arrays)
                 padding = spread, attended, gather
             yield _Bucket(
-                slice(int(starts[first]), int(starts[first] + own.sum())), len(own), longest, padding
+                slice(int(starts[first]), int(starts[first] + bucketed.sum())),
+                len(bucketed),
+                longest,
+                padding,
             )
-            first += len(own)
+            first += len(bucketed)
 
     def _attend(self, projected: torch.Tensor, buckets: list[_Bucket]) -> torch.Tensor:
         attended = projected.new_empty(len(projected), projected.shape[1] // 3)
         for bucket in buckets:
             spread, mask, gather = bucket.padding or (None, None, None)
-            own = projected[bucket.rows] if spread is None else projected[bucket.rows][spread]
-            query, key, value = own.view(bucket.count, bucket.length, 3, self._heads, -1).permute(
+            bucket_rows = projected[bucket.rows] if spread is None else projected[bucket.rows][spread]
+            query, key, value = bucket_rows.view(bucket.count, bucket.length, 3, self._heads, -1).permute(
                 2, 0, 3, 1, 4
             )
             result = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2)
             if gather is None:
                 attended[bucket.rows].view(result.shape).copy_(result)
             else:
-                attended[bucket.rows] = result.reshape(len(own), -1)[gather]
+                attended[bucket.rows] = result.reshape(len(bucket_rows), -1)[gather]
         return attended

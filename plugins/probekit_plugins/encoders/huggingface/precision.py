@@ -24,7 +24,7 @@ def cast(model: Any, dtype: torch.dtype) -> Any:
 def in_float32(model: Any) -> Iterator[None]:
     """For the length of the block. Widening a number and narrowing it again loses nothing."""
     tensors = (*model.parameters(), *model.buffers())
-    narrow = [(own, own.dtype) for own in tensors if own.dtype in (torch.float16, torch.bfloat16)]
+    narrow = [(tensor, tensor.dtype) for tensor in tensors if tensor.dtype in (torch.float16, torch.bfloat16)]
     try:
         for tensor, _ in narrow:
             tensor.data = tensor.data.float()

@@ -41,7 +41,10 @@ class Session:
             self._padded, self._least_fill = True, fill if general.can_pad else 1.0
             # Inputs of two lengths, so that the packed pass's mask is tried too.
             rows = [probe, probe[1:]] if general.can_pad else [probe]
-            trial = rows, np.array([(row, at) for row, own in enumerate(rows) for at in range(len(own))])
+            trial = (
+                rows,
+                np.array([(row, at) for row, states in enumerate(rows) for at in range(len(states))]),
+            )
             expected = general(*trial, layers)
             if settings.fast and packed_pass.supports(model):
                 packed = packed_pass.PackedPass(model)
@@ -114,10 +117,10 @@ class Session:
 
     def _start(self, batch: Sequence[Input], depth: int) -> Started:
         """Pools on the device, so that only one vector a usage and layer leaves it."""
-        targets = [(row, index, own) for row, (_, served) in enumerate(batch) for index, own in served]
-        sizes = np.array([len(own) for _, _, own in targets])
+        targets = [(row, index, target) for row, (_, served) in enumerate(batch) for index, target in served]
+        sizes = np.array([len(positions) for _, _, positions in targets])
         rows = np.repeat([row for row, _, _ in targets], sizes)
-        picks = np.column_stack([rows, [position for _, _, own in targets for position in own]])
+        picks = np.column_stack([rows, [position for _, _, positions in targets for position in positions]])
         pooled = _means(self._forward([ids for ids, _ in batch], picks, depth), sizes)
         return [index for _, index, _ in targets], self._downloads.start(pooled)
 
@@ -139,9 +142,9 @@ def _means(states: torch.Tensor, sizes: np.ndarray) -> torch.Tensor:
 def _one_behind(started: Iterable[Started]) -> Iterator[Started]:
     """Each is given up only once the next has begun."""
     earlier: list[Started] = []
-    for own in started:
+    for pending in started:
         yield from earlier
-        earlier = [own]
+        earlier = [pending]
     yield from earlier
 
 

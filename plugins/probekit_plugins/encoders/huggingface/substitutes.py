@@ -55,9 +55,9 @@ class Filler:
         ]
         endings = self._best([(gaps[at], (piece, mask)) for at, piece, _ in starts])
         for (at, first, share), pieces in zip(starts, endings, strict=True):
-            words = self._words({(first, second): share * own for second, own in pieces.items()})
+            words = self._words({(first, second): share * chance for second, chance in pieces.items()})
             found[at] = dict(islice(words.items(), _SECOND_PIECES)) | found[at]
-        return [dict(sorted(own.items(), key=lambda pair: -pair[1])[:_CANDIDATES]) for own in found]
+        return [dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_CANDIDATES]) for weights in found]
 
     def _gaps(self, usages: Sequence[Usage]) -> Iterator[_Gap | None]:
         for usage, pieces in zip(usages, self._aligner.split([u.text for u in usages]), strict=True):
@@ -80,8 +80,8 @@ class Filler:
                 likeness = torch.cosine_similarity(self._embeddings[pieces].float() - self._centre, target)
                 is_start = filling[0] == self._tokenizer.mask_token_id
                 # The target's own pieces would take all the weight, and name no sense.
-                own = torch.isin(pieces, pieces.new_tensor(gap.target)) & (len(filling) == 1)
-                scores = (values + _LIKENESS * is_start * likeness).masked_fill(own, -1e9)
+                is_the_target = torch.isin(pieces, pieces.new_tensor(gap.target)) & (len(filling) == 1)
+                scores = (values + _LIKENESS * is_start * likeness).masked_fill(is_the_target, -1e9)
                 shares, ranks = scores.softmax(0).topk(min(2 * _CANDIDATES, len(pieces)))
                 best[at] = dict(zip(pieces[ranks].tolist(), shares.tolist(), strict=True))
         return best
@@ -111,7 +111,7 @@ class Filler:
         """The pieces as one word, or None if they continue the word before, or are several, or no letters."""
         if max(pieces) >= len(self._tokenizer) or set(pieces) & set(self._tokenizer.all_special_ids):
             return None
-        anchor, whole = (self._tokenizer.decode([*self._anchor, *own]) for own in ((), pieces))
+        anchor, whole = (self._tokenizer.decode([*self._anchor, *filling]) for filling in ((), pieces))
         added: str = whole[len(anchor) :]
         word = added.replace(" ", "") if UNSPACED.search(added) else added.strip()
         is_whole = added.startswith(" ") or UNSPACED.match(word)

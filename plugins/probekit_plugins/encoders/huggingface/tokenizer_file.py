@@ -29,7 +29,7 @@ def corrected(rebuilt: Any, files: Model) -> Any | None:
     saved.no_truncation()
     _apply_settings(saved, rebuilt, files.tokenizer_config)
     found = rebuilt(list(_PROBES), add_special_tokens=False, verbose=False)["input_ids"]
-    if found == [own.ids for own in saved.encode_batch(list(_PROBES), add_special_tokens=False)]:
+    if found == [encoding.ids for encoding in saved.encode_batch(list(_PROBES), add_special_tokens=False)]:
         return None
     if saved.post_processor is None:
         saved.post_processor = copy.deepcopy(rebuilt.backend_tokenizer.post_processor)
@@ -42,7 +42,7 @@ def corrected(rebuilt: Any, files: Model) -> Any | None:
 def _apply_settings(saved: Tokenizer, rebuilt: Any, config: dict[str, Any]) -> None:
     """tokenizer_config.json and the user may overrule the file on letter case, accents and a first space."""
     normalizer = rebuilt.backend_tokenizer.normalizer
-    if all(isinstance(own, normalizers.BertNormalizer) for own in (saved.normalizer, normalizer)):
+    if all(isinstance(candidate, normalizers.BertNormalizer) for candidate in (saved.normalizer, normalizer)):
         saved.normalizer = normalizer
     if isinstance(saved.pre_tokenizer, pre_tokenizers.ByteLevel) and config.get("add_prefix_space"):
         saved.pre_tokenizer.add_prefix_space = True

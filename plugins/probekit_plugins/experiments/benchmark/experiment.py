@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
-from probekit import Named, Plan, Points, ProbekitError, Result, Study, Unavailable, Usage, option
-from probekit.analysis.change import Distance, distance_of
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
 from probekit.analysis.sampling import by_word
-from probekit.analysis.spaces import without_forms
 from probekit.errors import suggest
-from probekit.protocols import Array, Clusterer, Corpus, Encoder, Metric, Transform, Words
+from probekit.notes import note, with_notes
+from probekit.protocols import Clusterer, Corpus, Encoder, Metric, Transform, Words
 from probekit.study import bound, fit_on
 from probekit.system import progress
 from probekit_plugins.experiments.benchmark import measure, report
-from probekit_plugins.experiments.benchmark.predict import Spaces, predictions
+from probekit_plugins.experiments.benchmark.predict import Methods, Spaces, predictions
 from probekit_plugins.experiments.benchmark.tables import Tables
 from probekit_plugins.experiments.benchmark.tasks import Problem, problems_of
 
@@ -27,15 +27,16 @@ class Benchmark:
         "Each space's transforms. An encoder with no lens goes without that space.",
         min_length=1,
     )
-    only_spaces: Sequence[str] = option((), "The names of the spaces to score. By default, all.")
-    clusterer: Named[Clusterer] = option("ward", "For sense induction.")
-    change_metric: Named[Metric] = option(
-        "mean-distance", "Between two periods. Published figures use this one."
-    )
-    change_evens_forms: bool = option(False, "Take out half of what each form shares, as `change` does.")
+    only_spaces: Sequence[str] = option((), "A space to score: raw, standardised or lens. By default, all.")
+    clusterer: Named[Clusterer] = option("merging", "For sense induction, as `senses` has it.")
+    change_metric: Named[Metric] = option("centroid-distance", "Between two periods, as `change` has it.")
+    baseline_clusterer: Named[Clusterer] = option("ward", "Scored beside it, on plain vectors.")
+    baseline_metric: Named[Metric] = option("mean-distance", "Likewise. Published figures use this one.")
     examples: Named[Corpus] = option(
         {"name": "semcor", "multiwords": "keep"}, "Sense-tagged usages, for disambiguation by the nearest."
     )
+
+    retired: ClassVar = {"change_evens_forms": "Forms are always evened out, as `change` does it."}
 
     def __post_init__(self) -> None:
         if self.change_metric.traits.reads_senses or not self.change_metric.traits.needs_clustering:
@@ -58,28 +59,30 @@ class Benchmark:
                 for at, transform in enumerate(transforms):
                     bound(transform, encoder, encoder.component.layers(), transforms[:at])
 
-    def _distance(self, usages: Sequence[Usage], vectors: Array) -> Distance:
-        return distance_of(
-            self.change_metric, Points(without_forms(usages, vectors) if self.change_evens_forms else vectors)
-        )
-
     @cached_property
     def _examples(self) -> Words:
         return by_word((usage for usage in self.examples.component.usages() if usage.sense), None, 0)
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Sequence[Problem]]:
-        notes: list[str] = []
         problems = []
-        for problem in problems_of(corpus.component, lambda: self._examples, self.quick, seed, notes):
+        for problem in problems_of(corpus.component, lambda: self._examples, self.quick, seed):
             if reason := _why_not(measure.Items.of(problem, seed)):
-                notes.append(f"The task {problem.task} is left out, as {reason}.")
+                note(f"The task {problem.task} is left out, as {reason}.")
             else:
                 problems.append(problem)
         if not problems:
-            raise Unavailable(" ".join(notes) or "It has no pairs, judgments or senses to score against.")
-        fitted = any(fit_on(own) == "background" for transforms in self.spaces.values() for own in transforms)
+            raise Unavailable(with_notes("It has no pairs, judgments or senses to score against."))
+        fitted = any(
+            fit_on(transform) == "background"
+            for transforms in self.spaces.values()
+            for transform in transforms
+        )
         usages = list(dict.fromkeys(usage for problem in problems for usage in problem.usages))
-        return Plan(usages, problems, None, True, False, fitted, notes)
+        # The threshold between senses is calibrated on the background.
+        has_background = fitted or any(problem.task == "induction" for problem in problems)
+        return Plan(
+            usages, problems, compares_words=True, allows_word_transforms=False, background=has_background
+        )
 
     def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
         tables = Tables()
@@ -90,16 +93,31 @@ class Benchmark:
             for spaces in views.values():
                 always, here = spaces.remarks((), None), spaces.remarks(scored, study.corpus.traits.language)
                 remarks.general += [*spaces.lacking, *always]
-                remarks.by_set += [(study.corpus.label, own) for own in here if own not in always]
+                remarks.by_set += [(study.corpus.label, problem) for problem in here if problem not in always]
             for problem in study.details:
                 items, outcomes = measure.Items.of(problem, study.seed), {}
+                baselines = {}
                 for label, spaces in views.items():
-                    predicted = predictions(
-                        problem, spaces, self.clusterer, self._distance, study.workers, study.seed
-                    )
+                    predicted = predictions(problem, spaces, self._methods, study.workers, study.seed)
                     outcomes[label] = spaces.settings, measure.outcome(items, predicted)
-                tables.add(study.corpus, items, outcomes)
+                    if name := self._baseline_for(problem):
+                        predicted = predictions(problem, spaces, self._baselines, study.workers, study.seed)
+                        baselines[f"{label}, {name}"] = measure.outcome(items, predicted)
+                tables.add(study.corpus, items, outcomes, baselines)
         return report.result(tables.frames(), report.costs(studies), self.quick, remarks)
+
+    @property
+    def _methods(self) -> Methods:
+        return Methods(self.clusterer, self.change_metric)
+
+    @property
+    def _baselines(self) -> Methods:
+        return Methods(self.baseline_clusterer, self.baseline_metric, is_plain=True)
+
+    def _baseline_for(self, problem: Problem) -> str | None:
+        return {"induction": self.baseline_clusterer.label, "change": self.baseline_metric.label}.get(
+            problem.task
+        )
 
 
 def _why_not(items: measure.Items) -> str | None:

@@ -40,7 +40,7 @@ class Items:
     @staticmethod
     def of(problem: Problem, seed: int) -> "Items":
         usages: Sequence[Usage] = [pair.first for pair in problem.pairs] or [
-            own[0] for own in problem.words.values()
+            usages[0] for usages in problem.words.values()
         ]
         usages = usages_in(problem.words) if problem.task == "disambiguation" else usages
         degrees = problem.change.degrees if problem.change else {}
@@ -59,7 +59,7 @@ class Items:
         if self.for_development.any():
             return [(self.for_development, self.scored)]
         folds = scores.deal(self.lemmas, FOLDS, self.seed, "folds")
-        return [(folds != own, folds == own) for own in np.unique(folds)]
+        return [(folds != fold, folds == fold) for fold in np.unique(folds)]
 
     @cached_property
     def _jackknife(self) -> scores.Jackknife:
@@ -70,8 +70,8 @@ class Items:
         return self._jackknife.estimate(scorer, values[self.scored], self.gold[self.scored])
 
     def difference(self, measure: str, first: Array, second: Array) -> Estimate:
-        scorer, own = MEASURES[self.problem.task][measure], self.scored
-        return self._jackknife.difference(scorer, first[own], second[own], self.gold[own])
+        scorer, scored = MEASURES[self.problem.task][measure], self.scored
+        return self._jackknife.difference(scorer, first[scored], second[scored], self.gold[scored])
 
 
 @dataclass(frozen=True)
@@ -92,12 +92,12 @@ def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
     for training, testing in items.splits:
         values = _right(predicted[0], items.gold, training) if is_binary else arrays[0]
         arrays[0][:, testing] = values[:, testing]
-        merit = [scores.score(scorer, own, items.gold, training[None])[0] for own in values]
+        merit = [scores.score(scorer, value, items.gold, training[None])[0] for value in values]
         choices.append(int(np.nan_to_num(merit, nan=-np.inf).argmax()))
     headline = {}
-    for (measure, own_scorer), array in zip(measures.items(), arrays, strict=True):
+    for (measure, measure_scorer), array in zip(measures.items(), arrays, strict=True):
         # Folds may choose different layers, whose cosines have different scales. Their ranks do not.
-        comparable = array if own_scorer is scores.mean else shares_below(array)
+        comparable = array if measure_scorer is scores.mean else shares_below(array)
         headline[measure] = np.full(len(items.gold), np.nan)
         for choice, (_, testing) in zip(choices, items.splits, strict=True):
             headline[measure][testing] = comparable[choice, testing]
@@ -112,7 +112,9 @@ def shares_below(values: Array) -> Array:
 
 def _right(cosines: Array, gold: Array, training: Array) -> Array:
     """Whether each pair is answered rightly, by each setting's best threshold on the training pairs."""
-    cuts = np.array([scores.best_threshold(own[training], gold[training]) for own in cosines])
+    cuts = np.array(
+        [scores.best_threshold(pair_cosines[training], gold[training]) for pair_cosines in cosines]
+    )
     return np.where(np.isfinite(cosines), (cosines > cuts[:, None]) == gold, np.nan)
 
 
@@ -120,9 +122,9 @@ def baselines(items: Items) -> Iterator[tuple[str, str, Array]]:
     """Answers that need no encoder: their name, measure and values."""
     problem = items.problem
     if problem.task == "induction":
-        found = [agreement.with_gold(own, np.zeros(len(own), int)) for own in problem.words.values()]
+        found = [agreement.with_gold(usages, np.zeros(len(usages), int)) for usages in problem.words.values()]
         for measure in MEASURES["induction"]:
-            yield "One cluster per word", measure, np.array([own[measure] for own in found])
+            yield "One cluster per word", measure, np.array([clustering[measure] for clustering in found])
     if problem.task == "disambiguation":
         hits = [problem.first.get(usage.key) in problem.right[usage.id] for usage in usages_in(problem.words)]
         yield "The first sense", "f1", np.array(hits, float)

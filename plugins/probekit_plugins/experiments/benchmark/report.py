@@ -29,7 +29,7 @@ _TITLES = {
 }
 _MEASURE_NAMES = {"accuracy": "accuracy", "spearman": "rho", "ari": "ARI", "f1": "F1"}
 _COLUMN_OF = {"baseline": "baseline", "people": "people"}
-_SCORES_TOLD_IN_FULL = 4
+_SCORES_IN_FINDINGS = 4
 
 
 @dataclass
@@ -65,22 +65,26 @@ def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool,
     sections = [Section("Leaderboard", [Table(how, _wide(board, references, with_published=True))])]
     sections += [_task_section(task, tables) for task in _TITLES if task in set(board.task)]
     if remarks.by_set:
-        sections.append(Section("What the spaces have seen", [": ".join(own) for own in remarks.by_set]))
+        sections.append(
+            Section("What the spaces have seen", [": ".join(remark) for remark in remarks.by_set])
+        )
     if len(comparisons):
-        told = (
+        caption = (
             "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
         )
-        sections.append(Section("Which differences are real", [Table(told, comparisons.drop(columns="p"))]))
-    told = "Time is for the usages that this run encoded, with the model's loading. Cached ones took none."
-    sections.append(Section("Time and size", [Table(told, costs)]))
+        sections.append(
+            Section("Which differences are real", [Table(caption, comparisons.drop(columns="p"))])
+        )
+    caption = "Time is for the usages that this run encoded, with the model's loading. Cached ones took none."
+    sections.append(Section("Time and size", [Table(caption, costs)]))
     if len(errors := tables["errors"]):
-        told = (
+        caption = (
             "For each set, the pairs that are put too close, and too far apart. similarity_rank is the "
             "share of the set's pairs that the encoder finds less alike."
         )
         blocks = [
-            Table(f"{label}: {told}", own.drop(columns=["task", "encoder"]))
-            for label, own in errors.groupby("encoder", sort=False)
+            Table(f"{label}: {caption}", rows.drop(columns=["task", "encoder"]))
+            for label, rows in errors.groupby("encoder", sort=False)
         ]
         sections.append(Section("The pairs that are most wrong", blocks))
     tables = {**tables, "paper": paper}
@@ -95,10 +99,10 @@ def costs(studies: Sequence[Study[Any]]) -> pd.DataFrame:
         for vectors in study.encoders:
             views.setdefault(vectors.label, []).append((study, vectors))
     rows = []
-    for label, own in views.items():
-        (study, first), seconds = own[0], sum(vectors.seconds for _, vectors in own)
+    for label, view in views.items():
+        (study, first), seconds = view[0], sum(vectors.seconds for _, vectors in view)
         encoded, parameters = (
-            sum(vectors.encoded for _, vectors in own),
+            sum(vectors.encoded for _, vectors in view),
             first.encoder.traits.parameter_count(),
         )
         rows.append(
@@ -123,12 +127,12 @@ def _main(frame: pd.DataFrame) -> pd.DataFrame:
 def _wide(board: pd.DataFrame, references: pd.DataFrame, with_published: bool = False) -> pd.DataFrame:
     rows = []
     for task in _TITLES:
-        for corpus, own in matching(board, task=task).groupby("corpus", sort=False):
-            row = {"set": corpus, "task": f"{task} ({_MEASURE_NAMES[own.measure.iloc[0]]})"}
-            for _, found in own.dropna(subset="score").iterrows():
+        for corpus, corpus_rows in matching(board, task=task).groupby("corpus", sort=False):
+            row = {"set": corpus, "task": f"{task} ({_MEASURE_NAMES[corpus_rows.measure.iloc[0]]})"}
+            for _, found in corpus_rows.dropna(subset="score").iterrows():
                 margin = (found.high - found.low) / 2
                 row[found.encoder] = f"{found.score:z.2f}" + ("" if pd.isna(margin) else f" ±{margin:.2f}")
-            others = matching(references, corpus=corpus, task=task)
+            others = matching(references, corpus=corpus, task=task).query("kind != 'another method'")
             best = others.groupby(others.kind.map(lambda kind: _COLUMN_OF.get(kind, "published"))).score.max()
             rows.append(row | {column: f"{score:z.2f}" for column, score in best.items()})
     beside = ["baseline", "published", "people"] if with_published else ["baseline"]
@@ -140,7 +144,7 @@ def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
     ours, others = (matching(tables[name], task=task) for name in ("leaderboard", "references"))
     ours = ours.rename(columns={"encoder": "system"}).assign(kind="this run")
     sources = others.dropna(subset="source").drop_duplicates("system")
-    credit = "; ".join(f"{listed(own.system)} from {source}" for source, own in sources.groupby("source"))
+    credit = "; ".join(f"{listed(rows.system)} from {source}" for source, rows in sources.groupby("source"))
     columns = ["corpus", "measure", "system", "kind", "score", "low", "high", "layer", "space"]
     rows = [*ours.to_dict("records"), *others.to_dict("records")]
     order = {corpus: at for at, corpus in enumerate(ours.corpus.unique())}
@@ -153,18 +157,18 @@ def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
         # The bands of several encoders would hide each other.
         lines = curves.drop(columns=["low", "high"])
         panels = plots.panels(lines, "score", label, "encoder", per=["corpus", "space"])
-    told = "Every layer on the test items. A layer picked from these curves would flatter its encoder."
+    caption = "Every layer on the test items. A layer picked from these curves would flatter its encoder."
     blocks: list[Block] = [
         Table(f"With 95% intervals.{f' Published: {credit}.' * bool(credit)}", tidy(rows)[columns]),
-        Figure(task, told, panels),
+        Figure(task, caption, panels),
     ]
     return Section(_TITLES[task], blocks)
 
 
 def _of_each_encoder(board: pd.DataFrame, references: pd.DataFrame) -> Iterator[str]:
-    for label, own in board.dropna(subset="score").groupby("encoder", sort=False):
-        if len(board) <= _SCORES_TOLD_IN_FULL:
-            for _, row in own.iterrows():
+    for label, rows in board.dropna(subset="score").groupby("encoder", sort=False):
+        if len(board) <= _SCORES_IN_FINDINGS:
+            for _, row in rows.iterrows():
                 others = matching(references, corpus=row.corpus, task=row.task, kind="baseline")
                 beside = "".join(f" {other.system} gets {other.score:z.2f}." for other in others.itertuples())
                 yield (
@@ -172,25 +176,24 @@ def _of_each_encoder(board: pd.DataFrame, references: pd.DataFrame) -> Iterator[
                     f"{described(row, 'score')}, at layer {row.layer} in the {row.space} space.{beside}"
                 )
             continue
-        layers, spaces = own.layer.value_counts().head(3), own.space.value_counts()
-        means = own.groupby("task", sort=False).score.agg(["mean", "size"])
-        told = (
+        layer, wins = next(iter(rows.layer.value_counts().items()))
+        means = rows.groupby("task", sort=False).score.agg(["mean", "size"])
+        averages = (
             f"{_MEASURE_NAMES[next(iter(MEASURES[task]))]} {mean:z.2f} in {task} ({count_of(size, 'set')})"
             for task, mean, size in means.itertuples()
         )
         yield (
-            f"{label} averages {listed(told)}. Of {count_of(len(own), 'choice')}, its layer is "
-            f"{listed(f'{layer} in {count}' for layer, count in layers.items())}, and its space is "
-            f"{spaces.index[0]} in {spaces.iloc[0]}."
+            f"{label} averages {listed(averages)}. Layer {layer} is best for {wins} of its {len(rows)} "
+            f"scores, and the {rows.space.mode()[0]} space is best most often."
         )
 
 
 def _of_comparisons(comparisons: pd.DataFrame) -> Iterator[str]:
-    for (first, second), own in comparisons.groupby(["first", "second"], sort=False):
-        wins, losses = (int((own.real & (sign * own.difference > 0)).sum()) for sign in (1, -1))
+    for (first, second), rows in comparisons.groupby(["first", "second"], sort=False):
+        wins, losses = (int((rows.real & (sign * rows.difference > 0)).sum()) for sign in (1, -1))
         if losses > wins:
             first, second, wins, losses = second, first, losses, wins
-        shared = count_of(len(own), "shared score")
+        shared = count_of(len(rows), "shared score")
         yield (
             f"{first} is clearly better than {second} on {wins} of {shared}, and worse on {losses}."
             if wins

@@ -50,20 +50,27 @@ class Tables:
         corpus: Named[Corpus],
         items: Items,
         outcomes: Mapping[str, tuple[Sequence[tuple[str, Layer]], Outcome]],
+        baselines: Mapping[str, Outcome],
     ) -> None:
-        """One problem, with each encoder's settings and outcome."""
+        """One problem, with each encoder's settings and outcome, and by name those of plainer methods."""
         keys = {"corpus": corpus.label, "task": items.problem.task}
-        for label, (settings, own) in outcomes.items():
+        for label, (settings, encoder_outcomes) in outcomes.items():
             named = [keys | {"encoder": label, "space": space, "layer": layer} for space, layer in settings]
             chosen_on = "development pairs" if items.for_development.any() else "other words"
-            chosen_on += "" if items.for_development.any() else f" ({own.votes} of {len(items.splits)} folds)"
-            for name, array in own.by_setting.items():
+            chosen_on += (
+                ""
+                if items.for_development.any()
+                else f" ({encoder_outcomes.votes} of {len(items.splits)} folds)"
+            )
+            for name, array in encoder_outcomes.by_setting.items():
                 self.rows["benchmark"] += [
                     a | _scored(items, name, b) for a, b in zip(named, array, strict=True)
                 ]
-                row = named[own.choice] | _scored(items, name, own.headline[name])
+                row = named[encoder_outcomes.choice] | _scored(items, name, encoder_outcomes.headline[name])
                 self.rows["leaderboard"].append(row | {"chosen_on": chosen_on})
-            self.rows["errors"] += [keys | {"encoder": label} | row for row in _errors(items, own)]
+            self.rows["errors"] += [
+                keys | {"encoder": label} | row for row in _errors(items, encoder_outcomes)
+            ]
         main = next(iter(MEASURES[items.problem.task]))
         for first, second in combinations(outcomes, 2):
             found = items.difference(main, *(outcomes[label][1].headline[main] for label in (first, second)))
@@ -73,8 +80,15 @@ class Tables:
             self.rows["references"].append(
                 keys | {"system": system, "kind": "baseline"} | _scored(items, name, values)
             )
+        for system, outcome in baselines.items():
+            about = keys | {"system": system, "kind": "another method"}
+            self.rows["references"] += [
+                about | _scored(items, *measured) for measured in outcome.headline.items()
+            ]
         published = corpus.component.published() if isinstance(corpus.component, HasPublished) else ()
-        self.rows["references"] += [keys | vars(own) for own in published if own.task == items.problem.task]
+        self.rows["references"] += [
+            keys | vars(reference) for reference in published if reference.task == items.problem.task
+        ]
 
     def frames(self) -> dict[str, pd.DataFrame]:
         frames = {name: tidy(rows, COLUMNS[name]) for name, rows in self.rows.items()}
@@ -89,13 +103,13 @@ def _scored(items: Items, name: str, values: Array) -> Row:
     return dict(zip(_SCORE, (name, found.value, found.low, found.high, count, found.n), strict=True))
 
 
-def _errors(items: Items, own: Outcome) -> Iterator[Row]:
+def _errors(items: Items, outcome: Outcome) -> Iterator[Row]:
     """The pairs that the headline puts furthest above and below where the gold puts them."""
     if not items.problem.pairs:
         return
-    ranks = own.headline["auc" if items.problem.task == "same-sense" else "spearman"]
+    ranks = outcome.headline["auc" if items.problem.task == "same-sense" else "spearman"]
     gaps = ranks - (items.gold if items.problem.task == "same-sense" else measure.shares_below(items.gold))
-    is_wrong = own.headline["accuracy"] == 0 if items.problem.task == "same-sense" else np.isfinite(gaps)
+    is_wrong = outcome.headline["accuracy"] == 0 if items.problem.task == "same-sense" else np.isfinite(gaps)
     for sign in (1, -1):
         wrong = np.flatnonzero(is_wrong & (sign * gaps > 0))
         for at in wrong[np.argsort(-sign * gaps[wrong], kind="stable")[:_ERRORS_OF_A_KIND]]:

@@ -1,9 +1,9 @@
 """The tasks that a corpus's capabilities allow, and the items of each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, zip_longest
+from itertools import combinations, islice
 from math import isfinite
 from statistics import fmean
 
@@ -11,12 +11,15 @@ from probekit import Usage
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.sampling import by_word, choose, choose_usages, usages_in
 from probekit.gold import Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
+from probekit.notes import note
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus, HasJudgments, Words
 from probekit.study import MAX_USAGES_PER_WORD
 
 QUICK_PAIRS, QUICK_USAGES = 1000, 40
 _LEAST_TO_CLUSTER = 10
+#: Of one word. They are held in memory together, and only SemCor's commonest verbs have more.
+_MOST_EXAMPLES = 2000
 #: From a corpus with senses and no pairs, each word gives up to this many pairs of either kind.
 _PAIRS_OF_A_KIND = 5
 
@@ -38,14 +41,12 @@ class Problem:
     @property
     def usages(self) -> list[Usage]:
         return [
-            *(own for p in self.pairs for own in (p.first, p.second)),
+            *(usage for p in self.pairs for usage in (p.first, p.second)),
             *usages_in(self.words, self.examples),
         ]
 
 
-def problems_of(
-    corpus: Corpus, examples: Callable[[], Words], quick: bool, seed: int, notes: list[str]
-) -> Iterator[Problem]:
+def problems_of(corpus: Corpus, examples: Callable[[], Words], quick: bool, seed: int) -> Iterator[Problem]:
     if isinstance(corpus, HasPairs):
         yield _of_pairs(corpus.pairs(), quick, seed)
         return
@@ -53,31 +54,31 @@ def problems_of(
     change = corpus.change() if isinstance(corpus, HasChange) else None
     if quick:
         words = {
-            word: _evenly(own, lambda u: u.meta.get(change.by) if change else "", seed)
-            for word, own in words.items()
+            word: _evenly(usages, lambda u: u.meta.get(change.by) if change else "", seed, QUICK_USAGES)
+            for word, usages in words.items()
         }
     if isinstance(corpus, HasAnswers):
         answers, tagged = corpus.answers(), examples()
         known = {
-            w: _evenly(tagged[w], lambda u: u.sense, seed) if quick else tagged[w]
+            w: _evenly(tagged[w], lambda u: u.sense, seed, QUICK_USAGES if quick else _MOST_EXAMPLES)
             for w in words
             if w in tagged
         }
-        if lacking := sum(len(own) for word, own in words.items() if word not in known):
-            notes.append(
-                f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense."
-            )
+        if lacking := sum(len(usages) for word, usages in words.items() if word not in known):
+            note(f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense.")
         # With one sense among its examples, a word's answer needs no vector of them.
-        known = {word: own if len(sense_sizes(own)) > 1 else own[:1] for word, own in known.items()}
+        known = {
+            word: usages if len(sense_sizes(usages)) > 1 else usages[:1] for word, usages in known.items()
+        }
         yield Problem("disambiguation", words=words, examples=known, first=answers.first, right=answers.right)
         return
     judged = list(_judged(corpus, words)) if isinstance(corpus, HasJudgments) else []
-    labelled = _with_senses(words, seed, notes)
+    labelled = _with_senses(words, seed)
     if judged:
         yield _of_pairs(Pairs(judged, graded=True), quick, seed)
     elif labelled:
         yield _of_pairs(
-            Pairs([pair for own in labelled.values() for pair in _by_sense(own, seed)]), quick, seed
+            Pairs([pair for usages in labelled.values() for pair in _by_sense(usages, seed)]), quick, seed
         )
     if labelled:
         yield Problem("induction", words=labelled)
@@ -87,33 +88,30 @@ def problems_of(
             word: words[word] for word in graded if len({u.meta.get(change.by) for u in words[word]}) == 2
         }
         if left := len(words) - len(kept):
-            notes.append(
-                f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups."
-            )
+            note(f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups.")
         yield from [Problem("change", words=kept, change=change)] if kept else ()
 
 
 def _of_pairs(pairs: Pairs, quick: bool, seed: int) -> Problem:
     kept: list[Pair] = []
     for for_development in (True, False):
-        own = [pair for pair in pairs.items if pair.for_development == for_development]
-        kept += [own[at] for at in choose(range(len(own)), QUICK_PAIRS if quick else None, seed, "pairs")]
+        chosen = [pair for pair in pairs.items if pair.for_development == for_development]
+        kept += [
+            chosen[at] for at in choose(range(len(chosen)), QUICK_PAIRS if quick else None, seed, "pairs")
+        ]
     return Problem("similarity" if pairs.graded else "same-sense", kept)
 
 
-def _evenly(usages: Sequence[Usage], group_of: Callable[[Usage], object], seed: int) -> Sequence[Usage]:
-    """The quick sample of a word, shared out among its periods or senses."""
+def _evenly(
+    usages: Sequence[Usage], group_of: Callable[[Usage], object], seed: int, most: int
+) -> Sequence[Usage]:
+    """A sample of a word, for which its periods or senses take turns."""
     groups: dict[object, list[Usage]] = defaultdict(list)
     for usage in usages:
         groups[group_of(usage)].append(usage)
-    turns = zip_longest(*([key] * len(own[:QUICK_USAGES]) for key, own in groups.items()), fillvalue=groups)
-    taken = [key for turn in turns for key in turn if key is not groups][:QUICK_USAGES]
-    return [
-        usage
-        for key, own in groups.items()
-        if key in taken
-        for usage in choose_usages(own, taken.count(key), seed)
-    ]
+    turns = (key for turn in range(most) for key, group in groups.items() if turn < len(group))
+    sizes = Counter(islice(turns, most))
+    return [usage for key, size in sizes.items() for usage in choose_usages(groups[key], size, seed)]
 
 
 def _judged(corpus: HasJudgments, words: Words) -> Iterator[Pair]:
@@ -125,24 +123,23 @@ def _judged(corpus: HasJudgments, words: Words) -> Iterator[Pair]:
             if judgment.first in usages and judgment.second in usages and judgment.first != judgment.second:
                 ratings[tuple(sorted((judgment.first, judgment.second)))].append(judgment.rating)
         yield from (
-            Pair(usages[first], usages[second], fmean(own)) for (first, second), own in ratings.items()
+            Pair(usages[first], usages[second], fmean(pair_ratings))
+            for (first, second), pair_ratings in ratings.items()
         )
 
 
-def _with_senses(words: Words, seed: int, notes: list[str]) -> Words:
-    labelled = {word: [usage for usage in own if usage.sense] for word, own in words.items()}
+def _with_senses(words: Words, seed: int) -> Words:
+    labelled = {word: [usage for usage in usages if usage.sense] for word, usages in words.items()}
     kept = {
-        word: choose_usages(own, MAX_USAGES_PER_WORD, seed)
-        for word, own in labelled.items()
-        if len(own) >= _LEAST_TO_CLUSTER and 1 < len(sense_sizes(own)) < len(own)
+        word: choose_usages(usages, MAX_USAGES_PER_WORD, seed)
+        for word, usages in labelled.items()
+        if len(usages) >= _LEAST_TO_CLUSTER and 1 < len(sense_sizes(usages)) < len(usages)
     }
     if left := sum(map(bool, labelled.values())) - len(kept):
         why = f"one sense, or fewer than {_LEAST_TO_CLUSTER} labelled usages"
-        notes.append(f"Induction leaves out {count_of(left, 'word')} with {why}.")
+        note(f"Induction leaves out {count_of(left, 'word')} with {why}.")
     if cut := sum(len(kept[word]) < len(labelled[word]) for word in kept):
-        notes.append(
-            f"Induction takes a sample of {MAX_USAGES_PER_WORD:,} usages for {count_of(cut, 'word')}."
-        )
+        note(f"Induction takes a sample of {MAX_USAGES_PER_WORD:,} usages for {count_of(cut, 'word')}.")
     return kept
 
 
@@ -152,4 +149,4 @@ def _by_sense(usages: Sequence[Usage], seed: int) -> list[Pair]:
     pairs = [Pair(a, b, float(a.sense == b.sense)) for a, b in combinations(few, 2) if a.text != b.text]
     kinds = [[pair for pair in pairs if pair.gold == gold] for gold in (0, 1)]
     count = min(_PAIRS_OF_A_KIND, *map(len, kinds))
-    return [own[at] for own in kinds for at in choose(range(len(own)), count, seed, usages[0].key)]
+    return [kind[at] for kind in kinds for at in choose(range(len(kind)), count, seed, usages[0].key)]

@@ -4,38 +4,39 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from probekit.meaning.groups import Settled
+from probekit.meaning.samples import LEAST_USAGES, Sample
+from probekit.notes import note
 from probekit.present.found import not_found
 from probekit.present.wording import listed
 from probekit.results import Section, Table
-from probekit_plugins.experiments.change.groups import Settled
-from probekit_plugins.experiments.change.samples import LEAST_USAGES, Sample
 
 
-def table(corpus: str, samples: Mapping[str, Sample], groups: Settled, notes: list[str]) -> pd.DataFrame:
-    """A row for each word and group. `notes` is told of those that are left out."""
+def table(corpus: str, samples: Mapping[str, Sample], groups: Settled) -> pd.DataFrame:
+    """A row for each word and group."""
     rows, thin = [], []
-    for word, own in samples.items():
-        forms = listed((f"{form} ({count:,})" for form, count in own.forms.items()), 6)
+    for word, sample in samples.items():
+        forms = listed((f"{form} ({count:,})" for form, count in sample.forms.items()), 6)
         for group in groups.in_order:
-            usages = len(own.usages.get(group, ())) if own.can_be_compared else 0
-            lack = f"it has {own.distinct[group]} of the {LEAST_USAGES} distinct usages needed"
-            reason = None if usages else "no other group has enough" if group in own.usages else lack
-            rows.append((corpus, word, group, own.found.get(group, 0), usages, reason, forms))
-        if own.forms and (
-            short := [f"{group} ({n})" for group, n in own.distinct.items() if n < LEAST_USAGES]
+            usages = len(sample.usages.get(group, ())) if sample.can_be_compared else 0
+            lack = f"it has {sample.distinct[group]} of the {LEAST_USAGES} distinct usages needed"
+            reason = None if usages else "no other group has enough" if group in sample.usages else lack
+            rows.append((corpus, word, group, sample.found.get(group, 0), usages, reason, forms))
+        if sample.forms and (
+            short := [f"{group} ({n})" for group, n in sample.distinct.items() if n < LEAST_USAGES]
         ):
-            thin.append((own.can_be_compared, f"{word} in {listed(short, 3)}"))
-    notes += not_found([word for word, own in samples.items() if not own.forms])
+            thin.append((sample.can_be_compared, f"{word} in {listed(short, 3)}"))
+    note(*not_found([word for word, sample in samples.items() if not sample.forms]))
     for is_compared, fate in ((False, "Not compared"), (True, "Left out of some groups")):
-        if words := [told for own, told in thin if own == is_compared]:
-            more = f"; and {len(words) - 20} more, in the table found" * (len(words) > 20)
-            notes.append(f"{fate}, with under {LEAST_USAGES} distinct usages: {'; '.join(words[:20])}{more}.")
+        if words := [sizes for word, sizes in thin if word == is_compared]:
+            more = f"; and {len(words) - 20} more, in the table found" if len(words) > 20 else ""
+            note(f"{fate}, with under {LEAST_USAGES} distinct usages: {'; '.join(words[:20])}{more}.")
     return pd.DataFrame(rows, columns=["corpus", "word", "group", "found", "usages", "reason", "forms"])
 
 
 def by_group(found: pd.DataFrame) -> pd.DataFrame:
     sums = {
-        "words": ("usages", lambda own: int((own > 0).sum())),
+        "words": ("usages", lambda usage: int((usage > 0).sum())),
         "found": ("found", "sum"),
         "usages": ("usages", "sum"),
     }

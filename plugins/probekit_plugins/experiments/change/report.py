@@ -8,17 +8,18 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Result
-from probekit.analysis.frames import source_of, tidy, with_metadata
+from probekit.analysis.frames import stacked, tidy, usage_table
+from probekit.meaning import change
+from probekit.meaning.groups import Settled
+from probekit.meaning.samples import Documents
 from probekit.present.plots import shares_panel
 from probekit.present.wording import count_of, listed
 from probekit.protocols import Metric
 from probekit.results import Figure, Panel, Section, Sentences, Series, Table, Term, WordEntry, WordList
-from probekit_plugins.experiments.change import account, measure
-from probekit_plugins.experiments.change.groups import Settled
-from probekit_plugins.experiments.change.samples import Documents
+from probekit_plugins.experiments.change import account
 
 _ALPHA = 0.05
-_WORDS_TOLD, _WORDS_DRAWN = 5, 25
+_WORDS_NAMED, _WORDS_DRAWN = 5, 25
 _SHOWN = [
     "word",
     "change",
@@ -56,20 +57,20 @@ class Outcome:
     keys: Mapping[str, str]
     groups: Settled
     documents: Documents
-    words: Mapping[str, measure.Scored]
-    controls: Sequence[measure.Scored]
-    told: Sequence[str]
+    words: Mapping[str, change.Scored]
+    controls: Sequence[change.Scored]
+    warnings: Sequence[str]
 
 
 def result(outcomes: Sequence[Outcome], sizes: pd.DataFrame, metric: Named[Metric], seed: int) -> Result:
     findings, sections, parts = [], [], []
-    for number, own in enumerate(outcomes, 1):
-        prefix = "{corpus}, {encoder}: ".format(**own.keys) if outcomes[1:] else ""
-        tables = _tables(own, seed)
-        parts.append({name: frame.assign(**own.keys) for name, frame in tables.items()})
-        findings += [prefix + finding for finding in (*_findings(own, tables), *dict.fromkeys(own.told))]
-        sections += _sections(own, tables, metric, prefix, f"-{number}" if outcomes[1:] else "")
-    tables = {name: pd.concat([own[name] for own in parts], ignore_index=True) for name in parts[0]}
+    for number, outcome in enumerate(outcomes, 1):
+        prefix = "{corpus}, {encoder}: ".format(**outcome.keys) if outcomes[1:] else ""
+        tables = _tables(outcome, seed)
+        parts.append({name: frame.assign(**outcome.keys) for name, frame in tables.items()})
+        findings += [prefix + finding for finding in (*outcome.warnings, *_findings(outcome, tables))]
+        sections += _sections(outcome, tables, metric, prefix, f"-{number}" if outcomes[1:] else "")
+    tables = {name: stacked(part[name] for part in parts) for name in parts[0]}
     sections.append(account.section(sizes))
     summary = tables["change"][
         [*(["encoder"] if outcomes[1:] else []), "word", "change", "low", "high", "p", "q"]
@@ -86,9 +87,9 @@ def result(outcomes: Sequence[Outcome], sizes: pd.DataFrame, metric: Named[Metri
     )
 
 
-def _tables(own: Outcome, seed: int) -> dict[str, pd.DataFrame]:
-    ranking = measure.ranking(own.words, own.controls)
-    stories = {word: own.words[word].story for word in ranking.word}
+def _tables(outcome: Outcome, seed: int) -> dict[str, pd.DataFrame]:
+    ranking = change.ranking(outcome.words, outcome.controls)
+    stories = {word: outcome.words[word].story for word in ranking.word}
     shares = ({"word": word} | row for word, story in stories.items() for row in story.shares)
     fates = ({"word": word} | row for word, story in stories.items() for row in story.fates)
     return {
@@ -96,25 +97,22 @@ def _tables(own: Outcome, seed: int) -> dict[str, pd.DataFrame]:
         "shares": tidy(shares, ["word", "sense", "group", "share", "low", "high", "usages"]),
         "fates": tidy(fates, ["word", "sense", "first_share", "second_share", "fate"]),
         "sentences": _usages(
-            [(w, *one) for w, story in stories.items() for side in story.sentences for one in side]
+            [placed for story in stories.values() for side in story.sentences for placed in side]
         ),
-        "senses": _usages([(w, *one) for w, story in stories.items() for one in story.usages]),
-        "confounds": measure.confounds(ranking, seed),
+        "senses": _usages([placed for story in stories.values() for placed in story.usages]),
+        "confounds": change.confounds(ranking, seed),
     }
 
 
 def _usages(rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
-    cells = [
-        (u.id, word, sense, group, u.text, u.start, u.end, source_of(u)) for word, u, group, sense in rows
-    ]
-    frame = pd.DataFrame(cells, columns=["id", "word", "sense", "group", "text", "start", "end", "source"])
-    return with_metadata(frame, [row[1] for row in rows], ["corpus", "encoder", "pos"], has_source=True)
+    usages, groups, senses = ([row[at] for row in rows] for at in range(3))
+    return usage_table(usages, ["corpus", "encoder"], sense=senses, group=groups)
 
 
-def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
-    ranking, names = tables["change"], own.groups.in_order
+def _findings(outcome: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    ranking, names = tables["change"], outcome.groups.in_order
     scored = ranking.dropna(subset="change")
-    clear, series = scored[scored.q < _ALPHA], own.groups.are_ordered and len(names) > 2
+    clear, series = scored[scored.q < _ALPHA], outcome.groups.are_ordered and len(names) > 2
     compared = (
         f"There are {len(names)} groups in order, '{names[0]}' to '{names[-1]}'"
         if series
@@ -125,14 +123,15 @@ def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
         f"{'differs' if len(clear) == 1 else 'differ'} beyond chance (q < {_ALPHA})."
     )
     if len(scored) > 1:
-        yield f"The highest scores are those of {listed(scored.word[: min(_WORDS_TOLD, len(scored) // 2)])}."
+        yield f"The highest scores are those of {listed(scored.word[: min(_WORDS_NAMED, len(scored) // 2)])}."
     for row in clear.head(3).to_dict("records"):
-        if story := _in_short(row, own):
+        if story := _in_short(row, outcome):
             yield f"{row['word']} {story}."
     if len(scored) and pd.notna(shift := scored["shift"].iloc[0]):
         beyond = int((clear.low - clear.by_chance > shift).sum())
-        added = f" It is taken from these and {count_of(len(own.controls), 'other frequent word')}." * bool(
-            own.controls
+        added = (
+            f" It is taken from these and {count_of(len(outcome.controls), 'other frequent word')}."
+            * bool(outcome.controls)
         )
         yield (
             f"The corpus-wide shift is {shift:z.3f}.{added} The whole interval lies beyond it for "
@@ -140,12 +139,12 @@ def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
         )
     else:
         yield (
-            f"The corpus-wide shift is not known, as it needs {measure.LEAST_FOR_SHIFT} words that the "
+            f"The corpus-wide shift is not known, as it needs {change.LEAST_FOR_SHIFT} words that the "
             "groups share."
         )
-    if explained := [f"{row.by} {row.explained:.0%}" for row in tables["confounds"].itertuples()]:
-        yield f"Other things than change explain part of the variance in the ranks: {listed(explained)}."
-    if not own.documents.are_enough:
+    if explained := [f"{row.by} ({row.explained:.0%})" for row in tables["confounds"].itertuples()]:
+        yield f"These explain part of the ranking, as a share of its variance: {listed(explained)}."
+    if not outcome.documents.are_enough:
         yield (
             "There are too few documents to permute, so sentences are permuted. Those of one document are "
             "not independent, so p is too small and the intervals too narrow."
@@ -154,8 +153,8 @@ def _findings(own: Outcome, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]
         yield f"There is no score for {listed(words)}, as {reason}."
 
 
-def _in_short(row: Mapping[Any, Any], own: Outcome) -> str:
-    groups, story = own.groups, own.words[row["word"]].story
+def _in_short(row: Mapping[Any, Any], outcome: Outcome) -> str:
+    groups, story = outcome.groups, outcome.words[row["word"]].story
     parts = [f"{fate} “{row[fate]}”" for fate in ("gained", "lost") if pd.notna(row[fate])]
     parts = parts or [f"has more of “{sense}”" for sense in story.senses_that("grew")[:1]]
     if len(groups.in_order) > 2:
@@ -166,18 +165,18 @@ def _in_short(row: Mapping[Any, Any], own: Outcome) -> str:
 
 
 def _sections(
-    own: Outcome, tables: Mapping[str, pd.DataFrame], metric: Named[Metric], prefix: str, suffix: str
+    outcome: Outcome, tables: Mapping[str, pd.DataFrame], metric: Named[Metric], prefix: str, suffix: str
 ) -> list[Section]:
-    ranking, is_many = tables["change"], len(own.groups.in_order) > 2
+    ranking, is_many = tables["change"], len(outcome.groups.in_order) > 2
     hidden = {
-        "turn": not (is_many and own.groups.are_ordered),
-        "second": not is_many or own.groups.are_ordered,
+        "turn": not (is_many and outcome.groups.are_ordered),
+        "second": not is_many or outcome.groups.are_ordered,
     }
     shown = ranking[[c for c in _SHOWN if not hidden.get(c) and ranking[c].notna().any()]].rename(
         columns={"second": "group apart"}
     )
-    unit = "documents" if own.documents.are_enough else "sentences"
-    split = " at its best cut" if own.groups.are_ordered else " of the group that stands furthest apart"
+    unit = "documents" if outcome.documents.are_enough else "sentences"
+    split = " at its best cut" if outcome.groups.are_ordered else " of the group that stands furthest apart"
     method = (
         f"Change is the metric {metric.label}{split * is_many}. Higher is more. p comes from permuting "
         f"{unit}."
@@ -185,7 +184,7 @@ def _sections(
     explained = Table("The share of the variance in the ranks that each explains.", tables["confounds"])
     return [
         Section(f"{prefix}Ranking", [_ranking_figure(ranking, suffix), Table(method, shown)]),
-        Section(f"{prefix}What changed", [_word_list(own, tables, suffix)]),
+        Section(f"{prefix}What changed", [_word_list(outcome, tables, suffix)]),
         Section(f"{prefix}What else the score follows", [explained] if len(explained.frame) else []),
     ]
 
@@ -201,11 +200,11 @@ def _ranking_figure(ranking: pd.DataFrame, suffix: str) -> Figure:
     return Figure(f"ranking{suffix}", "The highest scores, with 95% intervals.", panels)
 
 
-def _word_list(own: Outcome, tables: Mapping[str, pd.DataFrame], suffix: str) -> WordList:
+def _word_list(outcome: Outcome, tables: Mapping[str, pd.DataFrame], suffix: str) -> WordList:
     shares, entries = dict(list(tables["shares"].groupby("word"))), []
-    is_a_series = own.groups.are_ordered and len(own.groups.in_order) > 2
+    is_a_series = outcome.groups.are_ordered and len(outcome.groups.in_order) > 2
     for rank, row in enumerate(tables["change"].to_dict("records"), 1):
-        word, scored = row["word"], own.words[row["word"]]
+        word, scored = row["word"], outcome.words[row["word"]]
         if word not in shares:
             entries.append(WordEntry(word, f"no score: {row['reason']}", scored.clusters))
             continue
@@ -216,10 +215,10 @@ def _word_list(own: Outcome, tables: Mapping[str, pd.DataFrame], suffix: str) ->
             usages = [replace(usage, sense=sense or None) for usage, _, sense in sentences]
             blocks.append(Sentences(f"Most telling: {row[side]}", usages))
         summary = [f"change {row['change']:z.3f}", "q < 0.001" if row["q"] < 0.001 else f"q = {row['q']:.3f}"]
-        summary += filter(None, [row["q"] < _ALPHA and _in_short(row, own)])
+        summary += filter(None, [row["q"] < _ALPHA and _in_short(row, outcome)])
         entries.append(WordEntry(word, " · ".join(summary), scored.clusters, blocks))
     caption = (
         "Open a word for its senses by group. To correct them, edit and download the inventory, and run "
         "again with --senses inventory.csv."
     )
-    return WordList(caption, entries, own.keys, is_inventory=True)
+    return WordList(caption, entries, outcome.keys, is_inventory=True)

@@ -63,8 +63,10 @@ def tables(
                     at = keys | {"layer": layer}
                     curves.append(at | estimated("accuracy", stats.share(right, study.seed)))
                     hits.append(problem.words.assign(**at, right=right))
-        for (task, feature), own in pd.concat(hits).groupby(["task", "feature"], sort=False):
-            compared += comparisons.by_depth(study, own, "right", "label", f"{task} accuracy from {feature}")
+        for (task, feature), task_hits in pd.concat(hits).groupby(["task", "feature"], sort=False):
+            compared += comparisons.by_depth(
+                study, task_hits, "right", "label", f"{task} accuracy from {feature}"
+            )
     by_layer = tidy(curves, _COLUMNS).drop(columns="protocol")
     return tidy(rows, _COLUMNS), by_layer, comparisons.corrected(compared)
 
@@ -92,15 +94,15 @@ def _problems(study: Study[Tasks], vectors: Vectors, metrics: Sequence[Named[Met
             features["frequency"] = {word: np.log([[frequencies.get(word) or floor]]) for word in pools}
         features["majority"] = {word: np.empty((1, 0)) for word in pools}
         # Every feature and baseline is scored on the same words.
-        shared = [word for word in pools if all(word in own for own in features.values())]
+        shared = [word for word in pools if all(word in values for values in features.values())]
         if np.bincount([class_of[word] for word in shared], minlength=len(classes)).min() < LEAST_WORDS:
             raise Unavailable(f"{vectors.label} has features for too few words of {study.corpus.label}.")
         words = pd.DataFrame({"word": shared, "lemma": [pools[word][0].headword[0] for word in shared]})
         words["label"] = words.word.map(class_of)
-        for feature, own in features.items():
+        for feature, values in features.items():
             keys = study.keys(vectors) | {"task": task, "feature": feature}
             labels: Sequence[Layer | None] = [None] if feature in ("frequency", "majority") else layers
-            stacked = np.stack([own[word] for word in shared], axis=1)
+            stacked = np.stack([values[word] for word in shared], axis=1)
             yield _Problem(keys, table_3.published(*model, task, feature), labels, words, stacked)
 
 

@@ -28,10 +28,10 @@ def with_gold(
     every: list[dict[str, Any]] = []
     best = []
     for keys, rows in grouped(scores, ["corpus", "encoder", "clusterer"]):
-        own = golds[golds.corpus == keys["corpus"]].set_index("word")
+        corpus_golds = golds[golds.corpus == keys["corpus"]].set_index("word")
         layers = rows.set_index("word").groupby("layer", sort=False, dropna=False)
         for (name, gold_column), metric in product(gold.COLUMNS.items(), metrics):
-            truth, values, found = own[gold_column].dropna().astype(float), {}, {}
+            truth, values, found = corpus_golds[gold_column].dropna().astype(float), {}, {}
             for label, part in layers:
                 layer: Any = None if pd.isna(label) else label
                 values[layer] = part[column(metric)].reindex(truth.index)

@@ -63,7 +63,8 @@ class Clusterability:
         if self.words:
             return only(available, self.words, corpus), []
         levels = {
-            word: _promise(own) if self.polysemous_first else (False, 0) for word, own in available.items()
+            word: _promise(usages) if self.polysemous_first else (False, 0)
+            for word, usages in available.items()
         }
         chosen: list[str] = []
         for level in sorted(set(levels.values()), reverse=True):
@@ -92,9 +93,9 @@ class Clusterability:
                 scored[study.corpus.label, vectors.label] = results
             if judgments := study.details.judgments:
                 for word, usages in words.items():
-                    own = judgments.by_word.get(word, ())
-                    golds.append(corpus | {"word": word} | gold.measures(own, judgments.scale))
-                    rows = scorer.of_judgments(usages, own, judgments.scale)
+                    word_judgments = judgments.by_word.get(word, ())
+                    golds.append(corpus | {"word": word} | gold.measures(word_judgments, judgments.scale))
+                    rows = scorer.of_judgments(usages, word_judgments, judgments.scale)
                     scores += [corpus | {"encoder": gold.ENCODER, "word": word} | row for row in rows]
         keys = ["corpus", "encoder", "layer", "clusterer", "word", "k"]
         metrics = ["silhouette", "variance_ratio", "separability", *map(column, self.metrics)]

@@ -55,13 +55,13 @@ def _by_annotator(judgments: Sequence[Judgment]) -> list[dict[Pair, float]]:
     repeats: dict[str | None, dict[Pair, list[float]]] = defaultdict(lambda: defaultdict(list))
     for judgment in judgments:
         repeats[judgment.annotator][frozenset((judgment.first, judgment.second))].append(judgment.rating)
-    return [{pair: median(ratings) for pair, ratings in own.items()} for own in repeats.values()]
+    return [{pair: median(ratings) for pair, ratings in repeated.items()} for repeated in repeats.values()]
 
 
 def _mean_ratings(judgments: Sequence[Judgment]) -> dict[Pair, float]:
     ratings: dict[Pair, list[float]] = defaultdict(list)
-    for own in _by_annotator(judgments):
-        for pair, rating in own.items():
+    for annotator in _by_annotator(judgments):
+        for pair, rating in annotator.items():
             ratings[pair].append(rating)
     return {pair: fmean(values) for pair, values in ratings.items()}
 
@@ -71,8 +71,8 @@ def _uiaa(judgments: Sequence[Judgment]) -> float:
     given = {judgment.rating for judgment in judgments}
     # As in DWUG's own figures, a median between two points of the scale counts as undecided.
     decided = [
-        {pair: rating for pair, rating in own.items() if rating in given or rating % 1 == 0}
-        for own in _by_annotator(judgments)
+        {pair: rating for pair, rating in ratings.items() if rating in given or rating % 1 == 0}
+        for ratings in _by_annotator(judgments)
     ]
     correlations = []
     for first, second in combinations(decided, 2):

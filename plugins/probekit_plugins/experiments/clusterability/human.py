@@ -77,7 +77,11 @@ def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], sc
         f"Spearman's rho between each word's {metric} and the gold measure, with 95% intervals, as in the "
         "paper's Figure 10. The paper drops the sign: rho should be positive for Uiaa and negative for Umid."
     )
-    beside = [_table_4(s, own, scorer) for s in studies if len(own := best[best.corpus == s.corpus.label])]
+    beside = [
+        _table_4(s, corpus_best, scorer)
+        for s in studies
+        if len(corpus_best := best[best.corpus == s.corpus.label])
+    ]
     choice = (
         "The best layer is chosen on the words that it is scored on, which flatters it. rho_held_out "
         "chooses it on a bootstrap sample and scores the words left out; p_corrected is a permutation test "

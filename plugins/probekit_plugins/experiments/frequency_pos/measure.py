@@ -33,7 +33,11 @@ class Bands:
 
     @staticmethod
     def of(corpus: str, members: Mapping[str, Words], frequencies: Mapping[str, float], seed: int) -> "Bands":
-        rows = [(corpus, band, w, own[0].headword[1]) for band in members for w, own in members[band].items()]
+        rows = [
+            (corpus, band, w, usages[0].headword[1])
+            for band in members
+            for w, usages in members[band].items()
+        ]
         words = pd.DataFrame(rows, columns=["corpus", "band", "word", "pos"])
         words["frequency"] = words.word.map(frequencies)
         # Upper edges are inclusive.
@@ -49,14 +53,21 @@ def _balanced(words: pd.DataFrame, factor: str, seed: int) -> pd.Series:
     kept: list[str] = []
     for _, rows in words.groupby(factor):
         members = [rows[rows.band == band].word for band in words.band.unique()]
-        kept += [word for own in members for word in choose(own, min(map(len, members)), seed, factor)]
+        kept += [
+            word
+            for band_words in members
+            for word in choose(band_words, min(map(len, members)), seed, factor)
+        ]
     return words.word.isin(kept)
 
 
 def tables(studies: Sequence[Study[Bands]], words: pd.DataFrame) -> dict[str, pd.DataFrame]:
     seed, facts = studies[0].seed, pd.concat(study.details.words for study in studies)
     kept = {setting: words[words[setting]].assign(setting=setting) for setting in SETTINGS}
-    tests = (corrected(between(own, "selfsim", "band", BAND_STEPS), name) for name, own in kept.items())
+    tests = (
+        corrected(between(group_words, "selfsim", "band", BAND_STEPS), name)
+        for name, group_words in kept.items()
+    )
     composition = (
         {"factor": factor, **key, "group": group, "words": count, "share": count / len(rows)}
         for factor in SETTINGS.values()
@@ -79,7 +90,7 @@ def _table_2(studies: Sequence[Study[Bands]]) -> Iterator[dict[str, Any]]:
         words, counts = study.details.words, _PUBLISHED.get(study.corpus.traits.language or "", ())
         published = dict(zip((*_QUARTILES, *"nvar"), counts, strict=False))
         for setting, factor in SETTINGS.items():
-            for group, own in words.groupby(factor) if words[setting].any() else ():
-                size = int(own[setting].sum()) // words.band.nunique()
+            for group, rows in words.groupby(factor) if words[setting].any() else ():
+                size = int(rows[setting].sum()) // words.band.nunique()
                 keys = {"corpus": study.corpus.label, "setting": setting, "group": group}
                 yield keys | {"words": size, "published_words": published.get(group)}

@@ -52,7 +52,7 @@ class Outcome:
 
 def compete(entrant: Entrant) -> Outcome:
     settings, trials = {"default": entrant.clusterer}, []
-    if entrant.trials and tuning.search_space(entrant.clusterer):
+    if entrant.trials and entrant.clusterer.traits.search_space():
         dev = entrant.splits["dev"]
         # The same Points for every trial, so that distances are computed once.
         points = {name: (word, Points(word.vectors)) for name, word in dev.items()}
@@ -63,8 +63,8 @@ def compete(entrant: Entrant) -> Outcome:
     words = [
         {**entrant.keys, "settings": name, "split": split, **row}
         for name, clusterer in settings.items()
-        for split, own in entrant.splits.items()
-        for row in _score(clusterer, own, entrant.seed)
+        for split, words in entrant.splits.items()
+        for row in _score(clusterer, words, entrant.seed)
     ]
     return Outcome(entrant.keys, settings, words, trials)
 

@@ -85,7 +85,7 @@ class SenseInduction:
                 notes.append(f"There is no reference '{part}' to compare with. {suggest(part, known)}")
         if self.umap and not pictures.has_umap():
             notes.append("For UMAP pictures, install umap-learn.")
-        usages = usages_in(*(own.words for own in sets.values()))
+        usages = usages_in(*(word_set.words for word_set in sets.values()))
         background = any(fit_on(step) == "background" for steps in self.pipelines.values() for step in steps)
         return Plan(usages, sets, background=background, notes=notes)
 
@@ -99,7 +99,9 @@ class SenseInduction:
             else:
                 limits = self.split_words, self.min_usages, self.min_per_sense, self.max_usages
                 whole = word_sets.hashed_split(tagged, *limits, seed)
-            kept = whole.with_usages({w: own for w, own in whole.words.items() if can_be_scored(own)})
+            kept = whole.with_usages(
+                {w: usages for w, usages in whole.words.items() if can_be_scored(usages)}
+            )
             notes += report.left_out(name, whole, kept)
             if kept.dev and kept.test:
                 sets[name] = kept
@@ -109,14 +111,16 @@ class SenseInduction:
         """A form is searched for as it stands, and a lemma under its own spelling."""
         assert self.unlabelled and isinstance(self.unlabelled.component, Searchable)
         spellings = {
-            name: {word: word if name == "paper" else us[0].headword[0] for word, us in own.words.items()}
-            for name, own in sets.items()
+            name: {
+                word: word if name == "paper" else us[0].headword[0] for word, us in word_set.words.items()
+            }
+            for name, word_set in sets.items()
         }
-        wanted = sorted({spelling for own in spellings.values() for spelling in own.values()})
+        wanted = sorted({spelling for senses in spellings.values() for spelling in senses.values()})
         found, extended = self.unlabelled.component.search(wanted, self.unlabelled_usages, seed), {}
-        for name, own in sets.items():
-            joined = {w: [*usages, *found[spellings[name][w]].usages] for w, usages in own.words.items()}
-            extended[name] = own.with_usages(joined)
+        for name, word_set in sets.items():
+            joined = {w: [*usages, *found[spellings[name][w]].usages] for w, usages in word_set.words.items()}
+            extended[name] = word_set.with_usages(joined)
         return extended, sum(len(hits.usages) for hits in found.values())
 
     def run(self, studies: Sequence[Study[WordSets]]) -> Result:
@@ -130,7 +134,7 @@ class SenseInduction:
         lost = []
         for (corpus, encoder), (study, _) in views.items():
             scored = set(matching(tables["words"], corpus=corpus, encoder=encoder).word)
-            planned = (word for own in study.details.values() for word in own.words)
+            planned = (word for word_set in study.details.values() for word in word_set.words)
             lost += [f"{word} ({corpus}, {encoder})" for word in planned if word not in scored]
         fragments: dict[str, str] = {}
         examples: list[Block] = []
@@ -151,9 +155,9 @@ class SenseInduction:
     def _entrants(self, study: Study[WordSets], vectors: Vectors) -> Iterator[Entrant]:
         for pipeline, steps in self.pipelines.items():
             view = vectors.through(steps)
-            for name, own in study.details.items():
+            for name, word_set in study.details.items():
                 splits = {}
-                for split, words in own.splits.items():
+                for split, words in word_set.splits.items():
                     read = ((word, view.read(usages)) for word, usages in words.items())
                     splits[split] = {word: Word.of(kept) for word, kept in read if can_be_scored(kept.usages)}
                     if not splits[split]:

@@ -30,14 +30,14 @@ def tables(outcomes: Sequence[Outcome], reference: Sequence[str], seed: int) -> 
 def _over_words(words: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A word on which the clusterer failed counts as 0, and never as a success."""
     rows = []
-    for key, own in grouped(words, [*CONTEST, *ENTRY, "split"]):
-        b_cubed = stats.mean(own.b_cubed.fillna(0), seed).within(0, 1)
+    for key, entry_rows in grouped(words, [*CONTEST, *ENTRY, "split"]):
+        b_cubed = stats.mean(entry_rows.b_cubed.fillna(0), seed).within(0, 1)
         rows.append(
             key
-            | estimated("ari", stats.mean(own.ari.fillna(0), seed).within(-1, 1))
+            | estimated("ari", stats.mean(entry_rows.ari.fillna(0), seed).within(-1, 1))
             | {"b_cubed": b_cubed.value, "b_cubed_low": b_cubed.low, "b_cubed_high": b_cubed.high}
-            | {"clusters": own.k.astype(float).mean(), "noise": own.noise.mean()}
-            | {"failed": int(own.ari.isna().sum())}
+            | {"clusters": entry_rows.k.astype(float).mean(), "noise": entry_rows.noise.mean()}
+            | {"failed": int(entry_rows.ari.isna().sum())}
         )
     return tidy(rows, ["corpus", "encoder", "clusterer", "split", "ari", "low", "high", "words"])
 

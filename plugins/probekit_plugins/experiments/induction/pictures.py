@@ -39,12 +39,12 @@ class Gallery:
     def blocks(
         self, name: str, about: str, word_set: str, view: Vectors, clusterer: Named[Clusterer]
     ) -> Iterator[Block]:
-        own, entries = self.sets[word_set], []
-        drawn = [word for word in self.pictured if word in own.words]
+        chosen_set, entries = self.sets[word_set], []
+        drawn = [word for word in self.pictured if word in chosen_set.words]
         if self.pictured and not any(word in s.words for s in self.sets.values() for word in self.pictured):
-            drawn = list(own.test)[:1]
-        for position, word in enumerate(dict.fromkeys([*drawn, *list(own.test)[:_WORDS_SHOWN]]), 1):
-            read = view.read(own.words[word])
+            drawn = list(chosen_set.test)[:1]
+        for position, word in enumerate(dict.fromkeys([*drawn, *list(chosen_set.test)[:_WORDS_SHOWN]]), 1):
+            read = view.read(chosen_set.words[word])
             points = Points(read.vectors[:, -1])
             try:
                 clustering = clusterer.component.cluster(points, self.seed)

@@ -58,9 +58,9 @@ def result(
         findings.append(f"Every clusterer failed on every development word: {tables['words'].reason[0]}.")
     if lost:
         findings.append(f"Not scored, as the encoder declined too many of their usages: {listed(lost)}.")
-    for clusterer, own in trials.groupby("clusterer", sort=False):
-        if failed := int(own.failure.notna().sum()):
-            findings.append(f"{failed} of {clusterer}'s {len(own)} trials failed or did not converge.")
+    for clusterer, rows in trials.groupby("clusterer", sort=False):
+        if failed := int(rows.failure.notna().sum()):
+            findings.append(f"{failed} of {clusterer}'s {len(rows)} trials failed or did not converge.")
     blocks: list[Block] = [
         "ARI is 0 for chance and 1 for a perfect match with the gold senses. It is the mean over words, on "
         "labelled usages. A usage that is called noise counts as a cluster of its own, and a word on which "
@@ -68,8 +68,8 @@ def result(
         "column is a fair estimate. The search keeps to the clusterer's own ranges, which may leave out its "
         "defaults or not suit a pipeline's scale, so a tuned row can score below its default."
     ]
-    for (corpus, encoder, word_set), own in scores.groupby(CONTEST, sort=False):
-        sizes = own.groupby("split").words.max()
+    for (corpus, encoder, word_set), rows in scores.groupby(CONTEST, sort=False):
+        sizes = rows.groupby("split").words.max()
         caption = (
             f"{corpus} with {encoder}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and "
             f"{sizes['test']} test words. The last column counts the words on which a clusterer failed."
@@ -79,7 +79,7 @@ def result(
                 " The published values (the paper's Table 2) are no target: each is the best trial on the "
                 "tuning words, two of which had so few labels that they scored 1."
             )
-        blocks.append(Table(caption, _table_2(own, word_set == "paper")))
+        blocks.append(Table(caption, _table_2(rows, word_set == "paper")))
     pasted = [b for name, text in files.items() for b in (f"{name}, to paste into a recipe:", Code(text))]
     summary = winners[[*CONTEST, "pipeline", "clusterer", "dev_ari", "test_ari", "reference_ari"]]
     sections = [Section("Clusterers compared", blocks), Section("The best settings", pasted)]
@@ -105,14 +105,16 @@ def _against_reference(row: Any) -> str:
 def _table_2(scores: pd.DataFrame, with_published: bool) -> pd.DataFrame:
     """One contest's scores, with development and test side by side."""
     rows = []
-    for entry, own in scores.groupby(ENTRY, sort=False):
-        dev, test = (own[own.split == split].iloc[0] for split in ("dev", "test"))
+    for entry, entry_rows in scores.groupby(ENTRY, sort=False):
+        dev, test = (entry_rows[entry_rows.split == split].iloc[0] for split in ("dev", "test"))
         row: dict[str, Any] = dict(zip(ENTRY, entry, strict=True))
         if with_published:
             row["published"] = _PUBLISHED.get(entry[1]) if entry[::2] == ("paper", "tuned") else None
         row["dev ARI"], row["test ARI"] = (_with_interval(s.ari, s.low, s.high) for s in (dev, test))
         row["test B-cubed"] = _with_interval(test.b_cubed, test.b_cubed_low, test.b_cubed_high)
-        rows.append(row | {"clusters": f"{test.clusters:.1f}".replace("nan", ""), "failed": own.failed.sum()})
+        rows.append(
+            row | {"clusters": f"{test.clusters:.1f}".replace("nan", ""), "failed": entry_rows.failed.sum()}
+        )
     return pd.DataFrame(rows)
 
 

@@ -29,7 +29,9 @@ class WordSet:
 
     def with_usages(self, words: Words) -> "WordSet":
         """The same split of `words`, which may lack some."""
-        dev, test = ({word: words[word] for word in own if word in words} for own in (self.dev, self.test))
+        dev, test = (
+            {word: words[word] for word in split if word in words} for split in (self.dev, self.test)
+        )
         return WordSet(dev, test)
 
 
@@ -45,8 +47,9 @@ def hashed_split(
     """Eligible words in the order of their SHA-256, which no seed changes. Fewer than enough are halved."""
     eligible = [
         word
-        for word, own in by_word(usages, None, seed).items()
-        if len(own) >= min_usages and sum(count >= min_per_sense for count in sense_sizes(own).values()) > 1
+        for word, word_usages in by_word(usages, None, seed).items()
+        if len(word_usages) >= min_usages
+        and sum(count >= min_per_sense for count in sense_sizes(word_usages).values()) > 1
     ]
     eligible.sort(key=lambda word: hashlib.sha256(word.encode()).hexdigest())
     size = min(size, len(eligible) // 2)

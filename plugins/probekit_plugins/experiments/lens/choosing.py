@@ -7,6 +7,7 @@ from probekit import Usage
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.lens import FULL_WEIGHT_USAGES
 from probekit.analysis.sampling import by_word, choose_usages
+from probekit.notes import note
 from probekit.present.wording import listed
 from probekit.protocols import Words
 from probekit.tokens import fold
@@ -23,36 +24,40 @@ def _bare(name: str) -> str:
     return lemma_of(Usage(name.strip(), "x", 0, 1)).replace("_", " ")
 
 
-def training_words(
-    usages: Iterable[Usage], without: Collection[str], texts: int | None, seed: int, notes: list[str]
-) -> Words:
+def training_words(usages: Iterable[Usage], without: Collection[str], texts: int | None, seed: int) -> Words:
     """The words with several senses, in the texts that teach the most for their length."""
     left_out: Counter[str] = Counter()
     barred, met = set(map(_bare, without)), set()
 
     def is_usable(usage: Usage) -> bool:
         met.add(lemma := lemma_of(usage).replace("_", " "))
-        why = "with no sense" if not usage.sense else "of lemmas to leave out" * (lemma in barred)
+        why = ""
+        if not usage.sense:
+            why = "with no sense"
+        elif lemma in barred:
+            why = "of lemmas to leave out"
         left_out[why] += 1
         return not why
 
     words = by_word(filter(is_usable, usages), None, seed)
-    several = {word: own for word, own in words.items() if len(sense_sizes(own)) > 1}
-    left_out["of words with one sense"] = sum(len(own) for word, own in words.items() if word not in several)
+    several = {word: usages for word, usages in words.items() if len(sense_sizes(usages)) > 1}
+    left_out["of words with one sense"] = sum(
+        len(usages) for word, usages in words.items() if word not in several
+    )
     richest = _richest(several, texts)
     chosen: dict[str, list[Usage]] = defaultdict(list)
-    for word, own in several.items():
+    for word, word_usages in several.items():
         by_sense = defaultdict(list)
-        for usage in own:
+        for usage in word_usages:
             by_sense[usage.sense if usage.text in richest else None].append(usage)
         left_out[f"outside the {len(richest):,} richest texts"] += len(by_sense.pop(None, ()))
         for alike in by_sense.values():
             chosen[word] += choose_usages(alike, USAGES_PER_SENSE, seed)
             left_out[f"beyond {USAGES_PER_SENSE} of a sense"] += len(alike[USAGES_PER_SENSE:])
-    if told := [f"{count:,} {why}" for why, count in left_out.items() if why and count]:
-        notes.append(f"These usages are not fitted on: {'; '.join(told)}.")
+    if reasons := [f"{count:,} {why}" for why, count in left_out.items() if why and count]:
+        note(f"These usages are not fitted on: {'; '.join(reasons)}.")
     if unmet := sorted(barred - met):
-        notes.append(f"Of the lemmas to leave out, it does not hold {listed(unmet)}.")
+        note(f"Of the lemmas to leave out, it does not hold {listed(unmet)}.")
     return dict(chosen)
 
 

@@ -11,6 +11,7 @@ from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.lens import Lens
 from probekit.analysis.sampling import usages_in
+from probekit.notes import with_notes
 from probekit.present import caveats
 from probekit.present.wording import count_of, layers_in_words
 from probekit.protocols import Corpus, Words
@@ -31,15 +32,14 @@ class TrainLens:
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
         self._check_file()
-        notes: list[str] = []
-        words = choosing.training_words(corpus.component.usages(), self.without, self.texts, seed, notes)
-        _require_lemmas(words, corpus.label, notes)
+        words = choosing.training_words(corpus.component.usages(), self.without, self.texts, seed)
+        _require_lemmas(words, corpus.label)
         usages = usages_in(words)
-        return Plan(usages, words, _upper_half, True, False, notes=notes, caches_only_its_layers=True)
+        return Plan(usages, words, _upper_half, True, False, caches_only_its_layers=True)
 
     def _check_file(self) -> None:
         if self.file:
-            folder = next(own for own in self.file.absolute().parents if own.exists())
+            folder = next(folder for folder in self.file.absolute().parents if folder.exists())
             if not folder.is_dir() or not os.access(folder, os.W_OK):
                 raise ProbekitError(
                     f"The lens cannot be saved, as {folder} is no folder that can be written to."
@@ -57,14 +57,16 @@ class TrainLens:
         if others or study.encoders[1:] or study.encoders[0].transforms:
             raise ProbekitError("A lens is fitted on one corpus and one encoder, with no transforms.")
         vectors = study.encoders[0]
-        words = {word: kept for word, own in study.details.items() if (kept := vectors.read(own).usages)}
-        _require_lemmas(words, f"{study.corpus.label}, less what {vectors.label} declines,", ())
+        words = {
+            word: kept for word, usages in study.details.items() if (kept := vectors.read(usages).usages)
+        }
+        _require_lemmas(words, f"{study.corpus.label}, less what {vectors.label} declines,")
         fitted = measure.fitted(vectors, words, self.dimensions, seed)
         scores, usages = fitted.scores, usages_in(words)
         estimates = {space: stats.mean(scores[space], seed).within(0, 1) for space in measure.SPACES}
         estimates[_GAIN] = stats.paired_difference(scores.lens, scores.standardised, seed)
         estimates[_OVER_CONTROL] = stats.paired_difference(scores.lens, scores.control, seed)
-        probe = tidy({"space": name} | estimated("auc", own) for name, own in estimates.items())
+        probe = tidy({"space": name} | estimated("auc", estimate) for name, estimate in estimates.items())
         lemmas = frozenset(map(choosing.lemma_of, usages))
         findings = [
             f"The lens reads {layers_in_words(vectors.layers)} of {vectors.label}, and is fitted on "
@@ -77,7 +79,9 @@ class TrainLens:
                 "usages": len(usages),
                 "texts": len({u.text for u in usages}),
             }
-            training |= {"auc": {name: round(own.value, 4) for name, own in estimates.items() if own.n}}
+            training |= {
+                "auc": {name: round(estimate.value, 4) for name, estimate in estimates.items() if estimate.n}
+            }
             traits = vectors.encoder.traits
             training |= {"is_checkable": bool(traits.weights_hash() or traits.fingerprint())}
             about = vectors.label, weights_of(vectors.encoder), study.corpus.traits.language, lemmas
@@ -87,18 +91,21 @@ class TrainLens:
             write_lens(lens, self.file)
             findings.append(f"Use it with --lens {self.file}")
             findings += [caveats.UNCHECKED] if not lens.training["is_checkable"] else []
-        told = "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
-        sections = [Section("The probe", [Table(told, probe)])]
+        caption = (
+            "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
+        )
+        sections = [Section("The probe", [Table(caption, probe)])]
         return Result("A sense lens", findings, {"probe": probe, "words": scores}, sections, probe)
 
 
-def _require_lemmas(words: Words, source: str, notes: Sequence[str]) -> None:
-    several = {choosing.lemma_of(own[0]) for own in words.values() if len(sense_sizes(own)) > 1}
+def _require_lemmas(words: Words, source: str) -> None:
+    several = {choosing.lemma_of(usages[0]) for usages in words.values() if len(sense_sizes(usages)) > 1}
     if len(several) < LEAST_LEMMAS:
-        raise ProbekitError(
+        problem = (
             f"A lens needs at least {LEAST_LEMMAS} lemmas with two or more senses, and {source} gives "
-            f"{len(several)}. A usages file has its labels in a column 'sense'. {' '.join(notes)}"
+            f"{len(several)}. A usages file has its labels in a column 'sense'."
         )
+        raise ProbekitError(with_notes(problem))
 
 
 def _upper_half(layers: Sequence[int]) -> Sequence[int]:
@@ -108,10 +115,10 @@ def _upper_half(layers: Sequence[int]) -> Sequence[int]:
 def _verdict(estimates: dict[str, stats.Estimate]) -> list[str]:
     if not (gain := estimates[_GAIN]).n:
         return ["No word that was left out has enough usages to score the lens on, so its worth is unknown."]
-    told = ", ".join(f"{space} {estimates[space].value:.3f}" for space in measure.SPACES)
+    scores = ", ".join(f"{space} {estimates[space].value:.3f}" for space in measure.SPACES)
     bounds = f" ({gain.low:.3f} to {gain.high:.3f})" if gain.low <= gain.high else ""
     findings = [
-        f"On {count_of(gain.n, 'word')} left out of a trial fit, the AUC for 'same sense' is: {told}. The "
+        f"On {count_of(gain.n, 'word')} left out of a trial fit, the AUC for 'same sense' is: {scores}. The "
         "control is a lens fitted with each word's labels shuffled.",
         f"The lens gains {gain.value:.3f}{bounds} over standardised vectors.",
     ]

@@ -6,19 +6,19 @@ from functools import partial
 
 import pandas as pd
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option, protocols
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, note, option, protocols
 from probekit.analysis import lexicons
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths
 from probekit.analysis.sampling import choose_usages, usages_in
-from probekit.analysis.spaces import UNSCALED, LensSpace, Scale
+from probekit.analysis.spaces import UNSCALED, Scale
+from probekit.meaning.space import SpaceOptions
 from probekit.present import caveats
 from probekit.present.found import account
 from probekit.protocols import Clusterer, Corpus, CountsSenses, Found, KnowsFrequency, Metric, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.rank import agreement, measure, predictor, report
-from probekit_plugins.experiments.sense_space import SpaceOptions
 
 _USUAL_USAGES, _LEAST_USAGES = 20, 5
 
@@ -35,9 +35,11 @@ class _Details:
 class Rank(SpaceOptions):
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     usages: int | None = option(
-        None, "Of every word. Default: 20, or fewer if many lack them.", ge=3, le=MAX_USAGES_PER_WORD
+        None, "Usages of every word. Default: 20, or fewer if many lack them.", ge=3, le=MAX_USAGES_PER_WORD
     )
-    reference: Named[CountsSenses] | None = option(None, "Sense counts to measure agreement with.")
+    reference: Named[CountsSenses] | None = option(
+        None, "Sense counts to agree with: wordnet, omw, or a file."
+    )
     fit: bool = option(False, "Also fit a predictor on the reference counts.")
     frequencies: Named[KnowsFrequency] | None = option(None, "By default, the counts in running text.")
     fallback_frequencies: Named[KnowsFrequency] = option("wordfreq", "For a corpus that is no running text.")
@@ -54,7 +56,6 @@ class Rank(SpaceOptions):
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         self.check_lens()
         searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
-        notes: list[str] = []
         found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
         # Ready-made pools keep their duplicates.
         if not isinstance(corpus.component, protocols.HasPools):
@@ -63,57 +64,55 @@ class Rank(SpaceOptions):
         words = {
             w: choose_usages(hits.usages, size, seed) for w, hits in found.items() if len(hits.usages) >= size
         }
-        told, usages = account(corpus, found, words, size), usages_in(words)
-        notes += told.notes
+        search, usages = account(corpus, found, words, size), usages_in(words)
         if size < most:
-            notes.append(f"Many words have fewer than {most} usages, so each gets {size} (--usages).")
-        frequencies, note = self._frequencies(corpus, {word: found[word] for word in words})
-        notes.append(note)
+            note(f"Many words have fewer than {most} usages, so each gets {size} (--usages).")
+        frequencies = self._frequencies(corpus, {word: found[word] for word in words})
         counts = None
         if self.reference:
             lookup = lexicons.sense_counts(corpus, usages, self.reference)
             counts = lookup.values
-            notes.append(caveats.of_lookup("Reference counts", lookup))
+            note(coverage := caveats.of_lookup("Reference counts", lookup))
             if self.fit and not (len(counts) >= predictor.LEAST_WORDS and len(words) <= predictor.MOST_WORDS):
                 raise ProbekitError(
                     f"A predictor needs reference counts for at least {predictor.LEAST_WORDS} words, and "
-                    f"takes at most {predictor.MOST_WORDS:,} words. {notes[-1]}"
+                    f"takes at most {predictor.MOST_WORDS:,} words. {coverage}"
                 )
-        details = _Details(words, told.table, frequencies, counts)
+        details = _Details(words, search.table, frequencies, counts)
+        later = self.later(corpus, seed)
         return Plan(
-            usages, details, compares_words=True, background=True, notes=notes, previews=told.previews
+            usages, details, compares_words=True, background=True, previews=search.previews, later=later
         )
 
-    def _frequencies(
-        self, corpus: Named[Corpus], found: Mapping[str, Found]
-    ) -> tuple[Mapping[str, float], str]:
+    def _frequencies(self, corpus: Named[Corpus], found: Mapping[str, Found]) -> Mapping[str, float]:
         if not self.frequencies and isinstance(corpus.component, protocols.Searchable):
-            counts = {word: sum(hits.forms.values()) for word, hits in found.items()}
-            return counts, "Frequency is the count in the text."
+            note("Frequency is the count in the text.")
+            return {word: sum(hits.forms.values()) for word, hits in found.items()}
         examples = [hits.usages[0] for hits in found.values()]
         try:
             lookup = lexicons.frequencies(corpus, examples, [self.frequencies or self.fallback_frequencies])
         except Unavailable as error:
             if self.frequencies:
                 raise
-            return {}, str(error)
-        return lookup.values, caveats.of_lookup("Frequencies", lookup)
+            note(str(error))
+            return {}
+        note(caveats.of_lookup("Frequencies", lookup))
+        return lookup.values
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         rankings, measures, lists, warnings, has_lens = [], [], [], [], []
-        remarks: list[str] = []
         for study in studies:
             details = study.details
             for vectors in study.encoders:
                 background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
-                space = self.space_of(study.corpus, vectors, study.seed, remarks)
+                space = self.space_of(study.corpus, vectors, study.seed)
                 components = self.senses, self.clusterer, self.metric
                 scale = UNSCALED if self.space == "raw" else Scale.of(background.vectors)
                 scorer = measure.Scorer(scale, space, relative, *components, study.seed)
-                has_lens.append(isinstance(space, LensSpace))
-                if isinstance(space, LensSpace) and details.counts is not None:
+                has_lens.append(bool(space.lens))
+                if space.lens and details.counts is not None:
                     usages, language = usages_in(details.words), study.corpus.traits.language
-                    remarks += caveats.of_fitted_lemmas(space.lens, usages, language)
+                    note(*caveats.of_fitted_lemmas(space.lens, usages, language))
                 scored = vectors.map(scorer, details.words, "Scoring")
                 ranking = measure.ranking(study.keys(vectors), scored, details.frequencies)
                 if details.counts is not None:
@@ -130,7 +129,7 @@ class Rank(SpaceOptions):
         agreed = tidy(measures, ["corpus", "encoder", "measure", "value", "low", "high", "words", "p"])
         found = pd.concat([study.details.found for study in studies], ignore_index=True)
         tables = {"ranking": pd.concat(rankings, ignore_index=True), "agreement": agreed, "words": found}
-        return report.result(tables, lists, warnings, remarks, set(has_lens))
+        return report.result(tables, lists, warnings, set(has_lens))
 
 
 def _without_copies(hits: Found) -> Found:

@@ -10,12 +10,14 @@ from probekit import Named, Points, ProbekitError, Undefined
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths, typical_layer
 from probekit.analysis.measures import one_number
-from probekit.analysis.spaces import LensSpace, Scale, Space, top_third
+from probekit.analysis.spaces import Scale
+from probekit.meaning import Space, polysemy
+from probekit.meaning.space import top_third
 from probekit.present.clusters import clusters_of
 from probekit.protocols import Array, Clusterer, Layer, Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors
-from probekit_plugins.experiments.rank import predictor, score
+from probekit_plugins.experiments.rank import predictor
 
 Row = dict[str, Any]
 _SCORES = ["polysemy", "low", "high", "clusterability", "senses"]
@@ -43,10 +45,7 @@ class Scorer:
         clusters, features = [Cluster("Usages", word.usages)], None
         try:
             standardised = self.scale(word.vectors) if word.usages else word.vectors
-            if isinstance(self.space, LensSpace) and word.usages:
-                scores = score.spread_in_lens(self.space.vectors(word))
-            else:
-                scores = score.polysemy(standardised, self.depths)
+            scores = polysemy.of_word(word, self.space, standardised, self.depths)
             row |= dict(zip(_SCORES, scores, strict=False))
             features = predictor.Features.of(word.usages[0].headword[0], word.vectors, standardised)
             raw = Points(word.vectors[:, list(word.layers).index(typical_layer(word.layers))])
@@ -61,7 +60,9 @@ class Scorer:
 
 
 def layers_used(last: int, fit: bool, layers: Sequence[Layer]) -> dict[str, Sequence[Layer]]:
-    spread, core = ([layers[index] for index in own] for own in score.positions(depths(layers, last)))
+    spread, core = (
+        [layers[index] for index in positions] for positions in polysemy.positions(depths(layers, last))
+    )
     return {
         "polysemy's spread": spread,
         "its core": core,
@@ -72,12 +73,14 @@ def layers_used(last: int, fit: bool, layers: Sequence[Layer]) -> dict[str, Sequ
 
 
 def ranking(keys: Row, scored: Mapping[str, Scored], frequencies: Mapping[str, float]) -> pd.DataFrame:
-    rows = (keys | {"word": w, "frequency": frequencies.get(w)} | own.row for w, own in scored.items())
+    rows = (
+        keys | {"word": w, "frequency": frequencies.get(w)} | outcome.row for w, outcome in scored.items()
+    )
     return tidy(rows, [*keys, "word", "usages", *_SCORES, "frequency", "reason"])
 
 
 def with_predictions(table: pd.DataFrame, scored: Mapping[str, Scored], seed: int) -> pd.DataFrame:
-    features = {word: own.features for word, own in scored.items() if own.features}
+    features = {word: outcome.features for word, outcome in scored.items() if outcome.features}
     rows = table[table.word.isin(features)]
     if rows.reference.count() < predictor.LEAST_WORDS:
         raise ProbekitError(f"{table.encoder[0]} scores too few words with reference counts to fit on.")

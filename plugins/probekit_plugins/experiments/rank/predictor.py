@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit.analysis.folds import lemma_folds
+from probekit.meaning.polysemy import floored_log, spread_and_core
 from probekit.protocols import Array
-from probekit_plugins.experiments.rank.score import floored_log, spread_and_core
 
 LEAST_WORDS, MOST_WORDS = 30, 10_000
 FOLDS = 5
@@ -54,9 +54,9 @@ def _kernel(features: Sequence[Features], frequencies: Array) -> Array:
     """Scaling uses every word's features, but no counts."""
     seen = frequencies[frequencies > 0]
     frequency = np.log(np.fmax(frequencies, seen.min() / 2)) if len(seen) else np.zeros(len(features))
-    profiles = np.column_stack([[own.profile for own in features], frequency])
+    profiles = np.column_stack([[word.profile for word in features], frequency])
     profiles = (profiles - profiles.mean(axis=0)) / np.maximum(profiles.std(axis=0), 1e-9)
-    centroids = np.array([own.centroid for own in features])
+    centroids = np.array([word.centroid for word in features])
     centroids -= centroids.mean(axis=0)
     centroids /= np.maximum(np.linalg.norm(centroids, axis=1, keepdims=True), 1e-9)
     linear = profiles @ profiles.T / profiles.shape[1]

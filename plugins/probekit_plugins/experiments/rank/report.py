@@ -41,16 +41,15 @@ def result(
     tables: Mapping[str, pd.DataFrame],
     lists: Sequence[WordList],
     warnings: Sequence[str],
-    remarks: Sequence[str],
     has_lens: set[bool],
 ) -> Result:
     ranking, measures = tables["ranking"], tables["agreement"]
     findings, plots = list(dict.fromkeys(warnings)), []
     groups = ranking.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
-        own = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
+        by_measure = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
         prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
-        findings += [prefix + finding for finding in _findings(rows, own)]
+        findings += [prefix + finding for finding in _findings(rows, by_measure)]
         for column, label in (("frequency", "Frequency"), ("reference", "Senses in the reference")):
             dots = rows[rows[column] > 0].dropna(subset="polysemy") if column in rows else rows[:0]
             if len(dots):
@@ -61,8 +60,7 @@ def result(
     extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]
     method = "Spearman's rho, or an accuracy, with 95% intervals. A predictor is scored on unseen lemmas."
     agreed = Table(method, measures.drop(columns=[] if keys else ["corpus", "encoder"]))
-    findings += dict.fromkeys(remarks)
-    meaning = " ".join([*(_POLYSEMY[own] for own in sorted(has_lens)), _MEANING])
+    meaning = " ".join([*(_POLYSEMY[encoder] for encoder in sorted(has_lens)), _MEANING])
     sections = [
         Section("Ranking", [Table(meaning, ranking[[*keys, *_COLUMNS, *extra]])]),
         Section("What else the score follows", [Figure("polysemy", "Each dot is a word.", plots), agreed]),
@@ -86,26 +84,31 @@ def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
         yield f"There is no score for {listed(words)}, as {reason}."
     for reason, words in scored.groupby("reason").word:
         yield f"There is no number of senses for {listed(words)}, as {reason}."
-    told = {name: described(row, "value") for name, row in measures.iterrows()}
-    if agreement.WITH_FREQUENCY in told and measures.words[agreement.WITH_FREQUENCY] >= _LEAST_TO_EXPLAIN:
+    in_words = {name: described(row, "value") for name, row in measures.iterrows()}
+    if agreement.WITH_FREQUENCY in in_words and measures.words[agreement.WITH_FREQUENCY] >= _LEAST_TO_EXPLAIN:
         share = measures.value[agreement.WITH_FREQUENCY] ** 2
         yield (
             f"Frequency alone explains {share:.0%} of the variance in the ranks: rho is "
-            f"{told[agreement.WITH_FREQUENCY]}."
+            f"{in_words[agreement.WITH_FREQUENCY]}."
         )
     elif ends:
         yield "Too few words differ in frequency to say how much of the ranking it explains."
-    if agreement.WITH_REFERENCE in told:
+    if agreement.WITH_REFERENCE in in_words:
         yield (
             f"Over {count_of(int(measures.words[agreement.WITH_REFERENCE]), 'word')}, the score agrees with "
-            f"the reference counts at rho {told[agreement.WITH_REFERENCE]}"
-            + (f", and frequency at {told[agreement.BASELINE]}." if agreement.BASELINE in told else ".")
+            f"the reference counts at rho {in_words[agreement.WITH_REFERENCE]}"
+            + (
+                f", and frequency at {in_words[agreement.BASELINE]}."
+                if agreement.BASELINE in in_words
+                else "."
+            )
         )
     elif "reference" in rows:
         yield "Too few words have different reference counts to measure agreement."
-    if agreement.FITTED in told:
+    if agreement.FITTED in in_words:
         yield (
-            f"The fitted predictor reaches rho {told[agreement.FITTED]} on lemmas that it has not seen, and "
-            f"tells one sense from several with an accuracy of {told[agreement.ACCURACY]}, where always "
+            f"The fitted predictor reaches rho {in_words[agreement.FITTED]} on lemmas that it has not seen, "
+            f"and tells one sense from several with an accuracy of {in_words[agreement.ACCURACY]}, "
+            "where always "
             f"guessing the commoner gives {measures.value[agreement.MAJORITY]:.2f}."
         )

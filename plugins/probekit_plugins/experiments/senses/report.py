@@ -1,7 +1,6 @@
 """The senses report."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -10,15 +9,15 @@ from probekit import Result
 from probekit.analysis import stats
 from probekit.analysis.frames import matching
 from probekit.analysis.stability import STABLE
+from probekit.meaning import WordSenses
 from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
 from probekit.present.wording import count_of, listed
 from probekit.results import Figure, Section, WordEntry, WordList
-from probekit_plugins.experiments.senses.measure import Grouped
 
 Tables = Mapping[str, pd.DataFrame]
-_WORDS_TOLD = 3
+_WORDS_NAMED = 3
 _HOW_TO_EDIT = (
     "Each cluster opens with its most typical sentences. Rename, merge, split or drop senses, and move "
     "usages between them. Then download the inventory, and apply it to any text with "
@@ -30,26 +29,17 @@ _WHY_EMPTY = {
 }
 
 
-@dataclass(frozen=True)
-class Told:
-    #: Findings that come before the results, and after them.
-    warnings: Sequence[str]
-    remarks: Sequence[str]
-    split: float | None
-    is_calibrated: bool
-
-
-def word_list(keys: Mapping[str, str], words: Mapping[str, Grouped]) -> WordList:
-    entries = [WordEntry(word, _summary(own), own.clusters) for word, own in words.items()]
+def word_list(keys: Mapping[str, str], words: Mapping[str, WordSenses]) -> WordList:
+    entries = [WordEntry(word, _summary(induced), induced.clusters) for word, induced in words.items()]
     caption = "{corpus}, with {encoder}. Open a word to read and edit its senses.".format(**keys)
     return WordList(caption, entries, keys, is_inventory=True)
 
 
-def _summary(word: Grouped) -> str:
-    if "senses" not in word.row:
-        return f"not clustered: {word.row['reason']}"
-    names = [own.split(", ")[0] for c in word.clusters if (own := c.facts["Name"] or c.facts["Context"])]
-    parts = [_senses(word.row), count_of(word.row["usages"], "usage")]
+def _summary(word: WordSenses) -> str:
+    if "senses" not in word.summary:
+        return f"not clustered: {word.summary['reason']}"
+    names = [name.split(", ")[0] for c in word.clusters if (name := c.facts["Name"] or c.facts["Context"])]
+    parts = [_senses(word.summary), count_of(word.summary["usages"], "usage")]
     return " · ".join([*parts, " / ".join(names)] if len(names) > 1 else parts)
 
 
@@ -64,30 +54,32 @@ def _cluster(row: Mapping[str, Any]) -> str:
     return f"{row['usages']}" + (f" ({name})" if name else f" (near {context})" if context else "")
 
 
-def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> Result:
+def result(
+    tables: Tables, lists: Sequence[WordList], warnings: Sequence[str], split: float | None, seed: int
+) -> Result:
     words, clusters = tables["words"], tables["clusters"]
-    findings = list(dict.fromkeys(told.warnings))
+    findings = list(dict.fromkeys(warnings))
     groups = words.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
         done = rows.dropna(subset="senses").sort_values("senses", ascending=False, kind="stable")
-        own = matching(clusters, corpus=corpus, encoder=encoder)
+        senses = matching(clusters, corpus=corpus, encoder=encoder)
         if len(done) > 1:
             one = int((done.senses == 1).sum())
             findings.append(
-                f"{prefix}Of {len(done):,} words, {one:,} show{'s' * (one == 1)} one sense, and "
+                f"{prefix}Of {len(done):,} words, {one:,} {'shows' if one == 1 else 'show'} one sense, and "
                 f"{len(done) - one:,} several."
             )
-        for row in _records(done.head(_WORDS_TOLD)):
-            parts = map(_cluster, _records(own[(own.word == row["word"]) & (own.cluster != NOISE)]))
+        for row in _records(done.head(_WORDS_NAMED)):
+            parts = map(_cluster, _records(senses[(senses.word == row["word"]) & (senses.cluster != NOISE)]))
             noise = f" {row['noise']:.0%} of its usages are in no cluster." if row["noise"] else ""
             findings.append(
                 f"{prefix}{row['word']} shows {_senses(row)}. Usages: {listed(parts, 10)}.{noise}"
             )
-        if "stability" in own and (unstable := int((own.stability < STABLE).sum())):
+        if "stability" in senses and (unstable := int((senses.stability < STABLE).sum())):
             findings.append(
-                f"{prefix}{unstable:,} of {count_of(int(own.stability.count()), 'sense')} did not come back "
-                f"well in resamples of the usages, with a stability under {STABLE}."
+                f"{prefix}{unstable:,} of {count_of(int(senses.stability.count()), 'sense')} did not come "
+                f"back well in resamples of the usages, with a stability under {STABLE}."
             )
         if (ari := stats.mean(rows.ari, seed).within(-1, 1)).n:
             findings.append(
@@ -96,12 +88,11 @@ def result(tables: Tables, lists: Sequence[WordList], told: Told, seed: int) -> 
         findings += [
             f"{prefix}Not clustered, as {why}: {listed(names)}." for why, names in rows.groupby("reason").word
         ]
-    findings += dict.fromkeys(told.remarks)
     caption = (
-        f"What other values of --split would give; this run has {told.split}. Lower answers 'one sense' more "
+        f"What other values of --split would give; this run has {split}. Lower answers 'one sense' more "
         "often, and higher draws finer distinctions."
-    ) + ("" if told.is_calibrated else " The default suits English BERT, so check it for another model.")
-    axis = "Share, or ARI" if any("ARI" in own for own in tables["trade_off"].measure) else "Share"
+    )
+    axis = "Share, or ARI" if any("ARI" in measure for measure in tables["trade_off"].measure) else "Share"
     plots = panels(tables["trade_off"], "value", axis, "measure", x="threshold")
     sections = [
         Section("Senses", [_HOW_TO_EDIT, *lists]),

@@ -59,8 +59,8 @@ class LinearSeparability:
         rows, scorer = [], partial(score_word, self.components, studies[0].seed)
         for study in studies:
             for vectors in study.encoders:
-                for word, own in vectors.map(scorer, study.details, "Classifying senses").items():
-                    rows += [study.keys(vectors) | {"word": word} | row for row in own]
+                for word, scores in vectors.map(scorer, study.details, "Classifying senses").items():
+                    rows += [study.keys(vectors) | {"word": word} | row for row in scores]
         words = tidy(rows, [*KEYS, "word", "protocol", "components", *MEASURES, "low", "high", "reason"])
         scored = words.dropna(subset="accuracy")
         # The protocols are compared on the same words.

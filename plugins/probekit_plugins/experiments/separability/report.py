@@ -18,8 +18,8 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
     """`scored` has the rows of `words` that `means` are taken over."""
     table = _table_1(means)
     findings = []
-    for (corpus, encoder, layer), own in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
-        row = own.loc[(own.components - 20).abs().idxmin()]
+    for (corpus, encoder, layer), rows in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
+        row = rows.loc[(rows.components - 20).abs().idxmin()]
         findings.append(
             f"On {corpus}, with {encoder} at layer {layer} and {row.components} components, a linear "
             f"classifier picks the right sense {row['inside the folds']:.0%} of the time. Always "

@@ -1,0 +1,1 @@
+"""The vector cache on disk: its keys, its files and its size."""

@@ -1,0 +1,1 @@
+"""Getting vectors for usages, from the cache or else from the workers."""

@@ -1,0 +1,139 @@
+"""The workers and the cache, from which a run, `embed` and an inventory all get their vectors."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+from probekit.components import Named
+from probekit.engine.cache import store
+from probekit.engine.cache.keys import identity
+from probekit.engine.encoding.cached import CachedEncoder
+from probekit.engine.encoding.derived import SomeLayers, Substituting
+from probekit.engine.encoding.streaming import Reduce, Streamer
+from probekit.engine.encoding.tally import Tally
+from probekit.engine.workers.dask_cluster import DaskCluster
+from probekit.engine.workers.machines import Machines, Order
+from probekit.engine.workers.this_machine import ThisMachine
+from probekit.errors import ProbekitError, suggest
+from probekit.protocols import Encoder, Precision
+from probekit.study import Part, Reader, Substitutes, Vectors
+from probekit.system import progress
+from probekit.usage import Usage
+
+
+@dataclass
+class Session:
+    machines: Machines
+    precision: Precision
+    #: In bytes, what the cache is pruned to at the end.
+    cache_limit: int | None
+    #: The record of all that has been encoded.
+    encodings: list[dict[str, Any]] = field(default_factory=list)
+    #: What an interrupted stream would resume from.
+    journals: list[Path] = field(default_factory=list)
+
+    @staticmethod
+    def open(
+        device: str | None, precision: Any, scheduler: str | None, keeps_models: bool = False
+    ) -> "Session":
+        if precision not in get_args(Precision):
+            raise ProbekitError(f"'{precision}' is no precision. {suggest(precision, get_args(Precision))}")
+        limit = store.configured_limit()
+        machines = ThisMachine(device, keeps_models) if scheduler is None else DaskCluster(scheduler, device)
+        return Session(machines, precision, limit)
+
+    def cached(
+        self,
+        encoder: Named[Encoder],
+        positions: Sequence[int],
+        usages: Iterable[Usage],
+        only_these_layers: bool,
+    ) -> CachedEncoder:
+        if only_these_layers:
+            narrowed = SomeLayers(encoder, positions).named("some layers")
+            return CachedEncoder(narrowed, usages, len(positions), self.precision)
+        return CachedEncoder(encoder, usages, max(positions) + 1, self.precision)
+
+    def vectors(
+        self,
+        encoder: Named[Encoder],
+        positions: Sequence[int],
+        usages: Sequence[Usage] = (),
+        subject: str = "",
+        background: Sequence[Usage] = (),
+        only_these_layers: bool = False,
+    ) -> tuple[Vectors, Tally]:
+        """Encodes what the cache lacks of these usages. The vectors can ask for others later."""
+        cached = self.cached(encoder, positions, [*usages, *background], only_these_layers)
+        tally = cached.fill(self.machines, f"Encoding {subject} with {encoder.label}")
+        layers = [encoder.component.layers()[position] for position in positions]
+        order = Order(encoder, identity(encoder), self.precision, max(positions) + 1)
+        later = _Later(self, Streamer(order, positions, self.machines, self.journals), layers)
+        if subject:
+            later.record(subject, tally)
+        stored = range(len(positions)) if only_these_layers else positions
+        read = partial(cached.read, layers=stored, machines=self.machines)
+        cost: dict[str, Any] = {"encoded": tally.encoded, "seconds": tally.seconds}
+        return Vectors(
+            encoder, layers, read, self.machines, background, layers, **cost, _on_demand=later
+        ), tally
+
+    def drop_journals(self) -> None:
+        for folder in self.journals:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def close(self) -> None:
+        self.machines.close()
+        if self.cache_limit is not None:
+            store.prune(self.cache_limit)
+
+
+@dataclass(frozen=True)
+class _Later:
+    """Encodes what an experiment asks for while it runs."""
+
+    session: Session
+    streamer: Streamer
+    layers: Sequence[int]
+
+    @property
+    def _encoder(self) -> Named[Encoder]:
+        return self.streamer.order.encoder
+
+    def record(self, subject: str, tally: Tally) -> None:
+        about = {"corpus": subject, "encoder": self._encoder.label, "layers": list(map(int, self.layers))}
+        self.session.encodings.append(about | tally.as_record())
+
+    def reader(self, usages: Sequence[Usage], description: str) -> Reader:
+        positions, machines = self.streamer.positions, self.session.machines
+        cached = self.session.cached(self._encoder, positions, usages, only_these_layers=False)
+        if usages:
+            self.record(
+                description, cached.fill(machines, f"Encoding {description} with {self._encoder.label}")
+            )
+        return partial(cached.read, layers=positions, machines=machines)
+
+    def substitutes(self, usages: Sequence[Usage]) -> Substitutes:
+        machines = self.session.machines
+        cached = CachedEncoder(
+            Substituting(self._encoder).named("substitutes"), usages, 1, self.session.precision
+        )
+        cached.fill(machines, f"Finding substitutes with {self._encoder.label}")
+        items = {usage: cached.item(usage, machines) for usage in usages}
+        return {
+            usage: {} if item.declined else dict(zip(item.notes, item.vectors[0].tolist(), strict=False))
+            for usage, item in items.items()
+        }
+
+    def stream(
+        self, usages: Iterable[Usage], reduce: Reduce, key: str | None, description: str
+    ) -> Iterator[Part]:
+        tally = Tally()
+        with progress.task(f"Encoding {description} with {self._encoder.label}", None) as advance:
+            for part in self.streamer.parts(usages, reduce, key, tally):
+                advance(len(part.usages))
+                yield part
+        self.record(description, tally)

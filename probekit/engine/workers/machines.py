@@ -1,0 +1,49 @@
+"""What a run asks of the machines that it has, whether this one or a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from probekit.components import Named
+from probekit.engine.cache.shards import Item
+from probekit.protocols import Encoder, Precision
+from probekit.study import Workers
+from probekit.usage import Usage
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Order:
+    """How to encode. Every machine must find the same `identity` for the encoder."""
+
+    encoder: Named[Encoder]
+    identity: str | None
+    precision: Precision
+    depth: int
+
+
+class Machines(Workers, Protocol):
+    @property
+    def devices(self) -> Sequence[str]: ...
+
+    def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
+        """Chunks are taken only a few ahead of the results. An empty one loads no model."""
+
+    def close(self) -> None: ...
+
+
+def in_order(submit: Callable[[T], Any], items: Iterable[T], window: int) -> Iterator[Any]:
+    """The results of futures in order, with few enough in flight that memory does not follow the input."""
+    running: deque[Any] = deque()
+    try:
+        for item in items:
+            running.append(submit(item))
+            if len(running) >= window:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

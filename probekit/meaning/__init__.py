@@ -1,0 +1,20 @@
+"""The methods behind the commands, as plain objects that a notebook or an experiment can call."""
+
+from probekit.meaning.change import Comparer
+from probekit.meaning.induction import Inducer, WordSenses
+from probekit.meaning.space import Space, SpaceOptions
+from probekit.meaning.tagging import InventoryTagger
+from probekit.meaning.tags import Tags, usages_to_tag
+from probekit.readers.inventory import Examples
+
+__all__ = [
+    "Comparer",
+    "Examples",
+    "Inducer",
+    "InventoryTagger",
+    "Space",
+    "SpaceOptions",
+    "Tags",
+    "WordSenses",
+    "usages_to_tag",
+]

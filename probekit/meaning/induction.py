@@ -1,0 +1,164 @@
+"""Finding each word's senses among its usages, and naming them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from probekit import defaults
+from probekit.analysis.agreement import with_gold
+from probekit.analysis.sampling import background
+from probekit.analysis.senses import by_size, require_usages
+from probekit.analysis.stability import STABLE, stability
+from probekit.components import Named, option
+from probekit.errors import Undefined
+from probekit.meaning import definitions, substitutes
+from probekit.meaning.naming import Namer, sense_name
+from probekit.meaning.space import Space, SpaceOptions
+from probekit.points import NOISE, Array, Clustering, Points
+from probekit.present.clusters import clusters_of
+from probekit.protocols import Clusterer, Corpus, Defines, Words
+from probekit.results import Cluster
+from probekit.study import Vectors, WordVectors
+from probekit.usage import Usage
+
+_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+Row = dict[str, Any]
+
+
+@dataclass
+class Sense:
+    #: From 1 for the largest, or `NOISE` for the usages that are in no sense.
+    number: int
+    #: As the report shows it. Its `sense` is the name, and its most typical usages come first.
+    cluster: Cluster
+    #: What else is known of it, such as its stability and its definition.
+    details: Row = field(default_factory=dict)
+
+
+@dataclass
+class WordSenses:
+    #: With those that the encoder gave no vector.
+    usages: Sequence[Usage]
+    #: How many senses it has and how well they match any gold ones, or else the `reason` that it has none.
+    summary: Row
+    senses: Sequence[Sense] = ()
+    #: The summary at other thresholds.
+    trade_off: Sequence[Row] = ()
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        return [sense.cluster for sense in self.senses] or [Cluster("Not clustered", self.usages)]
+
+    def labelled(self) -> list[Usage]:
+        """The usages that are in a sense, each with its name. They make an inventory."""
+        return [
+            replace(usage, sense=cluster.sense)
+            for cluster in self.clusters
+            if cluster.sense
+            for usage in cluster.usages
+        ]
+
+
+@dataclass(kw_only=True)
+class Inducer(SpaceOptions):
+    """An experiment inherits these options, and calls `induce`."""
+
+    clusterer: Named[Clusterer] = option(defaults.CLUSTERER, "Its threshold trades one sense against many.")
+    resamples: int = option(30, "How many resamples measure each sense's stability.", ge=0, le=1000)
+    substitutes: bool = option(True, "Name senses by the encoder's substitutes, if it gives any.")
+    dictionary: Named[Defines] | None = option(defaults.DICTIONARY, "With a lens, it defines the senses.")
+
+    def induce(
+        self, words: Words, corpus: Named[Corpus], vectors: Vectors, space: Space, seed: int
+    ) -> dict[str, WordSenses]:
+        language = corpus.traits.language
+        found = vectors.map(
+            partial(_clustered, self.clusterer, space, self.resamples, seed), words, "Finding senses"
+        )
+        usages_by_sense = {
+            word: [sense.cluster.usages for sense in induced.senses if sense.number != NOISE]
+            for word, induced in found.items()
+            if induced.senses
+        }
+        # Both are by each sense's most typical usage.
+        details: list[Mapping[Usage, Mapping[str, Any]]] = []
+        if self.substitutes:
+            details.append(substitutes.names(vectors, usages_by_sense, language, seed))
+        if space.lens and self.dictionary:
+            details.append(definitions.best(vectors, space, usages_by_sense, self.dictionary, language))
+        namer = Namer.of(background(corpus, seed), language)
+        for word, induced in found.items():
+            induced.usages = words[word]
+            _name(induced.senses, namer, details)
+        return found
+
+
+def _clustered(
+    clusterer: Named[Clusterer], space: Space, resamples: int, seed: int, word: WordVectors
+) -> WordSenses:
+    def scores(clustering: Clustering) -> Row:
+        return {"senses": clustering.k, "noise": clustering.noise} | with_gold(word.usages, clustering.labels)
+
+    def labels_of(some: Points) -> Array:
+        return clusterer.component.cluster(some, seed).labels
+
+    summary: Row = {"usages": len(word.usages)}
+    try:
+        require_usages(len(word.usages), clusterer)
+        points = space.points(word)
+        clustering, by_threshold = _clusterings(clusterer, points, seed)
+        if not clustering.k:
+            raise Undefined("the clusterer calls every usage noise")
+    except Undefined as reason:
+        return WordSenses(word.usages, summary | {"reason": str(reason)})
+    summary |= scores(clustering)
+    labels = by_size(clustering.labels)
+    clusters = enumerate(clusters_of(word.usages, points, labels, with_trees=True), 1)
+    senses = [Sense(number if number <= clustering.k else NOISE, cluster) for number, cluster in clusters]
+    if resampled := stability(points, labels, labels_of, clusterer.traits.min_usages, resamples, seed):
+        summary |= {"senses_low": resampled.fewest, "senses_high": resampled.most}
+        for label, overlap in resampled.of_cluster.items():
+            senses[label].details["stability"] = overlap
+    trade_off = [{"threshold": threshold} | scores(other) for threshold, other in by_threshold.items()]
+    return WordSenses(word.usages, summary, senses, trade_off)
+
+
+def _clusterings(
+    clusterer: Named[Clusterer], points: Points, seed: int
+) -> tuple[Clustering, dict[float, Clustering]]:
+    """With the clusterer's own threshold, and with some others."""
+    if "threshold" not in clusterer.options:
+        return clusterer.component.cluster(points, seed), {}
+    chosen = clusterer.options["threshold"]
+    thresholds = sorted({*_THRESHOLDS, chosen})
+    if at_once := clusterer.traits.at_thresholds:
+        clusterings = at_once(points, seed, thresholds)
+    else:
+        clusterings = [clusterer.but(threshold=value).component.cluster(points, seed) for value in thresholds]
+    by_threshold = dict(zip(thresholds, clusterings, strict=True))
+    return by_threshold[chosen], by_threshold
+
+
+def _name(
+    senses: Sequence[Sense], namer: Namer, details: Sequence[Mapping[Usage, Mapping[str, Any]]]
+) -> None:
+    taken: list[str] = []
+    for sense, facts in zip(senses, namer.facts([sense.cluster for sense in senses]), strict=True):
+        typical = sense.cluster.usages[0]
+        found = {key: value for source in details for key, value in source.get(typical, {}).items()}
+        sense.details = found | sense.details
+        best_words = sense.details.get("name") or facts["Context"]
+        taken.append(name := "" if sense.number == NOISE else sense_name(best_words, sense.number, taken))
+        title = f"{sense.cluster.title} · {name}" if name else sense.cluster.title
+        sense.cluster = replace(sense.cluster, title=title, facts=_shown(sense.details) | facts, sense=name)
+
+
+def _shown(details: Mapping[str, Any]) -> dict[str, str]:
+    facts = {"Name": details.get("name", "")}
+    if details.get("definition"):
+        facts["Definition"] = f"{details['definition']} ({details['definition_key']})"
+    if "stability" in details:
+        doubt = "" if details["stability"] >= STABLE else ", which is low: it may be no sense of its own"
+        facts["Stability"] = f"{details['stability']:.2f}{doubt}"
+    return facts

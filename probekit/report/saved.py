@@ -1,0 +1,56 @@
+"""Reading a run's folder back."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from probekit.errors import ProbekitError
+from probekit.readers.guards import unguarded
+from probekit.report.tables import moved_spans
+from probekit.results import Result
+from probekit.system.run_files import RECORD, earlier_record
+
+#: For a record that does not say which columns hold text. The word "1984" must not become a number.
+_USUALLY_TEXT = ("id", "word", "sense", "text", "source", "group", "corpus", "encoder")
+
+
+def text_columns(tables: Mapping[str, pd.DataFrame]) -> dict[str, list[str]]:
+    return {
+        name: [str(column) for column, cells in table.items() if pd.api.types.infer_dtype(cells) == "string"]
+        for name, table in tables.items()
+    }
+
+
+def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
+    if not folder.exists():
+        raise ProbekitError(f"{folder} does not exist. Check the path.")
+    if not (record := earlier_record(folder)):
+        raise ProbekitError(f"{folder} has no {RECORD} that probekit wrote. Give the folder of a saved run.")
+    files = {Path(name).stem: folder / name for name in record["files"] if _is_a_table(name)}
+    if missing := [str(file) for file in files.values() if not file.is_file()]:
+        raise ProbekitError(f"{missing[0]} is gone, so the run cannot be read whole.")
+    columns = record.get("text_columns", {})
+    tables = {name: _table(file, columns.get(name)) for name, file in files.items()}
+    return Result(record.get("title", record["name"]), record.get("findings", []), tables), record
+
+
+def _is_a_table(name: str) -> bool:
+    return Path(name).parts[:-1] == ("tables",) and name.endswith(".csv")
+
+
+def _table(file: Path, text: Collection[str] | None) -> pd.DataFrame:
+    if not file.read_bytes().strip():
+        return pd.DataFrame()
+    types: Any = dict.fromkeys(_USUALLY_TEXT if text is None else text, str)
+    saved = pd.read_csv(file, dtype=types, keep_default_na=False, na_values="", float_precision="round_trip")
+    table = saved.copy()
+    for column in (name for name, cells in saved.items() if pd.api.types.infer_dtype(cells) == "string"):
+        table[column] = saved[column].map(unguarded, na_action="ignore")
+    if {"text", "start", "end"} <= set(table.columns) and len(table):
+        was_guarded = saved.text.str.len() > table.text.str.len()
+        table[["start", "end"]] = table[["start", "end"]].sub(was_guarded.astype(int), axis=0)
+        if "rest" in table:
+            table["rest"] = table.rest.where(~was_guarded, moved_spans(table.rest, -1))
+    return table.rename(columns=unguarded)
