@@ -44,7 +44,7 @@ def _table(file: Path, text: Collection[str] | None) -> pd.DataFrame:
     if not file.read_bytes().strip():
         return pd.DataFrame()
     types: Any = dict.fromkeys(_USUALLY_TEXT if text is None else text, str)
-    saved = pd.read_csv(file, dtype=types, keep_default_na=False, na_values="", float_precision="round_trip")
+    saved = pd.read_csv(file, dtype=types, keep_default_na=False, na_values="")
     table = saved.copy()
     for column in (name for name, cells in saved.items() if pd.api.types.infer_dtype(cells) == "string"):
         table[column] = saved[column].map(unguarded, na_action="ignore")

@@ -112,7 +112,7 @@ def test_induction_and_change_match_a_plain_loop():
     assert row(run, measure="ari", space="raw", layer=1)["score"] == pytest.approx(np.mean(aris))
     expected = spearmanr(distances, list(corpus.change().degrees.values()))[0]
     assert row(run, task="change", space="raw", layer=1)["score"] == pytest.approx(expected)
-    assert row(run, "references", measure="b_cubed")["score"] == pytest.approx(2 / 3)
+    assert row(run, "references", measure="b_cubed", kind="baseline")["score"] == pytest.approx(2 / 3)
 
 
 def test_disambiguation_by_the_nearest_mean_beside_the_first_sense():
