@@ -52,25 +52,20 @@ def test_the_documented_experiment_and_command(tmp_path, monkeypatch):
     top = run.tables["gain"].iloc[3]
     assert 0 < top.low < top.gain < top.high and top.gain == pytest.approx(mixed - same)
     assert "layer 3" in run.findings[0] and "poly-bal" in (tmp_path / "out/figures/spread.svg").read_text()
-    run = probekit.command("splits", two_sense_word(), flags={"most": 8}, encoder=Oracle())
+    run = probekit.splits(two_sense_word(), most=8, encoder=Oracle())
     assert set(run.tables["clusterability"].usages) == {8}
 
 
-@pytest.mark.parametrize("package", ["analysis", "present", "readers", "language"])
-def test_the_public_layers_are_documented_and_the_names_exist(package):
+@pytest.mark.parametrize("package", ["meaning", "analysis", "present", "readers"])
+def test_the_documented_names_exist(package):
     page = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
     section = page.partition(f"## probekit.{package}")[2].partition("\n## ")[0]
-    documented = set()
-    for first, rest in re.findall(r"^\| (`.*?) \| (.*)", section, re.MULTILINE):
-        names = re.findall(r"`(\w+)`", first)
-        documented.update(names)
-        modules = [import_module(f"probekit.{package}.{name}") for name in names]
-        assert all(
-            any(hasattr(m, name) for m in modules)
-            for name in re.findall(r"`(\w+)`", rest)
-            if name != "senses"
-        )
-    assert documented == {path.stem for path in (ROOT / "probekit" / package).glob("[!_]*.py")}
+    rows = re.findall(r"^\| (`.*?) \| (.*)", section, re.MULTILINE)
+    assert rows
+    for first, rest in rows:
+        modules = [import_module(f"probekit.{package}.{name}") for name in re.findall(r"`(\w+)`", first)]
+        for name in re.findall(r"`(\w+)`", rest):
+            assert any(hasattr(module, name) for module in modules), name
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

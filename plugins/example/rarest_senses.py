@@ -27,9 +27,8 @@ class RarestSenses(Inducer):
         return shares.reset_index(name="share").assign(**study.keys(vectors))
 
     def run(self, studies):
-        table = frames.stacked(
-            [self.shares(study, vectors) for study in studies for vectors in study.encoders]
-        )
+        parts = [self.shares(study, vectors) for study in studies for vectors in study.encoders]
+        table = frames.stacked(parts)
         rarest = table.sort_values("share").iloc[0]
         finding = f"The rarest sense is '{rarest.sense}' of {rarest.word}, at {rarest.share:.0%}."
         section = Section("Shares", [Table("Each sense's share of its word", table)])

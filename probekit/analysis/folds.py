@@ -13,4 +13,4 @@ def lemma_folds(lemmas: Sequence[str], classes: Array, folds: int, *keys: object
     class_of = dict(zip(lemmas, classes.tolist(), strict=True))
     dealt = sorted(class_of, key=lambda lemma: (class_of[lemma], lot(*keys, lemma)))
     fold_of = {lemma: position % folds for position, lemma in enumerate(dealt)}
-    return np.array([fold_of[lemma] for lemma in lemmas])
+    return np.array([fold_of[lemma] for lemma in lemmas], int)

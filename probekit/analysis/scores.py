@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import scipy
 
-from probekit.analysis.sampling import lot
+from probekit.analysis.folds import lemma_folds
 from probekit.analysis.stats import Estimate
 from probekit.points import Array
 
@@ -64,9 +64,7 @@ def best_threshold(values: Array, gold: Array) -> float:
 
 def deal(words: Sequence[str] | Array, groups: int, *keys: object) -> Array:
     """A group for each item. A word's items stay together, and the words are dealt out evenly."""
-    dealt = sorted(set(words), key=lambda word: lot(*keys, word))
-    group_of = {word: position % groups for position, word in enumerate(dealt)}
-    return np.array([group_of[word] for word in words], int)
+    return lemma_folds(list(words), np.zeros(len(words)), groups, *keys)
 
 
 class Jackknife:

@@ -11,7 +11,6 @@ import treebanks
 from probekit import Plan, Result
 from probekit.analysis import stats
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.correlations import beyond_baseline, spearman
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import by_word, usages_in
 from probekit.analysis.stability import STABLE
@@ -21,8 +20,6 @@ from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given
 
 pytestmark = pytest.mark.paper
-#: The defaults of probekit 0.1, as the upgrade notes give them.
-RELEASED = {"lens": "none", "set": {"experiment.calibrate": False, "experiment.substitutes": False}}
 #: Names change no cluster, and would double the encoding.
 UNNAMED = {"set": {"experiment.substitutes": False}}
 
@@ -36,12 +33,6 @@ def test_rank(shared):
     ours = probekit.rank("monopoly:en", reference="wordnet", fit=True).tables
     measures = ours["agreement"].set_index("measure")
     print(f"\n{measures[['value', 'low', 'high', 'words']].round(3)}")
-    ranking = ours["ranking"].set_index("word")
-    before = (
-        probekit.rank("monopoly:en", lens="none").tables["ranking"].set_index("word").polysemy[ranking.index]
-    )
-    show("Without the lens", spearman(before, ranking.reference, 0))
-    show("Gain", beyond_baseline(ranking.polysemy, before, ranking.reference, 0)[0])
     wanted = ["polysemy with reference", "fitted predictor with reference", "fitted mono/poly accuracy"]
     assert list(measures.value[wanted]) == pytest.approx([0.64, 0.73, 0.79], abs=0.01)
 
@@ -57,12 +48,8 @@ class PartOf(Given):
         return (usage.text for usage in self.whole.usages())
 
 
-def against_released(name, corpus, language="en"):
+def mean_ari(name, corpus, language="en"):
     ours = probekit.senses(corpus, language=language, **UNNAMED).tables
-    encoder = "bert" if language == "en" else "mbert"
-    before = probekit.senses(corpus, language=language, encoder=encoder, **RELEASED).tables["words"].ari
-    show(f"{name}, released", stats.mean(before, 0))
-    show(f"{name}, gain", stats.paired_difference(ours["words"].ari, before, 0))
     print(ours["trade_off"].pivot(index="threshold", columns="measure", values="value").round(3))
     by_stability(name, ours, corpus)
     return show(name, stats.mean(ours["words"].ari, 0))
@@ -90,7 +77,7 @@ def by_stability(name, tables, corpus):
 def test_senses_on_semcor_s_test_words(semcor):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test
-    assert against_released("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.22, abs=0.01)
+    assert mean_ari("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.22, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +86,7 @@ def test_senses_on_semcor_s_test_words(semcor):
 )
 def test_senses_on_word_usage_graphs(shared, name, language, ari):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component
-    assert against_released(name, corpus, language) == pytest.approx(ari, abs=0.01)
+    assert mean_ari(name, corpus, language) == pytest.approx(ari, abs=0.01)
 
 
 def test_one_sense_for_monosemous_words(semcor):

@@ -9,7 +9,7 @@ from probekit.language.sentences import split_sentences
 from probekit.language.words import knows_forms, tokenise
 from probekit.tokens import fold
 
-#: Measured on treebanks. The method and figures are in docs/finding.md.
+#: Measured on treebanks. The method and figures are in docs/evidence.md.
 _WEAK = {
     "ko": "Korean words are cut into morphemes with no context, which misses some usages and invents others",
     "zh": "Chinese words are cut by a dictionary, which misses some usages, above all of one character",
