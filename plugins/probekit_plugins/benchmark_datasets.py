@@ -1,6 +1,8 @@
 """Where the benchmark's sets come from, and on what terms."""
 
 from probekit.datasets import DataFile, Dataset
+from probekit.system.folders import data_folder
+from probekit.system.packed import is_archive
 
 _GITHUB = "https://raw.githubusercontent.com"
 _PILEHVAR = f"{_GITHUB}/pilehvar/pilehvar.github.io/0253ea205a618ef3b150aa2f9c739e6e50488114"
@@ -107,6 +109,36 @@ WSD = Dataset(
     page="http://lcl.uniroma1.it/wsdeval/",
 )
 
+NOAD = Dataset(
+    "noad",
+    "SemCor and MASC, tagged with the New Oxford American Dictionary's senses",
+    "CC BY 4.0. Cite Yuan, Richardson, Doherty, Evans and Altendorf (2016).",
+    "noad",
+    [DataFile("semcor"), DataFile("masc")],
+    _repository(
+        "google-research-datasets/word_sense_disambigation_corpora",
+        "894bf257296d1994df55c17fde0b09192644c74f",
+    ),
+    "https://github.com/google-research-datasets/word_sense_disambigation_corpora",
+    found_elsewhere=lambda: any(map(is_archive, (data_folder() / "noad").glob("*"))),
+)
+
+_FULL_CORPUS_WSI = f"{_GITHUB}/anya-bel/fullcorpus_wsi/1f3d23945cbcbbad89c9719ce244cd9b1ac215c3"
+SEMCOR_WSI = Dataset(
+    "semcor-wsi",
+    "All of some lemmas' usages in SemCor, with their senses' natural frequencies",
+    "SemCor's licence. Cite Mosolova, Candito and Ramisch (2025).",
+    "semcor_wsi",
+    [
+        DataFile(
+            "semcorwsi_dataset_all_dev.csv",
+            f"{_FULL_CORPUS_WSI}/datasets/semcorwsi_dataset_all_dev.csv",
+            "sha256:a37eb75e9eb869429aaa0faa91e1b13f7ac5a7dc3ad8f8f96eeecf87f289660c",
+        )
+    ],
+    page="https://github.com/anya-bel/fullcorpus_wsi",
+)
+
 _DWUG_DE = DataFile("dwug_de.zip", "https://zenodo.org/record/7441645/files/dwug_de.zip")
 _DWUG_TERMS = "See its Zenodo record for the terms, and cite"
 _GRAPHS = [
@@ -148,4 +180,4 @@ _GRAPHS = [
     ),
 ]
 
-ALL = [WIC, MCL_WIC, XL_WIC, SCWS, WSD, *_GRAPHS]
+ALL = [WIC, MCL_WIC, XL_WIC, SCWS, WSD, NOAD, SEMCOR_WSI, *_GRAPHS]

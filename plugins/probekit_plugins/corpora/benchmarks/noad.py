@@ -1,0 +1,92 @@
+"""SemCor and MASC, tagged with the New Oxford American Dictionary's senses (Yuan et al., 2016)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+from xml.etree import ElementTree
+
+from probekit import ProbekitError, Provenance, Unavailable, Usage, option
+from probekit.system import packed
+from probekit_plugins.benchmark_datasets import NOAD
+
+_PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_BEFORE_A_SENTENCE = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")
+
+
+@dataclass
+class Noad:
+    """Its senses are a lexicographer's, and coarser than WordNet's. It has their ids, and no definitions."""
+
+    part: Literal["both", "semcor", "masc"] = option("both", "Which texts. No shipped lens saw MASC's.")
+
+    language = "en"
+
+    def __post_init__(self) -> None:
+        self._files: list[Path] = []
+        self._dropped: Counter[str] = Counter()
+
+    def usages(self) -> list[Usage]:
+        return self._usages
+
+    def provenance(self) -> Provenance:
+        credit = (
+            "Its senses were tagged by crowd workers, for Yuan, Richardson, Doherty, Evans and Altendorf."
+        )
+        return Provenance([credit], self._files, self._dropped, "Yuan et al. (2016)")
+
+    @cached_property
+    def _usages(self) -> list[Usage]:
+        usages: list[Usage] = []
+        for path in self._documents():
+            try:
+                with packed.open_bytes(path) as stream:
+                    words = list(ElementTree.parse(stream).iter("word"))
+                for number, sentence in enumerate(_sentences(words), 1):
+                    usages += self._tagged(sentence, f"{path.parent.name}/{path.stem}", number)
+            except (ElementTree.ParseError, KeyError) as error:
+                raise ProbekitError(f"{path.name} in noad is damaged ({error!r}). Get it again.") from None
+        return usages
+
+    def _documents(self) -> list[Path]:
+        """From the folder, or from an archive of it that lies there."""
+        archives = list(filter(packed.is_archive, sorted(NOAD.root.glob("*"))))[:1]
+        paths = packed.members(archives[0]) if archives else sorted(NOAD.root.rglob("*.xml"))
+        parts = {"semcor", "masc"} if self.part == "both" else {self.part}
+        documents = [
+            path for path in paths if path.suffix == ".xml" and parts & set(path.relative_to(NOAD.root).parts)
+        ]
+        if not documents:
+            raise Unavailable(f"Its texts are not in {NOAD.root}. Get them with `probekit data get noad`.")
+        self._files = archives or documents
+        return documents
+
+    def _tagged(self, sentence: Sequence[ElementTree.Element], document: str, number: int) -> Iterator[Usage]:
+        text, spans = "", []
+        for word in sentence:
+            if text and word.get("break_level") != "NO_BREAK":
+                text += " "
+            spans.append((len(text), len(text) + len(word.attrib["text"])))
+            text += word.attrib["text"]
+        for word, (start, end) in zip(sentence, spans, strict=True):
+            if not (sense := word.get("sense")):
+                continue
+            if not (pos := _PARTS_OF_SPEECH.get(word.get("pos", ""))):
+                self._dropped["tagged words that are no noun, verb, adjective or adverb"] += 1
+                continue
+            lemma, name = word.attrib["lemma"].lower(), f"{document}.{number}.{start}"
+            yield Usage(
+                lemma, text, start, end, name, pos, sense.rpartition("/")[2], meta={"document": document}
+            )
+
+
+def _sentences(words: Sequence[ElementTree.Element]) -> Iterator[list[ElementTree.Element]]:
+    sentence: list[ElementTree.Element] = []
+    for word in words:
+        if sentence and word.get("break_level") in _BEFORE_A_SENTENCE:
+            yield sentence
+            sentence = []
+        sentence.append(word)
+    yield sentence

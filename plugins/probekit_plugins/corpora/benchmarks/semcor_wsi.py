@@ -1,0 +1,40 @@
+"""All of some lemmas' usages in SemCor, so that most have one dominant sense (Mosolova et al., 2025)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from probekit import ProbekitError, Provenance, Usage
+from probekit.readers.rows import Row
+from probekit.readers.tables import read_table
+from probekit_plugins.benchmark_datasets import SEMCOR_WSI
+
+_PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a"}
+_COLUMNS = ("sentence", "lemma", "lexsn", "pos", "position")
+
+
+@dataclass
+class SemCorWsi:
+    language = "en"
+
+    def usages(self) -> list[Usage]:
+        return self._usages
+
+    def provenance(self) -> Provenance:
+        credit = "SemCor was tagged at Princeton University (Miller et al., 1993)."
+        files = [SEMCOR_WSI.root / SEMCOR_WSI.files[0].path]
+        return Provenance([credit], files, version="The development set of Mosolova et al. (2025)")
+
+    @cached_property
+    def _usages(self) -> list[Usage]:
+        rows = read_table(SEMCOR_WSI.require(SEMCOR_WSI.files[0].path), _COLUMNS, "utf-8")
+        return [_usage(row, str(number)) for number, row in enumerate(rows, 1)]
+
+
+def _usage(row: Row, name: str) -> Usage:
+    lemma = row.text("lemma")
+    try:
+        start, end = map(int, row.text("position").strip("()").split(","))
+        pos = _PARTS_OF_SPEECH[row.text("pos")]
+    except (KeyError, ValueError):
+        raise ProbekitError(f"{row.where} is damaged. Get semcor-wsi again.") from None
+    return Usage(lemma, row.cells["sentence"], start, end, name, pos, f"{lemma}%{row.text('lexsn')}")
