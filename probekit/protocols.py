@@ -172,6 +172,9 @@ class Definition:
     key: str
     text: str
     examples: Sequence[str] = ()
+    #: Other words for this sense, and its opposites.
+    synonyms: Sequence[str] = ()
+    antonyms: Sequence[str] = ()
 
 
 @runtime_checkable

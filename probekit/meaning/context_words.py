@@ -1,4 +1,4 @@
-"""Naming a cluster by the context words that set it apart."""
+"""The context words that set a cluster apart, which name it if nothing else does."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

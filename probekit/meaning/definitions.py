@@ -1,7 +1,7 @@
-"""The dictionary definition that fits a sense, where one clearly does."""
+"""The dictionary definition that fits a sense best, and how sure that is."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,14 +29,28 @@ _EXAMPLES = 3
 _Candidate = tuple[Definition, int, list[Usage]]
 
 
+@dataclass(frozen=True)
+class Match:
+    """The nearest definition to a sense."""
+
+    definition: Definition
+    #: That it is the right one, if the dictionary has the sense.
+    chance: float
+    #: All the word's definitions.
+    all: Sequence[Definition]
+
+    @property
+    def is_confident(self) -> bool:
+        return self.chance >= CONFIDENT
+
+
 def best(
     vectors: Vectors,
     space: Space,
     words: Mapping[str, Sequence[Sequence[Usage]]],
     dictionary: Named[Defines],
     language: str | None,
-    least: float = CONFIDENT,
-) -> dict[Usage, dict[str, Any]]:
+) -> dict[Usage, Match]:
     """By each sense's first usage."""
     code = language and language_code(language)
     try:
@@ -61,9 +75,7 @@ def best(
             odds = np.exp(np.column_stack([cosines, ranks]) @ (_AMONG_SEVERAL if senses[1:] else _ALONE))
             definition, chance = of_word[odds.argmax()][0], float(odds.max() / odds.sum())
             chance *= bool(cosines[odds.argmax(), 0] >= _LEAST_COSINE)
-            if chance >= least:
-                told_of = {"definition": definition.text, "definition_key": definition.key}
-                found[sense[0]] = told_of | {"definition_confidence": chance}
+            found[sense[0]] = Match(definition, chance, [candidate[0] for candidate in of_word])
     return found
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from probekit import defaults
 from probekit.analysis.agreement import with_gold
 from probekit.analysis.sampling import background
@@ -13,16 +15,20 @@ from probekit.analysis.stability import STABLE, stability
 from probekit.components import Named, option
 from probekit.errors import Undefined
 from probekit.meaning import definitions, substitutes
-from probekit.meaning.naming import Namer, sense_name
+from probekit.meaning.context_words import Namer, sense_name
+from probekit.meaning.naming import names
 from probekit.meaning.space import Space, SpaceOptions
 from probekit.points import NOISE, Array, Clustering, Points
 from probekit.present.clusters import clusters_of
+from probekit.present.wording import listed
 from probekit.protocols import Clusterer, Corpus, Defines, Words
 from probekit.results import Cluster
 from probekit.study import Vectors, WordVectors
 from probekit.usage import Usage
 
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+#: The steps in which a threshold is raised, to find the split that it refused.
+_STEP = 0.01
 Row = dict[str, Any]
 
 
@@ -45,6 +51,8 @@ class WordSenses:
     senses: Sequence[Sense] = ()
     #: The summary at other thresholds.
     trade_off: Sequence[Row] = ()
+    #: For a word with one sense, the clusters that it would have at the threshold `summary["splits_at"]`.
+    refused: Sequence[Cluster] = ()
 
     @property
     def clusters(self) -> list[Cluster]:
@@ -82,15 +90,21 @@ class Inducer(SpaceOptions):
             if induced.senses
         }
         # Both are by each sense's most typical usage.
-        details: list[Mapping[Usage, Mapping[str, Any]]] = []
-        if self.substitutes:
-            details.append(substitutes.names(vectors, usages_by_sense, language, seed))
+        offered = (
+            substitutes.distinctive(vectors, usages_by_sense, language, seed) if self.substitutes else {}
+        )
+        matches = {}
         if space.lens and self.dictionary:
-            details.append(definitions.best(vectors, space, usages_by_sense, self.dictionary, language))
+            matches = definitions.best(vectors, space, usages_by_sense, self.dictionary, language)
         namer = Namer.of(background(corpus, seed), language)
         for word, induced in found.items():
             induced.usages = words[word]
-            _name(induced.senses, namer, details)
+            _describe(
+                [sense for sense in induced.senses if sense.number != NOISE], offered, matches, language
+            )
+            _title(induced.senses, namer)
+            if induced.refused:
+                _show_refused(induced, namer)
         return found
 
 
@@ -118,17 +132,31 @@ def _clustered(
     senses = [Sense(number if number <= clustering.k else NOISE, cluster) for number, cluster in clusters]
     if resampled := stability(points, labels, labels_of, clusterer.traits.min_usages, resamples, seed):
         summary |= {"senses_low": resampled.fewest, "senses_high": resampled.most}
-        for label, overlap in resampled.of_cluster.items():
+        # A lone sense comes back in any resample, which shows nothing.
+        for label, overlap in resampled.of_cluster.items() if clustering.k > 1 else ():
             senses[label].details["stability"] = overlap
     trade_off = [{"threshold": threshold} | scores(other) for threshold, other in by_threshold.items()]
-    return WordSenses(word.usages, summary, senses, trade_off)
+    induced = WordSenses(word.usages, summary, senses, trade_off)
+    if clustering.k == 1 and by_threshold and (split := _next_split(clusterer, points, seed)):
+        summary["splits_at"], finer = split
+        induced.refused = clusters_of(word.usages, points, finer.labels)[: finer.k]
+    return induced
+
+
+def _next_split(clusterer: Named[Clusterer], points: Points, seed: int) -> tuple[float, Clustering] | None:
+    """The lowest threshold that gives several clusters, and those."""
+    if not (at_once := clusterer.traits.at_thresholds):
+        return None
+    higher = np.arange(clusterer.options["threshold"] + _STEP, 1, _STEP).round(4).tolist()
+    tried = zip(higher, at_once(points, seed, higher), strict=True)
+    return next(((threshold, clustering) for threshold, clustering in tried if clustering.k > 1), None)
 
 
 def _clusterings(
     clusterer: Named[Clusterer], points: Points, seed: int
 ) -> tuple[Clustering, dict[float, Clustering]]:
     """With the clusterer's own threshold, and with some others."""
-    if "threshold" not in clusterer.options:
+    if "threshold" not in clusterer.options or clusterer.options.get("count"):
         return clusterer.component.cluster(points, seed), {}
     chosen = clusterer.options["threshold"]
     thresholds = sorted({*_THRESHOLDS, chosen})
@@ -140,18 +168,44 @@ def _clusterings(
     return by_threshold[chosen], by_threshold
 
 
-def _name(
-    senses: Sequence[Sense], namer: Namer, details: Sequence[Mapping[Usage, Mapping[str, Any]]]
+def _describe(
+    senses: Sequence[Sense],
+    offered: Mapping[Usage, Mapping[str, str]],
+    matches: Mapping[Usage, definitions.Match],
+    language: str | None,
 ) -> None:
+    """Adds each sense's name, and its definition if that is sure enough."""
+    usages = [sense.cluster.usages for sense in senses]
+    nearest = [matches.get(of_sense[0]) for of_sense in usages]
+    named = names(usages, nearest, [offered.get(of_sense[0], {}) for of_sense in usages], language)
+    for sense, name, match in zip(senses, named, nearest, strict=True):
+        # With nothing to draw on but a phrase, the context words say more.
+        details: Row = {"name": name} if offered or (match and match.is_confident) else {}
+        if match and match.is_confident:
+            details["definition"] = match.definition.text
+            details["definition_key"] = match.definition.key
+            details["definition_confidence"] = match.chance
+        sense.details = details | sense.details
+
+
+def _title(senses: Sequence[Sense], namer: Namer) -> None:
     taken: list[str] = []
     for sense, facts in zip(senses, namer.facts([sense.cluster for sense in senses]), strict=True):
-        typical = sense.cluster.usages[0]
-        found = {key: value for source in details for key, value in source.get(typical, {}).items()}
-        sense.details = found | sense.details
         best_words = sense.details.get("name") or facts["Context"]
         taken.append(name := "" if sense.number == NOISE else sense_name(best_words, sense.number, taken))
         title = f"{sense.cluster.title} · {name}" if name else sense.cluster.title
         sense.cluster = replace(sense.cluster, title=title, facts=_shown(sense.details) | facts, sense=name)
+
+
+def _show_refused(word: WordSenses, namer: Namer) -> None:
+    parts = []
+    for cluster, facts in zip(word.refused, namer.facts(word.refused), strict=True):
+        context = ", ".join(facts["Context"].split(", ")[:3])
+        parts.append(f"{len(cluster.usages)} (near {context})" if context else f"{len(cluster.usages)}")
+    word.summary["split_into"] = listed(parts, 10)
+    lone = word.senses[0]
+    nearest = f"With --split {word.summary['splits_at']}, it parts into {word.summary['split_into']}"
+    lone.cluster = replace(lone.cluster, facts={**lone.cluster.facts, "Nearest split": nearest})
 
 
 def _shown(details: Mapping[str, Any]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Naming a sense by the words that could stand in its usages, and not in the other senses'."""
+"""The words that could stand in a sense's usages, and not in the other senses'."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,34 +9,34 @@ from probekit.analysis.sampling import choose_usages
 from probekit.errors import Unavailable
 from probekit.language.dictionary import has_lemmas, is_known, lemmas_of
 from probekit.language.function_words import stop_list
-from probekit.meaning.naming import target_words
+from probekit.meaning.context_words import target_words
 from probekit.notes import note
 from probekit.study import Substitutes, Vectors
 from probekit.tokens import fold, is_short
 from probekit.usage import Usage
 
 #: Each takes a pass through the model, so a sense is named from a few of its more typical half.
-_USAGES = 10
-_PER_USAGE, _NAMES = 8, 4
+_USAGES = 5
+_PER_USAGE, _KEPT = 8, 12
 _SMOOTHING = 0.05
 
 
-def names(
+def distinctive(
     vectors: Vectors,
     words: Mapping[str, Sequence[Sequence[Usage]]],
     language: str | None,
     seed: int,
 ) -> dict[Usage, dict[str, str]]:
-    """By each sense's most typical usage."""
+    """By each sense's most typical usage: its best substitutes, each as its lemma and commonest spelling."""
     samples = {
-        sense[0]: choose_usages(sense[: max(_USAGES, len(sense) // 2)], _USAGES, seed)
+        sense[0]: choose_usages(sense[: max(2 * _USAGES, len(sense) // 2)], _USAGES, seed)
         for senses in words.values()
         for sense in senses
     }
     try:
         offered = vectors.substitutes([usage for sample in samples.values() for usage in sample])
     except Unavailable as error:
-        note(f"With {vectors.label}, senses are named by their context. {error}")
+        note(f"With {vectors.label}, senses are named without substitutes. {error}")
         return {}
     found, vocabulary = {}, _Vocabulary(language)
     for senses in words.values():
@@ -44,7 +44,7 @@ def names(
         shares = [vocabulary.shares(samples[sense[0]], offered, barred) for sense in senses]
         for sense, ours in zip(senses, shares, strict=True):
             best = _contrasted(ours, [other for other in shares if other is not ours])
-            found[sense[0]] = {"name": ", ".join(ours[lemma][1] for lemma in best)}
+            found[sense[0]] = {lemma: ours[lemma][1] for lemma in best}
     return found
 
 
@@ -58,7 +58,7 @@ def _contrasted(ours: _Shares, others: Sequence[_Shares]) -> list[str]:
         elsewhere = max((other[lemma][0] for other in others if lemma in other), default=0)
         if share > elsewhere:
             scores[lemma] = share * log((share + _SMOOTHING) / (elsewhere + _SMOOTHING))
-    return sorted(scores, key=lambda lemma: (-scores[lemma], lemma))[:_NAMES]
+    return sorted(scores, key=lambda lemma: (-scores[lemma], lemma))[:_KEPT]
 
 
 class _Vocabulary:

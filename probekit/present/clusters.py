@@ -16,7 +16,7 @@ def clusters_of(
     """The largest first, each with its most typical usages first, and their places in a scatter plot."""
     places, clusters = plane(points.vectors), []
     for number, inside in members(points, labels).items():
-        name = "In no cluster" if number == NOISE else f"Cluster {number + 1}"
+        name = "Unassigned" if number == NOISE else f"Cluster {number + 1}"
         title = f"{name}: {count_of(len(inside), 'usage')} ({percent(len(inside) / len(usages))})"
         dots = [(x, y) for x, y in places[inside].tolist()]
         tree = leaves(points.vectors[inside]) if with_trees else ()

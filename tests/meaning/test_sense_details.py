@@ -52,7 +52,7 @@ def test_a_rare_sense_can_be_stable_and_copies_cannot():
     assert sure(noise(0, 4, 50).repeat(8, axis=0)) is None
 
 
-@pytest.mark.parametrize("core", [0.7, 2, 4])
+@pytest.mark.parametrize("core", [0.7, 3, 4])
 def test_calibration_finds_senses_however_much_a_word_s_usages_share(core):
     class Steady:
         def layers(self):
@@ -81,10 +81,10 @@ class Offering(Oracle):
 
 
 def test_names_are_contrasted_whole_words_and_are_cached():
-    for asked in (12, 0):
+    for asked in (10, 0):
         encoder = Offering(fingerprint="1")
         clusters = probekit.senses(two_sense_word(), encoder=encoder).tables["clusters"]
-        assert (list(clusters.name), encoder.asked) == (["shore", "lender"], asked)
+        assert (list(clusters.name), encoder.asked) == (["shore, river bank", "lender, money bank"], asked)
     assert list(clusters.stability) == [1, 1]
 
 
@@ -97,7 +97,7 @@ def test_a_phrase_is_not_named_by_its_own_words():
     usages += [marked(f"Nothing «took place» with glue or took paper, {n}.", "take place") for n in "123456"]
     run = probekit.senses(usages, encoder=Bag(), split=0.9)
     assert "glue" in " ".join(context := run.tables["clusters"].context) and "took" not in " ".join(context)
-    assert "named by their context" in str(run)
+    assert "named without substitutes" in str(run)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,11 @@ def test_definitions_are_nltk_s(shared, monkeypatch):
             [ours], theirs = wordnet.definitions(word, pos, "en"), reader.lemmas(word.replace(" ", "_"), pos)
             assert [own.key for own in ours] == [lemma.key() for lemma in theirs]
             assert [own.text for own in ours] == [lemma.synset().definition() for lemma in theirs]
+            assert [set(own.synonyms) for own in ours] == [
+                {name.replace("_", " ") for name in lemma.synset().lemma_names()} - {word} for lemma in theirs
+            ]
             assert [own.examples for own in ours] == [lemma.synset().examples() for lemma in theirs]
+    assert "easy" in wordnet.definitions("hard", "a", "en")[0][0].antonyms
     assert wordnet.definitions("Bank", "n", "de") == []
 
 
@@ -152,4 +156,4 @@ def test_real_bert_names_and_defines_the_senses_of_bank(shared, downloaded, tmp_
     (tmp_path / "t.txt").write_text("\n".join(lines))
     clusters = probekit.senses("t.txt", "bank", encoder=downloaded("bert")).tables["clusters"]
     assert list(clusters.usages) == [5, 5] and (clusters.definition_key == "bank%1:17:01::").sum() == 1
-    assert "edge" in clusters.set_index("definition_key").name["bank%1:17:01::"]
+    assert "sloping land" in clusters.set_index("definition_key").name["bank%1:17:01::"]

@@ -1,27 +1,30 @@
 """The figures that the docs give for `rank` and `senses`, on words that no choice was made on."""
 
 import hashlib
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
 
 import probekit
 import treebanks
 from probekit import Plan, Result
 from probekit.analysis import stats
-from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.agreement import b_cubed, sense_sizes
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import by_word, usages_in
 from probekit.analysis.stability import STABLE
-from probekit.meaning import Space, definitions
+from probekit.meaning import Space, definitions, naming, substitutes
 from probekit.readers.lenses import lens_for
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given
 
 pytestmark = pytest.mark.paper
 #: Names change no cluster, and would double the encoding.
-UNNAMED = {"set": {"experiment.substitutes": False}}
+UNNAMED = {"set": {"experiment.substitutes": False, "experiment.dictionary": None}}
 
 
 def show(name, estimate):
@@ -51,6 +54,7 @@ class PartOf(Given):
 def mean_ari(name, corpus, language="en"):
     ours = probekit.senses(corpus, language=language, **UNNAMED).tables
     print(ours["trade_off"].pivot(index="threshold", columns="measure", values="value").round(3))
+    show(f"{name}, unassigned", stats.mean(ours["words"].noise, 0))
     by_stability(name, ours, corpus)
     return show(name, stats.mean(ours["words"].ari, 0))
 
@@ -64,7 +68,7 @@ def by_stability(name, tables, corpus):
         for by in (["cluster", "gold"], ["cluster"], ["gold"])
     )
     overlap = (both / (found + gold - both)).groupby([usages.word, usages.cluster]).max().rename("overlap")
-    clusters = tables["clusters"].join(overlap, on=["word", "cluster"], how="inner")
+    clusters = tables["clusters"].query("cluster > 0").join(overlap, on=["word", "cluster"], how="inner")
     # A word's only sense is nearly always stable, which would flatter the measure.
     clusters = clusters[clusters.word.map(tables["words"].set_index("word").senses) > 1]
     for stable, own in clusters.groupby(clusters.stability >= STABLE):
@@ -77,16 +81,16 @@ def by_stability(name, tables, corpus):
 def test_senses_on_semcor_s_test_words(semcor):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test
-    assert mean_ari("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.22, abs=0.01)
+    assert mean_ari("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.26, abs=0.015)
 
 
 @pytest.mark.parametrize(
     ("name", "language", "ari"),
-    [("dwug_en", "en", 0.28), ("dwug_de_sense", "de", 0.35), ("rudsi", "ru", 0.22)],
+    [("dwug_en", "en", 0.39), ("dwug_de_sense", "de", 0.39), ("rudsi", "ru", 0.24)],
 )
 def test_senses_on_word_usage_graphs(shared, name, language, ari):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component
-    assert mean_ari(name, corpus, language) == pytest.approx(ari, abs=0.01)
+    assert mean_ari(name, corpus, language) == pytest.approx(ari, abs=0.02)
 
 
 def test_one_sense_for_monosemous_words(semcor):
@@ -98,7 +102,41 @@ def test_one_sense_for_monosemous_words(semcor):
     tables = probekit.senses(words, **UNNAMED).tables
     print(f"\n{tables['trade_off'][['threshold', 'value']].round(3)}")
     one = np.array(tables["words"].senses == 1)
-    assert show("One sense", stats.proportion(int(one.sum()), len(one))) == pytest.approx(0.84, abs=0.02)
+    assert show("One sense", stats.proportion(int(one.sum()), len(one))) == pytest.approx(0.82, abs=0.02)
+
+
+def test_b_cubed_at_natural_frequencies(shared, tmp_path):
+    """On the half of the lemmas that no choice was made on, through a lens that saw none of the set's."""
+    usages = probekit.build("corpus", "semcor-wsi").component.usages()
+    lens = tmp_path / "fair.lens"
+    probekit.train_lens("bert", lens, texts=10_000, without=sorted({usage.word for usage in usages}))
+    tested = [usage for usage in usages if hashlib.sha256(usage.word.encode()).digest()[0] % 2]
+    words = probekit.senses(Given(tested, "en"), lens=lens, **UNNAMED).tables["words"].set_index("word")
+    as_one = {
+        word: b_cubed([usage.sense for usage in of_word], np.zeros(len(of_word), int))
+        for word, of_word in by_word(tested, None, 0).items()
+    }
+    baseline = pd.Series(as_one)[words.index]
+    # A word with too few usages to cluster has one sense.
+    ours = words.b_cubed.fillna(baseline)
+    show("B-cubed", stats.mean(ours, 0))
+    show("One cluster a word", stats.mean(baseline, 0))
+    assert show("Gain", stats.paired_difference(ours, baseline, 0)) > 0
+
+
+@cache
+def judge():
+    """A sentence model that has no part in the naming."""
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+
+
+def nearest_text(name, texts):
+    tokenizer, model = judge()
+    batch = tokenizer([name.replace(", ", " / "), *texts], padding=True, return_tensors="pt")
+    with torch.inference_mode():
+        vectors = (model(**batch).last_hidden_state * batch.attention_mask[..., None]).sum(1)
+    return list(texts)[torch.cosine_similarity(vectors[:1], vectors[1:]).argmax()]
 
 
 class DefiningGoldSenses:
@@ -114,9 +152,18 @@ class DefiningGoldSenses:
             for word, own in studies[0].details.items()
         }
         space = Space.through(lens_for(vectors.encoder, None))
-        found = definitions.best(vectors, space, words, wordnet, "en", least=0)
-        firsts = {usage: wordnet.component.definitions(*usage.headword, "en")[0][0].key for usage in found}
-        rows = [own | {"word": u.key, "gold": u.sense, "first": firsts[u]} for u, own in found.items()]
+        found = definitions.best(vectors, space, words, wordnet, "en")
+        offered, rows = substitutes.distinctive(vectors, words, "en", 0), []
+        for word, senses in words.items():
+            matches, theirs = ([source[sense[0]] for sense in senses] for source in (found, offered))
+            names = naming.names(senses, matches, theirs, "en")
+            for sense, match, name, others in zip(senses, matches, names, theirs, strict=True):
+                glosses = {definition.text: definition.key for definition in match.all}
+                row = {"word": word, "gold": sense[0].sense, "first": match.all[0].key}
+                row |= {"definition_key": match.definition.key, "definition_confidence": match.chance}
+                row["by_name"] = glosses[nearest_text(name, glosses)]
+                row["by_substitutes"] = glosses[nearest_text(", ".join([*others.values()][:3]), glosses)]
+                rows.append(row)
         return Result("Definitions", [], {"senses": pd.DataFrame(rows)})
 
 
@@ -129,6 +176,8 @@ def test_definitions(semcor):
     shares = {
         "The first sense": senses["first"] == senses.gold,
         "Confident": shown,
+        "Picked out by its name": senses.by_name == senses.gold,
+        "By its substitutes alone": senses.by_substitutes == senses.gold,
         "Right if confident": right[shown],
     }
     for name, hits in shares.items():

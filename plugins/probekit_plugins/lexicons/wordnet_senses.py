@@ -3,12 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from probekit.protocols import Definition
 
 #: By the digit in a sense key. Satellite adjectives count as adjectives.
 SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
-_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
+_ANTONYM, _SIMILAR = "!", "&"
+
+
+class _Synset(NamedTuple):
+    words: Sequence[str]
+    gloss: str
+    #: Each link's symbol, and the offset and part of speech that it leads to.
+    links: Sequence[Sequence[str]]
 
 
 class Senses:
@@ -16,7 +25,7 @@ class Senses:
 
     def __init__(self, lines: Callable[[str], list[str]]) -> None:
         self._lines = lines
-        self._glosses: dict[str, dict[str, str]] = {}
+        self._data: dict[str, dict[str, str]] = {}
         self._index: dict[str, list[str]] = defaultdict(list)
         for line in lines("index.sense"):
             self._index[line.partition("%")[0]].append(line)
@@ -31,9 +40,28 @@ class Senses:
         return list(by_pos.values())
 
     def _definition(self, key: str, pos: str, offset: str) -> Definition:
-        if pos not in self._glosses:
-            lines = self._lines(f"data.{_FILES[pos]}")
-            self._glosses[pos] = {line[:8]: line.partition(" | ")[2] for line in lines}
-        gloss = self._glosses[pos][offset]
-        text = re.split(r'[;:,]\s*"', gloss)[0].strip("; \n")
-        return Definition(key, text, re.findall(r'"([^"]+)"', gloss[len(text) :]))
+        synset = self._synset(pos, offset)
+        text = re.split(r'[;:,]\s*"', synset.gloss)[0].strip("; \n")
+        examples = re.findall(r'"([^"]+)"', synset.gloss[len(text) :])
+        lemma = key.partition("%")[0].replace("_", " ")
+        synonyms = [word for word in synset.words if word.lower() != lemma]
+        # Only the head of a group of like adjectives has an antonym.
+        heads = [synset, *self._linked(synset, _SIMILAR)]
+        antonyms = [word for head in heads for other in self._linked(head, _ANTONYM) for word in other.words]
+        return Definition(key, text, examples, synonyms, antonyms)
+
+    def _linked(self, synset: _Synset, wanted: str) -> list[_Synset]:
+        return [self._synset(pos, offset) for symbol, offset, pos in synset.links if symbol == wanted]
+
+    def _synset(self, pos: str, offset: str) -> _Synset:
+        """A line has the number of words in hexadecimal, those, the number of links, and four cells each."""
+        name = _FILES[pos]
+        if name not in self._data:
+            self._data[name] = {line[:8]: line for line in self._lines(f"data.{name}")}
+        head, _, gloss = self._data[name][offset].partition(" | ")
+        cells = head.split()
+        end = 4 + 2 * int(cells[3], 16)
+        # An adjective may have its position after it, as in "afraid(p)".
+        words = [word.partition("(")[0].replace("_", " ") for word in cells[4:end:2]]
+        starts = range(end + 1, end + 1 + 4 * int(cells[end]), 4)
+        return _Synset(words, gloss, [cells[start : start + 3] for start in starts])

@@ -13,7 +13,7 @@ from probekit.meaning import WordSenses
 from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
-from probekit.present.wording import count_of, listed
+from probekit.present.wording import count_of, listed, percent
 from probekit.results import Figure, Section, WordEntry, WordList
 
 Tables = Mapping[str, pd.DataFrame]
@@ -72,10 +72,17 @@ def result(
             )
         for row in _records(done.head(_WORDS_NAMED)):
             parts = map(_cluster, _records(senses[(senses.word == row["word"]) & (senses.cluster != NOISE)]))
-            noise = f" {row['noise']:.0%} of its usages are in no cluster." if row["noise"] else ""
-            findings.append(
-                f"{prefix}{row['word']} shows {_senses(row)}. Usages: {listed(parts, 10)}.{noise}"
-            )
+            sentences = [f"{prefix}{row['word']} shows {_senses(row)}. Usages: {listed(parts, 10)}."]
+            if row["noise"]:
+                sentences.append(f"Unassigned: {round(row['noise'] * row['usages']):,}.")
+            if "splits_at" in row:
+                sentences.append(
+                    f"Raising --split to {row['splits_at']} would part it into {row['split_into']}."
+                )
+            findings.append(" ".join(sentences))
+        if len(done) > _WORDS_NAMED and done.noise.any():
+            share = (done.noise * done.usages).sum() / done.usages.sum()
+            findings.append(f"{prefix}{percent(share)} of the usages fit no sense, and are left unassigned.")
         if "stability" in senses and (unstable := int((senses.stability < STABLE).sum())):
             findings.append(
                 f"{prefix}{unstable:,} of {count_of(int(senses.stability.count()), 'sense')} did not come "
@@ -100,10 +107,10 @@ def result(
         found.section(tables["found"]),
     ]
     shown = [*(["corpus", "encoder"] if len(groups) > 1 else []), "word", "cluster", "usages"]
-    shown += [
-        column for column in ("stability", "name" if "name" in clusters else "context") if column in clusters
-    ]
-    return Result("Word senses", findings, tables, sections, clusters[shown], why_empty=_WHY_EMPTY)
+    optional = ("stability", "name" if "name" in clusters else "context", "definition")
+    summary = clusters[[*shown, *(column for column in optional if column in clusters)]]
+    summary = summary.assign(cluster=summary.cluster.astype(object).replace(NOISE, "unassigned"))
+    return Result("Word senses", findings, tables, sections, summary, why_empty=_WHY_EMPTY)
 
 
 def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -1,0 +1,48 @@
+import pytest
+
+from probekit.meaning.definitions import Match
+from probekit.meaning.naming import names
+from probekit.protocols import Definition
+from support import marked
+
+CORRECT = Definition(
+    "a", "free from error; especially conforming to fact", (), ["correct", "just"], ["wrong"]
+)
+FAIR = Definition("b", "in conformance with justice", (), ["just"])
+USAGES = [marked(f"It is «right», number {number}.") for number in range(5)]
+OFFERED = {"wrong": "wrong", "just": "just", "correct": "correct", "good": "best", "proper": "proper"}
+
+
+def named(*chances, definition=CORRECT, usages=USAGES):
+    matches = [Match(definition, chance, [CORRECT, FAIR]) for chance in chances]
+    return names([usages] * len(chances), matches, [OFFERED] * len(chances), "en")
+
+
+def test_a_sure_definition_names_one_sense_with_a_synonym_that_no_other_shares():
+    assert named(0.6, 0.9) == ["just, correct, best", "correct, free from error"]
+
+
+def test_an_unsure_definition_names_nothing_and_still_bars_antonyms():
+    assert named(0.3) == ["just, correct, best"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("an empty area (usually bounded)", "empty area"),
+        ("(law) a right or legal share of something; an involvement", "right or legal share of something"),
+        ("require as useful, just, or proper", "require as useful"),
+        ("a set of data arranged in rows and in columns of cells", "set of data arranged in rows…"),
+    ],
+)
+def test_a_gloss_is_cut_short(text, name):
+    assert named(1, definition=Definition("c", text)) == [name]
+
+
+def test_a_phrase_that_is_typical_of_one_sense_ends_its_name():
+    rates = [marked(f"The «interest» rates of {year} fell.") for year in range(4)]
+    both = [marked(f"A great «interest» in {year}.") for year in range(3)]
+    assert names([rates + both, both], [None, None], [{"tax": "tax"}, {}], "en") == [
+        "tax, interest rates",
+        "",
+    ]
