@@ -21,7 +21,7 @@ class WordEditor {
     this.summary = word.querySelector("summary span");
     this.firstSummary = this.summary.textContent;
     this.titles = this.views.map((view) => view.querySelector("h3").textContent);
-    this.shown = this.views.map((_, group) => String(this.senses.first.flatMap((own, usage) => (own === group ? [usage] : []))));
+    this.shown = this.views.map((_, group) => String(this.senses.first.flatMap((itsGroup, usage) => (itsGroup === group ? [usage] : []))));
     this.firstShown = [...this.shown];
     word.addEventListener("toggle", () => this.equipSentences(), true);
     word.addEventListener("pinned", ({ detail }) => detail.pinned.append(this.sentenceControls(detail.sentence, "pinned")));
@@ -73,9 +73,9 @@ class WordEditor {
     for (const list of all(view, ":scope > ul, .more")) list.remove();
     view.append(element("ul", {}, ...sentences.slice(0, shown)));
     for (let first = shown; first < sentences.length; first += size) {
-      const own = sentences.slice(first, first + size);
+      const batch = sentences.slice(first, first + size);
       const properties = { className: "more", open: wereOpen.shift() ?? false };
-      view.append(element("details", properties, element("summary", {}, `${own.length} more`), element("ul", {}, ...own)));
+      view.append(element("details", properties, element("summary", {}, `${batch.length} more`), element("ul", {}, ...batch)));
     }
   }
 
@@ -118,8 +118,8 @@ class WordEditor {
     const { senses } = this;
     const usage = senses.sentences.indexOf(sentence);
     const move = (group, name) => () => {
-      const told = group === senses.noSense ? "out of its sense" : `to “${name ?? senses.names[group]}”`;
-      this.apply({ group, name, usages: [usage], alone: true }, `Moved the usage ${told}.`);
+      const destination = group === senses.noSense ? "out of its sense" : `to “${name ?? senses.names[group]}”`;
+      this.apply({ group, name, usages: [usage], alone: true }, `Moved the usage ${destination}.`);
     };
     const others = senses.senses().filter((group) => group !== senses.groups[usage]);
     const choices = others.map((group) => [senses.names[group], move(group)]);
@@ -147,7 +147,7 @@ function makeEditable(list, position) {
 
   const editsOf = (word) => edits.filter((edit) => edit.word === word);
   const editorOf = (word) => {
-    const apply = (edit, told) => change([...edits, { ...edit, word, told }], word, told);
+    const apply = (edit, message) => change([...edits, { ...edit, word, told: message }], word, message);
     if (!editors.has(word)) editors.set(word, new WordEditor(words[word], apply, say));
     return editors.get(word);
   };
@@ -155,14 +155,14 @@ function makeEditable(list, position) {
     for (const word of new Set(changed)) editorOf(word).show(editsOf(word));
     undo.disabled = !edits.length;
   };
-  const change = (changed, word, told) => {
+  const change = (changed, word, message) => {
     edits = changed;
     show([word]);
     try {
       localStorage.setItem(key, JSON.stringify(edits));
-      say(told);
+      say(message);
     } catch {
-      say(`${told} This browser cannot keep edits, so download them before you leave.`);
+      say(`${message} This browser cannot keep edits, so download them before you leave.`);
     }
   };
   const load = () => {
@@ -199,7 +199,7 @@ function makeEditable(list, position) {
       file.parentElement.append(element("span", { role: "alert" }, " This file has none of your edits. “Download the inventory” has them."));
     }
   });
-  words.forEach((own, word) => whenOpen(own, () => show([word])));
+  words.forEach((entry, word) => whenOpen(entry, () => show([word])));
 }
 
 all(document, "[data-inventory]").forEach(makeEditable);

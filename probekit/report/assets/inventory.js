@@ -25,7 +25,7 @@ class WordSenses {
   }
 
   members(group) {
-    return this.groups.flatMap((own, usage) => (own === group ? [usage] : []));
+    return this.groups.flatMap((itsGroup, usage) => (itsGroup === group ? [usage] : []));
   }
 
   senses() {

@@ -61,7 +61,7 @@ function drawScatter(word) {
   });
 
   const paint = () => {
-    const clusters = all(word, ".cluster:not([hidden])").filter((own) => own.querySelector("li[data-place]"));
+    const clusters = all(word, ".cluster:not([hidden])").filter((cluster) => cluster.querySelector("li[data-place]"));
     legend.replaceChildren(...clusters.map((cluster) => {
       for (const sentence of all(cluster, "li")) circles.get(sentence)?.setAttribute("fill", colourOf(cluster));
       const swatch = element("i", { className: "swatch" });

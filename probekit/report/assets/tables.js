@@ -44,7 +44,7 @@ function addSearch() {
   const status = element("span", { role: "status" });
   const first = document.querySelector("th[data-words], .words").closest("section");
   first.before(element("div", { className: "search", role: "search" }, input, status));
-  for (const own of found) own.frame.after((own.none = element("p", { hidden: true }, "No match.")));
+  for (const table of found) table.frame.after((table.none = element("p", { hidden: true }, "No match.")));
   input.addEventListener("input", () => {
     const wanted = folded(input.value);
     const words = new Set();

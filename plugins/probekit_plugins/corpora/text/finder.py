@@ -153,21 +153,19 @@ class Finder:
         if len(self._verdicts) > _MAX_PIECES:
             self._forget()
         verdicts = np.fromiter(map(self._verdicts.__getitem__, pieces.distinct), np.int32)
-        at = np.flatnonzero(verdicts.astype(bool).take(pieces.kinds))
-        verdicts, sentences = verdicts[pieces.kinds[at]], pieces.sentences_of(at)
-        is_needed = np.zeros(len(pieces.firsts), bool)
-        is_needed[sentences[verdicts == _NEEDS_ITS_SENTENCE]] = True
+        places = np.flatnonzero(verdicts.astype(bool).take(pieces.kinds))
+        verdicts, sentences = verdicts[pieces.kinds[places]], pieces.sentences_of(places)
+        is_unsettled = np.zeros(len(pieces.firsts), bool)
+        is_unsettled[sentences[verdicts == _NEEDS_ITS_SENTENCE]] = True
+        # A piece may hold several hits, so from here on each piece is repeated once for each.
         counts = np.array(self._counts)
-        each = counts[verdicts] * ~is_needed[sentences]
-        at, sentences = np.repeat(at, each), np.repeat(sentences, each)
-        # A piece's hits follow each other in `_hits`, from where its verdict's begin.
-        rows = np.repeat((counts.cumsum() - counts)[verdicts] - (each.cumsum() - each), each) + np.arange(
-            len(at)
-        )
-        within, matches = np.array(self._hits, np.int64).reshape(-1, 2)[rows].T
-        return np.stack([sentences, pieces.starts_of(at, sentences) + within, matches]), np.flatnonzero(
-            is_needed
-        )
+        hit_counts = np.where(is_unsettled[sentences], 0, counts[verdicts])
+        places, sentences = np.repeat(places, hit_counts), np.repeat(sentences, hit_counts)
+        first_rows = np.repeat(_starts(counts)[verdicts], hit_counts)
+        rank_in_piece = np.arange(len(places)) - np.repeat(_starts(hit_counts), hit_counts)
+        offsets, matches = np.array(self._hits, np.int64).reshape(-1, 2)[first_rows + rank_in_piece].T
+        starts = pieces.starts_of(places, sentences) + offsets
+        return np.stack([sentences, starts, matches]), np.flatnonzero(is_unsettled)
 
     def _by_sentences(self, batch: Batch, raw: Sequence[int]) -> Iterator[tuple[int, int, int]]:
         analysed = self._analyser.tokens([batch.texts[at] for at in raw], self._language) if raw else ()
@@ -195,6 +193,11 @@ class Finder:
             self._is_in_doubt.append(self._look_alikes.is_in_doubt(match))
             self._needs_grammar.append(match.doubt in NEED_GRAMMAR)
         return self._numbers[match]
+
+
+def _starts(sizes: Array) -> Array:
+    """Where each run begins, if runs of these sizes follow each other."""
+    return np.asarray(sizes.cumsum() - sizes)
 
 
 def _raw_texts(batch: Batch) -> Sequence[str]:
