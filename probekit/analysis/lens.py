@@ -28,7 +28,7 @@ class Lens:
     weights: str
     language: str | None = None
     lemmas: frozenset[str] = frozenset()
-    #: As in `SenseSpace`.
+    #: As in `probekit.meaning.Space`.
     core_scale: float = 1.0
     #: What it was fitted on, and how it scored on lemmas that were left out.
     training: Mapping[str, Any] = field(default_factory=dict)
