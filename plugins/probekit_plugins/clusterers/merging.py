@@ -14,6 +14,7 @@ from probekit.points import NOISE, unit
 from probekit.protocols import Array
 from probekit.traits import Range, SearchSpace
 
+_THRESHOLD = 0.35
 #: A word whose usages are all more alike than usual has senses that are too. So the threshold follows the
 #: word's mean cosine, by this share of its distance from the usual one.
 _FOLLOWING, _USUAL_COSINE = 0.4, 0.43
@@ -30,7 +31,7 @@ class Merging:
     """
 
     threshold: float = option(
-        0.35, "Clusters less alike than this stay apart, so higher finds more senses.", ge=-1, le=1
+        _THRESHOLD, "Clusters less alike than this stay apart, so higher finds more senses.", ge=-1, le=1
     )
     count: int | None = option(None, "Find just so many senses, whatever the threshold.", ge=1)
     min_size: int = option(3, "The smallest cluster. It grows slowly past 100 usages.", ge=1)
@@ -60,7 +61,7 @@ class Merging:
             labels = _settled(vectors, tree.cut_into(self.count, least), 0.0)
             return [Clustering(labels, "cosine") for _ in thresholds]
         shift = _FOLLOWING * (mean_cosine(vectors) - _USUAL_COSINE)
-        cuts = (tree.cut_at(threshold + shift, least) for threshold in thresholds)
+        cuts = (tree.cut_at(threshold + shift, _THRESHOLD + shift, least) for threshold in thresholds)
         return [Clustering(_settled(vectors, labels, cosine - _LEEWAY), "cosine") for labels, cosine in cuts]
 
 
@@ -78,10 +79,16 @@ class _Tree:
             sizes[splits[:, :2].astype(int)],
         )
 
-    def cut_at(self, cosine: float, least: int) -> tuple[Array, float]:
-        """The labels, and the cosine that they were cut at. It stops where clusters would only crumble."""
-        counts = self._counts(least)[: 1 + (self._cosines < cosine).sum()]
-        splits = int(np.flatnonzero(counts == counts.max())[-1])
+    def cut_at(self, cosine: float, loosest: float, least: int) -> tuple[Array, float]:
+        """The labels, and the cosine that they were cut at.
+
+        Past `loosest`, it stops where clusters would only crumble. Before that it goes on, since odd points
+        gather there in clusters that are no senses.
+        """
+        counts = self._counts(least)
+        most = min((self._cosines < cosine).sum(), np.flatnonzero(counts)[-1])
+        fewest = min((self._cosines < loosest).sum(), most)
+        splits = max(range(fewest, most + 1), key=lambda made: (counts[made], made))
         return self._labels(splits, least), min(cosine, np.append(self._cosines, 1)[splits])
 
     def cut_into(self, count: int, least: int) -> Array:
