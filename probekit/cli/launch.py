@@ -69,7 +69,7 @@ def launch(
 
 def _show_previews(schedule: Schedule) -> list[str]:
     """Before any model loads, while it costs nothing to stop. Returns the notes that it showed."""
-    shown = []
+    shown, shorten = [], path_shortener()
     for job in (job for job in schedule.jobs if job.plan.previews):
         for preview in job.plan.previews:
             terminal.say(preview.caption, "bold")
@@ -78,7 +78,7 @@ def _show_previews(schedule: Schedule) -> list[str]:
             terminal.say()
         for text in (*job.corpus.traits.provenance().notes, *job.plan.notes):
             terminal.say(f"Note: {text}")
-            shown.append(f"{job.corpus.label}: {path_shortener()(text)}")
+            shown.append(f"{job.corpus.label}: {shorten(text)}")
     return shown
 
 
@@ -92,8 +92,9 @@ def _show_dry_run(schedule: Schedule, session: Session) -> None:
     terminal.say(f"{schedule.recipe.name} would run the experiment {schedule.recipe.experiment.name} on:")
     rows = [row for job in schedule.jobs for row in _work(job, schedule, session)]
     terminal.table(["corpus", "encoder", "words", "usages", "texts", "characters", "to encode"], rows)
-    for job in schedule.jobs if len(schedule.jobs) == 1 else ():
-        words = [word for word, _ in Counter(usage.key for usage in job.plan.usages).most_common()]
+    if len(schedule.jobs) == 1:
+        counts = Counter(usage.key for usage in schedule.jobs[0].plan.usages)
+        words = [word for word, _ in counts.most_common()]
         terminal.say(f"Words: {listed(words, _WORDS_SHOWN)}" if words else "")
     skipped = list(map(vars, schedule.skipped))
     if len(by_reason(skipped)) <= _SKIPS_EXPLAINED:

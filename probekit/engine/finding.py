@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from probekit.analysis.frames import by_row, metadata_columns
+from probekit.engine.recipe.builder import as_list
 from probekit.engine.recipe.sources import Source
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
@@ -45,10 +46,8 @@ class Finding:
     @property
     def paths(self) -> Sequence[Path]:
         """The files and folders that the user named."""
-        listed = (
-            value if isinstance(value, list | tuple) else [value] for value in self.corpus.options.values()
-        )
-        return [path for item in listed for path in item if isinstance(path, Path)]
+        items = (item for value in self.corpus.options.values() for item in as_list(value))
+        return [item for item in items if isinstance(item, Path)]
 
     @property
     def formats(self) -> Mapping[str, Sequence[str]]:

@@ -58,6 +58,11 @@ class WordSenses:
     def clusters(self) -> list[Cluster]:
         return [sense.cluster for sense in self.senses] or [Cluster("Not clustered", self.usages)]
 
+    @property
+    def assigned(self) -> list[Sense]:
+        """Without the group of usages that are in no sense."""
+        return [sense for sense in self.senses if sense.number != NOISE]
+
     def labelled(self) -> list[Usage]:
         """The usages that are in a sense, each with its name. They make an inventory."""
         return [
@@ -85,7 +90,7 @@ class Inducer(SpaceOptions):
             partial(_clustered, self.clusterer, space, self.resamples, seed), words, "Finding senses"
         )
         usages_by_sense = {
-            word: [sense.cluster.usages for sense in induced.senses if sense.number != NOISE]
+            word: [sense.cluster.usages for sense in induced.assigned]
             for word, induced in found.items()
             if induced.senses
         }
@@ -99,9 +104,7 @@ class Inducer(SpaceOptions):
         namer = Namer.of(background(corpus, seed), language)
         for word, induced in found.items():
             induced.usages = words[word]
-            _describe(
-                [sense for sense in induced.senses if sense.number != NOISE], offered, matches, language
-            )
+            _describe(induced.assigned, offered, matches, language)
             _title(induced.senses, namer)
             if induced.refused:
                 _show_refused(induced, namer)

@@ -73,11 +73,9 @@ class _Tree:
         self._merges = hierarchy.linkage(distances, "average")
         splits, sizes = self._merges[::-1], np.append(np.ones(len(points)), self._merges[:, 3])
         #: For each split: the mean cosine between its two parts, the size of the whole, and the parts' sizes.
-        self._cosines, self._wholes, self._parts = (
-            1 - splits[:, 2],
-            splits[:, 3],
-            sizes[splits[:, :2].astype(int)],
-        )
+        self._cosines = 1 - splits[:, 2]
+        self._wholes = splits[:, 3]
+        self._parts = sizes[splits[:, :2].astype(int)]
 
     def cut_at(self, cosine: float, loosest: float, least: int) -> tuple[Array, float]:
         """The labels, and the cosine that they were cut at.

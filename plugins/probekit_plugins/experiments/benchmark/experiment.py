@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
 from probekit.analysis.sampling import by_word
+from probekit.defaults import CLUSTERER
 from probekit.errors import suggest
 from probekit.notes import note, with_notes
 from probekit.protocols import Clusterer, Corpus, Encoder, Metric, Transform, Words
@@ -28,7 +29,7 @@ class Benchmark:
         min_length=1,
     )
     only_spaces: Sequence[str] = option((), "A space to score: raw, standardised or lens. By default, all.")
-    clusterer: Named[Clusterer] = option("merging", "For sense induction, as `senses` has it.")
+    clusterer: Named[Clusterer] = option(CLUSTERER, "For sense induction, as `senses` has it.")
     change_metric: Named[Metric] = option("centroid-distance", "Between two periods, as `change` has it.")
     baseline_clusterer: Named[Clusterer] = option("ward", "Scored beside it, on plain vectors.")
     baseline_metric: Named[Metric] = option("mean-distance", "Likewise. Published figures use this one.")

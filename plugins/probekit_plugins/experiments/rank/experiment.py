@@ -12,6 +12,7 @@ from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths
 from probekit.analysis.sampling import choose_usages, usages_in
 from probekit.analysis.spaces import UNSCALED, Scale
+from probekit.defaults import CLUSTERER
 from probekit.meaning.space import SpaceOptions
 from probekit.present import caveats
 from probekit.present.found import account
@@ -43,7 +44,7 @@ class Rank(SpaceOptions):
     fit: bool = option(False, "Also fit a predictor on the reference counts.")
     frequencies: Named[KnowsFrequency] | None = option(None, "By default, the counts in running text.")
     fallback_frequencies: Named[KnowsFrequency] = option("wordfreq", "For a corpus that is no running text.")
-    senses: Named[Clusterer] = option("merging", "Estimates the number of senses.")
+    senses: Named[Clusterer] = option(CLUSTERER, "Estimates the number of senses.")
     clusterer: Named[Clusterer] = option("agglomerative", "Makes the split whose clusterability is measured.")
     metric: Named[Metric] = option("silhouette", "Measures clusterability.")
 
