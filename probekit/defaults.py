@@ -7,7 +7,15 @@ TABLE_CORPUS, TEXT_CORPUS = "file", "text"
 #: Other corpora that are told the language, since their files do not give it.
 TAKE_THE_LANGUAGE = ("wug",)
 CLUSTERER, DICTIONARY = "merging", "wordnet"
+#: It cuts finer than for senses, since a group is then judged before it is called a gap.
+GAP_CLUSTERER = {"name": CLUSTERER, "threshold": 0.45}
+#: A new lens maps usages to the definitions of this model.
+SENTENCE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def encoder_for(language: str) -> str:
     return "bert" if language_code(language) == "en" else "xlm-r"
+
+
+def sentence_encoder(model: str) -> dict[str, str]:
+    return {"name": "hf", "label": model, "model": model, "pooling": "sentence"}

@@ -1,9 +1,10 @@
 """The answers that a corpus may have, for encoders to be scored against."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
+from probekit.protocols import Definition
 from probekit.usage import Usage
 
 Task = Literal["same-sense", "similarity", "induction", "disambiguation", "change"]
@@ -32,6 +33,8 @@ class Answers:
     right: Mapping[str, frozenset[str]]
     #: By `Usage.key`, the dictionary's first sense.
     first: Mapping[str, str]
+    #: By `Usage.key`, the senses to choose from, if the corpus has a dictionary of its own.
+    definitions: Mapping[str, Sequence[Definition]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

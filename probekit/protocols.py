@@ -143,7 +143,7 @@ class Transform(Protocol):
 
 @runtime_checkable
 class Lexicon(Protocol):
-    """Also meets one or more of the four protocols below."""
+    """Also meets one or more of the protocols below."""
 
     def source(self, language: str | None) -> str:
         """Where its answers come from, as a report should name it."""
@@ -175,9 +175,33 @@ class Definition:
     #: Other words for this sense, and its opposites.
     synonyms: Sequence[str] = ()
     antonyms: Sequence[str] = ()
+    #: By an example's text, where it has the word. Other examples are searched for it.
+    spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    #: Its place in an entry that lists the commonest sense first.
+    rank: int | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word in a dictionary. A sense with an empty key is given a number."""
+
+    word: str
+    pos: str | None
+    senses: Sequence[Definition]
 
 
 @runtime_checkable
 class Defines(Lexicon, Protocol):
     def definitions(self, word: str, pos: str | None, language: str | None) -> Sequence[Sequence[Definition]]:
         """For each of the word's parts of speech, its senses, the commonest first."""
+
+
+@runtime_checkable
+class OpensDictionary(Lexicon, Protocol):
+    """A format of dictionary files. Its component takes the option `path`."""
+
+    def recognises(self, start: str) -> bool:
+        """Whether a file that starts so is in this format."""
+
+    def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterable[Entry]:
+        """Streams those whose word is wanted."""

@@ -64,11 +64,38 @@ class Sentences:
 
 
 @dataclass(frozen=True)
+class Folded:
+    """A count that opens to its sentences. If `usages` are fewer than the `count`, they are a sample."""
+
+    label: str
+    usages: Sequence[Usage]
+    count: int
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A sense, as a dictionary's entry shows it."""
+
+    name: str
+    definition: str
+    #: Such as its share and rate.
+    figures: str
+    examples: Sequence[Usage]
+    #: Under each heading, such as a grammatical relation.
+    lists: Mapping[str, Sequence[Folded]] = field(default_factory=dict)
+    is_a_gap: bool = False
+
+
+@dataclass(frozen=True)
 class Proposal:
     """A sense that a usage may have, or "" for none, and what to tell the reader who checks it."""
 
     sense: str
     remark: str
+    #: The queue of usages to check has the lowest first.
+    order: float = 0.0
+    #: For a usage of a random sample, what the inventory's column `checked` says once it has been.
+    mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,8 +110,15 @@ class Cluster:
     sense: str = ""
     #: To split it along: each usage's place among the leaves, and the height at which it meets the next.
     tree: Sequence[tuple[int, float]] = ()
-    #: One for each usage, if these are still to be checked. They join the inventory only then.
-    proposals: Sequence[Proposal] = ()
+    #: One for each usage, or None for a usage that is not to be checked. Unless the cluster is a sense, its
+    #: usages join the inventory only once they have been.
+    proposals: Sequence[Proposal | None] = ()
+    #: For a gap, the name under which the reader can make it a sense.
+    gap: str = ""
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.proposals or self.gap) and not self.sense
 
 
 @dataclass(frozen=True)
@@ -93,7 +127,7 @@ class WordEntry:
     summary: str
     clusters: Sequence[Cluster]
     #: What stands before the clusters.
-    blocks: Sequence[str | Figure | Table | Sentences] = ()
+    blocks: Sequence[str | Figure | Table | Sentences | Folded | Meaning] = ()
 
 
 @dataclass(frozen=True)
@@ -108,7 +142,7 @@ class WordList:
     is_inventory: bool = False
 
 
-Block = str | Figure | Table | Code | Sentences | WordList
+Block = str | Figure | Table | Code | Sentences | Folded | Meaning | WordList
 
 
 @dataclass(frozen=True)

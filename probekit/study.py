@@ -70,6 +70,15 @@ class Part:
     rows: Sequence[Array | None]
 
 
+@dataclass(frozen=True)
+class SentenceVectors:
+    """By text, for those that the model did not decline."""
+
+    vectors: Mapping[str, Array]
+    #: What identifies the model's weights.
+    weights: str
+
+
 class Workers(Protocol):
     def map(self, function: Callable[[T], R], items: Iterable[T], total: int) -> Iterator[R]:
         """Results in the order of the items, from whichever cores or machines the run has."""
@@ -84,6 +93,8 @@ class OnDemand(Protocol):
     def reader(self, usages: Sequence[Usage], description: str) -> Reader: ...
 
     def substitutes(self, usages: Sequence[Usage]) -> Substitutes: ...
+
+    def sentences(self, model: str, texts: Sequence[str]) -> SentenceVectors: ...
 
     def stream(
         self,
@@ -146,6 +157,12 @@ class Vectors:
         if not self._on_demand or not self.encoder.traits.substitutes:
             raise Unavailable("It gives no substitutes.")
         return self._on_demand.substitutes(usages)
+
+    def of_sentences(self, model: str, texts: Sequence[str]) -> SentenceVectors:
+        """Whole texts, as a sentence model on the hub or in a folder reads them. They are cached."""
+        if not self._on_demand:
+            raise ProbekitError("Only the vectors that a run gives an experiment can use a sentence model.")
+        return self._on_demand.sentences(model, texts)
 
     def stream(
         self,

@@ -33,6 +33,9 @@ class Token(NamedTuple):
     particle_of: int | None = None
     #: Lemmas that are possible but rare, as "grind" is for "ground". They are reported, and not counted.
     unlikely: tuple[str, ...] = ()
+    #: In a parsed sentence: the position of the token that it depends on, if any, and its relation to that.
+    head: int | None = None
+    relation: str = ""
 
 
 @cache

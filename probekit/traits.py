@@ -50,6 +50,8 @@ class Traits:
     streamed = _Trait[Callable[[], Iterable[Usage]] | None](None)
     #: Corpus: as `search`, with a sample for each group. See `probekit.readers.search.find_by_group`.
     search_by = _Trait[Callable[..., Mapping[str, Mapping[Any, Any]]] | None](None)
+    #: Corpus: a `probekit.language.census.Census`, which its next search fills.
+    take_census = _Trait[Callable[[], Any]](lambda: None)
     #: Analyser: false if it reads what lies between two spaces alone, knowing only if that opens a sentence.
     reads_context = _Trait(True)
     #: Analyser: whether it links particles to their verbs.
@@ -99,8 +101,8 @@ class Traits:
     for_encoder = _Trait[Callable[[Any, Sequence[int | str]], Any] | None](None)
     #: Transform: given a corpus's usages and language, what a reader of scores on them should know.
     remarks = _Trait[Callable[[Sequence[Usage], str | None], Sequence[str]]](lambda usages, language: ())
-    #: Transform: as `Space.core_scale`, if it has been calibrated already.
-    core_scale = _Trait[float | None](None)
+    #: Transform: the `probekit.analysis.lens.Lens` that it applies, if it is one.
+    lens = _Trait[Any](None)
     #: Transform: whose vectors it learns from.
     fit_on = _Trait[Literal["word", "background", "nothing"]]("word")
     #: Transform: the layers' labels afterwards, if it merges layers.

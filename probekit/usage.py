@@ -35,6 +35,8 @@ class Usage:
     rest: tuple[tuple[int, int], ...] = field(default=(), metadata={"span": True}, kw_only=True)
     #: The label of its row, if it is from a DataFrame or a list of sentences.
     row: Hashable = field(default=None, compare=False, repr=False, kw_only=True)
+    #: The lemmas that the grammar links it to, each after its relation, where a corpus or analyser has them.
+    links: tuple[tuple[str, str], ...] | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.rest != ():
@@ -80,6 +82,20 @@ class Usage:
     @property
     def where(self) -> str:
         return self.source or f"usage {self.id or repr(self.text[:60])} of '{self.word}'"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gloss(Usage):
+    """A sense's definition, which stands among its examples as the text "word: definition"."""
+
+    definition: str = field(compare=False)
+    synonyms: tuple[str, ...] = field(default=(), compare=False)
+    #: Its place in an entry that lists the commonest sense first.
+    rank: int | None = field(default=None, compare=False)
+
+    @property
+    def with_synonyms(self) -> str:
+        return f"{', '.join(self.synonyms[:3])}: {self.definition}" if self.synonyms else self.definition
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Fits the lenses that ship. It needs SemCor, and the test sets whose lemmas are left out.
 
-probekit data get semcor monopoly usim-means dwug_en
+probekit data get semcor wordnet monopoly usim-means dwug_en
 python scripts/make_lenses.py [ENCODER ...]
 """
 
@@ -12,7 +12,9 @@ from probekit_plugins.experiments.induction.word_sets import hashed_split
 
 FOLDER = Path(__file__).parent.parent / "plugins/probekit_plugins/encoders/huggingface/lenses"
 #: How many of SemCor's sentences each is fitted on.
-TEXTS = {"bert": 10_000, "xlm-r": 10_000, "mbert": 10_000, "xlm-r-large": 5000}
+TEXTS = 10_000
+#: By encoder, its layers if they are not the upper half. They were chosen on DWUG DE and NorDiaChange.
+LAYERS = {"bert": None, "xlm-r": None, "mbert": None, "xlm-r-large": range(17, 25)}
 
 
 def test_lemmas() -> list[str]:
@@ -26,5 +28,9 @@ def test_lemmas() -> list[str]:
 
 if __name__ == "__main__":
     without = test_lemmas()
-    for name in sys.argv[1:] or TEXTS:
-        print(probekit.train_lens(name, FOLDER / f"{name}.lens", texts=TEXTS[name], without=without))
+    for name in sys.argv[1:] or LAYERS:
+        print(
+            probekit.train_lens(
+                name, FOLDER / f"{name}.lens", texts=TEXTS, without=without, layers=LAYERS[name]
+            )
+        )

@@ -131,3 +131,10 @@ def bank_usages(topic, count, seed=0, word="bank", **cells):
 
 def bank_inventory(each=5):
     return bank_usages(RIVER, each, 1, sense="river") + bank_usages(MONEY, each, 1, sense="money")
+
+
+def bank_dictionary():
+    senses = {"river": RIVER, "money": MONEY}
+    return [
+        {"word": "bank", "sense": sense, "definition": " ".join(words)} for sense, words in senses.items()
+    ]

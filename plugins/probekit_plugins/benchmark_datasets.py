@@ -109,6 +109,50 @@ WSD = Dataset(
     page="http://lcl.uniroma1.it/wsdeval/",
 )
 
+_ELEXIS = f"{_GITHUB}/dlindem/elexis-wsd/0ede0d385c6641723c51eefc7bf8a66b3b1b3a37"
+_ELEXIS_FILES = {
+    "corpora/elexis-wsd-en_corpus.conllu":
+        "814efad714550c72f622c534acaf810e04ded78b316470635c3488f4eb1cb64f",
+    "corpora/elexis-wsd-es_corpus.conllu":
+        "64b347f7489bec4bffd7213b7b649d99341e32d79def3732f3c5be9fa79fc4ca",
+    "corpora/elexis-wsd-it_corpus.conllu":
+        "e48de21e974d2021b1349956bed0a508bd9ef379669acc13b745407e87b4da6d",
+    "corpora/elexis-wsd-nl_corpus.conllu":
+        "64db1f84d1f25b13a48f5ea4bb89e2112106b055147e6c819860ff75f34f7497",
+    "sense_inventories/elexis-wsd-en_sense-inventory.tsv":
+        "208812ebb345ebcdaa925610562edef184df6c63325aa35ccdd27a413ece3f66",
+    "sense_inventories/elexis-wsd-es_sense-inventory.tsv":
+        "d50eac6510f3ac3fe729d3eb9de8e0104854e9464204a874d4df526d4356a69c",
+    "sense_inventories/elexis-wsd-it_sense-inventory.tsv":
+        "90f21c114903669bc6c118c864f58ecd37ca4a9d0f80e922d44c857e1cdbd422",
+    "sense_inventories/elexis-wsd-nl_sense-inventory.tsv":
+        "7e36f7b7c1583ab81d83bfd2adc63c785e8538b49d69fce43f3fbd1b0c450858",
+}  # fmt: skip
+ELEXIS_WSD = Dataset(
+    "elexis-wsd",
+    "Parallel sentences in four languages, each tagged with a dictionary of its own",
+    "Reported as CC BY-SA 4.0. Cite Martelli, Navigli, Krek and others (2021).",
+    "elexis_wsd",
+    [DataFile(path, f"{_ELEXIS}/{path}", f"sha256:{checksum}") for path, checksum in _ELEXIS_FILES.items()],
+    page="http://hdl.handle.net/11356/1842",
+)
+
+_AXOLOTL = f"{_GITHUB}/ltgoslo/axolotl24_shared_task/6ccddbb6e536993ccb60cadbdb37fc95b68cbd9a/data"
+_AXOLOTL_FILES = {
+    "finnish/axolotl.dev.fi.tsv":
+        "16efe3314bd26834f92877eb2e98b08df1a7221453eb68fd44f1dbd2e7c5e9a7",
+    "finnish/axolotl.test.fi.gold.tsv":
+        "98fcbc9f30a8147059cabb32995bd89d7e9dcc92bf411d86e8acb9af3f3ae697",
+}  # fmt: skip
+AXOLOTL = Dataset(
+    "axolotl",
+    "AXOLOTL-24: old and new senses in the Dictionary of Old Literary Finnish",
+    "Its repository is under GPL-3.0. Cite Fedorova and others (2024).",
+    "axolotl24",
+    [DataFile(path, f"{_AXOLOTL}/{path}", f"sha256:{checksum}") for path, checksum in _AXOLOTL_FILES.items()],
+    page="https://github.com/ltgoslo/axolotl24_shared_task",
+)
+
 NOAD = Dataset(
     "noad",
     "SemCor and MASC, tagged with the New Oxford American Dictionary's senses",
@@ -180,4 +224,4 @@ _GRAPHS = [
     ),
 ]
 
-ALL = [WIC, MCL_WIC, XL_WIC, SCWS, WSD, NOAD, SEMCOR_WSI, *_GRAPHS]
+ALL = [WIC, MCL_WIC, XL_WIC, SCWS, WSD, ELEXIS_WSD, AXOLOTL, NOAD, SEMCOR_WSI, *_GRAPHS]

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from probekit.analysis import stats
-from probekit.usage import Usage
+from probekit.usage import Gloss, Usage
 
 KEYS = ["corpus", "encoder", "layer"]
 COUNTS = {"layer", "k", "words", "usages", "senses", "senses_low", "senses_high", "components"}
@@ -91,6 +91,26 @@ def usage_table(
     cells |= {name: [getattr(usage, name) for usage in usages] for name in ("text", "start", "end")}
     table = pd.DataFrame(cells | {"source": list(map(source_of, usages))})
     return with_metadata(table, usages, ["pos", *reserved], has_source=True)
+
+
+def inventory_table(
+    rows: Sequence[Usage], reserved: Collection[str] = (), **columns: Sequence[Any]
+) -> pd.DataFrame:
+    """As `usage_table`. A gloss's row has a definition, and no text."""
+    glosses = [row if isinstance(row, Gloss) else None for row in rows]
+    if not any(glosses):
+        return usage_table(rows, reserved, **columns)
+    defined: dict[str, list[Any]] = {
+        "definition": [gloss and gloss.definition for gloss in glosses],
+        "synonyms": [gloss and (", ".join(gloss.synonyms) or None) for gloss in glosses],
+        "rank": [gloss and gloss.rank and str(gloss.rank) for gloss in glosses],
+    }
+    filled = {name: cells for name, cells in defined.items() if any(cells)}
+    table = usage_table(rows, [*reserved, *defined], **columns, **filled).astype(
+        {"start": "Int64", "end": "Int64"}
+    )
+    table.loc[list(map(bool, glosses)), ["text", "start", "end"]] = None
+    return table
 
 
 def by_row(table: pd.DataFrame, usages: Sequence[Usage]) -> pd.DataFrame:

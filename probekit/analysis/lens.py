@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from probekit.analysis.definition_map import DefinitionMap
+from probekit.analysis.scatter import FULL_WEIGHT_USAGES, Products, deviations, with_fixed_signs
 from probekit.errors import ProbekitError
-from probekit.points import Array
+from probekit.points import Array, unit
 from probekit.protocols import Layer
 
-#: Beyond this many usages, a sense's mean counts no more in the spread between senses.
-FULL_WEIGHT_USAGES = 10
 _RIDGE = 0.6
-_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,44 +33,32 @@ class Lens:
     training: Mapping[str, Any] = field(default_factory=dict)
     #: Its file's name and hash, once it has been read from one.
     source: str = ""
+    to_definitions: DefinitionMap | None = None
 
     def __call__(self, vectors: Array, layers: Sequence[Layer]) -> Array:
         """From (usages, layers, dimensions) to (usages, the lens's dimensions)."""
+        return np.asarray(self._centred(vectors, layers) @ self.projection)
+
+    def meanings(self, vectors: Array, layers: Sequence[Layer]) -> Array:
+        """The same usages where definitions are. With no map, that is the lens's own space."""
+        projection = self.to_definitions.of_usages if self.to_definitions else self.projection
+        return unit(self._centred(vectors, layers) @ projection)
+
+    def _centred(self, vectors: Array, layers: Sequence[Layer]) -> Array:
         if vectors.shape[2] != len(self.centre):
             raise ProbekitError(
                 f"The lens {self.source} is for vectors of width {len(self.centre)}, and these have "
                 f"{vectors.shape[2]}. Train one for this encoder with `probekit train lens`."
             )
         mean = vectors[:, [list(layers).index(layer) for layer in self.layers]].mean(axis=1, dtype=float)
-        return np.asarray((mean - self.centre) @ self.projection)
-
-
-class _Products:
-    """The sum of rows' outer products. Rows wait for a batch, as a word's few would not repay the work."""
-
-    def __init__(self) -> None:
-        self._waiting: list[Array] = []
-        self._sum: Any = 0.0
-        self.weight = 0.0
-
-    def add(self, rows: Array, weight: float) -> None:
-        self._waiting.append(rows)
-        self.weight += weight
-        if sum(map(len, self._waiting)) >= _ROWS_AT_ONCE:
-            self.total()
-
-    def total(self) -> Any:
-        if self._waiting:
-            rows, self._waiting = np.vstack(self._waiting), []
-            self._sum = self._sum + rows.T @ rows
-        return self._sum
+        return np.asarray(mean - self.centre)
 
 
 class Scatter:
     """What a fit needs to know of any number of words, in the memory of two covariance matrices."""
 
     def __init__(self) -> None:
-        self.within, self.between = _Products(), _Products()
+        self.within, self.between = Products(), Products()
         self.count = 0
         #: Of the vectors, and of their squares.
         self.sums: Any = 0.0
@@ -95,9 +82,7 @@ def fit(parts: Sequence[Scatter], dimensions: int) -> tuple[Array, Array]:
     from scipy.linalg import eigh
 
     centre, squares = sum(part.sums for part in parts) / sum(part.count for part in parts)  # type: ignore[misc]
-    deviation = np.sqrt(np.maximum(squares - centre**2, 0))
-    # A dimension that varies only by rounding must not be blown up into a signal.
-    scale = 1 / np.where(deviation > 1e-5 * np.abs(centre).mean(), deviation, np.inf)
+    scale = 1 / deviations(squares - centre**2, centre)
     within, between = (
         sum(part.total() for part in kind)
         / max(sum(part.weight for part in kind), 1)
@@ -112,7 +97,5 @@ def fit(parts: Sequence[Scatter], dimensions: int) -> tuple[Array, Array]:
     width = len(centre)
     ridged = within + _RIDGE * np.trace(within) / width * np.eye(width)
     ratios, axes = eigh(between, ridged, subset_by_index=[max(width - dimensions, 0), width - 1])
-    axes = (axes * ratios)[:, ::-1]
-    # An eigenvector's sign is arbitrary, and would differ from one machine to another.
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    axes = with_fixed_signs((axes * ratios)[:, ::-1])
     return centre, scale[:, None] * axes / np.sqrt(np.trace(axes.T @ within @ axes))

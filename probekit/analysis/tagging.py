@@ -1,6 +1,7 @@
-"""Giving a usage the sense whose examples' centre is nearest, with a confidence, or none of them.
+"""The chance that a usage has each of a word's senses, from their examples and their definitions.
 
-The constants were chosen on SemCor's development words and on DWUG DE's words outside DWUG DE Sense.
+The constants were chosen on development words: SemCor's, DWUG DE's outside DWUG DE Sense, and those of
+ELEXIS in English and Italian.
 """
 
 from collections.abc import Iterable
@@ -21,84 +22,141 @@ _SPREAD, _SPREAD_EXAMPLES = 0.55, 100
 _UNSURE = 1.5
 #: A usage has none of the senses if it is this many spreads further from the nearest than is expected.
 _REACH, _REACH_SLOPE = 2.1, 3.0
+#: This many spreads further than is expected, a usage speaks neither for a sense nor against it.
+_EVEN_REACH = 0.55
 #: The confidence's usual steepness, how far a word's may stray in its log, and the examples that halve it.
 _STEEPNESS, _STEEPNESS_DOUBT, _HALF_TRUST = 4.0, 0.4, 2.0
 _LOG_FACTORS = np.linspace(-2, 2, 41)
+#: What a cosine with a definition scores, and the number of examples a sense that halves this.
+_DEFINITION_STEEPNESS, _HALVING_EXAMPLES = 7.5, 4
+#: The cosine that speaks neither for a definition nor against it.
+_EVEN_COSINE = 0.4
+#: What the log of a sense's rank scores, in a dictionary that lists the commonest first.
+_RANK_STEEPNESS = -1.1
+
+
+@dataclass(frozen=True)
+class Defined:
+    """A row for each sense: its definition's unit vector or else zeros, and its rank, or else 1."""
+
+    vectors: Array
+    ranks: Array
+
+    def scores(self, meanings: Array, examples: float = 0) -> Array:
+        """`meanings` are usages in the definitions' space. They count for less beside many `examples`."""
+        cosines, is_defined = unit(meanings) @ self.vectors.T, self.vectors.any(axis=1)
+        # How high cosines run differs with the language, so the other definitions help to set the level.
+        even = (_EVEN_COSINE + cosines[:, is_defined].mean(axis=1, keepdims=True)) / 2
+        steepness = _DEFINITION_STEEPNESS / (1 + np.sqrt(examples / _HALVING_EXAMPLES))
+        return np.asarray(steepness * (cosines - even) * is_defined + _RANK_STEEPNESS * np.log(self.ranks))
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the examples show. A sense with none has a centre of zeros."""
+
+    centres: Array
+    sizes: Array
+    #: For each sense, a new usage's expected cosine with its centre, and the spread about that.
+    expected: Array
+    spread: float
+    steepness: float
+    #: Each example's cosines with the centres, as they are without it. NaN if its sense has no other.
+    held_out: Array
+
+    @staticmethod
+    def of(vectors: Array, senses: Array, count: int, usual: float) -> "Shown":
+        """`usual` is the mean cosine between two usages of one sense, for other words in this space."""
+        examples = unit(np.asarray(vectors, float))
+        sums, sizes = np.eye(count)[senses].T @ examples, np.bincount(senses, minlength=count)
+        cosines, is_testable = examples @ unit(sums).T, sizes[senses] > 1
+        fits = (examples * unit(sums[senses] - examples)).sum(axis=1)
+        cosines[np.arange(len(senses)), senses] = np.where(is_testable, fits, np.nan)
+        has_any = sizes > 0
+        likeness = _likeness(sums[has_any], sizes[has_any], usual)
+        expected = likeness / np.sqrt(likeness + (1 - likeness) / sizes.clip(1))
+        distance = 1 - float(np.average(expected, weights=sizes))
+        spread = _spread(distance, fits[is_testable], len(examples) - has_any.sum())
+        trust = sizes[has_any].mean() / (sizes[has_any].mean() + _HALF_TRUST)
+        tested = np.where(has_any, cosines, -np.inf)[is_testable]
+        steepness = _steepness(tested, senses[is_testable], _STEEPNESS * trust / distance)
+        return Shown(unit(sums), sizes, expected, spread, steepness, cosines)
+
+    def cosines(self, vectors: Array) -> Array:
+        return np.where(self.sizes > 0, unit(np.asarray(vectors, float)) @ self.centres.T, np.nan)
+
+    def scores(self, cosines: Array) -> Array:
+        even = self.expected[self.sizes > 0].mean() - _EVEN_REACH * self.spread
+        return np.asarray(np.nan_to_num(self.steepness * (cosines - even)) * (self.sizes > 0))
+
+    def is_known(self, cosines: Array) -> Array:
+        """The chance that a usage has any of the senses, which only examples of them all can tell."""
+        from scipy.special import expit
+
+        if not self.sizes.all():
+            return np.ones(len(cosines))
+        nearest = _best(np.nan_to_num(cosines, nan=-1))
+        reach = (self.expected[nearest] - cosines[np.arange(len(cosines)), nearest]) / self.spread
+        return np.asarray(np.where(np.isnan(cosines).any(axis=1), 1, expit(_REACH_SLOPE * (_REACH - reach))))
 
 
 @dataclass(frozen=True)
 class Tagger:
-    """One word's senses, numbered from 0."""
+    """One word's senses, numbered from 0. It has examples, definitions or both."""
 
-    centres: Array
-    steepness: float
-    #: For each sense, the cosine below which a usage is not of it, and the spread of the examples' cosines.
-    floors: Array
-    spread: float
-    #: Each example's sense and confidence from the others alone, or NaN if its sense has no other.
-    held_out: Array
+    shown: Shown | None
+    defined: Defined | None = None
 
-    @staticmethod
-    def of(vectors: Array, senses: Array, usual: float) -> "Tagger":
-        """`usual` is the mean cosine between two usages of one sense, for other words in this space."""
-        examples = unit(np.asarray(vectors, float))
-        sums, sizes = _sums(examples, senses), np.bincount(senses).astype(float)
-        centres, testable = unit(sums), np.flatnonzero(sizes[senses] > 1)
-        true_senses, cosines = senses[testable], examples[testable] @ centres.T
-        fits = (examples[testable] * unit(sums[true_senses] - examples[testable])).sum(axis=1)
-        cosines[np.arange(len(true_senses)), true_senses] = fits
-        likeness = _likeness(sums, sizes, usual)
-        # A new usage's cosine with the mean of so many examples.
-        expected = likeness / np.sqrt(likeness + (1 - likeness) / sizes)
-        distance, freedom = 1 - float(np.average(expected, weights=sizes)), len(examples) - len(sizes)
-        squares = _SPREAD_EXAMPLES * (_SPREAD * distance) ** 2 + (freedom and freedom * fits.var())
-        spread = (squares / (_SPREAD_EXAMPLES + freedom) * (1 + _UNSURE / (freedom + _PRIOR_EXAMPLES))) ** 0.5
-        trust = sizes.mean() / (sizes.mean() + _HALF_TRUST)
-        steepness = _steepness(cosines, true_senses, _STEEPNESS * trust / distance)
-        tagger = Tagger(
-            centres, steepness, expected - _REACH * spread, spread, np.full((len(examples), 2), np.nan)
-        )
-        tagger.held_out[testable] = tagger._answers(cosines)[:, :2]
-        return tagger
+    def chances(self, vectors: Array, meanings: Array | None = None) -> Array:
+        """A row for each usage, with a column for each sense and a last one for none of them."""
+        return self._chances(self.shown.cosines(vectors) if self.shown else None, meanings)
 
-    def __call__(self, vectors: Array) -> Array:
-        """For each vector: its sense or `NONE`, the chance that this is right, and the nearest sense."""
-        return self._answers(unit(np.asarray(vectors, float)) @ self.centres.T)
+    def held_out(self, meanings: Array | None = None) -> Array:
+        """The same for each example, as if it were none. NaN if nothing else is known of its sense."""
+        if not self.shown:
+            return np.zeros((0, 1))
+        is_known = ~np.isnan(self.shown.held_out)
+        if self.defined:
+            is_known |= self.defined.vectors.any(axis=1)
+        chances = self._chances(self.shown.held_out, meanings)
+        return np.where(is_known.all(axis=1, keepdims=True), chances, np.nan)
 
-    def _answers(self, cosines: Array) -> Array:
-        from scipy.special import expit, softmax
+    def _chances(self, cosines: Array | None, meanings: Array | None) -> Array:
+        from scipy.special import softmax
 
-        nearest = _nearest(cosines)
-        known = expit(_REACH_SLOPE * (cosines.max(axis=1) - self.floors[nearest]) / self.spread)
-        chance = known * softmax(self.steepness * cosines, axis=1).max(axis=1)
-        sense, confidence = np.where(known >= 0.5, [nearest, chance], [np.full(len(known), NONE), 1 - known])
-        return np.column_stack([sense, confidence, nearest])
+        scores, known, examples = np.zeros((1, 1)), np.ones((1, 1)), 0.0
+        if self.shown and cosines is not None:
+            scores, known = self.shown.scores(cosines), self.shown.is_known(cosines)[:, None]
+            examples = float(np.median(self.shown.sizes))
+        if self.defined and meanings is not None:
+            scores = scores + self.defined.scores(meanings, examples)
+        # A trace is left, so that the nearest sense is known even for a usage that is far from all.
+        chances = known.clip(1e-6) * softmax(scores, axis=1)
+        return np.column_stack([chances, 1 - chances.sum(axis=1)]).clip(0)
+
+
+def answers(chances: Array) -> tuple[Array, Array, Array]:
+    """For each usage: its sense or `NONE`, the chance that this is right, and the nearest sense."""
+    senses, none = chances[:, :-1], chances[:, -1]
+    nearest = _best(senses / senses.sum(axis=1, keepdims=True))
+    return np.where(none > 0.5, NONE, nearest), np.where(none > 0.5, none, senses.max(axis=1)), nearest
 
 
 def nearest_senses(examples: Array, senses: Array, vectors: Array) -> Array:
-    """The senses that a `Tagger` would find nearest, without the work of fitting its confidence."""
-    centres = unit(_sums(unit(examples), senses))
-    return _nearest(unit(vectors) @ centres.T)
+    """The senses that examples alone would give, without the work of fitting a confidence."""
+    centres = unit(np.eye(senses.max() + 1)[senses].T @ unit(examples))
+    return _best(unit(vectors) @ centres.T)
 
 
-def _sums(examples: Array, senses: Array) -> Array:
-    return np.asarray(np.eye(senses.max() + 1)[senses].T @ examples)
-
-
-def _nearest(cosines: Array) -> Array:
+def _best(scores: Array) -> Array:
     # Rounding must not choose between senses whose examples are the same.
-    return np.asarray(cosines.round(9).argmax(axis=1))
+    return np.asarray(scores.round(9).argmax(axis=1))
 
 
-def doubt_for(taggers: Iterable[Tagger]) -> float:
+def doubt_for(held_out: Iterable[Array]) -> float:
     """The confidence under which to doubt a tag. It rises for easy senses, or none would be checked."""
-    confidences = [
-        value
-        for tagger in taggers
-        if len(tagger.centres) > 1
-        for value in tagger.held_out[:, 1]
-        if value == value
-    ]
+    tested = (chances[~np.isnan(chances[:, 0])] for chances in held_out if chances.shape[1] > 2)
+    confidences = [confidence for chances in tested for confidence in answers(chances)[1]]
     return round(float(np.clip(np.quantile(confidences or [0], _IN_DOUBT), _LEAST_DOUBT, _MOST_DOUBT)), 2)
 
 
@@ -107,6 +165,14 @@ def _likeness(sums: Array, sizes: Array, usual: float) -> float:
     total = (((sums**2).sum(axis=1) - sizes) / sizes).sum()
     return float(
         np.clip((total + _PRIOR_EXAMPLES * usual) / ((sizes - 1).sum() + _PRIOR_EXAMPLES), 0.02, 0.9999)
+    )
+
+
+def _spread(distance: float, fits: Array, freedom: int) -> float:
+    """Of a sense's cosines with its centre, from the held-out examples' `fits` and from what is usual."""
+    squares = _SPREAD_EXAMPLES * (_SPREAD * distance) ** 2 + (freedom and freedom * fits.var())
+    return float(
+        (squares / (_SPREAD_EXAMPLES + freedom) * (1 + _UNSURE / (freedom + _PRIOR_EXAMPLES))) ** 0.5
     )
 
 

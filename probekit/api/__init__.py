@@ -1,9 +1,22 @@
 """The Python API. The command line is a thin layer over the same steps."""
 
 from probekit.api.commands import command
+from probekit.api.dictionaries import open_senses
 from probekit.api.embedding import Embedding, embed
 from probekit.api.inventory import Inventory
 from probekit.api.running import Run, build, load, run
 from probekit.api.searching import corpus_of, find
 
-__all__ = ["Embedding", "Inventory", "Run", "build", "command", "corpus_of", "embed", "find", "load", "run"]
+__all__ = [
+    "Embedding",
+    "Inventory",
+    "Run",
+    "build",
+    "command",
+    "corpus_of",
+    "embed",
+    "find",
+    "load",
+    "open_senses",
+    "run",
+]

@@ -1,7 +1,7 @@
 """An inventory that can be read, plotted, edited, saved and applied."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -13,32 +13,35 @@ from probekit import defaults
 from probekit.analysis.frames import stacked
 from probekit.analysis.senses import leaves
 from probekit.analysis.spaces import plane
+from probekit.api.dictionaries import open_senses
 from probekit.api.running import PathLike, build
 from probekit.engine.encoding.session import Session
+from probekit.engine.recipe.builder import as_list
 from probekit.engine.recipe.options import options_of
 from probekit.engine.recipe.sources import Source
 from probekit.engine.registry import Registry
 from probekit.engine.schedule import select_layers
 from probekit.errors import ProbekitError
-from probekit.meaning import InventoryTagger, SpaceOptions, Tags
+from probekit.meaning import GapFinder, InventoryTagger, SpaceOptions, Tags
 from probekit.meaning.inventory import Senses
 from probekit.meaning.tags import COLUMNS, usages_to_tag
 from probekit.notes import Notes, note
 from probekit.present.caveats import of_provenance
-from probekit.readers.inventory import read_inventory
 from probekit.readers.rows import Rows
 from probekit.readers.tables import open_table
 from probekit.report import usages_file
 from probekit.report.caveats import of_encodings
 from probekit.system.files import user_path
+from probekit.usage import Gloss, Usage
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 class Inventory(Senses):
-    """`senses` is a file or DataFrame of usages with a column `sense`. The rest is as for `tag`.
+    """`senses` is a table or DataFrame of senses, a dictionary file, or "wordnet". The rest is as for `tag`.
 
+    A dictionary is read only for the `words`, if any are given.
     The model is loaded when it is first needed, and then kept.
     """
 
@@ -46,6 +49,7 @@ class Inventory(Senses):
         self,
         senses: PathLike | pd.DataFrame,
         *,
+        words: str | Sequence[str] | None = None,
         language: str = "en",
         encoder: Any = None,
         analyser: Any = None,
@@ -57,7 +61,7 @@ class Inventory(Senses):
         precision: str = "float32",
     ) -> None:
         table: Any = user_path(senses) if isinstance(senses, str | os.PathLike) else Rows.of(senses, "senses")
-        super().__init__(read_inventory(table, encoding, language))
+        super().__init__(open_senses(table, None if words is None else as_list(words), encoding, language))
         if isinstance(encoder, list | tuple):
             if len(encoder) != 1:
                 raise ProbekitError("An inventory tags with one encoder.")
@@ -90,9 +94,8 @@ class Inventory(Senses):
             corpus, _ = Source(by_position, None, self._language, self._encoding).built(Registry())
             if self._analyser and "analyser" in corpus.options:
                 corpus = corpus.but(analyser=self._analyser)
-            table = Tags.of(
-                usages_to_tag(corpus, self.examples), self._tagger, self._doubt, corpus.label
-            ).table
+            usages = usages_to_tag(corpus, self.examples)
+            table = Tags.of(usages, self._tagger, self._doubt, corpus.label, gaps=self._gap_finder).table
             note(*of_provenance(corpus.traits.provenance()))
             if table.empty:
                 note("There is no usage of the inventory's words in these sentences.")
@@ -107,7 +110,7 @@ class Inventory(Senses):
         word = self._word_of(sense, word)
         name = self._free_name(name or f"{sense} 2", word, ())
         with self._noting():
-            read = self._tagger.vectors.read(self._usages_of(word, sense))
+            read = self._tagger.vectors.read(_without_glosses(self._usages_of(word, sense)))
         if len(read.usages) < 2:
             raise ProbekitError(f"The sense '{sense}' has too few usages to split.")
         places, heights = np.array(leaves(self._tagger.space.vectors(read))).T
@@ -127,7 +130,9 @@ class Inventory(Senses):
         if len(words) != 1:
             raise ProbekitError(f"Name one word to plot: {', '.join(words or self.examples.words)}.")
         with self._noting():
-            read = self._tagger.vectors.read(self.examples.words[words[0]])
+            read = self._tagger.vectors.read(_without_glosses(self.examples.words[words[0]]))
+        if len(read.usages) < 2:
+            raise ProbekitError(f"{words[0]} has too few examples to plot.")
         places = plane(self._tagger.space.points(read).vectors)
         return scatter(words[0], places, [usage.sense or "No sense" for usage in read.usages])
 
@@ -150,11 +155,18 @@ class Inventory(Senses):
             return self.senses.to_html(index=False, na_rep="", float_format="{:.2f}".format, max_rows=200)
 
     @cached_property
+    def _gap_finder(self) -> GapFinder:
+        clusterer = build("clusterer", defaults.GAP_CLUSTERER)
+        return GapFinder(clusterer=clusterer, dictionary=build("lexicon", defaults.DICTIONARY))
+
+    @cached_property
     def _tagger(self) -> InventoryTagger:
         self._encoder.traits.prepare(True)
         self._space.check_encoder(self._encoder)
         layers = select_layers(self._encoder, None)
-        vectors, _ = self._session.vectors(self._encoder, layers, self.examples.rows, self.examples.name)
+        vectors, _ = self._session.vectors(
+            self._encoder, layers, _without_glosses(self.examples.rows), self.examples.name
+        )
         return InventoryTagger(
             self.examples, vectors, self._space.space_of(self.examples.as_corpus, vectors, 0)
         )
@@ -170,6 +182,10 @@ class Inventory(Senses):
             yield
         note(*notes, *of_encodings(self._session.encodings))
         self._session.encodings.clear()
+
+
+def _without_glosses(rows: Sequence[Usage]) -> list[Usage]:
+    return [row for row in rows if not isinstance(row, Gloss)]
 
 
 def _space_options(**given: Any) -> SpaceOptions:

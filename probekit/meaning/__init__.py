@@ -1,6 +1,8 @@
 """The methods behind the commands, as plain objects that a notebook or an experiment can call."""
 
 from probekit.meaning.change import Comparer
+from probekit.meaning.entries import Entries
+from probekit.meaning.gaps import GapFinder
 from probekit.meaning.induction import Inducer, WordSenses
 from probekit.meaning.space import Space, SpaceOptions
 from probekit.meaning.tagging import InventoryTagger
@@ -9,7 +11,9 @@ from probekit.readers.inventory import Examples
 
 __all__ = [
     "Comparer",
+    "Entries",
     "Examples",
+    "GapFinder",
     "Inducer",
     "InventoryTagger",
     "Space",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from math import log
 
 from probekit.language.function_words import commonest_words
@@ -68,7 +69,9 @@ class Namer:
 def sense_name(words: str, number: int, taken: Iterable[str]) -> str:
     """What an inventory calls a cluster, from its best words. No two of a word's senses share one."""
     name = " / ".join(words.split(", ")[:3])
-    return name if name and name not in MISSING and fold(name) not in map(fold, taken) else f"sense {number}"
+    barred = {"", *map(fold, taken)}
+    numbered = (f"sense {later}" for later in count(number))
+    return next(free for free in chain([name], numbered) if free not in MISSING and fold(free) not in barred)
 
 
 def target_words(usages: Iterable[Usage]) -> set[str]:

@@ -1,32 +1,29 @@
 """The dictionary definition that fits a sense best, and how sure that is."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from probekit.components import Named
-from probekit.errors import Unavailable
-from probekit.language.words import tokenise
 from probekit.meaning.space import Space
-from probekit.notes import note
+from probekit.meaning.tagging import InventoryTagger
+from probekit.notes import Notes
 from probekit.points import unit
-from probekit.protocols import Array, Defines, Definition
+from probekit.protocols import Definition, Entry
+from probekit.readers.entries import rows_of
+from probekit.readers.inventory import Examples
 from probekit.study import Vectors
-from probekit.tokens import fold, language_code
 from probekit.usage import Usage
 
-#: What a definition scores for its cosine with the sense, with all the word's usages and with all its
-#: definitions, and for the log of its rank. They were fitted on SemCor's development words, so that the
-#: scores' softmax is the chance of being right. A lone sense has no other usages to be set against.
-_AMONG_SEVERAL, _ALONE = (16.5, -9.0, 10.0, -0.85), (11.2, 0.0, 5.3, -0.7)
+#: What a definition scores for the log of its mean chance in the sense, of that in all the word's usages, and
+#: of its rank. They were fitted on SemCor's development words, so that the scores' softmax is the chance of
+#: being right. A lone sense has no other usages to be set against.
+_AMONG_SEVERAL, _ALONE = (3.0, -2.4, -0.8), (1.0, 0.0, 0.0)
 CONFIDENT = 0.5
 #: The dictionary may lack a sense. Nineteen in twenty right definitions have a higher cosine than this.
-_LEAST_COSINE = 0.44
+_LEAST_COSINE = 0.23
 _EXAMPLES = 3
-
-#: A definition, with its rank among those of its part of speech and the usages that stand for it.
-_Candidate = tuple[Definition, int, list[Usage]]
+Senses = Sequence[Sequence[Usage]]
 
 
 @dataclass(frozen=True)
@@ -36,8 +33,6 @@ class Match:
     definition: Definition
     #: That it is the right one, if the dictionary has the sense.
     chance: float
-    #: All the word's definitions.
-    all: Sequence[Definition]
 
     @property
     def is_confident(self) -> bool:
@@ -45,62 +40,42 @@ class Match:
 
 
 def best(
+    words: Mapping[str, Senses],
+    candidates: Mapping[str, Sequence[Definition]],
     vectors: Vectors,
     space: Space,
-    words: Mapping[str, Sequence[Sequence[Usage]]],
-    dictionary: Named[Defines],
     language: str | None,
-) -> dict[Usage, Match]:
-    """By each sense's first usage."""
-    code = language and language_code(language)
-    try:
-        candidates = {
-            word: _candidates(senses[0][0], dictionary.component, code) for word, senses in words.items()
-        }
-    except Unavailable as error:
-        note(f"Senses get no definitions. {error}")
-        return {}
-    stand_ins = [usage for of_word in candidates.values() for _, _, usages in of_word for usage in usages]
-    defined, found = vectors.of_others(stand_ins, "definitions"), {}
-    for word, of_word in candidates.items():
-        if not of_word:
-            continue
-        theirs = unit(np.array([_mean(defined, space, usages) for _, _, usages in of_word]))
-        senses = words[word]
-        means = [_mean(vectors, space, sense) for sense in senses]
-        whole = np.average(means, axis=0, weights=[len(sense) for sense in senses])
-        ranks = np.log([rank for _, rank, _ in of_word])
-        for sense, mean in zip(senses, means, strict=True):
-            cosines = theirs @ unit(np.array([mean, whole, theirs.mean(axis=0)])).T
-            odds = np.exp(np.column_stack([cosines, ranks]) @ (_AMONG_SEVERAL if senses[1:] else _ALONE))
-            definition, chance = of_word[odds.argmax()][0], float(odds.max() / odds.sum())
-            chance *= bool(cosines[odds.argmax(), 0] >= _LEAST_COSINE)
-            found[sense[0]] = Match(definition, chance, [candidate[0] for candidate in of_word])
-    return found
+) -> dict[str, list[Match]]:
+    """For each sense of the words that have `candidates`."""
+    rows = []
+    # What a dictionary's examples lack is nothing that the user can mend.
+    with Notes().collecting():
+        for word, definitions in candidates.items():
+            senses = [replace(sense, examples=sense.examples[:_EXAMPLES]) for sense in definitions]
+            entry = Entry(words[word][0][0].headword[0], None, senses)
+            rows.append((word, rows_of([entry], language, "the dictionary")))
+    inventory = Examples({word: its_rows for word, its_rows in rows if its_rows}, language)
+    tagger = InventoryTagger(inventory, vectors.of_others(inventory.usages(), "definitions"), space)
+    return {
+        word: list(_matches(word, words[word], candidates[word], vectors, tagger)) for word in inventory.words
+    }
 
 
-def _mean(vectors: Vectors, space: Space, usages: Sequence[Usage]) -> Array:
-    read = vectors.read(usages)
-    if space.lens and not read.usages:
-        return np.zeros(space.lens.projection.shape[1])
-    return np.asarray(unit(space.vectors(read)).mean(axis=0))
+def _matches(
+    word: str, senses: Senses, definitions: Sequence[Definition], vectors: Vectors, tagger: InventoryTagger
+) -> Iterator[Match]:
+    from scipy.special import softmax
 
-
-def _candidates(usage: Usage, dictionary: Defines, language: str | None) -> list[_Candidate]:
-    word, pos = usage.headword
-    return [
-        (definition, rank, _stand_ins(word.replace("_", " "), definition, language))
-        for senses in dictionary.definitions(word, pos, language)
-        for rank, definition in enumerate(senses, 1)
-    ]
-
-
-def _stand_ins(word: str, definition: Definition, language: str | None) -> list[Usage]:
-    """The word before its definition, and in the dictionary's examples."""
-    usages = [Usage(word, f"{word}: {definition.text}", 0, len(word))]
-    for text in definition.examples:
-        tokens = [
-            token for token in tokenise(text, language) if fold(word) in (*token.lemmas, *token.unlikely)
-        ]
-        usages += [Usage(word, text, token.start, token.end) for token in tokens[:1]]
-    return usages[: 1 + _EXAMPLES]
+    fitted = tagger.of((word,))
+    if not fitted or not (defined := fitted.tagger.defined):
+        return
+    by_key = {definition.key: definition for definition in definitions}
+    reduced = [tagger.split(tagger.reduce(vectors.read(usages))) for usages in senses]
+    chances = [fitted.tagger.chances(*both)[:, :-1] for both in reduced]
+    overall = np.vstack(chances).mean(axis=0)
+    for its_chances, (_, meanings) in zip(chances, reduced, strict=True):
+        logs = np.log(np.column_stack([its_chances.mean(axis=0), overall, defined.ranks]).clip(1e-9))
+        odds = softmax(logs @ (_AMONG_SEVERAL if senses[1:] else _ALONE))
+        nearest = odds.argmax()
+        is_near = defined.vectors[nearest] @ unit(unit(meanings).mean(axis=0)) >= _LEAST_COSINE
+        yield Match(by_key[fitted.names[nearest]], float(odds[nearest]) if is_near else 0.0)

@@ -11,24 +11,27 @@ from probekit import defaults
 from probekit.analysis.agreement import with_gold
 from probekit.analysis.sampling import background
 from probekit.analysis.senses import by_size, require_usages
+from probekit.analysis.shares import Tagged
 from probekit.analysis.stability import STABLE, stability
 from probekit.components import Named, option
 from probekit.errors import Undefined
-from probekit.meaning import definitions, substitutes
 from probekit.meaning.context_words import Namer, sense_name
-from probekit.meaning.naming import names
+from probekit.meaning.describing import Describer
 from probekit.meaning.space import Space, SpaceOptions
+from probekit.meaning.word_tags import WordTags
 from probekit.points import NOISE, Array, Clustering, Points
 from probekit.present.clusters import clusters_of
 from probekit.present.wording import listed
-from probekit.protocols import Clusterer, Corpus, Defines, Words
+from probekit.protocols import Clusterer, Corpus, Words
 from probekit.results import Cluster
 from probekit.study import Vectors, WordVectors
 from probekit.usage import Usage
 
 _THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 #: The steps in which a threshold is raised, to find the split that it refused.
-_STEP = 0.01
+_STEP, _STEPS_AT_ONCE = 0.01, 16
+#: How sure the sense of a cluster's least typical usage counts as, when examples are chosen.
+_LEAST_TYPICAL = 0.6
 Row = dict[str, Any]
 
 
@@ -72,15 +75,24 @@ class WordSenses:
             for usage in cluster.usages
         ]
 
+    def as_tags(self, word: str, count: int) -> WordTags:
+        """For an entry. Clusters make the senses, so none is wrong. `count` is how often the word occurs."""
+        usages = [usage for sense in self.senses for usage in sense.cluster.usages]
+        sizes = [len(sense.cluster.usages) for sense in self.senses]
+        # The unassigned come last, where tags have those with no sense.
+        labels = np.repeat(np.arange(len(sizes)), sizes)
+        tagged = Tagged(labels, np.eye(len(self.assigned) + 1)[labels], labels, np.zeros(len(labels), bool))
+        typicality = np.concatenate([np.linspace(1, _LEAST_TYPICAL, size) for size in sizes])
+        defined = {sense.cluster.sense: sense.details.get("definition", "") for sense in self.assigned}
+        return WordTags(word, usages, list(defined), (), defined, tagged, typicality, count / len(usages))
+
 
 @dataclass(kw_only=True)
-class Inducer(SpaceOptions):
+class Inducer(SpaceOptions, Describer):
     """An experiment inherits these options, and calls `induce`."""
 
     clusterer: Named[Clusterer] = option(defaults.CLUSTERER, "Its threshold trades one sense against many.")
     resamples: int = option(30, "How many resamples measure each sense's stability.", ge=0, le=1000)
-    substitutes: bool = option(True, "Name senses by the encoder's substitutes, if it gives any.")
-    dictionary: Named[Defines] | None = option(defaults.DICTIONARY, "With a lens, it defines the senses.")
 
     def induce(
         self, words: Words, corpus: Named[Corpus], vectors: Vectors, space: Space, seed: int
@@ -94,17 +106,12 @@ class Inducer(SpaceOptions):
             for word, induced in found.items()
             if induced.senses
         }
-        # Both are by each sense's most typical usage.
-        offered = (
-            substitutes.distinctive(vectors, usages_by_sense, language, seed) if self.substitutes else {}
-        )
-        matches = {}
-        if space.lens and self.dictionary:
-            matches = definitions.best(vectors, space, usages_by_sense, self.dictionary, language)
+        described = self.describe(usages_by_sense, vectors, space, language, seed)
         namer = Namer.of(background(corpus, seed), language)
         for word, induced in found.items():
             induced.usages = words[word]
-            _describe(induced.assigned, offered, matches, language)
+            for sense, details in zip(induced.assigned, described.get(word, ()), strict=True):
+                sense.details = details | sense.details
             _title(induced.senses, namer)
             if induced.refused:
                 _show_refused(induced, namer)
@@ -151,8 +158,13 @@ def _next_split(clusterer: Named[Clusterer], points: Points, seed: int) -> tuple
     if not (at_once := clusterer.traits.at_thresholds):
         return None
     higher = np.arange(clusterer.options["threshold"] + _STEP, 1, _STEP).round(4).tolist()
-    tried = zip(higher, at_once(points, seed, higher), strict=True)
-    return next(((threshold, clustering) for threshold, clustering in tried if clustering.k > 1), None)
+    # A few at a time, as the answer is mostly among the first.
+    for start in range(0, len(higher), _STEPS_AT_ONCE):
+        some = higher[start : start + _STEPS_AT_ONCE]
+        for threshold, clustering in zip(some, at_once(points, seed, some), strict=True):
+            if clustering.k > 1:
+                return threshold, clustering
+    return None
 
 
 def _clusterings(
@@ -169,26 +181,6 @@ def _clusterings(
         clusterings = [clusterer.but(threshold=value).component.cluster(points, seed) for value in thresholds]
     by_threshold = dict(zip(thresholds, clusterings, strict=True))
     return by_threshold[chosen], by_threshold
-
-
-def _describe(
-    senses: Sequence[Sense],
-    offered: Mapping[Usage, Mapping[str, str]],
-    matches: Mapping[Usage, definitions.Match],
-    language: str | None,
-) -> None:
-    """Adds each sense's name, and its definition if that is sure enough."""
-    usages = [sense.cluster.usages for sense in senses]
-    nearest = [matches.get(of_sense[0]) for of_sense in usages]
-    named = names(usages, nearest, [offered.get(of_sense[0], {}) for of_sense in usages], language)
-    for sense, name, match in zip(senses, named, nearest, strict=True):
-        # With nothing to draw on but a phrase, the context words say more.
-        details: Row = {"name": name} if offered or (match and match.is_confident) else {}
-        if match and match.is_confident:
-            details["definition"] = match.definition.text
-            details["definition_key"] = match.definition.key
-            details["definition_confidence"] = match.chance
-        sense.details = details | sense.details
 
 
 def _title(senses: Sequence[Sense], namer: Namer) -> None:
@@ -214,7 +206,10 @@ def _show_refused(word: WordSenses, namer: Namer) -> None:
 def _shown(details: Mapping[str, Any]) -> dict[str, str]:
     facts = {"Name": details.get("name", "")}
     if details.get("definition"):
-        facts["Definition"] = f"{details['definition']} ({details['definition_key']})"
+        about = f"{details['definition_key']}, with confidence {details['definition_confidence']:.2f}"
+        facts["Definition"] = f"{details['definition']} ({about})"
+    elif "definition_confidence" in details:
+        facts["Definition"] = "None of the dictionary's fits clearly enough to be given."
     if "stability" in details:
         doubt = "" if details["stability"] >= STABLE else ", which is low: it may be no sense of its own"
         facts["Stability"] = f"{details['stability']:.2f}{doubt}"

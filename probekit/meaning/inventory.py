@@ -1,18 +1,19 @@
 """A set of senses with their examples, and the edits that a person makes to one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 import pandas as pd
 
-from probekit.analysis.frames import tidy, usage_table
+from probekit.analysis.frames import inventory_table, tidy
 from probekit.errors import ProbekitError, suggest
 from probekit.readers.inventory import Examples
 from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
 from probekit.tokens import fold
-from probekit.usage import Usage
+from probekit.usage import Gloss, Usage
 
 
 class Senses:
@@ -27,18 +28,22 @@ class Senses:
     def usages(self) -> pd.DataFrame:
         """A row for each usage, as the inventory is saved."""
         rows = self.examples.rows
-        return usage_table(rows, sense=[usage.sense for usage in rows])
+        return inventory_table(rows, sense=[usage.sense for usage in rows])
 
     @property
     def senses(self) -> pd.DataFrame:
         """A row for each sense, the commonest of a word first."""
         rows = []
         for word, usages in self.examples.words.items():
-            counts = pd.Series([usage.sense for usage in usages], dtype=object).value_counts()
-            for sense, count in counts.items():
-                row = {"word": word, "sense": sense, "usages": count, "share": count / len(usages)}
-                example = next(usage.text for usage in usages if usage.sense == sense)
-                rows.append(row | {"typical": example} | self._details.get((word, str(sense)), {}))
+            examples = [usage for usage in usages if not isinstance(usage, Gloss)]
+            defined = {gloss.sense: gloss.definition for gloss in self.examples.glosses([word])}
+            counts = Counter(dict.fromkeys(defined, 0))
+            counts.update(usage.sense for usage in examples if usage.sense)
+            for sense, count in counts.most_common():
+                row = {"word": word, "sense": sense, "usages": count, "share": count / max(len(examples), 1)}
+                row["typical"] = next((usage.text for usage in examples if usage.sense == sense), None)
+                row |= {"definition": defined[sense]} if sense in defined else {}
+                rows.append(row | self._details.get((word, str(sense)), {}))
         return tidy(rows, ["word", "sense", "usages", "share", "typical"])
 
     def describe(self, details: pd.DataFrame) -> None:

@@ -23,19 +23,25 @@ def names(
     senses: Sequence[Sequence[Usage]],
     matches: Sequence[Match | None],
     substitutes: Sequence[Mapping[str, str]],
+    entry: Sequence[Definition],
     language: str | None,
 ) -> list[str]:
-    """For one word's senses, each with its definition and substitutes. Commas separate a name's parts."""
+    """For one word's senses, each with its definition and substitutes. Commas separate a name's parts.
+
+    `entry` has all the word's definitions, if there is a dictionary.
+    """
     function_words = stop_list(language)[0]
     phrases = [_phrases(usages, function_words, language) for usages in senses]
     in_any_sense = sum(phrases, Counter[str]())
-    opposites = _opposites(next((match.all for match in matches if match), ()))
     found = []
     for usages, match, offered, counts in zip(senses, matches, substitutes, phrases, strict=True):
         if match and _is_surest(match, matches):
-            parts = [*_synonym(match, offered), _short_gloss(match.definition, function_words)]
+            parts = [
+                *_synonym(match.definition, entry, offered),
+                _short_gloss(match.definition, function_words),
+            ]
         else:
-            parts = [spelling for lemma, spelling in offered.items() if lemma not in opposites]
+            parts = _fitting(offered, entry)
         least = max(_PHRASE_USAGES, _PHRASE_SHARE * len(usages))
         typical = [
             phrase
@@ -52,18 +58,24 @@ def _is_surest(match: Match, matches: Iterable[Match | None]) -> bool:
     return match.is_confident and match is max(rivals, key=lambda rival: rival.chance)
 
 
-def _opposites(definitions: Sequence[Definition]) -> set[str]:
-    """A masked model offers "wrong" for "right", as both fill the same gap."""
-    antonyms = {fold(word) for definition in definitions for word in definition.antonyms}
-    return antonyms - {fold(word) for definition in definitions for word in definition.synonyms}
+def _fitting(offered: Mapping[str, str], entry: Sequence[Definition]) -> list[str]:
+    """A masked model offers whatever fills the gap, as "wrong" and "going" do for "right".
+
+    So antonyms are barred, and where the dictionary knows some substitutes as synonyms, only those are kept.
+    """
+    synonyms = {fold(word) for definition in entry for word in definition.synonyms}
+    antonyms = {fold(word) for definition in entry for word in definition.antonyms}
+    lemmas = [lemma for lemma in offered if lemma in synonyms] or [
+        lemma for lemma in offered if lemma not in antonyms
+    ]
+    return [offered[lemma] for lemma in lemmas]
 
 
-def _synonym(match: Match, offered: Mapping[str, str]) -> list[str]:
+def _synonym(definition: Definition, entry: Sequence[Definition], offered: Mapping[str, str]) -> list[str]:
     """At most one: the best substitute that is a synonym in this sense and in none of the word's others."""
-    others = [definition for definition in match.all if definition.key != match.definition.key]
-    shared = {word for definition in others for word in definition.synonyms}
-    fitting = [word for word in offered if word in match.definition.synonyms and word not in shared]
-    return [word for word in fitting if word not in match.definition.text.split()][:1]
+    shared = {word for other in entry if other.key != definition.key for word in other.synonyms}
+    fitting = [word for word in offered if word in definition.synonyms and word not in shared]
+    return [word for word in fitting if word not in definition.text.split()][:1]
 
 
 def _short_gloss(definition: Definition, function_words: frozenset[str]) -> str:

@@ -17,7 +17,7 @@ from probekit.components import Named, option
 from probekit.errors import ProbekitError, Unavailable
 from probekit.language.english_tables import table
 from probekit.notes import note
-from probekit.points import Array, Points
+from probekit.points import Array, Points, unit
 from probekit.present import caveats
 from probekit.protocols import Corpus, Encoder, HasTexts
 from probekit.readers.lenses import lens_for, read_lens
@@ -57,6 +57,10 @@ class Space:
         if self.lens:
             return self.lens(word.vectors, word.layers)
         return self.scale(word.vectors[:, self.layers].mean(axis=1))
+
+    def meanings(self, word: WordVectors) -> Array:
+        """Unit vectors to compare with definitions."""
+        return self.lens.meanings(word.vectors, word.layers) if self.lens else unit(self.vectors(word))
 
     def points(self, word: WordVectors) -> Points:
         return sense_points(word.usages, self.vectors(word), self.core_scale)

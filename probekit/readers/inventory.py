@@ -1,7 +1,8 @@
-"""A sense inventory: a usages file with a column `sense`."""
+"""A sense inventory: a table of senses with their examples, their definitions or both."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,21 +12,37 @@ from probekit.components import Named
 from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target, identity
-from probekit.notes import note
+from probekit.notes import note, with_notes
 from probekit.protocols import Corpus
+from probekit.readers.definition_tables import DefinitionTable
+from probekit.readers.entries import rows_of, with_plain_pos
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.rows import Row
-from probekit.readers.tables import read_table
+from probekit.readers.tables import open_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
-from probekit.usage import Usage
+from probekit.usage import Gloss, Usage
 
 MAX_EXAMPLES = 1_000_000
 MAX_SENSES = 200
+MAX_WORDS_UNASKED = 10_000
+#: The column that marks the checked random sample.
+CHECKED = "checked"
+_RANDOM = re.compile(r"random(?: of (\d{1,12}))?", re.I)
+_OF_A_DICTIONARY = ("definition", "example", "examples", "example 1", "example1", "example_1")
+
+
+@dataclass(frozen=True)
+class _Texts:
+    rows: Sequence[Usage]
+    language: str | None
+
+    def usages(self) -> Sequence[Usage]:
+        return self.rows
 
 
 @dataclass
 class Examples:
-    """An inventory's usages by `Usage.key`. Those with no sense are kept, and teach nothing."""
+    """An inventory's usages and glosses by `Usage.key`. Those with no sense are kept, and teach nothing."""
 
     words: Mapping[str, Sequence[Usage]]
     language: str | None
@@ -41,7 +58,8 @@ class Examples:
 
     @cached_property
     def as_corpus(self) -> Named[Corpus]:
-        return Named(self.name, self.name, self)
+        """A definition stands for its word too, so that a dictionary with no examples gives a background."""
+        return Named(self.name, self.name, _Texts([*self.usages(), *self.glosses()], self.language))
 
     def usages(self) -> list[Usage]:
         return [usage for word in sorted(self.words) for usage in self.labelled(word)]
@@ -50,7 +68,12 @@ class Examples:
         return _target(self.words[word][0]).word
 
     def labelled(self, word: str) -> list[Usage]:
-        return [usage for usage in self.words[word] if usage.sense]
+        """Its examples, and not its definitions."""
+        return [usage for usage in self.words[word] if usage.sense and not isinstance(usage, Gloss)]
+
+    def glosses(self, words: Iterable[str] | None = None) -> list[Gloss]:
+        rows = (row for word in (self.words if words is None else words) for row in self.words[word])
+        return [row for row in rows if isinstance(row, Gloss) and row.sense]
 
     @property
     def targets(self) -> dict[str, Target]:
@@ -58,6 +81,20 @@ class Examples:
         return {
             word: _target(usages[0]) for word, usages in self.words.items() if any(u.sense for u in usages)
         }
+
+    def has(self, word: str) -> bool:
+        """For a word as a user types it."""
+        target = Target.of(word)
+        return bool(self.words_for(Usage(target.word, "x", 0, 1, pos=target.pos)))
+
+    def to_search_for(self) -> list[str]:
+        """A dictionary's word with several parts of speech is searched for bare, for its senses to decide."""
+        names = (
+            target.word if len(targets) > 1 and self.glosses(targets) else target.name
+            for targets in self._by_lemma.values()
+            for target in targets.values()
+        )
+        return list(dict.fromkeys(names))
 
     def words_for(self, usage: Usage) -> tuple[str, ...]:
         """The words whose senses it may have: `bank.n` and `bank.v` for `bank`, or `bank` for `bank.n`."""
@@ -79,16 +116,68 @@ class Examples:
             self._by_lemma[identity(target.word, self.language)][word] = target
 
 
-def read_inventory(path: Path, encoding: str, language: str | None) -> Examples:
-    rows = _checked(read_table(path, (*REQUIRED_COLUMNS, "sense"), encoding), path)
+def read_inventory(
+    path: Path, encoding: str, language: str | None, is_wanted: Callable[[str], bool] | None = None
+) -> Examples:
+    """Of a dictionary, only the wanted words are kept. A table of usages is kept whole."""
+    with open_table(path, encoding) as table:
+        is_ours = table.has("word", "text", "start", "source")
+        column = next((name for name in _OF_A_DICTIONARY if table.has("word", name)), None)
+        if not column and not table.has(*REQUIRED_COLUMNS):
+            raise ProbekitError(
+                f"{path} has no header row with the columns word, sense and definition, or word, sense and "
+                "text. Add one, or check the spelling."
+            )
+        if not column or (column != "definition" and table.has("word", "text")):
+            usages = _usages(table.rows((*REQUIRED_COLUMNS, "sense")), path, language)
+        else:
+            wanted = (lambda word: True) if is_ours else is_wanted or up_to_a_limit(path)
+            definitions = DefinitionTable(wanted, is_ours)
+            usages = _usages(definitions.usage_rows(table.rows(("word", column))), path, language)
+            defined = rows_of(definitions.entries(), language, path.name)
+            usages = [*defined, *usages] if is_ours else with_plain_pos([*defined, *usages], language)
+    return inventory_of(usages, path, language, is_wanted is not None)
+
+
+def up_to_a_limit(path: Path) -> Callable[[str], bool]:
+    """Wants every word of a dictionary, as long as they are few enough to search for."""
+    words = set()
+
+    def is_wanted(word: str) -> bool:
+        words.add(word)
+        if len(words) > MAX_WORDS_UNASKED:
+            raise ProbekitError(
+                f"{path} has over {MAX_WORDS_UNASKED:,} words. Name those to tag with --word or --words."
+            )
+        return True
+
+    return is_wanted
+
+
+def drawn_from(row: Usage) -> int | None:
+    """For a usage of the checked random sample, how many it was drawn from, or 0 if its row does not say."""
+    match = _RANDOM.fullmatch(row.meta.get(CHECKED, "").strip())
+    return int(match[1] or 0) if match else None
+
+
+def _usages(rows: Iterable[Row], path: Path, language: str | None) -> list[Usage]:
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
-    saved = usages_from_rows(rows, language, repeats_ids=True)
-    usages = [without_guards(usage, is_from_our_table(usage, path)) for usage in saved]
+    saved = usages_from_rows(_checked(rows, path), language, repeats_ids=True)
+    return [without_guards(usage, is_from_our_table(usage, path)) for usage in saved]
+
+
+def inventory_of(usages: list[Usage], path: Path, language: str | None, is_a_choice: bool) -> Examples:
+    """`is_a_choice` says that only some words were read."""
     usages = under_one_spelling(usages, language, repeats_ids=True)
+    if not usages:
+        what = (
+            "any of the words asked for. Check their spelling, and --language" if is_a_choice else "any word"
+        )
+        raise ProbekitError(with_notes(f"{path} has no senses for {what}."))
     if not any(usage.sense for usage in usages):
         raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")
     examples = Examples.of(usages, language, path.name)
-    if blank := sum(not usage.sense for usage in usages):
+    if blank := sum(not usage.sense and drawn_from(usage) is None for usage in usages):
         note(f"{path.name} has no sense in {blank:,} of its rows, which are not used as examples.")
     if lacking := sorted(examples.words.keys() - examples.targets.keys()):
         note(f"{path.name} has no sense at all for these words: {', '.join(lacking)}.")
@@ -108,7 +197,7 @@ def _target(usage: Usage) -> Target:
     return replace(target, pos=word_class(pos) if pos else target.pos)
 
 
-def _checked(rows: Iterator[Row], path: Path) -> Iterator[Row]:
+def _checked(rows: Iterable[Row], path: Path) -> Iterator[Row]:
     encoders = set()
     for number, row in enumerate(rows, 1):
         encoders |= {row.text("encoder")} - {""} if "cluster" in row.cells else set()
@@ -121,7 +210,9 @@ def _checked(rows: Iterator[Row], path: Path) -> Iterator[Row]:
 
 
 def _in_order(word: str, usages: Sequence[Usage]) -> list[Usage]:
-    """In an order that sorting the file's rows does not change."""
+    """The definitions as they come, and the examples in an order that sorting the file does not change."""
     if (senses := len({usage.sense for usage in usages} - {None})) > MAX_SENSES:
         raise ProbekitError(f"'{word}' has {senses:,} senses, which is over the limit of {MAX_SENSES}.")
-    return sorted(usages, key=lambda usage: (usage.text, usage.spans, usage.sense or ""))
+    glosses: list[Usage] = [usage for usage in usages if isinstance(usage, Gloss)]
+    examples = (usage for usage in usages if not isinstance(usage, Gloss))
+    return glosses + sorted(examples, key=lambda usage: (usage.text, usage.spans, usage.sense or ""))

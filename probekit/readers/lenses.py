@@ -8,15 +8,24 @@ from typing import Any, Literal
 import numpy as np
 import pydantic
 
+from probekit.analysis.definition_map import DefinitionMap
 from probekit.analysis.lens import Lens
 from probekit.components import Named, plain
 from probekit.errors import ProbekitError, Unavailable
-from probekit.protocols import Encoder
+from probekit.protocols import Array, Encoder
 from probekit.system.files import digest, file_digest, replacing
 
 FORMAT = 1
 _KEY = "probekit-lens"
 MAX_BYTES = 200_000_000
+
+
+_OF_THE_MAP = ("of_usages", "centre", "of_definitions")
+
+
+class _SentenceModel(pydantic.BaseModel):
+    model: str = pydantic.Field(min_length=1)
+    weights: str
 
 
 class _Description(pydantic.BaseModel):
@@ -37,8 +46,17 @@ def write_lens(lens: Lens, path: Path) -> None:
     arrays = {
         name: np.ascontiguousarray(getattr(lens, name), np.float32) for name in ("centre", "projection")
     }
+    if mapping := lens.to_definitions:
+        description["definitions"] = {"model": mapping.model, "weights": mapping.weights}
+        arrays |= {f"definitions.{name}": _halved(getattr(mapping, name)) for name in _OF_THE_MAP}
     with replacing(path) as scratch:
         scratch.write_bytes(save(arrays, {_KEY: json.dumps({"format": FORMAT} | description)}))
+
+
+def _halved(array: Array) -> Array:
+    """Half precision is enough for a projection whose results are only compared by cosine."""
+    scale = np.abs(array).max() if array.ndim == 2 else 1
+    return np.ascontiguousarray(array / scale, np.float16)
 
 
 def read_lens(path: Path) -> Lens:
@@ -54,8 +72,10 @@ def read_lens(path: Path) -> Lens:
             if isinstance(version := description.get("format"), int) and version > FORMAT:
                 raise ProbekitError(f"The lens {path} has format {version}, which needs a newer probekit.")
             centre, projection = (file.get_tensor(name).astype(float) for name in ("centre", "projection"))
+            mapping = _read_map(file, description["definitions"]) if "definitions" in description else None
         about = _Description(**description).model_dump(exclude={"format"})
         fits = projection.ndim == 2 and projection.shape[:1] == centre.shape and projection.any()
+        fits = fits and (not mapping or len(mapping.of_usages) == len(centre))
         if not fits or not np.isfinite(centre @ projection).all():
             raise ValueError("its arrays are unsound")
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
@@ -67,7 +87,16 @@ def read_lens(path: Path) -> Lens:
         ) from None
     source = f"{path.name} ({file_digest(path)[:12]})"
     about["lemmas"] = frozenset(about["lemmas"])
-    return Lens(centre, projection, **about, source=source)
+    return Lens(centre, projection, **about, source=source, to_definitions=mapping)
+
+
+def _read_map(file: Any, about: Any) -> DefinitionMap:
+    of_usages, centre, of_definitions = (
+        file.get_tensor(f"definitions.{name}").astype(float) for name in _OF_THE_MAP
+    )
+    if of_usages.ndim != 2 or not np.isfinite(of_usages @ (centre @ of_definitions)).all():
+        raise ValueError("its map to definitions is unsound")
+    return DefinitionMap(of_usages, centre, of_definitions, **_SentenceModel(**about).model_dump())
 
 
 def weights_of(encoder: Named[Encoder]) -> str:

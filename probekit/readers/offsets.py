@@ -44,6 +44,12 @@ def locate(word: str, text: str, language: str | None, where: str) -> tuple[Span
     raise ProbekitError(f"{where}: '{word}' {how_often} in the text. {cure}.")
 
 
+def first_place(word: str, text: str, language: str | None) -> tuple[Span, ...]:
+    """Where a dictionary's example first has its word, in any form. It is empty if it has none."""
+    spelled = [] if UNSPACED.search(word) else [(span,) for span in occurrences(word, text)]
+    return min([*_found(word, text, language), *spelled], default=())
+
+
 def selects(word: str, text: str, spans: tuple[Span, ...], language: str | None) -> bool:
     """Whether the spans hold a known form of the word, and nothing else."""
     form = " ".join(text[start:end] for start, end in spans)

@@ -11,6 +11,7 @@ from probekit.errors import ProbekitError, suggest
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target
 from probekit.protocols import Corpus, Found, HasPools, Scannable, Searchable, Words
+from probekit.readers.word_lists import read_targets
 from probekit.tokens import fold
 from probekit.usage import Usage
 
@@ -124,3 +125,14 @@ def _names(usage: Usage) -> set[str]:
     """`bank` takes `bank.n` and `bank_nn`, in any letter case."""
     lemma, pos = usage.headword
     return set(map(fold, (usage.word, usage.key, lemma, f"{lemma}.{word_class(pos)}" if pos else lemma)))
+
+
+def words_asked(corpus: Named[Corpus], words: Sequence[str], encoding: str) -> list[str] | None:
+    """Those that the user named, or else those of a corpus that lists its usages. None for any word."""
+    word_list = corpus.options.get("word_list")
+    listed = [target.name for target in read_targets(word_list, encoding)] if word_list else []
+    if named := [*words, *corpus.options.get("words", ()), *listed]:
+        return named
+    if isinstance(corpus.component, Scannable):
+        return None
+    return list(dict.fromkeys(usage.word for usage in every_usage(corpus, ())))

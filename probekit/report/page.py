@@ -19,7 +19,7 @@ from probekit.report import caveats, downloads, figures, sentences
 from probekit.report.cells import numeric_columns, shown_rows
 from probekit.report.terms import Terms
 from probekit.report.text import printable
-from probekit.results import Block, Cluster, Figure, Result, WordEntry, WordList
+from probekit.results import Block, Figure, Result, WordEntry, WordList
 
 #: For each figure's name, its bytes in each form.
 Drawings = Mapping[str, Mapping[str, bytes]]
@@ -74,7 +74,8 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         word_anchors=partial(_word_anchors, lists, anchors),
         anchor_of=lambda entry: anchors[id(entry)],
         sentence=sentences.list_item,
-        as_cluster=Cluster,
+        example=sentences.example_item,
+        pool=sentences.Pool(),
         coloured=sentences.coloured,
         colours=figures.COLOURS,
         fold_size=_FOLD_SIZE,

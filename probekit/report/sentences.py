@@ -1,5 +1,6 @@
 """A usage as the page lists it. A page may have tens of thousands, which a template would take long over."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -7,50 +8,96 @@ from html import escape
 from markupsafe import Markup
 
 from probekit.analysis.frames import source_of
+from probekit.readers.inventory import CHECKED, drawn_from
+from probekit.report.downloads import packed
 from probekit.report.figures import COLOURS
 from probekit.report.text import printable
 from probekit.results import Cluster
-from probekit.usage import Usage
+from probekit.usage import Gloss, Usage
 
+#: On each side of the target. The rest of a longer text opens on demand.
 _CONTEXT_CHARACTERS = 300
+_LONGEST_WORD = 40
 _FOLDERS = re.compile(r"^(/|[A-Za-z]:\\).*[/\\]")
 
 
 def list_item(cluster: Cluster, at: int) -> Markup:
-    usage, attributes, remarks = cluster.usages[at], {}, []
+    usage, attributes = cluster.usages[at], {}
     if cluster.places:
         attributes["place"] = "{:.3f} {:.3f}".format(*cluster.places[at])
-    if cluster.tree:
+    if at < len(cluster.tree):
         attributes["leaf"] = "{} {:.6g}".format(*cluster.tree[at])
-    if cluster.proposals:
-        attributes["proposal"] = cluster.proposals[at].sense
-        remarks.append(cluster.proposals[at].remark)
-    if usage.sense and usage.sense != cluster.sense:
-        remarks.append(f"sense: {usage.sense}")
-    remarks.append(_FOLDERS.sub("", source_of(usage)))
-    remarks += [f"{key}: {value}" for key, value in usage.meta.items() if value and key != "source"]
-    data = "".join(f' data-{name}="{_text(value)}"' for name, value in attributes.items())
-    about = _text(" · ".join(filter(None, remarks)))
-    return Markup(f'<li{data}><span dir="auto">{_marked(usage)}</span> <small>{about}</small></li>')
+    if cluster.proposals and (proposal := cluster.proposals[at]):
+        attributes |= {"order": f"{proposal.order:.4f}", "remark": proposal.remark}
+        attributes |= {"proposal": proposal.sense, "mark": proposal.mark}
+    if drawn_from(usage) is not None:
+        attributes["checked"] = usage.meta[CHECKED]
+    remarks = [f"sense: {usage.sense}"] if usage.sense and usage.sense != cluster.sense else []
+    data = "".join(f' data-{name}="{_text(value)}"' for name, value in attributes.items() if value)
+    return Markup(f"<li{data}>{_content(usage, remarks)}</li>")
+
+
+def example_item(usage: Usage) -> Markup:
+    return Markup(f"<li>{_content(usage, [])}</li>")
+
+
+class Pool:
+    """The sentences that a word's counts open to. Each is held once, packed, until the reader asks for it."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Usage, int] = {}
+
+    def numbers(self, usages: Sequence[Usage]) -> str:
+        return " ".join(str(self._numbers.setdefault(usage, len(self._numbers))) for usage in usages)
+
+    def emptied(self) -> Markup:
+        items, self._numbers = list(map(example_item, self._numbers)), {}
+        content = packed(json.dumps(items, ensure_ascii=False))
+        return Markup(f'<template data-pool="{content}"></template>' if items else "")
 
 
 def coloured(clusters: Sequence[Cluster]) -> Iterator[tuple[Cluster, str]]:
-    """Proposals are grey, so that a sense has the same colour as in its word's plot."""
+    """What is no sense yet is grey, so that a sense has the same colour as in its word's plot."""
     number = 0
     for cluster in clusters:
-        yield cluster, COLOURS[-1 if cluster.proposals else number % len(COLOURS)]
-        number += not cluster.proposals
+        yield cluster, COLOURS[-1 if cluster.is_pending else number % len(COLOURS)]
+        number += not cluster.is_pending
+
+
+def _content(usage: Usage, remarks: Sequence[str]) -> str:
+    if isinstance(usage, Gloss):
+        return f'<span dir="auto" class="gloss">{_text(usage.definition)}</span> <small>definition</small>'
+    metadata = (f"{key}: {value}" for key, value in usage.meta.items() if value and key != "source")
+    about = " · ".join(filter(None, [*remarks, _FOLDERS.sub("", source_of(usage)), *metadata]))
+    return f'<span dir="auto">{_marked(usage)}</span> <small>{_text(about)}</small>'
 
 
 def _marked(usage: Usage) -> str:
-    reached = max(usage.start - _CONTEXT_CHARACTERS, 0)
-    parts = ["…" if reached else ""]
+    text = usage.text
+    first = _word_boundary(text, usage.start - _CONTEXT_CHARACTERS, usage.start)
+    last = _word_boundary(text, usage.spans[-1][1] + _CONTEXT_CHARACTERS, len(text))
+    parts, reached = [_on_demand(text[:first])], first
     for start, end in usage.spans:
-        parts += [_text(usage.text[reached:start]), f"<mark>{_text(usage.text[start:end])}</mark>"]
+        parts += [_text(text[reached:start]), f"<mark>{_text(text[start:end])}</mark>"]
         reached = end
-    after = usage.text[reached:]
-    ellipsis = "…" if len(after) > _CONTEXT_CHARACTERS else ""
-    return "".join([*parts, _text(after[:_CONTEXT_CHARACTERS]), ellipsis])
+    return "".join([*parts, _text(text[reached:last]), _on_demand(text[last:])])
+
+
+def _word_boundary(text: str, at: int, limit: int) -> int:
+    """The next space, if one is near."""
+    if not 0 < at < limit:
+        return min(max(at, 0), limit)
+    space = text.find(" ", at, min(at + _LONGEST_WORD, limit))
+    return at if space < 0 else space
+
+
+def _on_demand(text: str) -> str:
+    label = 'aria-label="Show the rest of the text"'
+    return (
+        f'<button type="button" class="rest" {label} data-rest="{packed(printable(text))}">…</button>'
+        if text
+        else ""
+    )
 
 
 def _text(text: str) -> str:

@@ -12,7 +12,16 @@ import numpy as np
 
 from probekit.api import Run, run
 from probekit.points import Array
-from probekit.protocols import CountsSenses, HasJudgments, HasPools, KnowsFrequency, Paraphrases, Runtime
+from probekit.protocols import (
+    CountsSenses,
+    Defines,
+    HasJudgments,
+    HasPools,
+    KnowsFrequency,
+    OpensDictionary,
+    Paraphrases,
+    Runtime,
+)
 from probekit.testing.base import Checks, require
 from probekit.usage import Usage
 
@@ -66,8 +75,8 @@ class LexiconChecks(Checks):
     def test_answers_for_any_word(self) -> None:
         lexicon = self.subject
         require(
-            isinstance(lexicon, CountsSenses | KnowsFrequency | Paraphrases),
-            "A lexicon needs sense_count(), frequency() or paraphrases().",
+            isinstance(lexicon, CountsSenses | KnowsFrequency | Paraphrases | Defines | OpensDictionary),
+            "A lexicon needs sense_count(), frequency(), paraphrases(), definitions() or entries().",
         )
         for word in ("bank", "null", "schön", "take place", "qzxqzxqzx"):
             if isinstance(lexicon, CountsSenses):

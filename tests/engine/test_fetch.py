@@ -124,7 +124,7 @@ def test_the_pinned_checksums_are_those_of_the_real_files(shared):
         for f in d.files
         if f.checksum and (d.root / f.path).exists()
     ]
-    assert len(pinned) == 28 and all(f"sha256:{file_digest(path)}" == checksum for path, checksum in pinned)
+    assert len(pinned) == 38 and all(f"sha256:{file_digest(path)}" == checksum for path, checksum in pinned)
 
 
 def test_real_copies_install_and_are_read(shared, cli, monkeypatch, tmp_path):

@@ -147,6 +147,7 @@ def test_definitions_are_nltk_s(shared, monkeypatch):
     assert wordnet.definitions("Bank", "n", "de") == []
 
 
+@pytest.mark.paper
 def test_real_bert_names_and_defines_the_senses_of_bank(shared, downloaded, tmp_path):
     river = ("They fished from", "The boat drifted to", "Reeds grew along", "He swam to", "We camped on")
     money = ("She got a loan from", "He paid the cheque into", "I owe money to", "They sued", "Jo works for")

@@ -1,11 +1,13 @@
 """Editing senses in the report, in Chromium."""
 
+import re
+
 import pandas as pd
 import pytest
 
 import probekit
 from probekit.readers.inventory import read_inventory
-from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages
+from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages
 from support import Bag
 
 TYPED = '=<img src=x onerror=alert(1)>, "ö" & 50%'
@@ -42,19 +44,25 @@ def rename(page, position, name):
     field = page.get_by_label("The sense's name").locator("visible=true").nth(position)
     field.fill(name)
     field.press("Enter")
-    page.wait_for_timeout(30)
+
+
+def choose(page, opener, choice):
+    opener.click()
+    page.get_by_role("menuitem", name=choice, exact=True).click()
+
+
+def control(page, name):
+    return page.get_by_role("button", name=name)
 
 
 def test_every_edit_reaches_the_download_and_can_be_undone(page, report, tmp_path):
     untouched = downloaded(page, tmp_path).read_bytes()
     rename(page, 0, "river")
-    rename(page, 1, "RIVER")
-    assert "already a sense" in page.locator(".toolbar").inner_text()
     rename(page, 1, "money")
     steps = [sizes(page, tmp_path)]
-    page.get_by_label("Move to").first.select_option("money")
+    choose(page, control(page, "Move to").first, "money")
     steps.append(sizes(page, tmp_path))
-    page.get_by_label("Merge into").nth(1).select_option("river")
+    choose(page, control(page, "Merge into").nth(1), "river")
     steps.append(sizes(page, tmp_path))
     page.get_by_role("button", name="Split").click()
     steps.append(sizes(page, tmp_path))
@@ -74,6 +82,9 @@ def test_every_edit_reaches_the_download_and_can_be_undone(page, report, tmp_pat
         page.get_by_role("button", name="Undo").click()
     assert downloaded(page, tmp_path).read_bytes() == untouched
     assert page.get_by_role("button", name="Undo").is_disabled()
+    for _ in range(6):
+        control(page, "Redo").click()
+    assert sizes(page, tmp_path) == steps[-1]
 
 
 def test_a_merged_sense_is_split_along_its_tree(page, tmp_path):
@@ -99,44 +110,126 @@ def test_users_text_stays_text_from_the_page_to_the_tags(page, report, tmp_path)
     assert set(probekit.tag(USAGES[:14], path, encoder=Bag()).tables["tags"].sense) == {TYPED}
 
 
-def test_one_report_s_edits_never_show_in_another(page, report, tmp_path):
+def test_edits_follow_the_run_and_show_in_no_other(page, report, tmp_path):
     rename(page, 0, "mine")
-    page.goto(report.save("copy").report.as_uri())
-    assert "mine" not in sizes(page, tmp_path)
+    assert "not yet downloaded" in page.locator(".toolbar").inner_text()
+    page.goto(((tmp_path / "out").rename(tmp_path / "moved") / "report.html").as_uri())
+    assert "mine" in sizes(page, tmp_path) and "not yet" not in page.locator(".toolbar").inner_text()
     page.goto(probekit.senses(USAGES, encoder=Bag(), out="out").report.as_uri())
     assert "mine" not in sizes(page, tmp_path)
 
 
-def test_doubtful_usages_join_the_inventory_only_once_checked(page, tmp_path):
+def test_edits_that_an_earlier_page_kept_are_read_and_left_there(page, report, tmp_path):
+    digest = page.locator(".words").get_attribute("data-inventory").split()[0]
+    key = f"`probekit ${{location.pathname}} 0 {digest}`"
+    edits = '[{"group": 0, "name": "old", "word": 0, "told": "Renamed."}]'
+    page.evaluate(f"edits => localStorage.setItem({key}, edits)", edits)
+    page.reload()
+    assert "old" in sizes(page, tmp_path)
+    control(page, "Undo").click()
+    assert "old" not in sizes(page, tmp_path) and page.evaluate(f"localStorage.getItem({key})") == edits
+
+
+def test_a_double_click_or_an_arrow_key_makes_no_edit_that_nobody_chose(page, report, tmp_path):
+    before = sizes(page, tmp_path)
+    move = control(page, "Move to").first
+    move.focus()
+    for _ in range(3):
+        page.keyboard.press("ArrowDown")
+    assert control(page, "Undo").is_disabled()
+    place = move.bounding_box()
+    page.keyboard.press("Home")
+    page.keyboard.press("Enter")
+    assert move.bounding_box() == place and move.evaluate("button => button === document.activeElement")
+    assert sorted(sizes(page, tmp_path).values()) == [11, 13] and page.locator(".fact:visible").count() >= 4
+    control(page, "Undo").click()
+    control(page, "Drop").first.dblclick()
+    assert len(sizes(page, tmp_path)) == len(before) - 1
+
+
+def test_typing_is_one_edit_that_is_kept_undone_or_cancelled(page, report, tmp_path):
+    rename(page, 1, "money")
+    field = page.get_by_label("The sense's name").first
+    found = field.input_value()
+    for act, expected in (
+        (lambda: control(page, "Undo").click(), found),
+        (lambda: field.press("Escape"), found),
+        (lambda: control(page, "Merge into").first.click(), "shore"),
+    ):
+        field.select_text()
+        field.press_sequentially("shore")
+        act()
+        assert field.input_value() == expected
+    assert page.get_by_role("menuitem", name="money").is_visible()
+    page.keyboard.press("Escape")
+    field.fill("unfinished")
+    page.reload()
+    assert set(sizes(page, tmp_path)) == {"unfinished", "money"}
+
+
+def test_a_new_sense_is_shown_and_asks_for_its_name(page, report, tmp_path):
+    choose(page, control(page, "Move to").first, "A new sense")
+    page.keyboard.type("third")
+    assert (
+        sizes(page, tmp_path)["third"] == 1 and "3 senses" in page.locator(".word summary").first.inner_text()
+    )
+
+
+def test_the_loop_from_definitions_to_corrected_shares(page, tmp_path):
+    kinds = {"river": (RIVER, 25), "money": (MONEY, 15), "kitchen": (KITCHEN, 12)}
     usages = pd.DataFrame(
-        bank_usages(RIVER, 9) + bank_usages(RIVER[:4] + MONEY[:4], 9) + bank_usages(KITCHEN, 4)
+        row for kind, (topic, count) in kinds.items() for row in bank_usages(topic, count, kind=kind)
     )
-    run = probekit.tag(usages, pd.DataFrame(bank_inventory()), encoder=Bag(), out="out")
-    page.goto(run.report.as_uri())
-    tags = run.tables["tags"].dropna(subset="sense").sort_values("confidence")
-    assert page.locator(".cluster li > span").first.inner_text() == tags.text.iloc[0]
-    assert sizes(page, tmp_path) == {"river": 5, "money": 5}
-    page.get_by_role("button", name="Accept").first.click()
-    page.locator(".cluster", has_text="None of these").get_by_label("Move to").last.select_option(
-        "A new sense"
-    )
-    larger = pd.read_csv(path := downloaded(page, tmp_path))
-    assert len(larger) == 12 and larger.set_index("text").sense[tags.text.iloc[0]] == tags.sense.iloc[0]
-    assert "sense 2" in set(probekit.tag(usages, path, encoder=Bag()).tables["tags"].sense)
+    first = probekit.tag(usages, pd.DataFrame(bank_dictionary()), encoder=Bag(), out="out")
+    page.goto(first.report.as_uri())
+    assert "are a draft" in page.locator("#findings").inner_text() and sizes(page, tmp_path) == {
+        "river": 1,
+        "money": 1,
+    }
+    control(page, "Make it a sense").click()
+    page.keyboard.type("kitchen")
+    page.locator(".queue").focus()
+    for _ in range(30):
+        kind = re.search(r"kind: (\w+)", page.locator(".queue .sentence").inner_text())[1]
+        page.keyboard.press(str(list(kinds).index(kind) + 1))
+    assert "30 of 30 checked" in page.locator(".queue").inner_text()
+    saved = pd.read_csv(path := downloaded(page, tmp_path))
+    assert (saved.checked == "random of 52").sum() == 30 and saved.definition.count() == 2
+    second = probekit.tag(usages, path, encoder=Bag(), out="out")
+    assert list(second.tables["tags"].sense) == list(usages.kind) and second.tables["gaps"].empty
+    shares = second.tables["shares"].set_index("sense")
+    assert list(shares.share[list(kinds)]) == pytest.approx([25 / 52, 15 / 52, 12 / 52], abs=0.02)
+    assert "draft" not in str(second) and (shares.checked == 30).all()
+    page.reload()
+    assert "0 of 22 checked" in page.locator(".queue").inner_text()
+    assert pd.read_csv(downloaded(page, tmp_path)).checked.count() == 30
 
 
-def test_usages_with_no_sense_come_before_tags_that_are_sure(page):
-    usages = pd.DataFrame(bank_usages(RIVER, 9) + bank_usages(KITCHEN, 4))
-    run = probekit.tag(usages, pd.DataFrame(bank_inventory()), encoder=Bag(), doubt=0, out="out")
+def test_the_doubtful_come_worst_first_and_join_the_inventory_only_once_checked(page, tmp_path):
+    usages = pd.DataFrame(bank_usages(RIVER, 9) + bank_usages(RIVER[:4] + MONEY[:4], 9))
+    run = probekit.tag(usages, pd.DataFrame(bank_inventory()), encoder=Bag(), check=0, doubt=0.99, out="out")
     page.goto(run.report.as_uri())
-    titles = [title.partition(":")[0] for title in page.locator(".cluster h3").all_inner_texts()]
-    assert titles[:2] == ["None of these senses", "Least sure"]
+    worst, following = run.tables["tags"].dropna(subset="sense").sort_values("confidence").text[:2]
+    shown = page.locator(".queue .sentence > span")
+    assert shown.inner_text() == worst and sizes(page, tmp_path) == {"river": 5, "money": 5}
+    page.locator(".choices button", has_text="money").dblclick()
+    assert shown.inner_text() == following and sizes(page, tmp_path) == {"river": 5, "money": 6}
+    control(page, "Undo").click()
+    assert shown.inner_text() == worst
+
+
+def test_a_count_opens_to_its_sentences(page):
+    run = probekit.tag(USAGES[:24], pd.DataFrame(bank_inventory()), encoder=Bag(), out="out")
+    page.goto(run.report.as_uri())
+    control(page, "10 usages").click()
+    page.wait_for_selector(".opened")
+    assert set(page.locator(".opened li > span").all_inner_texts()) == set(USAGES.text[14:24])
 
 
 def test_names_that_a_file_would_lose_are_refused_and_tables_say_that_they_are_unedited(page, report):
     rename(page, 0, "big money")
     for name, fault in (("Big  money", "already a sense"), ("(None of these)", "another name")):
-        rename(page, 1, name)
+        page.get_by_label("The sense's name").nth(1).fill(name)
         assert fault in page.locator(".toolbar").inner_text()
     page.locator("#saved").get_by_label("Download senses as CSV").click()
     assert "none of your edits" in page.get_by_role("alert").inner_text()

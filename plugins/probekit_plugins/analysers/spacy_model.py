@@ -61,6 +61,8 @@ class SpacyModel:
                     word.pos_ or None,
                     place.get(word.head.i) if word.dep_ in _PARTICLE_RELATIONS else None,
                     _other_case(word, self._pipeline.lang),
+                    place.get(word.head.i) if word.head != word else None,
+                    word.dep_,
                 )
                 for word in words
             ]

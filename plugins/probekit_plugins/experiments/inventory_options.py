@@ -1,11 +1,15 @@
 """The options of an experiment that reads an inventory."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from probekit import ProbekitError, Provenance, option
+from probekit import Named, ProbekitError, Provenance, note, open_senses, option
 from probekit.meaning import Examples
-from probekit.readers.inventory import read_inventory
+from probekit.notes import Notes
+from probekit.present.wording import listed
+from probekit.protocols import Corpus
+from probekit.readers.search import names_its_words, words_asked
 
 
 @dataclass(kw_only=True)
@@ -15,13 +19,21 @@ class InventoryOptions:
 
     _read = Provenance()
 
-    def examples_in(self, path: Path, language: str | None) -> Examples:
-        self._read = Provenance(files=[path] if isinstance(path, Path) else [])
+    def examples_in(self, path: Path, corpus: Named[Corpus], words: Sequence[str]) -> Examples:
+        self._read = Provenance(files=[path] if isinstance(path, Path) and path.is_file() else [])
+        # The corpus gives its notes when it is read in earnest.
+        with Notes().collecting():
+            asked = words_asked(corpus, words, self.encoding)
         try:
-            return read_inventory(path, self.senses_encoding or self.encoding, language)
+            examples = open_senses(path, asked, self.senses_encoding or self.encoding, corpus.traits.language)
         except ProbekitError as error:
             # A reader advises the flag that would change how the text is read too.
             raise type(error)(str(error).replace(" --encoding", " --senses-encoding")) from None
+        if (words or names_its_words(corpus)) and (
+            lacking := [w for w in asked or () if not examples.has(w)]
+        ):
+            note(f"{examples.name} has no senses for {listed(lacking, 20)}.")
+        return examples
 
     def provenance(self) -> Provenance:
         return self._read

@@ -15,4 +15,9 @@ COMPONENTS = [
     _lexicon("counts:path", "counts:Counts", "Your own sense counts or frequencies"),
     _lexicon("ppdb:path", "ppdb:Ppdb", "Paraphrases, from PPDB or a file of pairs",
              "`probekit data get ppdb` or `ppdb-pairs`, or a file", path=None),
+    _lexicon("kaikki:path", "dictionaries.kaikki:Kaikki", "Wiktionary, as kaikki.org serves it"),
+    _lexicon("lift:path", "dictionaries.lift:Lift", "A dictionary in LIFT, which FieldWorks exports"),
+    _lexicon("tei-lex0:path", "dictionaries.tei_lex0:TeiLex0", "A dictionary in TEI Lex-0"),
+    _lexicon("dmlex:path", "dictionaries.dmlex:DmLex", "A dictionary in DMLex, as JSON or XML"),
+    _lexicon("wn-lmf:path", "dictionaries.wn_lmf:WnLmf", "A wordnet in WN-LMF"),
 ]  # fmt: skip

@@ -40,10 +40,6 @@ class _Bound:
 
     fit_on = "nothing"
 
-    @property
-    def core_scale(self) -> float:
-        return self.lens.core_scale
-
     def relabel(self, layers: Sequence[Layer]) -> list[Layer]:
         return AverageLayers(len(self.lens.layers)).relabel(self.lens.layers)
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
+from probekit import defaults
 from probekit.components import Named
 from probekit.engine.cache import store
 from probekit.engine.cache.keys import identity
@@ -14,14 +15,19 @@ from probekit.engine.encoding.cached import CachedEncoder
 from probekit.engine.encoding.derived import SomeLayers, Substituting
 from probekit.engine.encoding.streaming import Reduce, Streamer
 from probekit.engine.encoding.tally import Tally
+from probekit.engine.recipe.builder import Builder
+from probekit.engine.registry import Registry
 from probekit.engine.workers.dask_cluster import DaskCluster
 from probekit.engine.workers.machines import Machines, Order
 from probekit.engine.workers.this_machine import ThisMachine
 from probekit.errors import ProbekitError, suggest
 from probekit.protocols import Encoder, Precision
-from probekit.study import Part, Reader, Substitutes, Vectors
+from probekit.readers.lenses import weights_of
+from probekit.study import Part, Reader, SentenceVectors, Substitutes, Vectors
 from probekit.system import progress
 from probekit.usage import Usage
+
+_OPENING_CHARACTERS = 100
 
 
 @dataclass
@@ -34,6 +40,8 @@ class Session:
     encodings: list[dict[str, Any]] = field(default_factory=list)
     #: What an interrupted stream would resume from.
     journals: list[Path] = field(default_factory=list)
+    #: By model: its last layer, and all of it. They are built once, so that a kept model is found again.
+    sentence_encoders: dict[str, tuple[Named[Encoder], Named[Encoder]]] = field(default_factory=dict)
 
     @staticmethod
     def open(
@@ -127,6 +135,21 @@ class _Later:
             usage: {} if item.declined else dict(zip(item.notes, item.vectors[0].tolist(), strict=False))
             for usage, item in items.items()
         }
+
+    def sentences(self, model: str, texts: Sequence[str]) -> SentenceVectors:
+        if model not in self.session.sentence_encoders:
+            built = Builder(Registry()).build("encoder", defaults.sentence_encoder(model))
+            built.traits.prepare(True)
+            last = len(built.component.layers()) - 1
+            self.session.sentence_encoders[model] = SomeLayers(built, [last]).named("last layer"), built
+        encoder, whole = self.session.sentence_encoders[model]
+        # The pooling takes in the whole text. The target only says that a long one is cut at its end.
+        usages = [Usage("", text, 0, min(len(text), _OPENING_CHARACTERS)) for text in texts]
+        cached = CachedEncoder(encoder, usages, 1, self.session.precision)
+        cached.fill(self.session.machines, f"Encoding definitions with {model}")
+        kept, vectors = cached.read(usages, [0], self.session.machines)
+        by_text = {usage.text: vector for usage, vector in zip(kept, vectors[:, 0], strict=True)}
+        return SentenceVectors(by_text, weights_of(whole))
 
     def stream(
         self, usages: Iterable[Usage], reduce: Reduce, key: str | None, description: str

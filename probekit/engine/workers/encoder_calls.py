@@ -23,7 +23,7 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
     if not usages:
         return []
     # Metadata is no part of the cache key, so an encoder must not see it.
-    bare = [replace(usage, meta={}) if usage.meta else usage for usage in usages]
+    bare = [replace(usage, meta={}, links=None) if usage.meta or usage.links else usage for usage in usages]
     if (runtime.device, runtime.precision) == ("cpu", "bfloat16") and not processor_has_bfloat16():
         warnings.warn(_NO_BFLOAT16, ProbekitWarning, stacklevel=1)
     try:

@@ -1,62 +1,56 @@
-// The controls that edit a word list's senses, and the bar that undoes, keeps and downloads the edits.
+// One word's senses on the page, with the controls that edit them.
 
 const COLOURS = {{ colours | tojson }};
 
-function button(label, key, onclick, disabled = false) {
-  const made = element("button", { type: "button", onclick, disabled }, label);
-  made.dataset.key = key;
-  return made;
-}
-
-function menu(label, key, choices) {
-  const select = element("select", { ariaLabel: label }, new Option(`${label}…`), ...choices.map(([text]) => new Option(text)));
-  select.onchange = () => choices[select.selectedIndex - 1]?.[1]();
-  select.dataset.key = key;
-  return select;
-}
-
 class WordEditor {
-  constructor(word, apply, say) {
-    Object.assign(this, { word, apply, say, senses: new WordSenses(word), views: all(word, ".cluster") });
+  constructor(word, senses, history) {
+    Object.assign(this, { word, senses, history, views: all(word, ".cluster") });
     this.summary = word.querySelector("summary span");
     this.firstSummary = this.summary.textContent;
     this.titles = this.views.map((view) => view.querySelector("h3").textContent);
-    this.shown = this.views.map((_, group) => String(this.senses.first.flatMap((itsGroup, usage) => (itsGroup === group ? [usage] : []))));
-    this.firstShown = [...this.shown];
-    word.addEventListener("toggle", () => this.equipSentences(), true);
-    word.addEventListener("pinned", ({ detail }) => detail.pinned.append(this.sentenceControls(detail.sentence, "pinned")));
+    // The group that each sentence is listed under.
+    this.listedUnder = [...senses.first];
+    word.addEventListener("toggle", ({ target }) => (target === word ? this.show() : this.equipSentences()), true);
+    word.addEventListener("pinned", ({ detail }) => detail.pinned.append(this.sentenceControls(detail.sentence)));
   }
 
-  show(edits) {
+  // A sentence that was just moved stays where it is, and says where it went, so that nothing slides under the pointer.
+  show() {
     const { senses, word } = this;
-    const focused = word.contains(document.activeElement) ? document.activeElement : null;
-    const next = focused?.closest("li")?.nextElementSibling;
-    senses.replay(edits);
-    for (let group = 0; group < Math.max(senses.names.length, this.views.length); group++) this.showGroup(group);
-    this.summary.textContent = edits.length ? `edited · ${senses.senses().map((group) => senses.names[group]).join(" / ")}` : this.firstSummary;
-    for (const controls of all(word, "li > .controls")) controls.remove();
+    const isEdited = this.history.of(senses.word).length > 0;
+    const held = document.activeElement;
+    const wasInside = word.contains(held);
+    const listed = senses.groups.map((group, usage) => (this.staying?.has(usage) && word.open ? this.listedUnder[usage] : group));
+    if (!word.open) this.staying = undefined;
+    for (let group = 0; group < Math.max(senses.names.length, this.views.length); group++) this.showGroup(group, listed);
+    this.listedUnder = listed;
+    senses.sentences.forEach((sentence, usage) => {
+      const group = senses.groups[usage];
+      sentence.classList.toggle("moved", group !== listed[usage]);
+      if (group !== listed[usage]) sentence.dataset.moved = `Moved to ${senses.names[group] || "no sense"}`;
+      if (sentence.dataset.place) sentence.colour = colourOf(this.views[group]);
+    });
+    const names = senses.senses().map((group) => `“${senses.names[group]}”`);
+    this.summary.textContent = isEdited ? `edited · ${countOf(names.length, "sense")}: ${names.join(", ")}` : this.firstSummary;
+    word.classList.toggle("edited", isEdited);
     this.equipSentences();
     word.dispatchEvent(new Event("edited"));
-    if (!focused) return;
-    const again = next?.querySelector("button, select") ?? word.querySelector(`[data-key="${focused.dataset.key}"]`);
-    (again?.checkVisibility() && !again.disabled ? again : word.querySelector("summary")).focus({ preventScroll: true });
+    if (wasInside && document.activeElement !== held) (held.checkVisibility() ? held : word.querySelector("summary")).focus({ preventScroll: true });
   }
 
-  showGroup(group) {
+  showGroup(group, listed) {
     const { senses } = this;
+    const under = (groups) => groups.flatMap((itsGroup, usage) => (itsGroup === group ? [usage] : []));
     const [members, name] = [senses.members(group), senses.names[group]];
     const view = (this.views[group] ??= this.newView(group));
-    view.hidden = !members.length;
+    view.hidden = !members.length && !listed.includes(group);
     if (name) view.dataset.sense = name;
-    const isAsFound = String(members) === this.firstShown[group];
-    const title = `${name || (senses.isProposed[group] ? "To check" : "No sense")}: ${countOf(members.length, "usage")}`;
-    view.querySelector("h3").textContent = isAsFound && name === senses.firstNames[group] ? this.titles[group] : title;
-    // These describe the usages as they were found.
-    for (const fact of all(view, ".fact")) fact.hidden = !isAsFound && !senses.isProposed[group];
-    view.querySelector(":scope > .controls")?.remove();
-    if (name && members.length) view.querySelector("h3").after(this.senseControls(group, members));
-    if (String(members) !== this.shown[group]) this.layOut(view, members.map((usage) => senses.sentences[usage]));
-    this.shown[group] = String(members);
+    const isAsFound = String(members) === String(under(senses.first));
+    const keepsItsTitle = senses.isPending[group] || (isAsFound && name === senses.firstNames[group]);
+    view.querySelector("h3").textContent = keepsItsTitle ? this.titles[group] : `${name || "No sense"}: ${countOf(members.length, "usage")}`;
+    view.classList.toggle("changed", !isAsFound);
+    if (name || senses.gaps[group]) this.showControls(view, group);
+    if (String(under(listed)) !== String(under(this.listedUnder))) this.layOut(view, under(listed).map((usage) => senses.sentences[usage]));
   }
 
   newView(group) {
@@ -79,31 +73,78 @@ class WordEditor {
     }
   }
 
-  senseControls(group, members) {
-    const { senses, apply } = this;
-    const name = senses.names[group];
-    const input = element("input", { value: name, ariaLabel: "The sense's name", maxLength: 200 });
-    input.dataset.key = `name-${group}`;
-    const rename = () => {
+  // The controls are made once, so that none is replaced while it is being used.
+  showControls(view, group) {
+    const { senses } = this;
+    if (!view.controls) {
+      const controls = senses.gaps[group] ? [this.adoptButton(group)] : this.senseControls(group);
+      view.querySelector("h3").after((view.controls = element("div", { className: "controls" }, ...controls)));
+    }
+    if (senses.gaps[group]) return;
+    const [input, merge, split, drop] = view.controls.children;
+    if (input !== document.activeElement) input.value = senses.names[group];
+    drop.disabled = !senses.members(group).length;
+    merge.disabled = drop.disabled || senses.senses().length < 2;
+    split.disabled = !senses.branch(group).length;
+  }
+
+  adoptButton(gap) {
+    return button("Make it a sense", () => this.addSense(this.senses.adopt(gap)));
+  }
+
+  senseControls(group) {
+    const { senses } = this;
+    const others = () => senses.senses().filter((other) => other !== group);
+    return [
+      this.nameField(group),
+      menuButton("Merge into", () => others().map((other) => [senses.names[other], () => this.restructure(senses.merge(group, other))])),
+      button("Split", () => this.addSense(senses.split(group))),
+      button("Drop", () => this.restructure(senses.drop(group))),
+    ];
+  }
+
+  // A name counts as it is typed, and all its letters are one edit.
+  nameField(group) {
+    const { senses, history } = this;
+    const input = element("input", { ariaLabel: "The sense's name", maxLength: 200 });
+    let typing, before;
+    const cancel = (message) => {
+      if (typing) history.cancel(typing, message);
+      else history.say(message);
+      typing = undefined;
+    };
+    const settle = () => {
+      typing = undefined;
+      input.value = before = senses.names[group];
+    };
+    input.onfocus = input.onblur = settle;
+    input.oninput = () => {
       const typed = input.value.trim();
       const fault = senses.faultOf(typed, group);
-      if (fault) [input.value] = [name, this.say(fault)];
-      else if (typed !== name) apply({ group, name: typed }, `Renamed “${name}” to “${typed}”.`);
+      if (fault || typed === before) return cancel(fault);
+      const replaced = typing;
+      history.apply((typing = senses.rename(group, typed, before)), replaced);
     };
-    // Leaving the field by a click must not replace the control that is being clicked.
-    input.onchange = () => (isPressed ? addEventListener("click", rename, { once: true }) : setTimeout(rename));
-    const merges = senses.senses().filter((other) => other !== group).map((other) => [
-      senses.names[other],
-      () => apply({ group: other, usages: members }, `Merged “${name}” into “${senses.names[other]}”.`),
-    ]);
-    const branch = senses.branch(group);
-    const split = () => {
-      const edit = { group: senses.names.length, name: senses.freshName(name), usages: branch };
-      apply(edit, `Split ${countOf(branch.length, "usage")} off as “${edit.name}”.`);
+    input.onkeydown = ({ key }) => {
+      if (key === "Escape") cancel("The name is as it was.");
+      if (key === "Escape" || key === "Enter") settle();
     };
-    const drop = () => apply({ group: senses.noSense, usages: members }, `Dropped “${name}”. Its usages have no sense.`);
-    const merge = merges.length ? menu("Merge into", `merge-${group}`, merges) : "";
-    return element("div", { className: "controls" }, input, merge, button("Split", `split-${group}`, split, !branch.length), button("Drop", `drop-${group}`, drop));
+    return input;
+  }
+
+  restructure(edit) {
+    this.staying = undefined;
+    this.history.apply(edit);
+  }
+
+  // The new sense is shown, and asks for its name.
+  addSense(edit) {
+    this.restructure(edit);
+    this.word.open = true;
+    const input = this.views[edit.group].querySelector("input");
+    input.scrollIntoView({ block: "center" });
+    input.focus();
+    input.select();
   }
 
   // Only the sentences on show get controls, since a word may have thousands.
@@ -114,92 +155,18 @@ class WordEditor {
     }
   }
 
-  sentenceControls(sentence, key) {
+  sentenceControls(sentence) {
     const { senses } = this;
     const usage = senses.sentences.indexOf(sentence);
-    const move = (group, name) => () => {
-      const destination = group === senses.noSense ? "out of its sense" : `to “${name ?? senses.names[group]}”`;
-      this.apply({ group, name, usages: [usage], alone: true }, `Moved the usage ${destination}.`);
+    const moveTo = (group) => () => {
+      (this.staying ??= new Set()).add(usage);
+      this.history.apply(senses.move(usage, group));
     };
-    const others = senses.senses().filter((group) => group !== senses.groups[usage]);
-    const choices = others.map((group) => [senses.names[group], move(group)]);
-    choices.push(["A new sense", move(senses.names.length, senses.freshName("sense"))]);
-    if (senses.groups[usage] !== senses.noSense) choices.push(["No sense", move(senses.noSense)]);
-    const proposed = senses.isProposed[senses.groups[usage]] ? senses.firstNames.indexOf(sentence.dataset.proposal || null) : -1;
-    const accept = others.includes(proposed) ? button(`Accept “${senses.names[proposed]}”`, `accept-${key ?? usage}`, move(proposed)) : "";
-    return element("div", { className: "controls" }, accept, menu("Move to", `move-${key ?? usage}`, choices));
+    const choices = () => [
+      ...senses.senses().filter((group) => group !== senses.groups[usage]).map((group) => [senses.names[group], moveTo(group)]),
+      ["A new sense", () => this.addSense({ ...senses.addSense(senses.freshName("sense"), [usage]), alone: true })],
+      ...(senses.groups[usage] === senses.noSense ? [] : [["No sense", moveTo(senses.noSense)]]),
+    ];
+    return element("div", { className: "controls" }, menuButton("Move to", choices));
   }
 }
-
-let isPressed = false;
-addEventListener("pointerdown", () => (isPressed = true), true);
-for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (isPressed = false), true);
-
-function makeEditable(list, position) {
-  const [hash, content] = list.dataset.inventory.split(" ");
-  // Browsers may give all local files one storage.
-  const key = `probekit ${location.pathname} ${position} ${hash}`;
-  const words = all(list, ".word");
-  const editors = new Map();
-  const status = element("span", { role: "status" }, "Edits are kept in this browser. Download them to use them.");
-  const say = (text) => (status.textContent = text);
-  let edits = [];
-
-  const editsOf = (word) => edits.filter((edit) => edit.word === word);
-  const editorOf = (word) => {
-    const apply = (edit, message) => change([...edits, { ...edit, word, told: message }], word, message);
-    if (!editors.has(word)) editors.set(word, new WordEditor(words[word], apply, say));
-    return editors.get(word);
-  };
-  const show = (changed) => {
-    for (const word of new Set(changed)) editorOf(word).show(editsOf(word));
-    undo.disabled = !edits.length;
-  };
-  const change = (changed, word, message) => {
-    edits = changed;
-    show([word]);
-    try {
-      localStorage.setItem(key, JSON.stringify(edits));
-      say(message);
-    } catch {
-      say(`${message} This browser cannot keep edits, so download them before you leave.`);
-    }
-  };
-  const load = () => {
-    const before = edits;
-    try {
-      edits = JSON.parse(localStorage.getItem(key)) ?? [];
-    } catch {
-      say("This browser cannot keep edits, so download them before you leave.");
-    }
-    show([...before, ...edits].map((edit) => edit.word));
-  };
-  const save = async () => {
-    const { header, rows } = await unpacked(content).json();
-    const lines = words.flatMap((_, word) => {
-      const { senses } = editorOf(word);
-      senses.replay(editsOf(word));
-      return senses.lines(rows[word]);
-    });
-    // Excel needs the mark to read UTF-8.
-    download("inventory.csv", ["\ufeff", header, lines.join("")]);
-    say(`Downloaded ${countOf(lines.length, "usage")}. Next: probekit tag YOUR_TEXT --senses inventory.csv`);
-  };
-
-  const undo = button("Undo", "undo", () => change(edits.slice(0, -1), edits.at(-1).word, `Undone: ${edits.at(-1).told}`));
-  const saving = Object.assign(button("Download the inventory", "save", save), { className: "main" });
-  list.append(element("div", { className: "toolbar" }, undo, saving, status));
-  load();
-  addEventListener("storage", (event) => event.key === key && load());
-  // The tables are the run's own, and one of them would pass for the edited inventory.
-  document.addEventListener("click", (event) => {
-    const file = event.target.closest("[data-file]");
-    if (file && edits.length) {
-      file.parentElement.querySelector("[role=alert]")?.remove();
-      file.parentElement.append(element("span", { role: "alert" }, " This file has none of your edits. “Download the inventory” has them."));
-    }
-  });
-  words.forEach((entry, word) => whenOpen(entry, () => show([word])));
-}
-
-all(document, "[data-inventory]").forEach(makeEditable);

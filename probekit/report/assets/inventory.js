@@ -1,27 +1,66 @@
-// One word's senses as the reader has edited them. Every edit is a renaming or a move, and undoing replays the rest.
+// One word's senses as the reader has edited them, and the actions that edit them. Each action returns an edit,
+// which names a group or moves usages to it.
 
 // A usages file reads these as no value.
 const NOT_NAMES = {{ not_names | tojson }};
 const NO_SENSE = {{ no_sense | tojson }};
 
 class WordSenses {
-  constructor(word) {
-    const clusters = all(word, ".cluster");
-    this.sentences = all(word, ".cluster li");
+  constructor(view, word) {
+    const clusters = all(view, ".cluster");
+    this.word = word;
+    this.label = view.querySelector("summary b").textContent;
+    this.sentences = all(view, ".cluster li");
     this.first = clusters.flatMap((cluster, group) => all(cluster, "li").map(() => group));
     this.firstNames = clusters.map((cluster) => cluster.dataset.sense ?? "");
-    this.isProposed = clusters.map((cluster) => "proposed" in cluster.dataset);
-    this.noSense = this.firstNames.findIndex((name, group) => !name && !this.isProposed[group]);
+    this.gaps = clusters.map((cluster) => cluster.dataset.gap);
+    this.isPending = clusters.map((cluster) => "pending" in cluster.dataset);
+    this.noSense = this.firstNames.findIndex((name, group) => !name && !this.isPending[group]);
     if (this.noSense < 0) this.noSense = this.firstNames.push("") - 1;
   }
 
   replay(edits) {
-    [this.groups, this.names, this.movedAlone] = [[...this.first], [...this.firstNames], new Set()];
-    for (const { group, name, usages = [], alone } of edits) {
+    this.groups = [...this.first];
+    this.names = [...this.firstNames];
+    this.movedAlone = new Set();
+    this.checked = new Set();
+    for (const { group, name, usages = [], alone, checks } of edits) {
       if (name) this.names[group] = name;
       for (const usage of usages) this.groups[usage] = group;
       if (alone) this.movedAlone.add(usages[0]);
+      if (checks !== undefined) this.checked.add(checks);
     }
+    return this;
+  }
+
+  rename(group, name, before) {
+    return { word: this.word, group, name, told: `Renamed “${before}” to “${name}”.` };
+  }
+
+  move(usage, group) {
+    const destination = group === this.noSense ? "out of its sense" : `to “${this.names[group]}”`;
+    return { word: this.word, group, usages: [usage], alone: true, told: `Moved the usage ${destination}.` };
+  }
+
+  merge(group, into) {
+    return { word: this.word, group: into, usages: this.members(group), told: `Merged “${this.names[group]}” into “${this.names[into]}”.` };
+  }
+
+  drop(group) {
+    return { word: this.word, group: this.noSense, usages: this.members(group), told: `Dropped “${this.names[group]}”. Its usages have no sense.` };
+  }
+
+  split(group) {
+    return this.addSense(this.freshName(this.names[group]), this.branch(group));
+  }
+
+  adopt(gap, more = []) {
+    const name = this.faultOf(this.gaps[gap]) ? this.freshName("sense") : this.gaps[gap];
+    return this.addSense(name, [...new Set([...more, ...this.members(gap)])]);
+  }
+
+  addSense(name, usages) {
+    return { word: this.word, group: this.names.length, name, usages, told: `Made “${name}” a sense, with ${countOf(usages.length, "usage")}.` };
   }
 
   members(group) {
@@ -31,6 +70,14 @@ class WordSenses {
   senses() {
     const used = new Set(this.groups);
     return this.names.flatMap((name, group) => (name && used.has(group) ? [group] : []));
+  }
+
+  openGaps() {
+    return this.gaps.flatMap((name, group) => (name && this.members(group).length ? [group] : []));
+  }
+
+  definitionOf(group) {
+    return this.members(group).flatMap((usage) => this.sentences[usage].querySelector(".gloss")?.textContent ?? []).join("; ");
   }
 
   named(name) {
@@ -71,11 +118,15 @@ class WordSenses {
     return 2 * cut < inside.length ? inside.slice(0, cut) : inside.slice(cut);
   }
 
-  // `rows` are this word's lines of the file, each without its first cell. A proposal counts once it is accepted.
-  lines(rows) {
+  // `rows` are this word's lines of the file, less the cells that are written here. A pending usage counts once it is checked.
+  lines(rows, hasMarks) {
     // As in guards.py: no spreadsheet splits on this semicolon, and so none finds a formula after it.
     const defused = (name) => name.replace(/;(?="?(?:=|[+@-][\w(]))/g, "\u037e");
     const cells = this.names.map((name) => `"${(/^'*\s*[=+@-]/.test(name) ? "'" : "") + defused(name).replaceAll('"', '""')}",`);
-    return this.groups.flatMap((group, usage) => (this.isProposed[group] ? [] : [cells[group] + rows[usage]]));
+    return this.groups.flatMap((group, usage) => {
+      const { mark, checked } = this.sentences[usage].dataset;
+      const itsMark = (this.checked.has(usage) && mark) || checked || "";
+      return this.isPending[group] && !itsMark ? [] : [cells[group] + (hasMarks ? `${itsMark},` : "") + rows[usage]];
+    });
   }
 }

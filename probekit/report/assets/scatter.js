@@ -63,7 +63,7 @@ function drawScatter(word) {
   const paint = () => {
     const clusters = all(word, ".cluster:not([hidden])").filter((cluster) => cluster.querySelector("li[data-place]"));
     legend.replaceChildren(...clusters.map((cluster) => {
-      for (const sentence of all(cluster, "li")) circles.get(sentence)?.setAttribute("fill", colourOf(cluster));
+      for (const sentence of all(cluster, "li")) circles.get(sentence)?.setAttribute("fill", sentence.colour ?? colourOf(cluster));
       const swatch = element("i", { className: "swatch" });
       swatch.style.background = colourOf(cluster);
       return element("span", {}, swatch, cluster.dataset.sense ?? cluster.querySelector("h3").textContent);

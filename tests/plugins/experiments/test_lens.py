@@ -12,8 +12,10 @@ from sklearn.metrics import roc_auc_score
 
 import probekit
 import tiny_models
-from probekit import ProbekitError
+from probekit import ProbekitError, defaults
 from probekit.analysis import lens as fitting
+from probekit.gold import Answers
+from probekit.protocols import Definition
 from probekit.readers.lenses import lens_for, read_lens, weights_of, write_lens
 from probekit_plugins.experiments.lens import measure
 from support import Given, marked, noise, two_sense_word
@@ -68,7 +70,7 @@ def test_a_fit_does_not_depend_on_how_words_are_batched(monkeypatch):
     whole, first, second = (fitting.Scatter() for _ in range(3))
     for word in words:
         whole.add(*word)
-    monkeypatch.setattr(fitting, "_ROWS_AT_ONCE", 5)
+    monkeypatch.setattr("probekit.analysis.scatter._ROWS_AT_ONCE", 5)
     for at, word in enumerate(words[::-1]):
         (first if at % 3 else second).add(*word)
     np.testing.assert_allclose(fitting.fit([first, second], 4)[1], fitting.fit([whole], 4)[1], atol=1e-9)
@@ -272,6 +274,7 @@ def test_the_shipped_lenses_are_small_and_saw_no_test_lemma(shared):
     assert {path.stem for path in paths} == {"bert", "mbert", "xlm-r", "xlm-r-large"}
     for path in paths:
         assert path.stat().st_size < 1e6 and not read_lens(path).lemmas & tested
+        assert read_lens(path).to_definitions.model == defaults.SENTENCE_MODEL
 
 
 @pytest.mark.parametrize("name", ["bert", pytest.param("xlm-r", marks=pytest.mark.paper)])
@@ -286,3 +289,67 @@ def test_the_benchmark_scores_what_senses_gives():
     spaces = {"experiment.spaces": {"mine": ["lens:my.lens"]}}
     scores = probekit.benchmark(Muddled(), Given(usages), set=spaces).tables["benchmark"]
     assert list(scores[scores.measure == "ari"].score) == pytest.approx([words.ari.mean()])
+
+
+class Glossary:
+    """Each of a word's two senses has a definition that many words share."""
+
+    def source(self, language):
+        return "a glossary"
+
+    def definitions(self, word, pos, language):
+        return [
+            [Definition(f"{word}-{topic}", f"the {topic} number {word[-1]}") for topic in ("river", "money")]
+        ]
+
+
+class ByTopic(Muddled):
+    def _vector(self, usage):
+        return super()._vector(replace(usage, sense=usage.text.split()[1]))
+
+
+@pytest.fixture
+def mapped(tiny_bert):
+    settings = {"experiment.dictionary": Glossary(), "experiment.sentence_model": str(tiny_bert)}
+    return probekit.train_lens(ByTopic(), "my.lens", labelled(), set=settings)
+
+
+def test_its_map_tags_and_defines_new_words_from_definitions_alone(mapped, tiny_bert):
+    assert "picks the right one for 1.00" in str(mapped)
+    usages, options = two_sense_word("new3", 8), {"encoder": ByTopic(), "lens": "my.lens"}
+    (senses,) = Glossary().definitions("new3", None, "en")
+    dictionary = pd.DataFrame(
+        {"word": "new3", "sense": sense.key, "definition": sense.text} for sense in senses
+    )
+    run = probekit.tag(usages, dictionary[::-1], **options)
+    assert list(run.tables["tags"].sense) == [
+        usage.sense for usage in usages
+    ] and f"{tiny_bert.name}." in str(run)
+    clusters = probekit.senses(usages, set={"experiment.dictionary": Glossary()}, **options).tables[
+        "clusters"
+    ]
+    assert [key.partition("-")[2] for key in clusters.definition_key] == [
+        t.split()[1] for t in clusters.typical
+    ]
+    lens = read_lens(Path("my.lens"))
+    write_lens(replace(lens, to_definitions=replace(lens.to_definitions, weights="old")), Path("my.lens"))
+    with pytest.raises(ProbekitError, match="fitted on other weights than"):
+        probekit.tag(usages, dictionary, **options)
+
+
+def test_the_benchmark_disambiguates_through_the_map(mapped):
+    corpus = Given(usages := [replace(usage, id=usage.word + usage.id) for usage in labelled(6, "new")])
+    glossary = {usage.key: Glossary().definitions(usage.word, None, "en")[0] for usage in usages}
+    first = {word: senses[0].key for word, senses in glossary.items()}
+    corpus.answers = lambda: Answers(
+        {usage.id: frozenset([usage.sense]) for usage in usages}, first, glossary
+    )
+    spaces = {"experiment.spaces": {"raw": [], "mine": ["lens:my.lens"]}}
+    scores = (
+        probekit.benchmark(ByTopic(), corpus, set=spaces).tables["benchmark"].groupby("space").score.max()
+    )
+    assert scores["mine"] == 1 > scores["raw"]
+
+
+def test_without_a_dictionary_for_its_labels_it_says_that_it_has_no_map(trained):
+    assert "It has no map to definitions." in str(trained) and not read_lens(Path("my.lens")).to_definitions

@@ -108,7 +108,7 @@ def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: st
 
 def _word(token: Token, position: Mapping[int, int]) -> Word:
     universal, language_specific = ((token.get(name) or "").strip("_") for name in ("upos", "xpos"))
-    verb = position.get(token.get("head", 0)) if token.get("deprel", "").endswith("prt") else None
-    return Word(
-        token["form"], token.get("lemma", ""), universal or language_specific, language_specific, verb
-    )
+    head, relation = position.get(token.get("head", 0)), token.get("deprel", "").strip("_")
+    verb = head if relation.endswith("prt") else None
+    tag = universal or language_specific
+    return Word(token["form"], token.get("lemma", ""), tag, language_specific, verb, head, relation)

@@ -75,6 +75,9 @@ class Word(NamedTuple):
     detail: str = ""
     #: For a particle, its verb's position in the sentence, if the format says.
     verb: int | None = None
+    #: As in `Token`.
+    head: int | None = None
+    relation: str = ""
 
 
 class SentenceBuilder:
@@ -116,7 +119,8 @@ class SentenceBuilder:
             if verb is None and not linked and (is_particle(word.detail) or is_particle(word.pos)):
                 verbs = (at for at in reversed(range(len(tokens))) if word_class(tokens[at].pos or "") == "v")
                 verb = next(verbs, None)
-            tokens.append(Token(start, end, _lemmas(word), word.pos or None, verb))
+            head = None if word.head is None else kept.get(word.head)
+            tokens.append(Token(start, end, _lemmas(word), word.pos or None, verb, (), head, word.relation))
         return Passage([self._text], meta, place, True, tokens, linked)
 
 

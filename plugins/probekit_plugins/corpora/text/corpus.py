@@ -8,6 +8,7 @@ from typing import Literal
 
 import probekit
 from probekit import Named, ProbekitError, Provenance, Usage, option
+from probekit.language.census import Census
 from probekit.language.targets import Target, distinct
 from probekit.notes import Notes, note
 from probekit.present.found import not_found
@@ -58,6 +59,7 @@ class RunningText:
         Where(self.where)
         self._provenance = Provenance()
         self._background: list[str] = []
+        self._census: Census | None = None
 
     def usages(self) -> list[Usage]:
         """Up to 200 usages of each word. Experiments that know how many they want call `search`."""
@@ -96,6 +98,10 @@ class RunningText:
             self._provenance = earlier if earlier.formats else self._provenance
         return self._background
 
+    def take_census(self) -> Census:
+        self._census = Census(self.language)
+        return self._census
+
     def provenance(self) -> Provenance:
         return self._provenance
 
@@ -109,6 +115,7 @@ class RunningText:
 
     def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> tuple[Stream, Search]:
         stream, traits = self._stream(), self.analyser.traits
+        stream.census, self._census = self._census, None
         traits.prepare(True)
         if traits.languages and self.language and self.language not in traits.languages:
             raise ProbekitError(

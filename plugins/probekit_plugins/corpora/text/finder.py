@@ -172,11 +172,13 @@ class Finder:
         in_context = self._reads_context and self._by_lemma
         for at, tokens in zip(raw, analysed, strict=True):
             hits = self._matcher.hits(batch.texts[at], tokens, in_context, self._links)
+            _keep_parse(batch, at, tokens if hits else ())
             yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
         for at, (sentence_tokens, linked) in batch.annotations.items():
             has_lemmas = any(token.lemmas for token in sentence_tokens)
             tokens = with_lemmas(batch.texts[at], sentence_tokens, self._language)
             hits = self._matcher.hits(batch.texts[at], tokens, has_lemmas and self._by_lemma, linked)
+            _keep_parse(batch, at, tokens if hits else ())
             yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
 
     def _numbered(self, text: str, hits: Sequence[Hit]) -> tuple[tuple[int, int], ...]:
@@ -193,6 +195,11 @@ class Finder:
             self._is_in_doubt.append(self._look_alikes.is_in_doubt(match))
             self._needs_grammar.append(match.doubt in NEED_GRAMMAR)
         return self._numbers[match]
+
+
+def _keep_parse(batch: Batch, sentence: int, tokens: Sequence[Token]) -> None:
+    if any(token.relation for token in tokens):
+        batch.parsed[sentence] = tokens
 
 
 def _starts(sizes: Array) -> Array:

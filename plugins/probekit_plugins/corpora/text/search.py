@@ -7,7 +7,7 @@ from itertools import starmap
 
 import numpy as np
 
-from probekit import Named, ProbekitError, Usage
+from probekit import Named, ProbekitError, Token, Usage
 from probekit.analysis.copies import essence, without_near_copies
 from probekit.analysis.sampling import BACKGROUND_TEXTS, Reservoir, lots
 from probekit.language.matching import COUNTED, Matcher
@@ -20,8 +20,9 @@ from probekit_plugins.corpora.text.hits import Hits, Match
 from probekit_plugins.corpora.text.stream import Batch, Origin
 
 _LEAST_WORDS_IN_A_BACKGROUND_TEXT = 3
-#: What a usage is made from: its sentence, where that is from, its number there, the start and the match.
-_Place = tuple[str, Origin, int, int, int]
+#: What a usage is made from: its sentence, where that is from, its number there, the start, the match,
+#: and the sentence's tokens if it was parsed.
+_Place = tuple[str, Origin, int, int, int, Sequence[Token] | None]
 
 
 class Search:
@@ -137,7 +138,9 @@ class Search:
                     self.dropped["matches in a concordance's contexts, which are not its node"] += 1
         return hits.only(kept)
 
-    def _usage(self, text: str, origin: Origin, number: int, start: int, index: int) -> Usage:
+    def _usage(
+        self, text: str, origin: Origin, number: int, start: int, index: int, tokens: Sequence[Token] | None
+    ) -> Usage:
         match = self.finder.matches[index]
         target = self.targets[match.target]
         return Usage(
@@ -151,7 +154,20 @@ class Search:
             meta=origin.meta,
             row=origin.row,
             rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),
+            links=tuple(_links(text, tokens, start)) if tokens else None,
         )
+
+
+def _links(text: str, tokens: Sequence[Token], start: int) -> Iterator[tuple[str, str]]:
+    """For the word that starts there: its dependents, such as "amod", and its head, such as "obj of"."""
+
+    def lemma(token: Token) -> str:
+        return token.lemmas[0] if token.lemmas else text[token.start : token.end]
+
+    for at in [at for at, token in enumerate(tokens) if token.start <= start < token.end][:1]:
+        yield from ((token.relation, lemma(token)) for token in tokens if token.head == at)
+        if (head := tokens[at].head) is not None:
+            yield f"{tokens[at].relation} of", lemma(tokens[head])
 
 
 def _places(batch: Batch, hits: Hits) -> Iterator[_Place]:
@@ -159,7 +175,10 @@ def _places(batch: Batch, hits: Hits) -> Iterator[_Place]:
     numbers = hits.sentences + (np.array(batch.numbers) - batch.starts)[passages]
     texts = map(batch.texts.__getitem__, hits.sentences.tolist())
     origins = map(batch.origins.__getitem__, passages.tolist())
-    return zip(texts, origins, numbers.tolist(), hits.starts.tolist(), hits.matches.tolist(), strict=True)
+    parses = map(batch.parsed.get, hits.sentences.tolist())
+    return zip(
+        texts, origins, numbers.tolist(), hits.starts.tolist(), hits.matches.tolist(), parses, strict=True
+    )
 
 
 def _groups(batch: Batch, hits: Hits, group_of: GroupOf, keys: dict[Hashable, int]) -> Array:

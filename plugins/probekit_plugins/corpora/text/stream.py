@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probekit import ProbekitError, Token
+from probekit.language.census import Census
 from probekit.notes import note
 from probekit.present.wording import count_of
 from probekit.protocols import Analyser
@@ -50,6 +51,8 @@ class Batch:
     annotations: dict[int, Annotation] = field(default_factory=dict)
     #: Likewise, where a concordance has its node.
     nodes: dict[int, tuple[int, int]] = field(default_factory=dict)
+    #: Likewise, the tokens of a parsed sentence in which a word was found.
+    parsed: dict[int, Sequence[Token]] = field(default_factory=dict)
     #: For each passage: its origin, its first sentence's position here, and that sentence's number.
     origins: list[Origin] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
@@ -73,6 +76,7 @@ class Stream:
     formats: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     #: By metadata key, its values in all the text, as long as they are few.
     values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    census: Census | None = None
 
     def batches(self) -> Iterator[Batch]:
         batch, done, shown = Batch(), 0, 0
@@ -138,6 +142,9 @@ class Stream:
                 _shared_out(passage.texts[0], passage.tokens, texts), len(batch.texts)
             ):
                 batch.annotations[at] = Annotation(tokens, passage.linked)
+        if self.census:
+            self.census.add(" ".join(passage.texts), passage.meta, passage.tokens or ())
+            self.census.is_whole &= not passage.node
         batch.origins.append(origin)
         batch.starts.append(len(batch.texts))
         batch.numbers.append(number)
@@ -190,6 +197,7 @@ def _shared_out(
                 start=token.start - start,
                 end=min(token.end, end) - start,
                 particle_of=token.particle_of - inside.start if token.particle_of in inside else None,  # type: ignore[operator]
+                head=token.head - inside.start if token.head in inside else None,  # type: ignore[operator]
             )
             for token in tokens[inside.start : inside.stop]
         ]

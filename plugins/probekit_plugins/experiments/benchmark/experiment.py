@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, Usage, option
 from probekit.analysis.sampling import by_word
-from probekit.defaults import CLUSTERER
+from probekit.defaults import CLUSTERER, DICTIONARY
 from probekit.errors import suggest
 from probekit.notes import note, with_notes
-from probekit.protocols import Clusterer, Corpus, Encoder, Metric, Transform, Words
+from probekit.protocols import Clusterer, Corpus, Defines, Definition, Encoder, Metric, Transform, Words
+from probekit.readers.entries import looked_up
 from probekit.study import bound, fit_on
 from probekit.system import progress
 from probekit_plugins.experiments.benchmark import measure, report
-from probekit_plugins.experiments.benchmark.predict import Methods, Spaces, predictions
+from probekit_plugins.experiments.benchmark.predict import Methods, predictions
+from probekit_plugins.experiments.benchmark.spaces import Spaces
 from probekit_plugins.experiments.benchmark.tables import Tables
-from probekit_plugins.experiments.benchmark.tasks import Problem, problems_of
+from probekit_plugins.experiments.benchmark.tasks import Problem, Teaching, problems_of
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Benchmark:
     examples: Named[Corpus] = option(
         {"name": "semcor", "multiwords": "keep"}, "Sense-tagged usages, for disambiguation by the nearest."
     )
+    dictionary: Named[Defines] | None = option(DICTIONARY, "It defines those senses.")
 
     retired: ClassVar = {"change_evens_forms": "Forms are always evened out, as `change` does it."}
 
@@ -64,9 +67,17 @@ class Benchmark:
     def _examples(self) -> Words:
         return by_word((usage for usage in self.examples.component.usages() if usage.sense), None, 0)
 
+    def _definitions(self, usage: Usage) -> Sequence[Definition]:
+        try:
+            return looked_up(self.dictionary.component, *usage.headword, "en") if self.dictionary else ()
+        except Unavailable as error:
+            note(f"Disambiguation uses no definitions. {error}")
+            return ()
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Sequence[Problem]]:
         problems = []
-        for problem in problems_of(corpus.component, lambda: self._examples, self.quick, seed):
+        teaching = Teaching(lambda: self._examples, self._definitions)
+        for problem in problems_of(corpus.component, teaching, self.quick, seed):
             if reason := _why_not(measure.Items.of(problem, seed)):
                 note(f"The task {problem.task} is left out, as {reason}.")
             else:

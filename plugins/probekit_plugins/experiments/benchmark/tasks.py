@@ -9,19 +9,28 @@ from statistics import fmean
 
 from probekit import Usage
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.sampling import by_word, choose, choose_usages, usages_in
-from probekit.gold import Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
+from probekit.analysis.sampling import by_word, choose, choose_usages, lot, usages_in
+from probekit.gold import Answers, Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
 from probekit.notes import note
 from probekit.present.wording import count_of
-from probekit.protocols import Corpus, HasJudgments, Words
+from probekit.protocols import Corpus, Definition, HasJudgments, Words
+from probekit.readers.entries import gloss_of
 from probekit.study import MAX_USAGES_PER_WORD
 
 QUICK_PAIRS, QUICK_USAGES = 1000, 40
 _LEAST_TO_CLUSTER = 10
-#: Of one word. They are held in memory together, and only SemCor's commonest verbs have more.
-_MOST_EXAMPLES = 2000
+#: Of each sense. More would take most of SemCor, and add little.
+_EXAMPLES, _QUICK_EXAMPLES = 15, 5
 #: From a corpus with senses and no pairs, each word gives up to this many pairs of either kind.
 _PAIRS_OF_A_KIND = 5
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """Where disambiguation learns the senses. Each is read only if a corpus has that task."""
+
+    examples: Callable[[], Words]
+    definitions: Callable[[Usage], Sequence[Definition]]
 
 
 @dataclass(frozen=True)
@@ -33,8 +42,9 @@ class Problem:
     words: Words = field(default_factory=dict)
     #: For change: each word's degree, and the metadata key of its two groups.
     change: Change | None = None
-    #: For disambiguation: each word's examples, its first sense, and each usage's right senses.
+    #: For disambiguation: each word's examples, definitions and first sense, and each usage's right senses.
     examples: Words = field(default_factory=dict)
+    glosses: Words = field(default_factory=dict)
     first: Mapping[str, str] = field(default_factory=dict)
     right: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
@@ -46,7 +56,7 @@ class Problem:
         ]
 
 
-def problems_of(corpus: Corpus, examples: Callable[[], Words], quick: bool, seed: int) -> Iterator[Problem]:
+def problems_of(corpus: Corpus, teaching: Teaching, quick: bool, seed: int) -> Iterator[Problem]:
     if isinstance(corpus, HasPairs):
         yield _of_pairs(corpus.pairs(), quick, seed)
         return
@@ -58,19 +68,7 @@ def problems_of(corpus: Corpus, examples: Callable[[], Words], quick: bool, seed
             for word, usages in words.items()
         }
     if isinstance(corpus, HasAnswers):
-        answers, tagged = corpus.answers(), examples()
-        known = {
-            w: _evenly(tagged[w], lambda u: u.sense, seed, QUICK_USAGES if quick else _MOST_EXAMPLES)
-            for w in words
-            if w in tagged
-        }
-        if lacking := sum(len(usages) for word, usages in words.items() if word not in known):
-            note(f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense.")
-        # With one sense among its examples, a word's answer needs no vector of them.
-        known = {
-            word: usages if len(sense_sizes(usages)) > 1 else usages[:1] for word, usages in known.items()
-        }
-        yield Problem("disambiguation", words=words, examples=known, first=answers.first, right=answers.right)
+        yield _of_answers(words, corpus.answers(), teaching, quick, seed)
         return
     judged = list(_judged(corpus, words)) if isinstance(corpus, HasJudgments) else []
     labelled = _with_senses(words, seed)
@@ -90,6 +88,34 @@ def problems_of(corpus: Corpus, examples: Callable[[], Words], quick: bool, seed
         if left := len(words) - len(kept):
             note(f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups.")
         yield from [Problem("change", words=kept, change=change)] if kept else ()
+
+
+def _of_answers(words: Words, answers: Answers, teaching: Teaching, quick: bool, seed: int) -> Problem:
+    """A corpus with a dictionary of its own has other senses than the examples do."""
+    tagged = {} if answers.definitions else teaching.examples()
+    most = _QUICK_EXAMPLES if quick else _EXAMPLES
+    examples = {word: _few_of_each_sense(tagged[word], most, seed) for word in words if word in tagged}
+    glosses = {}
+    for word, (usage, *_) in words.items():
+        senses = answers.definitions.get(word) or teaching.definitions(usage)
+        glosses[word] = [gloss_of(usage.word, usage.pos, sense) for sense in senses]
+    if lacking := sum(len(words[word]) for word in words if not examples.get(word) and not glosses[word]):
+        note(f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense.")
+    for word, usages in examples.items():
+        # With one sense to choose, a word's answer needs no vector of an example.
+        if len({usage.sense for usage in (*usages, *glosses[word])}) == 1:
+            examples[word] = usages[:1]
+    return Problem("disambiguation", (), words, None, examples, glosses, answers.first, answers.right)
+
+
+def _few_of_each_sense(usages: Sequence[Usage], most: int, seed: int) -> list[Usage]:
+    """The commonest sense comes first. Lots go by the text, so that many words share the texts to encode."""
+    drawn = sorted(usages, key=lambda usage: lot(seed, usage.text))
+    return [
+        example
+        for sense, _ in sense_sizes(usages).most_common()
+        for example in islice((usage for usage in drawn if usage.sense == sense), most)
+    ]
 
 
 def _of_pairs(pairs: Pairs, quick: bool, seed: int) -> Problem:

@@ -75,10 +75,10 @@ class Change(Inducer, InventoryOptions):
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         self.check_lens()
-        examples = self.examples_in(self.senses, corpus.traits.language) if self.senses else None
+        examples = self.examples_in(self.senses, corpus, self.words) if self.senses else None
         is_text, words = isinstance(corpus.component, Searchable), self.words
         if examples and is_text and not words and not names_its_words(corpus):
-            words = [target.name for target in examples.targets.values()]
+            words = examples.to_search_for()
         groups, samples = self._sampled(corpus, words, self.usages, seed)
         if is_text and not words and not names_its_words(corpus):
             samples = _frequent_everywhere(samples, groups, self.frequent)

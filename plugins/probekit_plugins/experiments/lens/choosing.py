@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterable
 
 from probekit import Usage
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.lens import FULL_WEIGHT_USAGES
 from probekit.analysis.sampling import by_word, choose_usages
+from probekit.analysis.scatter import FULL_WEIGHT_USAGES
 from probekit.notes import note
 from probekit.present.wording import listed
 from probekit.protocols import Words
 from probekit.tokens import fold
 
 USAGES_PER_SENSE = 40
+LEAST_LEMMAS = 20
 
 
 def lemma_of(usage: Usage) -> str:

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from probekit import Named, Plan, ProbekitError, Result, Study, option
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, defaults, option
 from probekit.analysis import stats
 from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.definition_map import DefinitionMap
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.lens import Lens
 from probekit.analysis.sampling import usages_in
 from probekit.notes import with_notes
 from probekit.present import caveats
 from probekit.present.wording import count_of, layers_in_words
-from probekit.protocols import Corpus, Words
+from probekit.protocols import Corpus, Defines, Words
 from probekit.readers.lenses import read_lens, weights_of, write_lens
 from probekit.results import Section, Table
-from probekit_plugins.experiments.lens import choosing, measure
+from probekit.study import Vectors
+from probekit_plugins.experiments.lens import choosing, definitions, measure
+from probekit_plugins.experiments.lens.choosing import LEAST_LEMMAS
 
-LEAST_LEMMAS = 20
 _GAIN, _OVER_CONTROL = "lens minus standardised", "lens minus control"
 
 
@@ -29,6 +31,10 @@ class TrainLens:
     texts: int | None = option(None, "Use only this many texts, the richest in rare senses.", ge=1)
     without: Sequence[str] = option((), "Lemmas to leave out, such as those that you will test on.")
     dimensions: int = option(128, "How many directions to keep.", ge=1, le=4096)
+    dictionary: Named[Defines] | None = option(defaults.DICTIONARY, "It defines the senses, by their labels.")
+    sentence_model: str = option(
+        defaults.SENTENCE_MODEL, "It reads the definitions: an id on the hub, or a folder.", may_be_path=True
+    )
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
         self._check_file()
@@ -74,28 +80,53 @@ class TrainLens:
             *_verdict(estimates),
         ]
         if self.file:
+            mapping, finding = self._map(study, vectors, words, fitted)
+            traits = vectors.encoder.traits
             training = {
                 "corpus": study.corpus.label,
                 "usages": len(usages),
-                "texts": len({u.text for u in usages}),
+                "texts": len({usage.text for usage in usages}),
+                "auc": {name: round(estimate.value, 4) for name, estimate in estimates.items() if estimate.n},
+                "is_checkable": bool(traits.weights_hash() or traits.fingerprint()),
             }
-            training |= {
-                "auc": {name: round(estimate.value, 4) for name, estimate in estimates.items() if estimate.n}
-            }
-            traits = vectors.encoder.traits
-            training |= {"is_checkable": bool(traits.weights_hash() or traits.fingerprint())}
-            about = vectors.label, weights_of(vectors.encoder), study.corpus.traits.language, lemmas
             lens = Lens(
-                fitted.centre, fitted.projection, vectors.source_layers, *about, fitted.core_scale, training
+                fitted.centre,
+                fitted.projection,
+                vectors.source_layers,
+                vectors.label,
+                weights_of(vectors.encoder),
+                study.corpus.traits.language,
+                lemmas,
+                fitted.core_scale,
+                training,
+                to_definitions=mapping,
             )
             write_lens(lens, self.file)
-            findings.append(f"Use it with --lens {self.file}")
+            findings += [finding, f"Use it with --lens {self.file}"]
             findings += [caveats.UNCHECKED] if not lens.training["is_checkable"] else []
         caption = (
             "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
         )
         sections = [Section("The probe", [Table(caption, probe)])]
         return Result("A sense lens", findings, {"probe": probe, "words": scores}, sections, probe)
+
+    def _map(
+        self, study: Study[Words], vectors: Vectors, words: Words, fitted: measure.Fitted
+    ) -> tuple[DefinitionMap | None, str]:
+        """The map to definitions, if one can be fitted, and a finding about it."""
+        if not self.dictionary:
+            return None, "It has no map to definitions, as no dictionary is given."
+        fitter = definitions.MapFitter(vectors, fitted.centre, self.dimensions, self.sentence_model)
+        try:
+            glosses = definitions.glosses_of(words, self.dictionary.component, study.corpus.traits.language)
+            mapped = fitter.fitted(words, glosses, fitted.left_out)
+        except Unavailable as error:
+            return None, f"It has no map to definitions. {error}"
+        accuracy, chance = (stats.mean(values, study.seed) for values in (mapped.accuracy, mapped.chance))
+        return mapped.mapping, (
+            f"Its map to definitions picks the right one for {accuracy.within(0, 1)} of the usages of "
+            f"{count_of(accuracy.n, 'word')} left out of a trial fit. Chance is {chance.value:.3f}."
+        )
 
 
 def _require_lemmas(words: Words, source: str) -> None:

@@ -1,6 +1,6 @@
 """Fitting on four fifths of the lemmas, scoring on the rest, and then fitting on all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,7 @@ class Fitted:
     core_scale: float
     #: For each word that was left out, its AUC in each of `SPACES`.
     scores: pd.DataFrame
+    left_out: Collection[str]
 
 
 def fitted(vectors: Vectors, words: Words, dimensions: int, seed: int) -> Fitted:
@@ -35,7 +36,7 @@ def fitted(vectors: Vectors, words: Words, dimensions: int, seed: int) -> Fitted
     unseen = set(choose(lemmas, round(_LEFT_OUT_SHARE * len(lemmas)), seed, "left out"))
     left_out = {word: usages for word, usages in words.items() if lemma_of(usages[0]) in unseen}
     most, rest, shuffled = lens.Scatter(), lens.Scatter(), lens.Scatter()
-    for word, means, senses in _read(vectors, words, "Fitting"):
+    for word, means, senses in each_word(vectors, words, "Fitting"):
         (rest if word in left_out else most).add(means, senses)
         if word not in left_out:
             shuffled.add(means, generator(seed, word).permutation(senses))
@@ -44,7 +45,7 @@ def fitted(vectors: Vectors, words: Words, dimensions: int, seed: int) -> Fitted
     standardise = Scale(centre, np.sqrt(np.where(variance > 1e-12, variance, np.inf)))
     rows: list[dict[str, Any]] = []
     cosines = []
-    for word, means, senses in _read(vectors, left_out, "Scoring lemmas that were left out"):
+    for word, means, senses in each_word(vectors, left_out, "Scoring lemmas that were left out"):
         views = standardise(means), (means - centre) @ trial, (means - centre) @ control
         some = generator(seed, word).permutation(len(senses))[:_USAGES_SCORED]
         scores = {name: _auc(view[some], senses[some]) for name, view in zip(SPACES, views, strict=True)}
@@ -53,10 +54,10 @@ def fitted(vectors: Vectors, words: Words, dimensions: int, seed: int) -> Fitted
         cosines += [calibration.mean_cosine(flags) for flags in alike if len(flags) > 1]
     scale = calibration.core_scale(cosines, calibration.OF_A_SENSE) if cosines else 1.0
     table = pd.DataFrame(rows, columns=["word", "usages", *SPACES]).dropna()
-    return Fitted(*lens.fit([most, rest], dimensions), scale, table)
+    return Fitted(*lens.fit([most, rest], dimensions), scale, table, left_out.keys())
 
 
-def _read(vectors: Vectors, words: Words, description: str) -> Iterator[tuple[str, Array, Array]]:
+def each_word(vectors: Vectors, words: Words, description: str) -> Iterator[tuple[str, Array, Array]]:
     """One word at a time, so that memory does not follow the corpus."""
     for word, usages in progress.track(words.items(), description, len(words)):
         if (read := vectors.read(usages)).usages:

@@ -1,6 +1,6 @@
 """The options, the plan and the run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,8 @@ import pandas as pd
 from probekit import Named, Plan, Result, Study, note, option
 from probekit.analysis.frames import metadata_columns
 from probekit.analysis.sampling import usages_in
-from probekit.meaning import Inducer, WordSenses
+from probekit.language.census import Census
+from probekit.meaning import Entries, Inducer, WordSenses, shares
 from probekit.meaning.space import changed_layers
 from probekit.present import caveats
 from probekit.present.found import account
@@ -27,6 +28,9 @@ _USAGES_FROM_TEXT = 100
 class _Details:
     words: Words
     found: pd.DataFrame
+    #: How often each word occurs, of which `words` may have a sample.
+    counts: Mapping[str, int]
+    census: Census | None
 
 
 @dataclass
@@ -35,11 +39,13 @@ class Senses(Inducer):
     usages: int | None = option(
         None, "The most usages of a word. Default: 100 from text, or else all.", ge=1, le=MAX_USAGES_PER_WORD
     )
+    by: Sequence[str] = option((), "A column to give the shares by. By default, those with a few values.")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         self.check_lens()
         searched = isinstance(corpus.component, Searchable)
         limit = self.usages or (_USAGES_FROM_TEXT if searched else MAX_USAGES_PER_WORD)
+        census = corpus.traits.take_census()
         found = find_words(corpus.component, self.words, limit, seed)
         words = {word: hits.usages for word, hits in found.items() if hits.usages}
         search, usages = account(corpus, found, words, 1), usages_in(words)
@@ -48,14 +54,16 @@ class Senses(Inducer):
         for key, column in metadata_columns(usages, USAGE_COLUMNS).items():
             if key not in (column, "source"):
                 note(f"Its column '{key}' is '{column}' in the table senses, which needs that name.")
-        details = _Details(words, search.table)
+        shares.check_columns(self.by, usages)
+        counts = {word: sum(hits.forms.values()) for word, hits in found.items()}
+        details = _Details(words, search.table, counts, census)
         return Plan(
             usages, details, compares_words=True, previews=search.previews, later=self.later(corpus, seed)
         )
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         results: list[tuple[dict[str, Any], WordSenses]] = []
-        lists, warnings, seed = [], [], studies[0].seed
+        outcomes, warnings, seed = [], [], studies[0].seed
         for study in studies:
             for vectors in study.encoders:
                 words, space = study.details.words, self.space_of(study.corpus, vectors, seed)
@@ -66,8 +74,16 @@ class Senses(Inducer):
                 results += [
                     (study.keys(vectors) | {"word": word}, senses) for word, senses in induced.items()
                 ]
-                lists.append(report.word_list(study.keys(vectors), induced))
+                outcomes.append(report.Outcome(study.keys(vectors), induced, self._entries(study, induced)))
                 warnings += changed_layers(vectors)
         frames = tables(results, seed)
         frames["found"] = pd.concat([study.details.found for study in studies], ignore_index=True)
-        return report.result(frames, lists, warnings, self.clusterer.options.get("threshold"), seed)
+        return report.result(frames, outcomes, warnings, self.clusterer.options.get("threshold"), seed)
+
+    def _entries(self, study: Study[_Details], induced: Mapping[str, WordSenses]) -> Entries:
+        words = [
+            senses.as_tags(word, study.details.counts[word])
+            for word, senses in induced.items()
+            if senses.senses
+        ]
+        return Entries.of(words, study.corpus, study.details.census, self.by, study.seed)

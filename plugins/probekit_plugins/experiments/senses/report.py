@@ -1,15 +1,16 @@
 """The senses report."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from probekit import Result
 from probekit.analysis import stats
-from probekit.analysis.frames import matching
+from probekit.analysis.frames import matching, stacked
 from probekit.analysis.stability import STABLE
-from probekit.meaning import WordSenses
+from probekit.meaning import Entries, WordSenses, articles, exports
 from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
@@ -23,16 +24,33 @@ _HOW_TO_EDIT = (
     "usages between them. Then download the inventory, and apply it to any text with "
     "`probekit tag TEXT --senses inventory.csv`."
 )
-_WHY_EMPTY = {
+_HOW_TO_READ = (
+    "A share's interval allows for the number of usages, and takes the clusters as they are. For shares to "
+    f"publish, correct the senses and tag with them. {articles.HOW_TO_READ}"
+)
+_WHY_EMPTY = articles.WHY_EMPTY | {
     "clusters": "No word could be clustered. The findings say why.",
     "trade_off": "No word could be clustered, or the clusterer has no threshold to vary.",
 }
 
 
-def word_list(keys: Mapping[str, str], words: Mapping[str, WordSenses]) -> WordList:
-    entries = [WordEntry(word, _summary(induced), induced.clusters) for word, induced in words.items()]
-    caption = "{corpus}, with {encoder}. Open a word to read and edit its senses.".format(**keys)
-    return WordList(caption, entries, keys, is_inventory=True)
+@dataclass(frozen=True)
+class Outcome:
+    keys: Mapping[str, str]
+    words: Mapping[str, WordSenses]
+    entries: Entries
+
+
+def _word_list(outcome: Outcome, number: int) -> WordList:
+    blocks = articles.blocks(outcome.entries, number, lists_all=False)
+    entries = [
+        WordEntry(word, _summary(induced), induced.clusters, blocks.get(word, ()))
+        for word, induced in outcome.words.items()
+    ]
+    caption = "{corpus}, with {encoder}. Open a word for its entry, and to edit its senses.".format(
+        **outcome.keys
+    )
+    return WordList(f"{caption} {_HOW_TO_READ}", entries, outcome.keys, is_inventory=True)
 
 
 def _summary(word: WordSenses) -> str:
@@ -40,7 +58,7 @@ def _summary(word: WordSenses) -> str:
         return f"not clustered: {word.summary['reason']}"
     names = [name.split(", ")[0] for c in word.clusters if (name := c.facts["Name"] or c.facts["Context"])]
     parts = [_senses(word.summary), count_of(word.summary["usages"], "usage")]
-    return " · ".join([*parts, " / ".join(names)] if len(names) > 1 else parts)
+    return " · ".join([*parts, ", ".join(f"“{name}”" for name in names)] if len(names) > 1 else parts)
 
 
 def _senses(row: Mapping[str, Any]) -> str:
@@ -55,7 +73,7 @@ def _cluster(row: Mapping[str, Any]) -> str:
 
 
 def result(
-    tables: Tables, lists: Sequence[WordList], warnings: Sequence[str], split: float | None, seed: int
+    tables: Tables, outcomes: Sequence[Outcome], warnings: Sequence[str], split: float | None, seed: int
 ) -> Result:
     words, clusters = tables["words"], tables["clusters"]
     findings = list(dict.fromkeys(warnings))
@@ -102,7 +120,9 @@ def result(
     axis = "Share, or ARI" if any("ARI" in measure for measure in tables["trade_off"].measure) else "Share"
     plots = panels(tables["trade_off"], "value", axis, "measure", x="threshold")
     sections = [
-        Section("Senses", [_HOW_TO_EDIT, *lists]),
+        Section(
+            "Senses", [_HOW_TO_EDIT, *(_word_list(outcome, at) for at, outcome in enumerate(outcomes, 1))]
+        ),
         Section("One sense or several", [Figure("trade-off", caption, plots)] if plots else []),
         found.section(tables["found"]),
     ]
@@ -110,7 +130,17 @@ def result(
     optional = ("stability", "name" if "name" in clusters else "context", "definition")
     summary = clusters[[*shown, *(column for column in optional if column in clusters)]]
     summary = summary.assign(cluster=summary.cluster.astype(object).replace(NOISE, "unassigned"))
-    return Result("Word senses", findings, tables, sections, summary, why_empty=_WHY_EMPTY)
+    tables = {**tables, **_entry_tables(outcomes)}
+    files: dict[str, str] = {}
+    for number, outcome in enumerate(outcomes, 1):
+        title, suffix = f"Senses induced in {outcome.keys['corpus']}", f"-{number}" if outcomes[1:] else ""
+        files |= exports.files(outcome.entries, title, True, suffix)
+    return Result("Word senses", findings, tables, sections, summary, files, _WHY_EMPTY, articles.TERMS)
+
+
+def _entry_tables(outcomes: Sequence[Outcome]) -> Tables:
+    parts = [(outcome.keys, outcome.entries.tables()) for outcome in outcomes]
+    return {name: stacked(tables[name].assign(**keys) for keys, tables in parts) for name in parts[0][1]}
 
 
 def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, Unavailable, option
-from probekit.meaning import Examples, InventoryTagger, SpaceOptions, Tags
+from probekit.meaning import Entries, Examples, GapFinder, InventoryTagger, SpaceOptions, Tags, shares
 from probekit.meaning.space import changed_layers
 from probekit.meaning.tags import accuracy, usages_to_tag
 from probekit.notes import Notes
@@ -17,21 +17,26 @@ from probekit.protocols import Corpus
 from probekit.results import Table
 from probekit.study import Vectors
 from probekit_plugins.experiments.inventory_options import InventoryOptions
-from probekit_plugins.experiments.tag import report, shares
+from probekit_plugins.experiments.tag import checking, report
 
 
 @dataclass
-class Tag(SpaceOptions, InventoryOptions):
-    senses: Path = option(doc="The inventory: a usages file with a column 'sense'.")
+class Tag(SpaceOptions, InventoryOptions, GapFinder):
+    senses: Path = option(
+        doc="A table of senses with definitions or examples, a dictionary file, or wordnet."
+    )
     words: Sequence[str] = option((), "Only these words. By default, all of the inventory's.")
     by: Sequence[str] = option((), "A column to give the shares by. By default, those with a few values.")
     doubt: float | None = option(
         None, "A tag with less confidence is doubtful. Default: 0.55 to 0.8, by the inventory.", ge=0, le=1
     )
+    check: int = option(
+        30, "How many random usages of each word the report offers for checking.", ge=0, le=1000
+    )
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Examples]:
         self.check_lens()
-        examples = self.examples_in(self.senses, corpus.traits.language)
+        examples = self.examples_in(self.senses, corpus, self.words)
         with Notes().collecting() as notes:
             first = list(
                 islice(usages_to_tag(corpus, examples, self.words), shares.LOOK_AHEAD if self.by else 1)
@@ -41,18 +46,25 @@ class Tag(SpaceOptions, InventoryOptions):
             cure = "Check the spelling and --language."
             raise Unavailable(" ".join([nothing, cure, *notes, *corpus.traits.provenance().notes]))
         shares.check_columns(self.by, first)
-        labelled = {word: examples.labelled(word) for word in examples.targets}
         rows = [
-            (word, len({usage.sense for usage in usages}), len(usages)) for word, usages in labelled.items()
+            (
+                word,
+                len({row.sense for row in examples.words[word]} - {None}),
+                len(examples.glosses([word])),
+                len(examples.labelled(word)),
+            )
+            for word in examples.targets
         ]
         caption = f"The inventory, with which every usage in {corpus.label} is then encoded and tagged"
         return Plan(
             examples.usages(),
             examples,
             compares_words=True,
-            previews=[Table(caption, pd.DataFrame(rows, columns=["word", "senses", "examples"]))],
+            previews=[
+                Table(caption, pd.DataFrame(rows, columns=["word", "senses", "definitions", "examples"]))
+            ],
             subject=examples.name,
-            later=self.later(examples.as_corpus, seed),
+            later=self.later(_background(corpus, examples), seed),
         )
 
     def run(self, studies: Sequence[Study[Examples]]) -> Result:
@@ -62,11 +74,19 @@ class Tag(SpaceOptions, InventoryOptions):
 
     def _outcome(self, study: Study[Examples], vectors: Vectors) -> report.Outcome:
         examples, corpus = study.details, study.corpus
-        # Any background is the inventory's, so that a usage's tag does not depend on the rest of the input.
-        tagger = InventoryTagger(examples, vectors, self.space_of(examples.as_corpus, vectors, study.seed))
-        tags = Tags.of(
-            usages_to_tag(corpus, examples, self.words), tagger, self.doubt, corpus.label, may_resume=True
+        tagger = InventoryTagger(
+            examples, vectors, self.space_of(_background(corpus, examples), vectors, study.seed)
         )
-        by_metadata = shares.by_metadata(tags, self.by, corpus.traits.provenance().values)
-        counted = shares.overall(tags), by_metadata
-        return report.Outcome(study.keys(vectors), tags, accuracy(tagger), *counted, changed_layers(vectors))
+        census = corpus.traits.take_census()
+        usages = usages_to_tag(corpus, examples, self.words)
+        tags = Tags.of(usages, tagger, self.doubt, corpus.label, may_resume=True, gaps=self, seed=study.seed)
+        entries = Entries.of(list(tags.words.values()), corpus, census, self.by, study.seed)
+        clusters = checking.clusters_by_word(tags, self.check, study.seed)
+        return report.Outcome(
+            study.keys(vectors), tags, entries, clusters, accuracy(tagger), changed_layers(vectors)
+        )
+
+
+def _background(corpus: Named[Corpus], examples: Examples) -> Named[Corpus]:
+    """The inventory, so that a tag does not depend on the rest of the input. Definitions will not do."""
+    return corpus if examples.glosses() else examples.as_corpus

@@ -1,0 +1,67 @@
+"""A historical dictionary's examples from an old period and a new one (Fedorova et al., 2024)."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from probekit import ProbekitError, Provenance, Usage, option
+from probekit.readers.offsets import first_place
+from probekit.readers.rows import Row
+from probekit.readers.tables import read_table
+from probekit_plugins.benchmark_datasets import AXOLOTL
+
+#: By language: its folder, and what its files call it.
+_NAMES = {"fi": ("finnish", "fi"), "ru": ("russian", "ru"), "de": ("german", "surprise")}
+_COLUMNS = ("usage_id", "word", "sense_id", "gloss", "example", "period")
+
+
+@dataclass
+class Axolotl:
+    """The task is to give each new usage an old sense, or to find that it has a new one."""
+
+    lang: Literal["fi", "ru", "de"] = option(doc="Finnish, or a language whose files you have put beside it.")
+    part: Literal["test", "dev"] = option("test", "Which set.")
+    period: Literal["both", "old", "new"] = option("both", "Which usages.")
+
+    def __post_init__(self) -> None:
+        self.language = self.lang
+        self._dropped: Counter[str] = Counter()
+        self._files: list[Path] = []
+
+    def usages(self) -> list[Usage]:
+        return self._usages
+
+    def provenance(self) -> Provenance:
+        return Provenance(files=self._files, dropped=self._dropped, version="AXOLOTL-24")
+
+    @cached_property
+    def _usages(self) -> list[Usage]:
+        folder, code = _NAMES[self.lang]
+        name = f"axolotl.test.{code}.gold.tsv" if self.part == "test" else f"axolotl.dev.{code}.tsv"
+        self._files = [AXOLOTL.require(f"{folder}/{name}")]
+        rows = read_table(self._files[0], _COLUMNS)
+        usages = [self._usage(row) for row in rows if self.period in ("both", row.text("period"))]
+        return [usage for usage in usages if usage]
+
+    def _usage(self, row: Row) -> Usage | None:
+        word, text = row.text("word"), row.raw("example")
+        if not (span := self._span(row)):
+            self._dropped["rows with no example, or with one in which the word is not found"] += 1
+            return None
+        meta = {"date": row.text("date"), "period": row.text("period"), "gloss": row.text("gloss")}
+        sense = row.text("sense_id") or None
+        return Usage(word, text, *span, row.text("usage_id"), None, sense, source=row.where, meta=meta)
+
+    def _span(self, row: Row) -> tuple[int, int] | None:
+        """The first that is given. The Russian files give few, so there the word is searched for."""
+        text, cell = row.raw("example"), row.text("indices_target_token")
+        if not cell or row.is_missing("indices_target_token"):
+            found = (first_place(row.text(name) or "?", text, self.lang) for name in ("orth", "word"))
+            return next((spans[0] for spans in found if spans), None)
+        if not (span := re.match(r"(\d+):(\d+)", cell)):
+            raise ProbekitError(f"{row.where}: indices_target_token should be start:end.")
+        start, end = int(span[1]), min(int(span[2]), len(text))
+        return (start, end) if text[start:end].strip() else None

@@ -1,0 +1,67 @@
+"""How many words a corpus has, and how often each lemma occurs. A search counts them on its way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+from probekit.language.dictionary import lemmas_of
+from probekit.tokens import UNSPACED, Token, fold, word_pattern, word_spans
+
+#: Bound the memory. Past the first, the rarer half of the forms are forgotten.
+_MOST_FORMS, _MOST_VALUES = 1_000_000, 1000
+
+
+class Census:
+    def __init__(self, language: str | None) -> None:
+        self.language = language
+        self.words = 0
+        #: By metadata key and value, the number of words.
+        self.words_by: dict[str, Counter[str]] = defaultdict(Counter)
+        #: False if the text is only excerpts round the words that are studied, so that it gives no rate.
+        self.is_whole = True
+        self._forms: Counter[str] = Counter()
+        self._lemmas: Counter[str] = Counter()
+
+    @staticmethod
+    def of_excerpts(texts: Iterable[str], language: str | None) -> "Census":
+        census = Census(language)
+        census.is_whole = False
+        for text in set(texts):
+            census.add(text, {})
+        return census
+
+    def add(self, text: str, meta: Mapping[str, str], tokens: Sequence[Token] = ()) -> None:
+        """`tokens` are the text's own, if its corpus is annotated."""
+        if any(token.lemmas for token in tokens):
+            words = [token for token in tokens if word_pattern().search(text, token.start, token.end)]
+            self._lemmas.update(fold(token.lemmas[0], self.language) for token in words if token.lemmas)
+            count = len(words)
+        else:
+            self._forms.update(forms := words_in(text))
+            count = len(forms)
+        self.words += count
+        for key, value in meta.items():
+            if len(self.words_by[key]) <= _MOST_VALUES or value in self.words_by[key]:
+                self.words_by[key][value] += count
+        if len(self._forms) > _MOST_FORMS:
+            self._forms = Counter(dict(self._forms.most_common(_MOST_FORMS // 2)))
+
+    @cached_property
+    def lemmas(self) -> Counter[str]:
+        """To be read once the counting is over."""
+        lemmas = self._lemmas.copy()
+        for form, count in self._forms.items():
+            lemmas[lemma_of(form, self.language)] += count
+        return lemmas
+
+
+def words_in(text: str) -> list[str]:
+    if text.isascii() or not UNSPACED.search(text):
+        return word_pattern().findall(text)
+    return [text[start:end] for start, end in word_spans(text)]
+
+
+@lru_cache(1 << 16)
+def lemma_of(form: str, language: str | None) -> str:
+    """The likeliest, with no context."""
+    return fold((lemmas_of(form, language)[0] or (form,))[0], language)

@@ -1,0 +1,141 @@
+"""A dictionary entry for each word: its senses with their shares, examples and collocations, and its gaps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from probekit.analysis.frames import tidy, usage_table
+from probekit.components import Named
+from probekit.language.census import Census
+from probekit.meaning import shares
+from probekit.meaning.collocations import Collocation, collocations
+from probekit.meaning.good_examples import good_examples
+from probekit.meaning.word_tags import WordTags
+from probekit.protocols import Corpus
+from probekit.readers.dates import is_unknown, readings
+from probekit.usage import Usage
+
+_DATE_KEYS = ("date", "year")
+_MOST_IDS = 50
+
+
+@dataclass(frozen=True)
+class Sense:
+    name: str
+    definition: str
+    is_a_gap: bool
+    #: The cells of `shares.SHARE`.
+    share: Mapping[str, Any]
+    #: The surest first.
+    usages: Sequence[Usage]
+    examples: Sequence[Usage]
+    collocations: Sequence[Collocation]
+    first_date: str | None
+
+
+@dataclass(frozen=True)
+class Entries:
+    """By word, its senses and then its gaps."""
+
+    words: Mapping[str, Sequence[Sense]]
+    #: By word, the usages that are in neither.
+    others: Mapping[str, Sequence[Usage]]
+    shares: pd.DataFrame
+    shares_by: pd.DataFrame
+    census: Census
+
+    @staticmethod
+    def of(
+        words: Sequence[WordTags], corpus: Named[Corpus], census: Census | None, by: Sequence[str], seed: int
+    ) -> "Entries":
+        """With no `census` of the corpus, words are counted in these usages' texts."""
+        texts = (usage.text for tags in words for usage in tags.usages)
+        census = census or Census.of_excerpts(texts, corpus.traits.language)
+        overall = shares.overall(words, census, seed)
+        by_word = {word: rows.to_dict("records")[:-1] for word, rows in overall.groupby("word")}
+        senses = {
+            tags.word: _senses(tags, [*by_word[tags.word], *shares.of_gaps(tags, census, seed)], census)
+            for tags in words
+        }
+        others = {
+            tags.word: [tags.usages[at] for at in tags.members(len(tags.names) + len(tags.gaps))]
+            for tags in words
+        }
+        by_metadata = shares.by_metadata(words, by, corpus.traits.provenance().values, census, seed)
+        return Entries(senses, others, overall, by_metadata, census)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        every = [(word, sense) for word, senses in self.words.items() for sense in senses]
+        examples = [(word, sense, usage) for word, sense in every for usage in sense.examples]
+        keys = pd.DataFrame(
+            [_keys(word, sense) for word, sense, _ in examples], columns=["word", "sense", "gap"]
+        )
+        table = usage_table(
+            [usage for *_, usage in examples],
+            ["corpus", "encoder"],
+            sense=list(keys.sense),
+            gap=list(keys.gap),
+        )
+        rows = (_keys(word, sense) | _row(found) for word, sense in every for found in sense.collocations)
+        return {
+            "shares": self.shares,
+            "shares_by": self.shares_by,
+            "examples": table.assign(word=list(keys.word)),
+            "collocations": tidy(
+                rows, ["word", "sense", "gap", "relation", "collocate", "count", "log_dice", "ids"]
+            ),
+        }
+
+    def gaps(self) -> pd.DataFrame:
+        rows = (
+            {**gap.share, "first_date": gap.first_date, "definition": gap.definition or None}
+            | {"example": gap.examples[0].text if gap.examples else None}
+            for senses in self.words.values()
+            for gap in senses
+            if gap.is_a_gap
+        )
+        return tidy(rows, ["word", "gap", *shares.SHARE, "first_date", "definition", "example"])
+
+
+def _senses(tags: WordTags, rows: Sequence[Mapping[Any, Any]], census: Census) -> list[Sense]:
+    senses = []
+    for number, (name, row) in enumerate(zip((*tags.names, *tags.gaps), rows, strict=True)):
+        members = tags.members(number)
+        usages = [tags.usages[at] for at in members]
+        sense = Sense(
+            name,
+            tags.definitions.get(name, ""),
+            number >= len(tags.names),
+            row,
+            usages,
+            good_examples(usages, tags.sureness[members].tolist(), census.language),
+            collocations(usages, census, tags.weight),
+            first_date(usages, census.language),
+        )
+        senses.append(sense)
+    return senses
+
+
+def first_date(usages: Sequence[Usage], language: str | None, keys: Sequence[str] = _DATE_KEYS) -> str | None:
+    """As the corpus spells it, from the first of these metadata keys that holds dates."""
+    for key in keys:
+        cells = {cell for usage in usages if (cell := usage.meta.get(key)) and not is_unknown(cell)}
+        if dates := {cell: min(found.values()) for cell in cells if (found := readings(cell, language))}:
+            return min(dates, key=lambda cell: (dates[cell], cell))
+    return None
+
+
+def _keys(word: str, sense: Sense) -> dict[str, Any]:
+    return {"word": word, "gap" if sense.is_a_gap else "sense": sense.name}
+
+
+def _row(found: Collocation) -> dict[str, Any]:
+    return {
+        "relation": found.relation,
+        "collocate": found.collocate,
+        "count": len(found.usages),
+        "log_dice": found.log_dice,
+        "ids": " | ".join(usage.id for usage in found.usages[:_MOST_IDS]),
+    }

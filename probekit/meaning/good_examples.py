@@ -1,0 +1,85 @@
+"""A sense's best sentences for a dictionary, after GDEX (Kilgarriff et al., 2008)."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from probekit.language.census import words_in
+from probekit.language.sentences import split_sentences
+from probekit.usage import Usage
+
+EXAMPLES = 3
+#: Only the surest are looked at: this share of a sense's usages, within these bounds.
+_SUREST_SHARE, _FEWEST, _MOST = 0.25, 3, 40
+_SHORTEST, _LONGEST = 8, 25
+#: A word that is rarer than once in a million is hard.
+_RARE = 1e-6
+#: Two examples that share more of their words are too alike.
+_MOST_OVERLAP = 0.4
+_WHOLE = re.compile(r"\W?[^\W\d_].*[.!?。！？।؟]\W?", re.S)
+_CLUTTER = re.compile(r"https?:|www\.|[][<>|/\\@#_{}()*=]|\.\.\.|…|\d{3}|--")
+#: A sentence that opens so leans on the one before it.
+_LEANING = {
+    "en": "also and but he her his however it its or she so such that their then these they this those yet",
+    "de": "aber also auch dabei daher dann das denn deshalb dies diese dieser doch er oder sie so und",
+    "es": "además así él ella ellos esa ese eso esta este esto pero su sus también y",
+    "fr": "ainsi alors ce cela ces cette elle elles et il ils mais puis sa ses son",
+    "it": "anche così e egli essa esso lei lui ma quella quello questa questo quindi",
+    "nl": "daarom dan dat deze die dit dus en haar hij maar ook ze zij",
+}
+
+
+def good_examples(usages: Sequence[Usage], sureness: Sequence[float], language: str | None) -> list[Usage]:
+    """The usages come surest first. Each example is cut down to its own sentence."""
+    surest = min(max(round(_SUREST_SHARE * len(usages)), _FEWEST), _MOST)
+    sentences = [_its_sentence(usage, language) for usage in usages[:surest]]
+    scores = [sure - faults_of(usage, language) for usage, sure in zip(sentences, sureness, strict=False)]
+    chosen: list[Usage] = []
+    for at in sorted(range(len(sentences)), key=lambda at: -scores[at]):
+        if len(chosen) < EXAMPLES and not any(_are_alike(sentences[at], other) for other in chosen):
+            chosen.append(sentences[at])
+    return chosen
+
+
+def faults_of(usage: Usage, language: str | None) -> float:
+    """0 for a whole sentence of modest length and plain words that stands alone. The scale is of sureness."""
+    text, words = usage.text, words_in(usage.text) or [usage.form]
+    common = _frequencies(language)
+    is_whole = bool(_WHOLE.fullmatch(text)) and not words[0][0].islower()
+    hard = (
+        sum(common.get(word.casefold(), 0) < _RARE for word in words if word != usage.form) if common else 0
+    )
+    faults = (
+        0.15 * (not is_whole),
+        0.01 * min(max(_SHORTEST - len(words), 0) * 2 + max(len(words) - _LONGEST, 0), 25),
+        0.02 * min(hard, 5),
+        0.05 * (words[0].lower() in _LEANING.get(language or "", "").split()),
+        0.08 * bool(_CLUTTER.search(text) or text.count('"') % 2 or text.isupper()),
+    )
+    return sum(faults)
+
+
+def _its_sentence(usage: Usage, language: str | None) -> Usage:
+    end = 0
+    for sentence in split_sentences([usage.text], language):
+        if (start := usage.text.find(sentence, end)) < 0:
+            break
+        end = start + len(sentence)
+        if start <= usage.start and usage.spans[-1][1] <= end:
+            (first, last), *rest = ((left - start, right - start) for left, right in usage.spans)
+            return replace(usage, text=sentence, start=first, end=last, rest=tuple(rest))
+    return usage
+
+
+def _are_alike(first: Usage, second: Usage) -> bool:
+    ours, theirs = (set(words_in(usage.text.casefold())) for usage in (first, second))
+    return len(ours & theirs) > _MOST_OVERLAP * len(ours | theirs)
+
+
+@cache
+def _frequencies(language: str | None) -> dict[str, float]:
+    import wordfreq
+
+    is_counted = language in wordfreq.available_languages("small")
+    return dict(wordfreq.get_frequency_dict(language or "", "small")) if is_counted else {}

@@ -1,0 +1,141 @@
+"""A dictionary's entries as an inventory's rows: a gloss for a definition, and a usage for an example."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from probekit.errors import ProbekitError
+from probekit.language.parts_of_speech import word_class
+from probekit.language.targets import identity
+from probekit.notes import note
+from probekit.protocols import Defines, Definition, Entry
+from probekit.readers.offsets import first_place
+from probekit.readers.usages import MAX_TEXT_CHARACTERS
+from probekit.usage import Gloss, Usage
+
+_MOST_NAMED = 10
+
+
+def lemma_in(word: str) -> str:
+    """As text spells it: `take place` for `take_place.v`."""
+    return Usage(word, "x", 0, 1).headword[0].replace("_", " ")
+
+
+def gloss_of(word: str, pos: str | None, definition: Definition, source: str = "") -> Gloss:
+    lemma = lemma_in(word)
+    text = " ".join(definition.text.split())
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise ProbekitError(
+            f"{source}: a definition of '{word}' is over the limit of {MAX_TEXT_CHARACTERS:,} characters."
+        )
+    return Gloss(
+        word,
+        f"{lemma}: {text}",
+        0,
+        len(lemma),
+        f"{definition.key} (definition)",
+        pos,
+        definition.key,
+        source=source,
+        definition=text,
+        synonyms=tuple(definition.synonyms),
+        rank=definition.rank,
+    )
+
+
+def looked_up(dictionary: Defines, word: str, pos: str | None, language: str | None) -> list[Definition]:
+    """In all the word's parts of speech, unless one is given. A sense's rank is among those of its own."""
+    return [
+        replace(definition, rank=rank)
+        for senses in dictionary.definitions(word, pos, language)
+        for rank, definition in enumerate(senses, 1)
+    ]
+
+
+def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list[Usage]:
+    """What cannot be used is noted."""
+    rows: list[Usage] = []
+    unused, unfound = [], []
+    for entry in _with_keys(entries, language, source):
+        for sense in entry.senses:
+            glosses = [gloss_of(entry.word, entry.pos, sense, source)] if sense.text.strip() else []
+            examples = list(_examples(entry, sense, language, source))
+            rows += [*glosses, *filter(None, examples)]
+            unfound += [text for text, usage in zip(sense.examples, examples, strict=True) if not usage]
+            if not glosses and not any(examples):
+                unused.append(f"'{sense.key}' of {entry.word}")
+    if unfound:
+        note(
+            f"Examples in {source} that do not show their word are not used ({len(unfound):,} in all), such "
+            f"as {unfound[0]!r:.80}."
+        )
+    if unused:
+        note(
+            f"Senses in {source} with no definition and no example are not used ({len(unused):,} in all): "
+            f"{', '.join(unused[:_MOST_NAMED])}."
+        )
+    return rows
+
+
+def _with_keys(entries: Iterable[Entry], language: str | None, source: str) -> Iterator[Entry]:
+    """Senses with none are numbered through all of a word's entries."""
+    numbers: Counter[object] = Counter()
+    taken = set()
+    for entry in entries:
+        lemma, senses = identity(entry.word, language or "en"), []
+        for sense in entry.senses:
+            numbers[lemma] += 1
+            senses.append(sense if sense.key else replace(sense, key=str(numbers[lemma])))
+            if (name := (lemma, entry.pos, senses[-1].key)) in taken:
+                raise ProbekitError(
+                    f"{source} has two senses '{senses[-1].key}' of {entry.word}. Give each an id of its own."
+                )
+            taken.add(name)
+        yield replace(entry, senses=senses)
+
+
+def with_plain_pos(rows: Sequence[Usage], language: str | None) -> list[Usage]:
+    """With n, v, a or r, however the dictionary spells them.
+
+    Where one of a word's entries has no such tag, usages could not be shared out, so all of them go without.
+    """
+    tags: dict[object, set[str | None]] = defaultdict(set)
+    tags_of_a_sense: dict[object, set[str | None]] = defaultdict(set)
+    for row in rows:
+        tags[identity(row.word, language or "en")].add(row.pos)
+        tags_of_a_sense[identity(row.word, language or "en"), row.sense].add(row.pos)
+
+    def plain(row: Usage) -> Usage:
+        lemma = identity(row.word, language or "en")
+        if all(map(_word_class, tags[lemma])):
+            return replace(row, pos=_word_class(row.pos))
+        is_shared = row.sense and len(tags_of_a_sense[lemma, row.sense] - {None}) > 1
+        return replace(row, pos=None, sense=f"{row.pos} {row.sense}" if is_shared else row.sense)
+
+    return list(map(plain, rows))
+
+
+def _word_class(tag: str | None) -> str | None:
+    # "s." is a noun in many dictionaries, and an adjective in WordNet.
+    found = word_class(tag) if tag and tag.lower() != "s." else None
+    return found if found in ("n", "v", "a", "r") else None
+
+
+def _examples(entry: Entry, sense: Definition, language: str | None, source: str) -> Iterator[Usage | None]:
+    lemma = lemma_in(entry.word)
+    for number, text in enumerate(sense.examples, 1):
+        start, end = sense.spans.get(text, (0, 0))
+        spans: Sequence[tuple[int, int]] = [(start, end)]
+        if not (0 <= start < end <= len(text) and text[start:end].strip()):
+            # A printed dictionary saves space with a tilde.
+            text = re.sub(r"(?<!\w)[~⁓](?!\d)", lambda _: lemma, text)
+            spans = first_place(lemma, text, language) if len(text) <= MAX_TEXT_CHARACTERS else ()
+        name = f"{sense.key} (example {number})"
+        yield (
+            Usage(
+                entry.word, text, *spans[0], name, entry.pos, sense.key, source=source, rest=tuple(spans[1:])
+            )
+            if spans
+            else None
+        )
