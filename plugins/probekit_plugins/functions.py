@@ -25,6 +25,8 @@ def induce(inputs: Any, words: Any = None, **options: Any) -> Inventory:
     probekit.note(*run.notes)
     keys = ["corpus", "encoder", "cluster"]
     shared = {key: options[key] for key in _OF_AN_INVENTORY if key in options}
+    if not shared.get("encoder"):
+        shared["encoder"] = usages.encoder.iloc[0]
     inventory = Inventory(usages.drop(columns=keys), **shared)
     inventory.describe(clusters.drop(columns=[*keys, "usages"]))
     return inventory

@@ -9,7 +9,7 @@ from probekit.components import Named, option
 from probekit.errors import Unavailable
 from probekit.meaning import definitions, substitutes
 from probekit.meaning.definitions import Match, Senses
-from probekit.meaning.naming import names
+from probekit.meaning.naming import gives_a_name, names
 from probekit.meaning.space import Space
 from probekit.notes import note
 from probekit.protocols import Defines, Definition
@@ -31,21 +31,33 @@ class Describer:
         self, words: Mapping[str, Senses], vectors: Vectors, space: Space, language: str | None, seed: int
     ) -> dict[str, list[Details]]:
         """For each sense, whose most typical usages come first: any `name` and `definition`."""
-        offered = substitutes.distinctive(vectors, words, language, seed) if self.substitutes else {}
         entries, matches = {}, {}
-        if self.dictionary and (space.lens or offered):
+        if self.dictionary and (space.lens or (self.substitutes and vectors.encoder.traits.substitutes)):
             try:
                 entries = _entries(words, self.dictionary.component, language)
                 matches = definitions.best(words, entries, vectors, space, language) if space.lens else {}
             except Unavailable as error:
                 note(f"Senses get no definitions. {error}")
+        nearest: dict[str, Sequence[Match | None]] = {
+            word: matches.get(word) or [None] * len(senses) for word, senses in words.items()
+        }
+        # Each usage's substitutes take a pass through the model, so a sense that has a name goes without.
+        unnamed = {
+            word: [
+                usages
+                for usages, match in zip(senses, nearest[word], strict=True)
+                if not gives_a_name(match, nearest[word])
+            ]
+            for word, senses in words.items()
+        }
+        is_wanted = self.substitutes and any(unnamed.values())
+        offered = substitutes.distinctive(vectors, unnamed, language, seed) if is_wanted else {}
         described = {}
         for word, senses in words.items():
-            nearest: Sequence[Match | None] = matches.get(word) or [None] * len(senses)
             its_substitutes = [offered.get(usages[0], {}) for usages in senses]
-            named = names(senses, nearest, its_substitutes, entries.get(word, ()), language)
+            named = names(senses, nearest[word], its_substitutes, entries.get(word, ()), language)
             described[word] = [
-                _details(name, match, bool(offered)) for name, match in zip(named, nearest, strict=True)
+                _details(name, match, bool(offered)) for name, match in zip(named, nearest[word], strict=True)
             ]
         return described
 

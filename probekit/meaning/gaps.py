@@ -58,7 +58,7 @@ class GapFinder(Describer):
         is_a_gap = np.ones(len(groups), bool)
         if fitted.usages:
             members = [vectors[group] for group in groups]
-            is_a_gap &= gaps.beyond_examples(members, fitted.vectors, tagger.space.likeness)
+            is_a_gap &= gaps.beyond_examples(members, fitted.vectors, fitted.senses, tagger.space.likeness)
         # Examples tell far more than a definition, so that is asked only for a sense that has none.
         if (defined := fitted.tagger.defined) and len(unshown := _unshown(fitted)):
             is_a_gap &= gaps.beyond_definitions(

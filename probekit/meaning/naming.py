@@ -35,11 +35,8 @@ def names(
     in_any_sense = sum(phrases, Counter[str]())
     found = []
     for usages, match, offered, counts in zip(senses, matches, substitutes, phrases, strict=True):
-        if match and _is_surest(match, matches):
-            parts = [
-                *_synonym(match.definition, entry, offered),
-                _short_gloss(match.definition, function_words),
-            ]
+        if match and gives_a_name(match, matches):
+            parts = [*_synonym(match.definition, entry), _short_gloss(match.definition, function_words)]
         else:
             parts = _fitting(offered, entry)
         least = max(_PHRASE_USAGES, _PHRASE_SHARE * len(usages))
@@ -52,10 +49,12 @@ def names(
     return found
 
 
-def _is_surest(match: Match, matches: Iterable[Match | None]) -> bool:
+def gives_a_name(match: Match | None, matches: Iterable[Match | None]) -> bool:
     """A definition that fits several senses names only the one that it fits best."""
+    if not match or not match.is_confident:
+        return False
     rivals = [other for other in matches if other and other.definition.key == match.definition.key]
-    return match.is_confident and match is max(rivals, key=lambda rival: rival.chance)
+    return match is max(rivals, key=lambda rival: rival.chance)
 
 
 def _fitting(offered: Mapping[str, str], entry: Sequence[Definition]) -> list[str]:
@@ -71,11 +70,11 @@ def _fitting(offered: Mapping[str, str], entry: Sequence[Definition]) -> list[st
     return [offered[lemma] for lemma in lemmas]
 
 
-def _synonym(definition: Definition, entry: Sequence[Definition], offered: Mapping[str, str]) -> list[str]:
-    """At most one: the best substitute that is a synonym in this sense and in none of the word's others."""
+def _synonym(definition: Definition, entry: Sequence[Definition]) -> list[str]:
+    """At most one: the first that none of the word's other senses has, and that the definition lacks."""
     shared = {word for other in entry if other.key != definition.key for word in other.synonyms}
-    fitting = [word for word in offered if word in definition.synonyms and word not in shared]
-    return [word for word in fitting if word not in definition.text.split()][:1]
+    taken = {*shared, *definition.text.split()}
+    return [word for word in definition.synonyms if word not in taken and " " not in word][:1]
 
 
 def _short_gloss(definition: Definition, function_words: frozenset[str]) -> str:

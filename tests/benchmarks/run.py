@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 BENCHMARKS = (
-    "encoding", "kmeans", "host", "ari", "scaling", "search", "senses", "tagging", "page",
+    "encoding", "kmeans", "host", "ari", "scaling", "search", "senses", "naming", "tagging", "page",
     "streaming", "tuning", "recurrent",
 )  # fmt: skip
 

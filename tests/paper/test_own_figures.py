@@ -17,7 +17,9 @@ from probekit.analysis.agreement import b_cubed, sense_sizes
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import by_word, usages_in
 from probekit.analysis.stability import STABLE
-from probekit.meaning import Space, definitions, naming, substitutes
+from probekit.meaning import Space, definitions, substitutes
+from probekit.meaning.describing import Describer
+from probekit.readers.entries import looked_up
 from probekit.readers.lenses import lens_for
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given
@@ -51,8 +53,8 @@ class PartOf(Given):
         return (usage.text for usage in self.whole.usages())
 
 
-def mean_ari(name, corpus, language="en"):
-    ours = probekit.senses(corpus, language=language, **UNNAMED).tables
+def mean_ari(name, corpus, language="en", encoder=None):
+    ours = probekit.senses(corpus, language=language, encoder=encoder, **UNNAMED).tables
     print(ours["trade_off"].pivot(index="threshold", columns="measure", values="value").round(3))
     show(f"{name}, unassigned", stats.mean(ours["words"].noise, 0))
     by_stability(name, ours, corpus)
@@ -85,12 +87,18 @@ def test_senses_on_semcor_s_test_words(semcor):
 
 
 @pytest.mark.parametrize(
-    ("name", "language", "ari"),
-    [("dwug_en", "en", 0.39), ("dwug_de_sense", "de", 0.39), ("rudsi", "ru", 0.24)],
+    ("name", "language", "encoder", "ari"),
+    [
+        ("dwug_en", "en", "bert", 0.39),
+        ("dwug_de_sense", "de", "xlm-r", 0.40),
+        ("dwug_de_sense", "de", "xlm-r-large", 0.44),
+        ("rudsi", "ru", "xlm-r", 0.24),
+        ("rudsi", "ru", "xlm-r-large", 0.29),
+    ],
 )
-def test_senses_on_word_usage_graphs(shared, name, language, ari):
+def test_senses_on_word_usage_graphs(shared, name, language, encoder, ari):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component
-    assert mean_ari(name, corpus, language) == pytest.approx(ari, abs=0.02)
+    assert mean_ari(name, corpus, language, encoder) == pytest.approx(ari, abs=0.02)
 
 
 def test_one_sense_for_monosemous_words(semcor):
@@ -109,7 +117,13 @@ def test_b_cubed_at_natural_frequencies(shared, tmp_path):
     """On the half of the lemmas that no choice was made on, through a lens that saw none of the set's."""
     usages = probekit.build("corpus", "semcor-wsi").component.usages()
     lens = tmp_path / "fair.lens"
-    probekit.train_lens("bert", lens, texts=10_000, without=sorted({usage.word for usage in usages}))
+    probekit.train_lens(
+        "bert",
+        lens,
+        texts=10_000,
+        without=sorted({usage.word for usage in usages}),
+        set={"experiment.dictionary": None},
+    )
     tested = [usage for usage in usages if hashlib.sha256(usage.word.encode()).digest()[0] % 2]
     words = probekit.senses(Given(tested, "en"), lens=lens, **UNNAMED).tables["words"].set_index("word")
     as_one = {
@@ -152,17 +166,23 @@ class DefiningGoldSenses:
             for word, own in studies[0].details.items()
         }
         space = Space.through(lens_for(vectors.encoder, None))
-        found = definitions.best(vectors, space, words, wordnet, "en")
-        offered, rows = substitutes.distinctive(vectors, words, "en", 0), []
+        described, rows = Describer(dictionary=wordnet).describe(words, vectors, space, "en", 0), []
+        entries = {
+            word: looked_up(wordnet.component, *senses[0][0].headword, "en") for word, senses in words.items()
+        }
+        found, offered = (
+            definitions.best(words, entries, vectors, space, "en"),
+            substitutes.distinctive(vectors, words, "en", 0),
+        )
         for word, senses in words.items():
-            matches, theirs = ([source[sense[0]] for sense in senses] for source in (found, offered))
-            names = naming.names(senses, matches, theirs, "en")
-            for sense, match, name, others in zip(senses, matches, names, theirs, strict=True):
-                glosses = {definition.text: definition.key for definition in match.all}
-                row = {"word": word, "gold": sense[0].sense, "first": match.all[0].key}
+            glosses = {definition.text: definition.key for definition in entries[word]}
+            for sense, match, details in zip(senses, found[word], described[word], strict=True):
+                row = {"word": word, "gold": sense[0].sense, "first": entries[word][0].key}
                 row |= {"definition_key": match.definition.key, "definition_confidence": match.chance}
-                row["by_name"] = glosses[nearest_text(name, glosses)]
-                row["by_substitutes"] = glosses[nearest_text(", ".join([*others.values()][:3]), glosses)]
+                row["by_name"] = glosses[nearest_text(details["name"], glosses)]
+                row["by_substitutes"] = glosses[
+                    nearest_text(", ".join([*offered[sense[0]].values()][:3]), glosses)
+                ]
                 rows.append(row)
         return Result("Definitions", [], {"senses": pd.DataFrame(rows)})
 
@@ -182,7 +202,7 @@ def test_definitions(semcor):
     }
     for name, hits in shares.items():
         show(name, stats.proportion(hits.sum(), len(hits)))
-    assert show("Right", stats.proportion(right.sum(), len(right))) == pytest.approx(0.63, abs=0.02)
+    assert show("Right", stats.proportion(right.sum(), len(right))) == pytest.approx(0.71, abs=0.02)
 
 
 @pytest.mark.parametrize(

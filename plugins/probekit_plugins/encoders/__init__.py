@@ -22,7 +22,7 @@ COMPONENTS = [
     _preset("bert-cased", "google-bert/bert-base-cased", "BERT base, cased", languages=("en",)),
     _preset("mbert", "google-bert/bert-base-multilingual-cased", "Multilingual BERT, cased"),
     _preset("xlm-r", "FacebookAI/xlm-roberta-base", "XLM-RoBERTa base, for 100 languages"),
-    _preset("xlm-r-large", "FacebookAI/xlm-roberta-large", "XLM-RoBERTa large"),
+    _preset("xlm-r-large", "FacebookAI/xlm-roberta-large", "XLM-RoBERTa large, which finds better senses"),
     _preset("xl-lexeme", "pierluigic/xl-lexeme", "XL-LEXEME: XLM-R large, trained to tell senses apart",
             marks=("<t>", "</t>"), pooling="sentence", max_pieces=128),
     _preset("flaubert", "flaubert/flaubert_base_uncased", "FlauBERT base, uncased, for French",

@@ -11,6 +11,7 @@ from probekit import ProbekitError, Provenance, Usage, option
 from probekit.readers.offsets import first_place
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
+from probekit.tokens import word_spans
 from probekit_plugins.benchmark_datasets import AXOLOTL
 
 #: By language: its folder, and what its files call it.
@@ -63,5 +64,9 @@ class Axolotl:
             return next((spans[0] for spans in found if spans), None)
         if not (span := re.match(r"(\d+):(\d+)", cell)):
             raise ProbekitError(f"{row.where}: indices_target_token should be start:end.")
-        start, end = int(span[1]), min(int(span[2]), len(text))
-        return (start, end) if text[start:end].strip() else None
+        start, end = int(span[1]), int(span[2])
+        # Some offsets are out by a character or two, so the word that they cover most of is meant.
+        overlaps = {(first, last): min(last, end) - max(first, start) for first, last in word_spans(text)}
+        return max(
+            (place for place in overlaps if overlaps[place] > 0), key=overlaps.__getitem__, default=None
+        )
