@@ -115,6 +115,9 @@ class Cluster:
     proposals: Sequence[Proposal | None] = ()
     #: For a gap, the name under which the reader can make it a sense.
     gap: str = ""
+    #: For a plot of two periods or groups: their names, and for each usage whether it is of the first.
+    sides: tuple[str, str] | None = None
+    hollow: Sequence[bool] = ()
 
     @property
     def is_pending(self) -> bool:

@@ -47,6 +47,8 @@ class Plan(Generic[T]):
     subject: str = ""
     #: Given an encoder, the usages that `run` will ask for besides, so that a dry run can count them.
     later: Callable[[Named[Encoder]], Sequence[Usage]] | None = None
+    #: Usages of the corpus that `run` will stream, so that a dry run can count them and list their words.
+    streamed: Sequence[Usage] = ()
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,10 @@ class Vectors:
     def of_others(self, usages: Sequence[Usage], description: str) -> "Vectors":
         """The same view of usages that the plan did not list. Those not in the cache are encoded now."""
         return replace(self, _load=self._on_demand.reader(usages, description)) if self._on_demand else self
+
+    def from_reader(self, read: Reader) -> "Vectors":
+        """The same encoder, with one layer of vectors that `read` has ready."""
+        return replace(self, layers=[0], _load=read, transforms=(), _steps=())
 
     def substitutes(self, usages: Sequence[Usage]) -> Substitutes:
         """They are computed now, unless they are cached. Raises `Unavailable` if the encoder gives none."""

@@ -19,6 +19,11 @@ _ENOUGH = 50
 _LEAST_PERMUTATIONS = 200
 _CELLS_AT_ONCE = 4_000_000
 _BLOCKS = 20
+#: Below this, a group's usages share too little for their mean to have a direction.
+LEAST_COSINE = 0.05
+#: With one usage it would be the mean distance, which polysemy rules. With many it would be the centroids'
+#: distance, which a small sample tells poorly. This was chosen on DWUG DE, DWUG EN and NorDiaChange.
+_PROTOTYPE_USAGES = 7
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,37 @@ class Change:
     by_chance: float
     #: For each group, whether it is on the later side of the best split.
     later: Array
+
+
+def side_means(sides: Array, rows: Array) -> Array:
+    with np.errstate(invalid="ignore"):
+        return np.asarray(sides.astype(float) @ rows / sides.sum(axis=1, keepdims=True))
+
+
+def mean_cosines(unit_vectors: Array, first: Array, second: Array) -> tuple[Array, Array, Array]:
+    """For each split: between different usages of the first side, of the second, and across the two."""
+    means = [side_means(side, unit_vectors) for side in (first, second)]
+    sizes = [np.where(side.sum(axis=1) > 1, side.sum(axis=1), np.nan) for side in (first, second)]
+    inside = ((n * (mean**2).sum(axis=1) - 1) / (n - 1) for mean, n in zip(means, sizes, strict=True))
+    return next(inside), next(inside), (means[0] * means[1]).sum(axis=1)
+
+
+def prototype_distances(unit_vectors: Array, first: Array, second: Array) -> tuple[Array, Array]:
+    """The cosine distance between the means of a few usages of each side, as all the usages estimate it.
+
+    The second array is its excess: what is left without the part that the sides' own variety would give if
+    they did not differ.
+    """
+    *inside, across = mean_cosines(unit_vectors, first, second)
+    a, b = (np.maximum(cosine, LEAST_COSINE) for cosine in inside)
+    lengths = np.sqrt((a + (1 - a) / _PROTOTYPE_USAGES) * (b + (1 - b) / _PROTOTYPE_USAGES))
+    shared = np.where(np.minimum(*inside) < LEAST_COSINE, (inside[0] + inside[1]) / 2, np.sqrt(a * b))
+    return 1 - across / lengths, (shared - across) / lengths
+
+
+def excess_of(points: Points) -> Distance:
+    """About 0 for two random parts of any word, however many senses it has."""
+    return lambda first, second: prototype_distances(points.unit_vectors, first, second)[1]
 
 
 def distance_of(metric: Named[Metric], points: Points) -> Distance:

@@ -93,9 +93,12 @@ def _show_dry_run(schedule: Schedule, session: Session) -> None:
     rows = [row for job in schedule.jobs for row in _work(job, schedule, session)]
     terminal.table(["corpus", "encoder", "words", "usages", "texts", "characters", "to encode"], rows)
     if len(schedule.jobs) == 1:
-        counts = Counter(usage.key for usage in schedule.jobs[0].plan.usages)
+        plan = schedule.jobs[0].plan
+        counts = Counter(usage.key for usage in (*plan.usages, *plan.streamed))
         words = [word for word, _ in counts.most_common()]
-        terminal.say(f"Words: {listed(words, _WORDS_SHOWN)}" if words else "")
+        terminal.say(
+            f"Words: {listed(words, len(words) if plan.streamed else _WORDS_SHOWN)}" if words else ""
+        )
     skipped = list(map(vars, schedule.skipped))
     if len(by_reason(skipped)) <= _SKIPS_EXPLAINED:
         _show_skipped(skipped)
@@ -108,11 +111,13 @@ def _show_dry_run(schedule: Schedule, session: Session) -> None:
 
 def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]:
     """A row for each of the job's encoders. The usages include any background sample."""
-    subject, words = job.plan.subject or job.corpus.label, len({usage.key for usage in job.plan.usages})
+    subject = job.plan.subject or job.corpus.label
+    words = len({usage.key for usage in (*job.plan.usages, *job.plan.streamed)})
     encoders: Sequence[Listed[Encoder] | None] = job.encoders
     for encoder in encoders or [None]:
         with Notes().collecting():
             later = job.plan.later(encoder.named) if encoder and job.plan.later else ()
+        later = [*later, *job.plan.streamed]
         usages: set[Usage] = {*job.usages, *later}
         texts = {usage.text for usage in usages}
         sizes = [f"{size:,}" for size in (words, len(usages), len(texts), sum(map(len, texts)))]

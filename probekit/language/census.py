@@ -1,9 +1,11 @@
 """How many words a corpus has, and how often each lemma occurs. A search counts them on its way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
+from probekit.errors import ProbekitError
 from probekit.language.dictionary import lemmas_of
 from probekit.tokens import UNSPACED, Token, fold, word_pattern, word_spans
 
@@ -19,6 +21,9 @@ class Census:
         self.words_by: dict[str, Counter[str]] = defaultdict(Counter)
         #: False if the text is only excerpts round the words that are studied, so that it gives no rate.
         self.is_whole = True
+        #: Given a text's metadata and source, its group. The words of each are then counted too.
+        self.group_of: Callable[[Mapping[str, str], str], Hashable] | None = None
+        self.words_in_group: Counter[Hashable] = Counter()
         self._forms: Counter[str] = Counter()
         self._lemmas: Counter[str] = Counter()
 
@@ -30,7 +35,7 @@ class Census:
             census.add(text, {})
         return census
 
-    def add(self, text: str, meta: Mapping[str, str], tokens: Sequence[Token] = ()) -> None:
+    def add(self, text: str, meta: Mapping[str, str], tokens: Sequence[Token] = (), source: str = "") -> None:
         """`tokens` are the text's own, if its corpus is annotated."""
         if any(token.lemmas for token in tokens):
             words = [token for token in tokens if word_pattern().search(text, token.start, token.end)]
@@ -40,6 +45,10 @@ class Census:
             self._forms.update(forms := words_in(text))
             count = len(forms)
         self.words += count
+        if self.group_of:
+            # A fault in the metadata is reported where a usage meets it.
+            with suppress(ProbekitError):
+                self.words_in_group[self.group_of(meta, source)] += count
         for key, value in meta.items():
             if len(self.words_by[key]) <= _MOST_VALUES or value in self.words_by[key]:
                 self.words_by[key][value] += count

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from probekit.analysis.sampling import choose_usages
-from probekit.meaning.collocations import NEARBY
+from probekit.meaning.collocations import NEARBY, Collocation
 from probekit.meaning.entries import Entries, Sense
 from probekit.present.plots import shares_panel
 from probekit.present.wording import count_of, percent
@@ -70,16 +70,22 @@ def short_name(sense: Sense) -> str:
     return f"{sense.name} (“{' '.join(opening[:6])}{'…' if opening[6:] else ''}”)"
 
 
-def _meaning(sense: Sense, most: int, lists_all: bool) -> Meaning:
+def collocate_lists(collocations: Sequence[Collocation], most: int) -> dict[str, list[Folded]]:
+    """By relation. Each opens to at most so many sentences."""
     lists: dict[str, list[Folded]] = defaultdict(list)
-    for found in sense.collocations:
+    for found in collocations:
         label = f"{found.collocate} {len(found.usages):,} · {found.log_dice:.1f}"
         heading = "Collocates" if found.relation == NEARBY else found.relation
-        lists[heading].append(Folded(label, choose_usages(found.usages, most // 4 + 1, 0), len(found.usages)))
+        lists[heading].append(Folded(label, choose_usages(found.usages, most, 0), len(found.usages)))
+    return dict(lists)
+
+
+def _meaning(sense: Sense, most: int, lists_all: bool) -> Meaning:
+    lists = collocate_lists(sense.collocations, most // 4 + 1)
     if sense.usages and lists_all:
         label = count_of(len(sense.usages), "usage")
         lists["All"] = [Folded(label, choose_usages(sense.usages, most, 0), len(sense.usages))]
-    return Meaning(sense.name, sense.definition, _figures(sense), sense.examples, dict(lists), sense.is_a_gap)
+    return Meaning(sense.name, sense.definition, _figures(sense), sense.examples, lists, sense.is_a_gap)
 
 
 def _figures(sense: Sense) -> str:

@@ -1,7 +1,9 @@
 """How much each word differs between groups of its usages, and the ranking of all the words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,16 +11,18 @@ import pandas as pd
 
 from probekit.analysis import stats
 from probekit.analysis.calibration import mean_cosine
-from probekit.analysis.change import change, distance_of
+from probekit.analysis.change import Change, Distance, change, distance_of, excess_of
 from probekit.analysis.correlations import spearman
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.sampling import generator
 from probekit.components import Named
 from probekit.errors import Undefined
 from probekit.meaning import stories
+from probekit.meaning.effects import Effect, effect_of
 from probekit.meaning.groups import Settled
 from probekit.meaning.samples import LEAST_USAGES, Documents, Sample
 from probekit.meaning.space import Space, without_forms
+from probekit.meaning.verdicts import Drift, verdict
 from probekit.points import Points
 from probekit.present.wording import listed
 from probekit.protocols import Array, Metric
@@ -27,19 +31,34 @@ from probekit.study import Vectors, WordVectors, Workers
 from probekit.system import progress
 from probekit.usage import Usage
 
-LEAST_FOR_SHIFT = 5
 _LEAST_TO_EXPLAIN = 10
-_COLUMNS = [
-    "word", "change", "low", "high", "p", "q", "usages", "beyond_shift", "by_chance", "shift", "turn",
-    "first", "second", "gained", "lost", "documents", "frequency", "polysemy", "reason",
+_SCREENING_PERMUTATIONS = 199
+#: Each half of the documents must have so many usages in every group, for a word to be confirmed on one.
+_USAGES_OF_A_HALF = 15
+COLUMNS = [
+    "word", "change", "low", "high", "p", "q", "usages", "verdict", "reason", "excess", "drift", "least",
+    "carrier", "confirmed", "error", "beyond_shift", "by_chance", "shift", "turn", "first", "second",
+    "gained", "lost", "documents", "frequency", "polysemy",
 ]  # fmt: skip
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Scored:
-    row: dict[str, Any]
-    clusters: Sequence[Cluster]
+    row: Row
+    clusters: Sequence[Cluster] = ()
     story: stories.Story = field(default_factory=stories.Story)
+
+
+@dataclass(frozen=True)
+class _Sides:
+    """One word's usages that have vectors. The arrays have a row for each."""
+
+    names: Sequence[str]
+    usages: Sequence[Usage]
+    groups: Array
+    documents: Array
+    points: Points
 
 
 @dataclass(frozen=True)
@@ -52,64 +71,96 @@ class Comparer:
     documents: Documents
     permutations: int
     seed: int
+    language: str | None = None
+    #: The words that were picked on the documents that are not held out, and so are tested on the others.
+    to_confirm: Collection[str] = ()
 
     def __call__(self, item: tuple[str, Sample, Sequence[Cluster], WordVectors]) -> Scored:
         word, sample, clusters, read = item
-        row: dict[str, Any] = {
-            "word": word,
-            "usages": len(read.usages),
-            "frequency": sum(sample.found.values()),
-        }
+        row: Row = {"word": word, "usages": len(read.usages), "frequency": sample.frequency}
         try:
             return self._scored(row, sample, clusters, read)
         except Undefined as reason:
-            return Scored(row | {"reason": str(reason)}, clusters)
+            return Scored(row | {"reason": f"There is no score, as {reason}."}, clusters)
 
-    def _scored(
-        self, row: dict[str, Any], sample: Sample, clusters: Sequence[Cluster], read: WordVectors
-    ) -> Scored:
-        position = {usage: at for at, usage in enumerate(read.usages)}
-        kept = {
-            name: [usage for usage in members if usage in position] for name, members in sample.usages.items()
-        }
-        kept = {name: members for name, members in kept.items() if len(members) >= LEAST_USAGES}
-        if len(kept) < 2:
-            raise Undefined(f"fewer than two groups have {LEAST_USAGES} usages with vectors")
-        names, usages = list(kept), [usage for members in kept.values() for usage in members]
-        groups = np.repeat(np.arange(len(kept)), [len(members) for members in kept.values()])
-        units = pd.Series(list(map(self.documents.of, usages)), dtype=object).factorize()[0]
-        points = change_points(usages, self.space.vectors(read)[[position[usage] for usage in usages]])
-        sense_names, labels = stories.labels(clusters, usages)
-        measured = Points(np.eye(len(sense_names))[labels]) if self.metric.traits.reads_senses else points
-        random = generator(self.seed, "change", row["word"])
-        found = change(
-            distance_of(self.metric, measured),
-            groups,
-            units,
-            self.groups.are_ordered,
-            self.permutations,
-            random,
+    def screen(self, item: tuple[str, Sample, WordVectors]) -> Row:
+        """Only the word's excess, and a rough p."""
+        word, sample, read = item
+        row: Row = {"word": word, "usages": len(read.usages), "frequency": sample.frequency}
+        with suppress(Undefined):
+            sides = self._sides(sample, read)
+            found = self._tested(word, sides, excess_of(sides.points), _SCREENING_PERMUTATIONS)
+            row |= {"p": found.p, **vars(self._effect(sides, found))}
+        return row
+
+    def can_confirm(self, sample: Sample) -> bool:
+        """Whether each half of the documents has enough of the word."""
+        halves = (self.half(sample, is_held_out) for is_held_out in (False, True))
+        sizes = (len(usages) for half in halves for usages in half.usages.values())
+        return self.documents.are_enough and min(sizes) >= _USAGES_OF_A_HALF
+
+    def half(self, sample: Sample, is_held_out: bool) -> Sample:
+        return sample.only(lambda usage: self.documents.is_held_out(usage, self.seed) == is_held_out)
+
+    def _scored(self, row: Row, sample: Sample, clusters: Sequence[Cluster], read: WordVectors) -> Scored:
+        sides, word = self._sides(sample, read), row["word"]
+        sense_names, labels = stories.labels(clusters, sides.usages)
+        measured = (
+            Points(np.eye(len(sense_names))[labels]) if self.metric.traits.reads_senses else sides.points
         )
-        earlier, later = (
-            [name for name, its_side in zip(names, found.later, strict=True) if its_side == side]
-            for side in (0, 1)
-        )
-        word = stories.Word(
-            usages, points.unit_vectors, names, groups, units, found.later[groups], sense_names, labels
-        )
+        found = self._tested(word, sides, distance_of(self.metric, measured), self.permutations)
+        earlier, later = (list(compress(sides.names, found.later == side)) for side in (False, True))
+        inside = [mean_cosine(sides.points.vectors[sides.groups == at]) for at in range(len(sides.names))]
         row |= {
             "change": found.value,
             "low": found.low,
             "high": found.high,
             "p": found.p,
             "by_chance": found.by_chance,
+            **vars(self._effect(sides, found)),
+            "first": self._side(earlier),
+            "second": self._side(later),
+            "turn": later[0] if self.groups.are_ordered else None,
+            "usages": len(sides.usages),
+            "documents": int(sides.documents.max()) + 1,
+            "polysemy": 1 - np.mean(inside),
         }
-        row |= {"first": self._side(earlier), "second": self._side(later), "usages": len(usages)}
-        row |= {"turn": later[0] if self.groups.are_ordered else None, "documents": int(units.max()) + 1}
-        row["polysemy"] = 1 - np.mean([mean_cosine(points.vectors[groups == at]) for at in range(len(names))])
-        story = word.story()
+        if word in self.to_confirm:
+            others = self._sides(self.half(sample, is_held_out=True), read)
+            again = self._tested(word, others, excess_of(others.points), self.permutations)
+            row |= {"p": again.p, "confirmed": again.value}
+        story = stories.Word(
+            sides.usages,
+            sides.points.unit_vectors,
+            sides.names,
+            sides.groups,
+            sides.documents,
+            found.later[sides.groups],
+            sense_names,
+            labels,
+        ).story()
         row |= {fate: listed(story.senses_that(fate), 10) or None for fate in ("gained", "lost")}
         return Scored(row, clusters, story)
+
+    def _sides(self, sample: Sample, read: WordVectors) -> _Sides:
+        position = {usage: at for at, usage in enumerate(read.usages)}
+        kept = sample.only(position.__contains__).usages
+        kept = {name: members for name, members in kept.items() if len(members) >= LEAST_USAGES}
+        if len(kept) < 2:
+            raise Undefined(f"fewer than two groups have {LEAST_USAGES} usages with vectors")
+        usages = [usage for members in kept.values() for usage in members]
+        groups = np.repeat(np.arange(len(kept)), [len(members) for members in kept.values()])
+        documents = pd.Series(list(map(self.documents.of, usages)), dtype=object).factorize()[0]
+        points = change_points(usages, self.space.vectors(read)[[position[usage] for usage in usages]])
+        return _Sides(list(kept), usages, groups, documents, points)
+
+    def _tested(self, word: str, sides: _Sides, distance: Distance, permutations: int) -> Change:
+        random = generator(self.seed, "change", word)
+        return change(distance, sides.groups, sides.documents, self.groups.are_ordered, permutations, random)
+
+    def _effect(self, sides: _Sides, found: Change) -> Effect:
+        is_later = found.later[sides.groups]
+        return effect_of(sides.usages, is_later, excess_of(sides.points), self.documents, self.language)
 
     def _side(self, names: Sequence[str]) -> str:
         if len(names) == 1:
@@ -138,14 +189,31 @@ def score_all(
     return dict(zip(samples, scored, strict=True))
 
 
-def ranking(words: Mapping[str, Scored], controls: Sequence[Scored]) -> pd.DataFrame:
-    """The shift is how far the median word's score lies above chance."""
-    table = tidy((scored.row for scored in words.values()), _COLUMNS).astype({"documents": "Int64"})
-    every = tidy((scored.row for scored in (*words.values(), *controls)), _COLUMNS)
-    above_chance = (every.change - every.by_chance).dropna()
-    table["q"] = stats.adjust_fdr(table.p)
-    table["shift"] = above_chance.median() if len(above_chance) >= LEAST_FOR_SHIFT else np.nan
-    table["beyond_shift"] = table.change - table.by_chance - table["shift"]
+def screen_all(
+    scorer: Comparer, vectors: Vectors, workers: Workers, samples: Mapping[str, Sample]
+) -> pd.DataFrame:
+    items = ((word, sample, vectors.read(sample.all)) for word, sample in samples.items())
+    rows = progress.track(workers.map(scorer.screen, items, len(samples)), "Measuring drift", len(samples))
+    return tidy(rows, ["word", "usages", "frequency", "excess", "error", "least", "carrier", "p"])
+
+
+def drift_of(words: pd.DataFrame, is_of_a_text: bool) -> Drift:
+    known = words.dropna(subset="excess")
+    return Drift(list(known.frequency), list(known.excess), is_of_a_text)
+
+
+def ranking(rows: Iterable[Row], drift: Drift, other_p: Sequence[float], p_is_valid: bool) -> pd.DataFrame:
+    """`other_p` are those of the words that these were picked from, which q must allow for."""
+    table = tidy(rows, COLUMNS).astype({"documents": "Int64"})
+    table["q"] = stats.adjust_fdr([*table.p, *other_p])[: len(table)]
+    frequencies = table.frequency.where(table.excess.notna())
+    table["drift"] = frequencies.map(drift.level, na_action="ignore")
+    table["shift"] = frequencies.map(drift.median, na_action="ignore")
+    table["beyond_shift"] = table.excess - table["shift"]
+    table["verdict"], table["reason"] = zip(*map(verdict, table.to_dict("records")), strict=True)
+    if not p_is_valid:
+        # It is known to be too small, so it only serves as a hurdle for the verdict.
+        table[["p", "q"]] = np.nan
     return table.sort_values(["change", "word"], ascending=[False, True], ignore_index=True)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import log2
+from typing import Any
 
 from probekit.language.census import Census, lemma_of, words_in
 from probekit.language.function_words import stop_list
@@ -17,6 +18,7 @@ NEARBY, _WINDOW = "nearby", 4
 _WINDOW_CHARACTERS = 150
 _CLAUSE_END = re.compile(r"[.!?;。！？]+(?:\s|$)|[。！？]")
 _LEAST_TEXTS = 2
+_MOST_IDS = 50
 _MOST_NEARBY, _MOST_OF_A_RELATION = 12, 6
 
 
@@ -27,6 +29,15 @@ class Collocation:
     #: Those that have it, from distinct texts.
     usages: Sequence[Usage]
     log_dice: float
+
+    def as_row(self) -> dict[str, Any]:
+        return {
+            "relation": self.relation,
+            "collocate": self.collocate,
+            "count": len(self.usages),
+            "log_dice": self.log_dice,
+            "ids": " | ".join(usage.id for usage in self.usages[:_MOST_IDS]),
+        }
 
 
 def collocations(usages: Sequence[Usage], census: Census, weight: float = 1.0) -> list[Collocation]:

@@ -1,6 +1,7 @@
 """Time as --cut divides it: into units such as decades, or at given days."""
 
 from bisect import bisect_right
+from calendar import monthrange
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -34,6 +35,12 @@ class Cuts:
         at = bisect_right(self.days, day)
         return at, _period_names(self.days)[at]
 
+    def span(self, first: Day, last: Day) -> str:
+        """In years, unless a cut falls inside one."""
+        by_years = all(cut[1:] == (1, 1) for cut in self.days)
+        ends = (str(day[0]) if by_years else "{:04}-{:02}-{:02}".format(*_real(day)) for day in (first, last))
+        return " to ".join(dict.fromkeys(ends))
+
     def unclear_year(self, values: Sequence[str], language: str | None) -> str | None:
         """One that may lack its century. Small numbers are cut as they are, and so are ancient years."""
         if not (short := list(filter(is_short_year, values))):
@@ -41,6 +48,12 @@ class Cuts:
         firsts = (period.first for value in values for period in readings(value, language).values())
         is_modern = max([*firsts, *self.days])[0] >= _MODERN
         return short[0] if is_modern or (self.unit and len(short) == len(values)) else None
+
+
+def _real(day: Day) -> Day:
+    """Any month is read as ending on its 31st."""
+    year, month, number = day
+    return year, month, min(number, monthrange(2000 + year % 400, month)[1])
 
 
 def read_cuts(cuts: Sequence[str], order: Order | None, language: str | None) -> Cuts:

@@ -11,14 +11,11 @@ from probekit.components import Named
 from probekit.language.census import Census
 from probekit.meaning import shares
 from probekit.meaning.collocations import Collocation, collocations
+from probekit.meaning.dating import Dating
 from probekit.meaning.good_examples import good_examples
 from probekit.meaning.word_tags import WordTags
 from probekit.protocols import Corpus
-from probekit.readers.dates import is_unknown, readings
 from probekit.usage import Usage
-
-_DATE_KEYS = ("date", "year")
-_MOST_IDS = 50
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ class Entries:
             sense=list(keys.sense),
             gap=list(keys.gap),
         )
-        rows = (_keys(word, sense) | _row(found) for word, sense in every for found in sense.collocations)
+        rows = (_keys(word, sense) | found.as_row() for word, sense in every for found in sense.collocations)
         return {
             "shares": self.shares,
             "shares_by": self.shares_by,
@@ -112,30 +109,11 @@ def _senses(tags: WordTags, rows: Sequence[Mapping[Any, Any]], census: Census) -
             usages,
             good_examples(usages, tags.sureness[members].tolist(), census.language),
             collocations(usages, census, tags.weight),
-            first_date(usages, census.language),
+            Dating(census.language).span(usages)[0],
         )
         senses.append(sense)
     return senses
 
 
-def first_date(usages: Sequence[Usage], language: str | None, keys: Sequence[str] = _DATE_KEYS) -> str | None:
-    """As the corpus spells it, from the first of these metadata keys that holds dates."""
-    for key in keys:
-        cells = {cell for usage in usages if (cell := usage.meta.get(key)) and not is_unknown(cell)}
-        if dates := {cell: min(found.values()) for cell in cells if (found := readings(cell, language))}:
-            return min(dates, key=lambda cell: (dates[cell], cell))
-    return None
-
-
 def _keys(word: str, sense: Sense) -> dict[str, Any]:
     return {"word": word, "gap" if sense.is_a_gap else "sense": sense.name}
-
-
-def _row(found: Collocation) -> dict[str, Any]:
-    return {
-        "relation": found.relation,
-        "collocate": found.collocate,
-        "count": len(found.usages),
-        "log_dice": found.log_dice,
-        "ids": " | ".join(usage.id for usage in found.usages[:_MOST_IDS]),
-    }

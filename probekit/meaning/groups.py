@@ -1,6 +1,7 @@
 """A usage's group: a column's value, its date as it is cut, or the input that it is from."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +13,7 @@ from probekit.errors import ProbekitError
 from probekit.meaning.cuts import Group, read_cuts
 from probekit.notes import note
 from probekit.present.wording import listed
-from probekit.readers.dates import ORDERS, Order, Period, is_unknown, readings
+from probekit.readers.dates import ORDERS, Day, Order, Period, is_unknown, readings
 from probekit.readers.rows import MISSING
 from probekit.readers.where import compared, no_such_column
 from probekit.system.paths import as_text, short_names
@@ -127,7 +128,23 @@ class Grouping:
                 "1945 or 0045, and leave an unknown one empty."
             )
         # With cuts, a key is already the pair of its groups in the two orders.
-        return self._one_reading({key: key for key in keys})
+        groups = self._one_reading({key: key for key in keys})
+        return groups if self._cuts.unit else self._named_by_their_dates(groups)
+
+    def _named_by_their_dates(self, groups: Mapping[Hashable, Group]) -> dict[Hashable, Group]:
+        """As "1945 to 1979", where the cuts alone would say "before 1980"."""
+        days: dict[Hashable, list[Day]] = defaultdict(list)
+        for value, key in self._keys.items():
+            if key:
+                days[groups[key][0]] += _in_order(self.date_order, self._readings(value))
+        return {
+            key: (rank, self._cuts.span(min(days[rank]), max(days[rank])))
+            for key, (rank, _) in groups.items()
+        }
+
+    @property
+    def date_order(self) -> Order:
+        return self._order or next(iter(self._proofs), ORDERS[0])
 
     def _of_values(self, keys: Sequence[Hashable]) -> tuple[dict[Hashable, Group], bool]:
         """Each key's group, and whether they have an order of their own, as numbers and dates do."""

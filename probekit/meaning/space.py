@@ -22,6 +22,7 @@ from probekit.present import caveats
 from probekit.protocols import Corpus, Encoder, HasTexts
 from probekit.readers.lenses import lens_for, read_lens
 from probekit.study import Vectors, WordVectors
+from probekit.system.files import digest
 from probekit.tokens import fold, language_code
 from probekit.usage import Usage
 
@@ -61,6 +62,11 @@ class Space:
     def meanings(self, word: WordVectors) -> Array:
         """Unit vectors to compare with definitions."""
         return self.lens.meanings(word.vectors, word.layers) if self.lens else unit(self.vectors(word))
+
+    def key(self) -> str:
+        """It changes whenever a vector could."""
+        scale = [np.asarray(array).tolist() for array in (self.scale.mean, self.scale.deviation)]
+        return digest(self.lens and self.lens.source, str(self.layers), scale)
 
     def points(self, word: WordVectors) -> Points:
         return sense_points(word.usages, self.vectors(word), self.core_scale)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,8 @@ class Story:
     usages: Sequence[Placed] = ()
     #: The most telling for the first side, and for the second.
     sentences: Sequence[Sequence[Placed]] = ()
+    #: All the usages of each side.
+    sides: Sequence[Sequence[Usage]] = ()
 
     def senses_that(self, fate: str) -> list[str]:
         return [row["sense"] for row in self.fates if row["fate"] == fate]
@@ -52,7 +55,8 @@ class Word:
         rows = zip(self.usages, self.groups, self.senses, strict=True)
         placed = [(usage, self.group_names[group], senses[sense]) for usage, group, sense in rows]
         telling = [[placed[at] for at in self._telling(side, chosen)] for side, chosen in enumerate(marked)]
-        return Story(list(self._shares()), fates, placed, telling)
+        sides = [list(compress(self.usages, self.is_later == side)) for side in (False, True)]
+        return Story(list(self._shares()), fates, placed, telling, sides)
 
     def _share(self, sense: int, among: Array) -> stats.Estimate:
         return stats.proportion_in_clusters(self.senses[among] == sense, self.documents[among])

@@ -116,9 +116,7 @@ class InventoryTagger:
 
     def key(self) -> str:
         """It changes whenever `reduce` could."""
-        space = self.space
-        scale = [np.asarray(array).tolist() for array in vars(space.scale).values()]
-        return digest("vectors and meanings", space.lens and space.lens.source, str(space.layers), scale)
+        return digest("vectors and meanings", self.space.key())
 
     def clusters(self, usages: Sequence[Usage]) -> list[Cluster]:
         """One word's usages by sense, the surest first. There are none if the inventory lacks the word."""

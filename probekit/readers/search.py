@@ -16,7 +16,6 @@ from probekit.tokens import fold
 from probekit.usage import Usage
 
 GroupOf = Callable[[Mapping[str, str], str], Hashable]
-_CANDIDATES = 3
 
 
 def find_words(corpus: Corpus, words: Sequence[str], limit: int, seed: int) -> dict[str, Found]:
@@ -60,10 +59,10 @@ def find_by_group(
 ) -> Mapping[str, Mapping[Hashable, Found]]:
     """Up to `limit` distinct usages of each word in each group, which follows from metadata and a source.
 
-    Text with no words to find offers several times `frequent` content words to choose from.
+    Text with no words to find gives its `frequent` commonest content words.
     """
     if search := corpus.traits.search_by:
-        return search(words or None, limit, seed, group_of, _CANDIDATES * frequent)
+        return search(words or None, limit, seed, group_of, frequent)
     if isinstance(corpus.component, Scannable):
         usages = corpus.component.every_usage(words or None)
     else:

@@ -13,6 +13,7 @@ from probekit.readers.paragraphs import paragraphs_in
 from probekit.readers.tables import table_suffix
 from probekit.system import progress
 from probekit.system.files import open_text
+from probekit.system.folders import cache_folder
 from probekit.system.run_files import written_by_a_run
 
 #: A longer sentence is cut at white space.
@@ -26,7 +27,7 @@ NOT_PLAIN_TEXT = frozenset((
 
 
 def files_under(folder: Path) -> list[Path]:
-    """At any depth and in order, but for hidden files and those that an earlier run wrote."""
+    """At any depth and in order, but for hidden files, the cache and what an earlier run wrote."""
     return _files_under(folder, set())
 
 
@@ -37,7 +38,8 @@ def _files_under(folder: Path, results: set[Path]) -> list[Path]:
     files = []
     for name, entry in sorted(entries.items()):
         if entry.is_dir(follow_symlinks=False):
-            files += _files_under(folder / name, results)
+            if (folder / name).resolve() != cache_folder().resolve():
+                files += _files_under(folder / name, results)
         elif entry.is_file() and folder / name not in results:
             files.append(folder / name)
     return files

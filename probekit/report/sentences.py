@@ -25,6 +25,8 @@ def list_item(cluster: Cluster, at: int) -> Markup:
     usage, attributes = cluster.usages[at], {}
     if cluster.places:
         attributes["place"] = "{:.3f} {:.3f}".format(*cluster.places[at])
+    if cluster.sides:
+        attributes["hollow" if cluster.hollow[at] else "filled"] = cluster.sides[not cluster.hollow[at]]
     if at < len(cluster.tree):
         attributes["leaf"] = "{} {:.6g}".format(*cluster.tree[at])
     if cluster.proposals and (proposal := cluster.proposals[at]):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.gold import Change, Published
+from probekit.meaning.rating_sheet import USES
 from probekit.present.wording import count_of, listed
 from probekit.readers.offsets import doubts_about_offsets, selects
 from probekit.readers.rows import Row, records
@@ -19,6 +20,7 @@ from probekit.system.files import open_text
 from probekit.system.folders import data_folder
 from probekit.tokens import language_code
 from probekit_plugins import benchmark_datasets, datasets
+from probekit_plugins.corpora import wug_sheet
 from probekit_plugins.corpora.wug_published import PERITI_AND_TAHMASEBI
 
 _UNASSIGNED = "-1"
@@ -47,6 +49,8 @@ class WordUsageGraphs:
         return self._judgments
 
     def change(self) -> Change | None:
+        if self._rated:
+            return wug_sheet.change_of(self._judgments, self._usages)
         stats = self._words[0].parents[1] / "stats"
         rows = list(self._rows(_table(stats / self._clustering, "stats_groupings"), ("lemma",)))
         degrees = {unicodedata.normalize("NFC", row.text("lemma")): row.text("change_graded") for row in rows}
@@ -65,6 +69,12 @@ class WordUsageGraphs:
 
     def provenance(self) -> Provenance:
         return Provenance(self._notes, self._files, self._dropped)
+
+    @cached_property
+    def _rated(self) -> Path | None:
+        """The usages, if the folder is that of a run of `change`."""
+        path = data_folder() / self.folder / USES
+        return path if path.is_file() else None
 
     @cached_property
     def _words(self) -> list[Path]:
@@ -103,6 +113,8 @@ class WordUsageGraphs:
 
     @cached_property
     def _usages(self) -> list[Usage]:
+        if self._rated:
+            return wug_sheet.usages_of(self._rows(self._rated, ("lemma", "identifier", "context")))
         several: list[Usage] = []
         usages = [usage for word in self._words for usage in self._read_uses(word, several)]
         if several:
@@ -139,7 +151,10 @@ class WordUsageGraphs:
 
     @cached_property
     def _judgments(self) -> Judgments:
-        self.usages()
+        usages = self.usages()
+        if self._rated:
+            self._files += (sheets := wug_sheet.sheets_in(self._rated.parent))
+            return wug_sheet.judgments_of(sheets, usages, self._dropped)
         by_word = {word.name: list(self._read_judgments(word)) for word in self._words}
         return Judgments((1, 4), {word: judgments for word, judgments in by_word.items() if judgments})
 

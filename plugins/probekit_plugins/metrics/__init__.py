@@ -12,6 +12,7 @@ COMPONENTS = [
     _metric("variance-ratio", "variance_ratio:VarianceRatio",
             "Variance between clusters over variance within"),
     _metric("separability", "separability:Separability", "The loss at k clusters over the loss at k - 1"),
+    _metric("prototype-distance", "between_groups:PrototypeDistance", "Between means of a few usages each"),
     _metric("centroid-distance", "between_groups:CentroidDistance", "Between two groups' centroids"),
     _metric("mean-distance", "between_groups:MeanDistance", "The mean cosine distance across two groups"),
     _metric("neighbour-distance", "between_groups:NeighbourDistance", "To the other group's nearest usage"),

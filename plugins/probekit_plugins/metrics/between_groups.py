@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit import Clustering, Points, Undefined
-from probekit.analysis.change import Distance
+from probekit.analysis.change import LEAST_COSINE, Distance, mean_cosines, prototype_distances, side_means
 from probekit.points import NOISE
 from probekit.protocols import Array
 
-#: Below this, a group's usages share too little for its centroid to have a direction.
-_LEAST_COSINE = 0.05
 _NEIGHBOURS = 12
 
 
@@ -31,9 +29,12 @@ class _BetweenGroups(ABC):
         return float(value)
 
 
-def _means(sides: Array, rows: Array) -> Array:
-    with np.errstate(invalid="ignore"):
-        return np.asarray(sides.astype(float) @ rows / sides.sum(axis=1, keepdims=True))
+@dataclass
+class PrototypeDistance(_BetweenGroups):
+    """The cosine distance between the means of seven usages of each group, estimated from all of them."""
+
+    def of_splits(self, points: Points) -> Distance:
+        return lambda first, second: prototype_distances(points.unit_vectors, first, second)[0]
 
 
 @dataclass
@@ -42,7 +43,7 @@ class MeanDistance(_BetweenGroups):
 
     def of_splits(self, points: Points) -> Distance:
         unit = points.unit_vectors
-        return lambda first, second: 1 - (_means(first, unit) * _means(second, unit)).sum(axis=1)
+        return lambda first, second: 1 - (side_means(first, unit) * side_means(second, unit)).sum(axis=1)
 
 
 @dataclass
@@ -53,13 +54,11 @@ class CentroidDistance(_BetweenGroups):
         unit = points.unit_vectors
 
         def distance(*sides: Array) -> Array:
-            first, second = means = [_means(side, unit) for side in sides]
-            sizes = [np.where(side.sum(axis=1) > 1, side.sum(axis=1), np.nan) for side in sides]
             # The mean cosine between different usages estimates the true centroid's squared length.
-            a, b = ((n * (mean**2).sum(axis=1) - 1) / (n - 1) for mean, n in zip(means, sizes, strict=True))
-            length = np.sqrt(np.maximum(a, _LEAST_COSINE) * np.maximum(b, _LEAST_COSINE))
-            shared = np.where(np.minimum(a, b) < _LEAST_COSINE, (a + b) / 2, length)
-            return np.asarray((shared - (first * second).sum(axis=1)) / length)
+            a, b, across = mean_cosines(unit, *sides)
+            length = np.sqrt(np.maximum(a, LEAST_COSINE) * np.maximum(b, LEAST_COSINE))
+            shared = np.where(np.minimum(a, b) < LEAST_COSINE, (a + b) / 2, length)
+            return np.asarray((shared - across) / length)
 
         return distance
 
@@ -97,7 +96,7 @@ class SenseDivergence(_BetweenGroups):
         senses = np.eye(points.vectors.shape[1])[points.vectors.argmax(axis=1)]
 
         def distance(first: Array, second: Array) -> Array:
-            a, b = _means(first, senses), _means(second, senses)
+            a, b = side_means(first, senses), side_means(second, senses)
             nats = (entr((a + b) / 2) - (entr(a) + entr(b)) / 2).sum(axis=1)
             return np.asarray(np.sqrt(np.maximum(nats, 0) / np.log(2)))
 

@@ -12,11 +12,16 @@ function shape(tag, attributes) {
 
 const colourOf = (cluster) => cluster.style.getPropertyValue("--colour");
 
+function sidesOf(word) {
+  const [hollow, filled] = ["hollow", "filled"].map((kind) => word.querySelector(`li[data-${kind}]`)?.dataset[kind]);
+  return hollow && filled ? element("p", { className: "sides" }, `○ ${hollow} ● ${filled}`) : "";
+}
+
 function drawScatter(word) {
   const dots = all(word, "li[data-place]").map((sentence) => {
     const [across, up] = sentence.dataset.place.split(" ").map(Number);
     const [x, y] = [15 + (PLOT_WIDTH - 30) * across, PLOT_HEIGHT - 15 - (PLOT_HEIGHT - 30) * up];
-    return { sentence, x, y, circle: shape("circle", { cx: x, cy: y, r: 5 }) };
+    return { sentence, x, y, circle: shape("circle", { cx: x, cy: y, r: 5, "fill-opacity": sentence.dataset.hollow ? 0 : 1, "stroke-width": 1.5 }) };
   });
   if (!dots.length) return;
   dots.sort((a, b) => a.x - b.x);
@@ -25,7 +30,7 @@ function drawScatter(word) {
   const legend = element("div", { className: "legend" });
   const caption = element("p", { ariaLive: "polite" }, PLOT_HELP);
   const pinned = element("div", { className: "pinned", ariaLive: "polite" });
-  const frame = element("div", { className: "scatter" }, plot, element("div", {}, legend, pinned, caption));
+  const frame = element("div", { className: "scatter" }, plot, element("div", {}, legend, sidesOf(word), pinned, caption));
   word.querySelector(".cluster").before(frame);
 
   let current, held;
@@ -63,7 +68,9 @@ function drawScatter(word) {
   const paint = () => {
     const clusters = all(word, ".cluster:not([hidden])").filter((cluster) => cluster.querySelector("li[data-place]"));
     legend.replaceChildren(...clusters.map((cluster) => {
-      for (const sentence of all(cluster, "li")) circles.get(sentence)?.setAttribute("fill", sentence.colour ?? colourOf(cluster));
+      for (const sentence of all(cluster, "li")) {
+        for (const part of ["fill", "stroke"]) circles.get(sentence)?.setAttribute(part, sentence.colour ?? colourOf(cluster));
+      }
       const swatch = element("i", { className: "swatch" });
       swatch.style.background = colourOf(cluster);
       return element("span", {}, swatch, cluster.dataset.sense ?? cluster.querySelector("h3").textContent);

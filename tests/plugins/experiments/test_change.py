@@ -5,6 +5,7 @@ from scipy.stats import false_discovery_control, spearmanr
 import probekit
 from probekit import ProbekitError
 from probekit.gold import Change
+from probekit.meaning.verdicts import STAND_IN
 from probekit.readers.usages import read_usages
 from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Given, noise
@@ -43,9 +44,8 @@ def test_the_word_that_changed_comes_first_with_its_new_sense():
         table.word[0] == "bank" and table.change[0] > table.high[1] and table.q[0] < 0.05 < table.q[1:].min()
     )
     assert list(table.q) == pytest.approx(false_discovery_control(table.p))
-    assert table.beyond_shift[0] == pytest.approx(
-        table.change[0] - table.by_chance[0] - (table.change - table.by_chance).median()
-    )
+    assert list(table.verdict[:2]) == ["changed", "stable"] and run.findings[0].startswith("Changed between")
+    assert set(table.drift) == {STAND_IN} and "0.07 stands in" in " ".join(run.findings)
     assert shares[["group", "share", "usages"]].values.tolist() == [
         ["1950", 1, 24],
         ["2000", 0.5, 12],
@@ -82,18 +82,18 @@ def test_a_series_turns_and_other_groups_stand_apart():
 @pytest.mark.parametrize(
     ("dates", "options", "expected"),
     [
-        (["1989-12-31", "1 Jan 1990"], {"cut": 1990}, ["before 1990", "from 1990"]),
+        (["1989-12-31", "1 Jan 1990"], {"cut": 1990}, ["1989", "1990"]),
         (["1955", "March 1961", "31.12.1999"], {"cut": "Decades"}, ["1950s", "1960s", "1990s"]),
-        (["1900", "1950.0", "1990s"], {"cut": "1980, 1940"}, ["before 1940", "1940 to 1979", "from 1980"]),
-        (["01/02/1999", "01/02/2005"], {"cut": 2000}, ["before 2000", "from 2000"]),
+        (["1900", "1950.0", "1990s"], {"cut": "1980, 1940"}, ["1900", "1950", "1990 to 1999"]),
+        (["01/02/1999", "01/02/2005"], {"cut": 2000}, ["1999", "2005"]),
         (["02/03/1999", "01/13/1999", "04/01/1999"], {"cut": "month"}, ["1999-01", "1999-02", "1999-04"]),
         (["02/03/1999", "04/01/1999"], {"cut": "month", "dates": "dmy"}, ["1999-01", "1999-03"]),
-        (["1999-03-01", "1999-02-28"], {"cut": "1999-03-01"}, ["before 1999-03-01", "from 1999-03-01"]),
+        (["1999-03-01", "1999-02"], {"cut": "1999-03-01"}, ["1999-02-01 to 1999-02-28", "1999-03-01"]),
         (["May 1999", "April 1999", "1999-05"], {}, ["April 1999", "1999-05"]),
         (["1950", "0000-00-00", "1960", "9999", "31/12/9999"], {"cut": "decade"}, ["1950s", "1960s"]),
         (["-200", "45", "150"], {"cut": "century"}, ["-200s", "0s", "100s"]),
-        (["0045", "1945"], {"cut": 1000}, ["before 1000", "from 1000"]),
-        (["0", "3", "12"], {"cut": 4}, ["before 4", "from 4"]),
+        (["0045", "1945"], {"cut": 1000}, ["45", "1945"]),
+        (["0", "3", "12"], {"cut": 4}, ["0 to 3", "12"]),
         (["Labour", "LABOUR ", "tory"], {}, ["LABOUR", "tory"]),
     ],
 )
@@ -113,7 +113,7 @@ def test_groups(dates, options, expected):
         (["02/03/1999", "13/01/1999", "01/13/1999"], {"cut": "month"}, "It has both"),
         (["1999", "2001"], {"cut": "1999-06-01"}, "'1999' under 'date' lies partly"),
         (["1999", "01/02/03"], {"cut": 2000}, "row 24: '01/02/03' under 'date' is no date"),
-        (["1950", "1960"], {"cut": 2000}, "Every usage is in one group, 'before 2000'"),
+        (["1950", "1960"], {"cut": 2000}, "Every usage is in one group, '1950 to 1960'"),
         (["1950", "1960"], {"cut": "01/02/1955"}, "--cut 01/02/1955 is ambiguous"),
         (["1950", "95", "1990"], {"cut": 1980}, "'95' under 'date' is ambiguous as a year"),
         (["1950", "-1", "1990"], {"cut": "decade"}, "'-1' under 'date' is ambiguous"),
@@ -142,7 +142,9 @@ def test_samples_are_even_and_what_is_left_out_is_listed():
     run = change(pd.DataFrame(rows), ["bank", "kettle", "absent"], by="date", cut="decade")
     found = run.tables["found"].set_index("word")
     assert found.loc["bank", ["found", "usages"]].values.tolist() == [[60, 15], [15, 15], [9, 0]]
-    assert list(run.tables["change"].word) == ["bank"]
+    verdicts = run.tables["change"].set_index("word")
+    assert list(verdicts.verdict.items())[1:] == [("absent", "too few"), ("kettle", "too few")]
+    assert "has 30 in 1950s, 0 in 1960s" in verdicts.reason["kettle"]
     for told in ("bank in 1970s (9)", "Not compared", "Not found: absent", "4 usages with no date", "'n.d.'"):
         assert told in " ".join(run.notes)
 
@@ -163,16 +165,16 @@ def test_inputs_are_groups_and_their_files_are_permuted_if_there_are_enough(tmp_
     run = change(["old", "new"], "bank", language="en")
     assert run.tables["change"].loc[0, ["first", "second", "documents"]].tolist() == ["old", "new", documents]
     assert ("too few documents" in " ".join(run.findings)) == (files == 1)
-    assert "other frequent words" in " ".join(run.findings) and abs(run.tables["change"]["shift"][0]) < 0.05
+    assert run.tables["change"][["p", "q"]].isna().all(axis=None) == (files == 1)
 
 
 def test_text_with_no_word_list_from_the_command_line(cli, tmp_path, tiny_bert):
     write_files(tmp_path, 6)
     (tmp_path / "new" / "2050.txt").write_text("\n".join(f"A modem hums in room {n}." for n in range(99)))
-    flags = ["--name-pattern", "{year}", "--by", "year", "--cut", "1950", "--set", "experiment.frequent=3"]
+    flags = ["--name-pattern", "{year}", "--by", "year", "--cut", "1950", "--set", "experiment.candidates=3"]
     cli("change", ".", *flags, "--encoder", f"hf:{tiny_bert}", "--metric", "sense-divergence", "--out", "out")
     table = pd.read_csv("out/tables/change.csv")
-    assert len(table) == 3 and set(table.word) <= {*KITCHEN, "whistle"} and set(table.documents) == {12}
+    assert len(table) == 3 < len(pd.read_csv("out/tables/screened.csv")) and table.documents.max() <= 12
 
 
 def test_documents_are_rows_or_a_column_s_values():
@@ -210,7 +212,7 @@ def test_the_benchmark_scores_as_the_command_does_and_confounds_match_scipy():
     sampled = set(run.tables["senses"].text)
     corpus = Given(usage for usage in usages if usage.text in sampled)
     corpus.change = lambda: Change({word: float(noise(word, 1)[0]) for word in words}, "date")
-    same = {"experiment.change_metric": "centroid-distance", "experiment.change_evens_forms": True}
+    same = {"experiment.change_evens_forms": True}
     scores = probekit.benchmark(Bag(), corpus, space="raw", set=same).tables["benchmark"]
     assert scores.score.iloc[-1] == pytest.approx(
         spearmanr(table.change, table.word.map(corpus.change().degrees))[0]

@@ -143,7 +143,7 @@ class Stream:
             ):
                 batch.annotations[at] = Annotation(tokens, passage.linked)
         if self.census:
-            self.census.add(" ".join(passage.texts), passage.meta, passage.tokens or ())
+            self.census.add(" ".join(passage.texts), passage.meta, passage.tokens or (), origin.source)
             self.census.is_whole &= not passage.node
         batch.origins.append(origin)
         batch.starts.append(len(batch.texts))

@@ -32,7 +32,7 @@ class Benchmark:
     )
     only_spaces: Sequence[str] = option((), "A space to score: raw, standardised or lens. By default, all.")
     clusterer: Named[Clusterer] = option(CLUSTERER, "For sense induction, as `senses` has it.")
-    change_metric: Named[Metric] = option("centroid-distance", "Between two periods, as `change` has it.")
+    change_metric: Named[Metric] = option("prototype-distance", "Between two periods, as `change` has it.")
     baseline_clusterer: Named[Clusterer] = option("ward", "Scored beside it, on plain vectors.")
     baseline_metric: Named[Metric] = option("mean-distance", "Likewise. Published figures use this one.")
     examples: Named[Corpus] = option(

@@ -1,6 +1,7 @@
 """What was found in each group, which the user is told before any model loads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -11,9 +12,11 @@ from probekit.present.found import not_found
 from probekit.present.wording import listed
 from probekit.results import Section, Table
 
+_MOST_LISTED = 300
 
-def table(corpus: str, samples: Mapping[str, Sample], groups: Settled) -> pd.DataFrame:
-    """A row for each word and group."""
+
+def table(corpus: str, samples: Mapping[str, Sample], groups: Settled, names_words: bool) -> pd.DataFrame:
+    """A row for each word and group. Notes name the words that fall short, if they were asked for."""
     rows, thin = [], []
     for word, sample in samples.items():
         forms = listed((f"{form} ({count:,})" for form, count in sample.forms.items()), 6)
@@ -26,12 +29,26 @@ def table(corpus: str, samples: Mapping[str, Sample], groups: Settled) -> pd.Dat
             short := [f"{group} ({n})" for group, n in sample.distinct.items() if n < LEAST_USAGES]
         ):
             thin.append((sample.can_be_compared, f"{word} in {listed(short, 3)}"))
+    if names_words:
+        _note_shortages(samples, thin)
+    elif rare := sum(not sample.can_be_compared for sample in samples.values()):
+        note(f"Of those, {rare:,} have under {LEAST_USAGES} distinct usages a group, and are not screened.")
+    return pd.DataFrame(rows, columns=["corpus", "word", "group", "found", "usages", "reason", "forms"])
+
+
+def too_few(word: str, sample: Sample) -> dict[str, Any]:
+    """The row of a word that cannot be compared."""
+    counts = listed((f"{count} in {group}" for group, count in sample.distinct.items()), 4)
+    reason = f"It needs {LEAST_USAGES} distinct usages in each of two groups, and has {counts}."
+    return {"word": word, "usages": 0, "frequency": sample.frequency, "reason": reason}
+
+
+def _note_shortages(samples: Mapping[str, Sample], thin: Sequence[tuple[bool, str]]) -> None:
     note(*not_found([word for word, sample in samples.items() if not sample.forms]))
     for is_compared, fate in ((False, "Not compared"), (True, "Left out of some groups")):
         if words := [sizes for word, sizes in thin if word == is_compared]:
             more = f"; and {len(words) - 20} more, in the table found" if len(words) > 20 else ""
             note(f"{fate}, with under {LEAST_USAGES} distinct usages: {'; '.join(words[:20])}{more}.")
-    return pd.DataFrame(rows, columns=["corpus", "word", "group", "found", "usages", "reason", "forms"])
 
 
 def by_group(found: pd.DataFrame) -> pd.DataFrame:
@@ -46,7 +63,5 @@ def by_group(found: pd.DataFrame) -> pd.DataFrame:
 def section(found: pd.DataFrame) -> Section:
     sums = {"found": ("found", "sum"), "usages": ("usages", "sum"), "forms": ("forms", "first")}
     words = found.groupby(["corpus", "word"], sort=False).agg(**sums).reset_index().drop(columns="corpus")
-    return Section(
-        "What was found",
-        [Table("Each group.", by_group(found)), Table("Every word that was looked for.", words)],
-    )
+    listing = [Table("Every word that was looked for.", words)] if len(words) <= _MOST_LISTED else []
+    return Section("What was found", [Table("Each group.", by_group(found)), *listing])

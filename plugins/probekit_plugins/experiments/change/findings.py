@@ -1,0 +1,93 @@
+"""What the report on change opens with."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from probekit.meaning.verdicts import LEAST_CONTROLS, STAND_IN
+from probekit.present.wording import count_of, listed
+from probekit.readers.usages import NO_SENSE
+from probekit_plugins.experiments.change.outcome import Outcome
+
+_WORDS_NAMED, _STORIES_TOLD = 12, 3
+_TRENDS = {"new": "New", "rising": "Rising", "falling": "Falling", "vanished": "Vanished"}
+
+
+def findings(outcome: Outcome) -> Iterator[str]:
+    ranking = outcome.ranking
+    yield _verdicts(outcome)
+    changed = ranking[ranking.verdict == "changed"]
+    told = [
+        f"{row['word']} {story}." for row in changed.to_dict("records") if (story := in_short(row, outcome))
+    ]
+    yield from told[:_STORIES_TOLD]
+    carried = ranking[(ranking.verdict == "unclear") & ranking.reason.str.contains("rests on")]
+    for row in carried.head(_STORIES_TOLD).itertuples():
+        yield f"{row.word} differs, but that rests on {row.carrier}."
+    lists = [
+        f"{title}: {listed(words, 6)}."
+        for trend, title in _TRENDS.items()
+        if len(words := outcome.trends.word[outcome.trends.trend == trend])
+    ]
+    if lists:
+        yield " ".join(lists)
+    yield _drift(outcome)
+    if not outcome.documents.are_enough:
+        yield (
+            "There are too few documents to tell a group from the texts that happen to stand for it. So no "
+            "p is given, no document can be left out, and the intervals are too narrow."
+        )
+
+
+def _verdicts(outcome: Outcome) -> str:
+    names, ranking = outcome.groups.in_order, outcome.ranking
+    is_a_series = outcome.groups.are_ordered and len(names) > 2
+    between = f"from {names[0]} to {names[-1]}" if is_a_series else f"between {listed(map(repr, names))}"
+    words = {verdict: list(rows.word) for verdict, rows in ranking.groupby("verdict")}
+    changed = words.pop("changed", [])
+    sentences = [
+        f"Changed {between}: {listed(changed, _WORDS_NAMED)}."
+        if changed
+        else f"No word clearly changed {between}."
+    ]
+    if len(outcome.screened):
+        sentences.append(f"Of {len(outcome.screened):,} words screened, {len(outcome.words):,} were tested.")
+    for verdict, title in (("unclear", "Unclear"), ("stable", "Stable"), ("too few", "Too few usages")):
+        sentences += [f"{title}: {listed(words[verdict])}."] if verdict in words else []
+    return " ".join(sentences)
+
+
+def _drift(outcome: Outcome) -> str:
+    drift = outcome.drift
+    if not drift.is_measured:
+        return (
+            f"The input's ordinary drift in style and topic is not known, as that takes {LEAST_CONTROLS} "
+            f"other words. An excess of {STAND_IN} stands in, which few stable words in the DWUG sets reach."
+        )
+    low, high = (f"{level:.2f}" for level in (outcome.ranking.drift.min(), outcome.ranking.drift.max()))
+    level = f"an excess of {low if low == high else f'{low} to {high}'}"
+    words = count_of(len(drift.excesses), "word")
+    if drift.is_of_a_text:
+        return f"Ordinary drift in style and topic reaches {level}. It is measured on {words} of the text."
+    return (
+        f"There is no running text to measure ordinary drift on. {words} of the input stand in, and give "
+        f"{level}."
+    )
+
+
+def in_short(row: Mapping[Any, Any], outcome: Outcome) -> str:
+    """What happened to a word's senses, as the end of a sentence about it."""
+    fates = [fate for fate in outcome.fates(row["word"]) if fate["fate"] and fate["sense"] != NO_SENSE]
+    parts = [
+        f"{verb} “{fate['sense']}”" + (f" ({when} in {fate[date]})" if fate[date] else "")
+        for verb, when, date in (("gained", "first", "first_date"), ("lost", "last", "last_date"))
+        for fate in fates
+        if fate["fate"] == verb
+    ]
+    parts = parts or [f"has more of “{fate['sense']}”" for fate in fates if fate["fate"] == "grew"][:1]
+    if len(outcome.groups.in_order) > 2 and pd.notna(row["second"]):
+        parts.insert(
+            0, f"turns at {row['turn']}" if outcome.groups.are_ordered else f"stands apart in {row['second']}"
+        )
+    return listed(parts)
