@@ -69,6 +69,16 @@ def excess_of(points: Points) -> Distance:
     return lambda first, second: prototype_distances(points.unit_vectors, first, second)[1]
 
 
+def share_distance(memberships: Array) -> Distance:
+    """Chi-square between the sides' shares of the senses. It hears a small new sense, which a mean drowns."""
+
+    def distance(first: Array, second: Array) -> Array:
+        a, b = side_means(first, memberships), side_means(second, memberships)
+        return np.asarray(((a - b) ** 2 / np.maximum(a + b, 1e-12)).sum(axis=1))
+
+    return distance
+
+
 def distance_of(metric: Named[Metric], points: Points) -> Distance:
     if at_once := metric.traits.of_splits:
         return at_once(points)

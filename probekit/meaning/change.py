@@ -11,7 +11,7 @@ import pandas as pd
 
 from probekit.analysis import stats
 from probekit.analysis.calibration import mean_cosine
-from probekit.analysis.change import Change, Distance, change, distance_of, excess_of
+from probekit.analysis.change import Change, Distance, change, distance_of, excess_of, share_distance
 from probekit.analysis.correlations import spearman
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.sampling import generator
@@ -32,13 +32,12 @@ from probekit.system import progress
 from probekit.usage import Usage
 
 _LEAST_TO_EXPLAIN = 10
-_SCREENING_PERMUTATIONS = 199
 #: Each half of the documents must have so many usages in every group, for a word to be confirmed on one.
 _USAGES_OF_A_HALF = 15
 COLUMNS = [
     "word", "change", "low", "high", "p", "q", "usages", "verdict", "reason", "excess", "drift", "least",
     "carrier", "confirmed", "error", "beyond_shift", "by_chance", "shift", "turn", "first", "second",
-    "gained", "lost", "documents", "frequency", "polysemy",
+    "gained", "lost", "documents", "frequency", "polysemy", "p_senses", "q_senses",
 ]  # fmt: skip
 Row = dict[str, Any]
 
@@ -84,12 +83,12 @@ class Comparer:
             return Scored(row | {"reason": f"There is no score, as {reason}."}, clusters)
 
     def screen(self, item: tuple[str, Sample, WordVectors]) -> Row:
-        """Only the word's excess, and a rough p."""
+        """Only the word's excess and p."""
         word, sample, read = item
         row: Row = {"word": word, "usages": len(read.usages), "frequency": sample.frequency}
         with suppress(Undefined):
             sides = self._sides(sample, read)
-            found = self._tested(word, sides, excess_of(sides.points), _SCREENING_PERMUTATIONS)
+            found = self._tested(word, sides, excess_of(sides.points))
             row |= {"p": found.p, **vars(self._effect(sides, found))}
         return row
 
@@ -105,10 +104,9 @@ class Comparer:
     def _scored(self, row: Row, sample: Sample, clusters: Sequence[Cluster], read: WordVectors) -> Scored:
         sides, word = self._sides(sample, read), row["word"]
         sense_names, labels = stories.labels(clusters, sides.usages)
-        measured = (
-            Points(np.eye(len(sense_names))[labels]) if self.metric.traits.reads_senses else sides.points
-        )
-        found = self._tested(word, sides, distance_of(self.metric, measured), self.permutations)
+        memberships = np.eye(len(sense_names))[labels]
+        measured = Points(memberships) if self.metric.traits.reads_senses else sides.points
+        found = self._tested(word, sides, distance_of(self.metric, measured))
         earlier, later = (list(compress(sides.names, found.later == side)) for side in (False, True))
         inside = [mean_cosine(sides.points.vectors[sides.groups == at]) for at in range(len(sides.names))]
         row |= {
@@ -127,7 +125,7 @@ class Comparer:
         }
         if word in self.to_confirm:
             others = self._sides(self.half(sample, is_held_out=True), read)
-            again = self._tested(word, others, excess_of(others.points), self.permutations)
+            again = self._tested(word, others, excess_of(others.points))
             row |= {"p": again.p, "confirmed": again.value}
         story = stories.Word(
             sides.usages,
@@ -140,6 +138,8 @@ class Comparer:
             labels,
         ).story()
         row |= {fate: listed(story.senses_that(fate), 10) or None for fate in ("gained", "lost")}
+        if word not in self.to_confirm:
+            row["p_senses"] = self._tested(word, sides, share_distance(memberships)).p
         return Scored(row, clusters, story)
 
     def _sides(self, sample: Sample, read: WordVectors) -> _Sides:
@@ -154,9 +154,11 @@ class Comparer:
         points = change_points(usages, self.space.vectors(read)[[position[usage] for usage in usages]])
         return _Sides(list(kept), usages, groups, documents, points)
 
-    def _tested(self, word: str, sides: _Sides, distance: Distance, permutations: int) -> Change:
+    def _tested(self, word: str, sides: _Sides, distance: Distance) -> Change:
         random = generator(self.seed, "change", word)
-        return change(distance, sides.groups, sides.documents, self.groups.are_ordered, permutations, random)
+        return change(
+            distance, sides.groups, sides.documents, self.groups.are_ordered, self.permutations, random
+        )
 
     def _effect(self, sides: _Sides, found: Change) -> Effect:
         is_later = found.later[sides.groups]
@@ -206,6 +208,8 @@ def ranking(rows: Iterable[Row], drift: Drift, other_p: Sequence[float], p_is_va
     """`other_p` are those of the words that these were picked from, which q must allow for."""
     table = tidy(rows, COLUMNS).astype({"documents": "Int64"})
     table["q"] = stats.adjust_fdr([*table.p, *other_p])[: len(table)]
+    # The other words have no senses, and count as tests that failed.
+    table["q_senses"] = stats.adjust_fdr([*table.p_senses, *[1.0] * len(other_p)])[: len(table)]
     frequencies = table.frequency.where(table.excess.notna())
     table["drift"] = frequencies.map(drift.level, na_action="ignore")
     table["shift"] = frequencies.map(drift.median, na_action="ignore")
@@ -213,7 +217,7 @@ def ranking(rows: Iterable[Row], drift: Drift, other_p: Sequence[float], p_is_va
     table["verdict"], table["reason"] = zip(*map(verdict, table.to_dict("records")), strict=True)
     if not p_is_valid:
         # It is known to be too small, so it only serves as a hurdle for the verdict.
-        table[["p", "q"]] = np.nan
+        table[["p", "q", "p_senses", "q_senses"]] = np.nan
     return table.sort_values(["change", "word"], ascending=[False, True], ignore_index=True)
 
 

@@ -60,13 +60,23 @@ def verdict(row: Mapping[Any, Any]) -> tuple[Verdict, str]:
     if not (doubt := _doubt(row, error)):
         confirmed = ", on other documents too," if np.isfinite(row["confirmed"]) else ""
         return "changed", f"It differs{confirmed} by more than chance and drift: {against}."
-    if not _seems_changed(row) and excess + _ONE_SIDED * error < max(level, STAND_IN):
-        return "stable", f"Any difference is small: {against}."
-    return "unclear", f"{doubt}: {against}."
+    if _seems_changed(row) or excess + _ONE_SIDED * error >= max(level, STAND_IN):
+        return "unclear", f"{doubt}: {against}."
+    if _has_a_fate(row):
+        return "unclear", f"It gained or lost a sense, but differs little as a whole: {against}."
+    return "stable", f"Any difference is small: {against}."
 
 
 def _seems_changed(row: Mapping[Any, Any]) -> bool:
-    return bool(row["excess"] > row["drift"] and row["q"] < ALPHA)
+    return bool(row["excess"] > row["drift"] and _is_beyond_chance(row))
+
+
+def _has_a_fate(row: Mapping[Any, Any]) -> bool:
+    return any(isinstance(row[fate], str) for fate in ("gained", "lost"))
+
+
+def _is_beyond_chance(row: Mapping[Any, Any]) -> bool:
+    return bool(row["q"] < ALPHA or (_has_a_fate(row) and row["q_senses"] < ALPHA))
 
 
 def _doubt(row: Mapping[Any, Any], error: float) -> str:
@@ -74,7 +84,7 @@ def _doubt(row: Mapping[Any, Any], error: float) -> str:
     level = row["drift"]
     if row["excess"] <= level:
         return "It lies within ordinary drift, but too near its edge to be called stable"
-    if not row["q"] < ALPHA:
+    if not _is_beyond_chance(row):
         return "Chance could explain the difference"
     if row["least"] <= level:
         return f"The difference rests on {row['carrier']}"

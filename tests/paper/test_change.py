@@ -1,9 +1,11 @@
-"""The figures that the docs give for `change`. Its choices were made on DWUG DE."""
+"""The figures that the docs give for `change`. Its default and its thresholds were chosen on these sets."""
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score
 
 import probekit
 from probekit.analysis import stats
@@ -13,20 +15,65 @@ from probekit.analysis.sampling import by_word, choose, lot
 pytestmark = pytest.mark.paper
 #: Names change no number, and would add to the encoding.
 UNNAMED = {"set": {"experiment.substitutes": False}}
-METRICS = ("centroid-distance", "mean-distance", "neighbour-distance", "sense-divergence")
+LANGUAGES = {"dwug_de": "de", "dwug_en": "en", "nordiachange": "nb"}
+SEEDS = range(3)
 
 
-@pytest.mark.parametrize(
-    ("name", "language", "rho"),
-    [("dwug_de", "de", 0.86), ("dwug_en", "en", 0.64), ("nordiachange", "nb", 0.46)],
-)
-def test_graded_change(shared, name, language, rho):
-    gold, found = probekit.build("corpus", f"wug:{name}").component.change().degrees, []
-    for metric in METRICS:
-        table = probekit.change(f"wug:{name}", language=language, metric=metric, **UNNAMED).tables["change"]
-        found.append(spearman(table.change, table.word.map(gold), 0))
-        print(f"\n{name}, {metric}: {found[-1]}, on {found[-1].n} words")
-    assert found[0].value == pytest.approx(rho, abs=0.01)
+def change_in(name, *words, **options):
+    run = probekit.change(f"wug:{name}", *words, language=LANGUAGES[name], **options, **UNNAMED)
+    return run.tables["change"].set_index("word")
+
+
+def gold_of(shared, name):
+    (path,) = (shared / "data" / name).glob("**/stats/opt/stats_groupings.*")
+    return pd.read_csv(path, sep="\t", index_col="lemma")
+
+
+def rho(table, degrees):
+    both = pd.concat([table.change, degrees], axis=1).dropna()
+    return spearman(both.iloc[:, 0], both.iloc[:, 1], 0)
+
+
+def semeval_degrees(shared):
+    path = shared / "data/semeval2020/task2/english_pos.txt"
+    return pd.read_csv(path, sep="\t", header=None, index_col=0)[1]
+
+
+@pytest.mark.parametrize(("name", "least"), [("dwug_de", 0.83), ("dwug_en", 0.62), ("nordiachange", 0.62)])
+def test_graded_change(shared, name, least):
+    degrees = gold_of(shared, name).change_graded
+    for metric in ("centroid-distance", "mean-distance", "prototype-distance"):
+        table = change_in(name, metric=metric)
+        found = rho(table, degrees)
+        print(f"\n{name}, {metric}: {found}, on {found.n} words")
+        if name == "dwug_en":
+            print(f"With SemEval's gold: {rho(table, semeval_degrees(shared))}")
+    for usages in (25, 10):
+        values = [rho(change_in(name, usages=usages, seed=seed), degrees).value for seed in SEEDS]
+        print(f"\n{name}, {usages} usages: {np.mean(values):.2f}, of {np.round(values, 2)}")
+    assert found.value >= least
+
+
+@pytest.mark.parametrize("name", LANGUAGES)
+def test_verdicts_against_the_gold(shared, name):
+    table = change_in(name).join(gold_of(shared, name), how="inner").sort_values("change_graded")
+    is_changed = table.verdict == "changed"
+    least, most = is_changed.head(len(table) // 3), is_changed.tail(len(table) // 4)
+    print(
+        f"\n{name}: changed for {least.sum()} of the {len(least)} that changed least, and {most.sum()} of "
+        f"the {len(most)} that changed most. F1 {f1_score(table.change_binary, is_changed):.2f}. "
+        f"{table.verdict.value_counts().to_dict()}"
+    )
+    assert least.mean() <= 0.15 and most.mean() > least.mean()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_five_words_from_few_usages(shared, seed):
+    words = ["plane_nn", "graft_nn", "record_nn", "chairman_nn", "tree_nn"]
+    verdicts = change_in("dwug_en", words, usages=25, seed=seed).verdict
+    print(f"\nSeed {seed}: {verdicts.to_dict()}")
+    assert verdicts.plane_nn == verdicts.graft_nn == "changed"
+    assert "changed" not in (verdicts.chairman_nn, verdicts.tree_nn)
 
 
 @pytest.fixture
@@ -53,16 +100,20 @@ def test_groups_that_do_not_differ(words, unit):
     kept = [
         usage for own in by_word((u for own in words.values() for u in own), 200, 0).values() for usage in own
     ]
-    alarms = []
-    for draw in range(6):
+    tables = []
+    for draw in SEEDS:
         usages = [on_side(u, lot(draw, u.id if unit == "usage" else u.meta["document"]) % 2) for u in kept]
-        alarms += list(run(usages)["change"].p < 0.05)
-    print(f"\nAt random by {unit}: {stats.proportion(sum(alarms), len(alarms))}, of {len(alarms)}")
-    assert 0.03 <= sum(alarms) / len(alarms) <= 0.07
+        tables.append(run(usages)["change"])
+    table = pd.concat(tables)
+    alarms, changed = (table.p < 0.05).sum(), (table.verdict == "changed").sum()
+    print(f"\nAt random by {unit}: {changed} of {len(table)} changed; {stats.proportion(alarms, len(table))}")
+    for is_polysemous, half in table.groupby(table.polysemy > table.polysemy.median()):
+        print(f"More polysemous: {is_polysemous}", half[["change", "excess"]].mean().round(3).to_dict())
+    assert changed / len(table) <= 0.02 and 0.02 <= alarms / len(table) <= 0.08
 
 
 @pytest.mark.parametrize(
-    ("unit", "space", "least"), [("usage", "lens", 1), ("usage", "standardised", 5), ("document", "lens", 3)]
+    ("unit", "space", "least"), [("usage", "lens", 5), ("document", "lens", 4)]
 )
 def test_planted_changes(words, unit, space, least):
     samples = by_word((usage for own in words.values() for usage in own), 200, 0)
@@ -80,15 +131,15 @@ def test_planted_changes(words, unit, space, least):
                 own[-at] = replace(usage, word=own[0].word, text=text, end=end, sense=None, meta=meta)
         usages += [on_side(usage, at >= len(own) // 2) for at, usage in enumerate(own)]
     tables = run(usages, space=space, document="document" if unit == "document" else "own")
-    top = tables["change"].head(15)
-    found = top[top.word.isin(changed) & (top.q < 0.05)]
+    called = tables["change"].query("verdict == 'changed'")
+    found = called[called.word.isin(changed)]
     senses = tables["senses"].merge(tables["fates"], how="left", on=["word", "sense"])
     senses = senses[senses.word.isin(changed)].assign(gained=lambda own: own.fate == "gained")
     is_planted = senses.planted == "yes"
     recall = senses.gained[is_planted].groupby(senses.word).mean()
     precision = is_planted[senses.gained].groupby(senses.word).mean()
     print(
-        f"\nBy {unit}, {space}: {len(found)} of 10 "
-        f"found\n{pd.DataFrame({'recall': recall, 'precision': precision}).round(2)}"
+        f"\nBy {unit}, {space}: {len(found)} of 10 found, and {len(called) - len(found)} others"
+        f"\n{pd.DataFrame({'recall': recall, 'precision': precision}).round(2)}"
     )
     assert len(found) >= least

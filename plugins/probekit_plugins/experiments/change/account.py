@@ -9,7 +9,7 @@ from probekit.meaning.groups import Settled
 from probekit.meaning.samples import LEAST_USAGES, Sample
 from probekit.notes import note
 from probekit.present.found import not_found
-from probekit.present.wording import listed
+from probekit.present.wording import count_of, listed
 from probekit.results import Section, Table
 
 _MOST_LISTED = 300
@@ -32,7 +32,7 @@ def table(corpus: str, samples: Mapping[str, Sample], groups: Settled, names_wor
     if names_words:
         _note_shortages(samples, thin)
     elif rare := sum(not sample.can_be_compared for sample in samples.values()):
-        note(f"Of those, {rare:,} have under {LEAST_USAGES} distinct usages a group, and are not screened.")
+        note(f"Not screened: {count_of(rare, 'word')} with under {LEAST_USAGES} distinct usages a group.")
     return pd.DataFrame(rows, columns=["corpus", "word", "group", "found", "usages", "reason", "forms"])
 
 
