@@ -10,7 +10,7 @@ from support import ROOT
 
 CORE = sorted((ROOT / "probekit").rglob("*.py"))
 #: Components whose names are also ordinary words, which the core uses as the names of columns or kinds.
-ORDINARY = {"change", "counts", "documents", "file", "lens", "senses", "text"}
+ORDINARY = {"change", "counts", "documents", "file", "lens", "rank", "senses", "text"}
 #: Names of other libraries, or of their options.
 OF_LIBRARIES = {
     ("record.py", "hdbscan"),

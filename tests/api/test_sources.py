@@ -71,4 +71,7 @@ def test_an_inventory_has_an_encoding_of_its_own():
 
 def test_a_cut_before_the_year_one_stands_beside_a_day():
     run = probekit.change(FRAME, "bank", by="year", cut=["-500", "2000-03-25"], encoder=Bag())
-    assert list(run.tables["change"].loc[0, ["first", "second"]]) == ["before -500-01-01", "from 2000-03-25"]
+    assert list(run.tables["change"].loc[0, ["first", "second"]]) == [
+        "-600-01-01 to -600-12-31",
+        "2001-01-01 to 2001-12-31",
+    ]

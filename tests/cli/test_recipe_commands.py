@@ -96,7 +96,7 @@ def test_the_shipped_ones_run_as_recipes_too_and_no_local_file_replaces_them(tmp
 
 
 def test_set_reaches_what_the_command_filled_in(cli, install):
-    settings = ["--set", "encoders.xlm-r.pooling=first", "--set", "experiment.clusterer.name=ward"]
-    assert " xlm-r " in cli("senses", "text.txt", "--language", "de", *settings, "--dry-run").out
+    settings = ["--set", "encoders.xlm-r-large.pooling=first", "--set", "experiment.clusterer.name=ward"]
+    assert " xlm-r-large " in cli("senses", "text.txt", "--language", "de", *settings, "--dry-run").out
     other = ["--word", "bank", "--set", "experiment.name=clusterability", "--dry-run"]
     assert "experiment clusterability" in cli("senses", "text.txt", *other).out

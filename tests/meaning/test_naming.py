@@ -14,16 +14,20 @@ OFFERED = {"wrong": "wrong", "just": "just", "correct": "correct", "good": "best
 
 
 def named(*chances, definition=CORRECT, usages=USAGES):
-    matches = [Match(definition, chance, [CORRECT, FAIR]) for chance in chances]
-    return names([usages] * len(chances), matches, [OFFERED] * len(chances), "en")
+    matches = [Match(definition, chance) for chance in chances]
+    return names([usages] * len(chances), matches, [OFFERED] * len(chances), [CORRECT, FAIR], "en")
 
 
 def test_a_sure_definition_names_one_sense_with_a_synonym_that_no_other_shares():
-    assert named(0.6, 0.9) == ["just, correct, best", "correct, free from error"]
+    assert named(0.6, 0.9) == ["just, correct", "correct, free from error"]
 
 
-def test_an_unsure_definition_names_nothing_and_still_bars_antonyms():
-    assert named(0.3) == ["just, correct, best"]
+def test_an_unsure_definition_names_nothing_and_the_entry_s_synonyms_are_preferred():
+    assert named(0.3) == ["just, correct"]
+
+
+def test_an_antonym_is_no_name():
+    assert names([USAGES], [None], [{"wrong": "wrong", "good": "best"}], [CORRECT], "en") == ["best"]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +46,7 @@ def test_a_gloss_is_cut_short(text, name):
 def test_a_phrase_that_is_typical_of_one_sense_ends_its_name():
     rates = [marked(f"The «interest» rates of {year} fell.") for year in range(4)]
     both = [marked(f"A great «interest» in {year}.") for year in range(3)]
-    assert names([rates + both, both], [None, None], [{"tax": "tax"}, {}], "en") == [
+    assert names([rates + both, both], [None, None], [{"tax": "tax"}, {}], [], "en") == [
         "tax, interest rates",
         "",
     ]

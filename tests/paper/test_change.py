@@ -112,9 +112,7 @@ def test_groups_that_do_not_differ(words, unit):
     assert changed / len(table) <= 0.02 and 0.02 <= alarms / len(table) <= 0.08
 
 
-@pytest.mark.parametrize(
-    ("unit", "space", "least"), [("usage", "lens", 5), ("document", "lens", 4)]
-)
+@pytest.mark.parametrize(("unit", "space", "least"), [("usage", "lens", 5), ("document", "lens", 4)])
 def test_planted_changes(words, unit, space, least):
     samples = by_word((usage for own in words.values() for usage in own), 200, 0)
     changed, usages = choose([word for word, own in samples.items() if len(own) == 200], 10, "changed"), []

@@ -14,6 +14,14 @@ from probekit.readers.usages import read_usages
 from samples import MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Given, noise, spacy_model
 
+DICTIONARIES = {
+    "dmlex": "dmlex/0.json",
+    "kaikki": "kaikki/en-en-extract.jsonl",
+    "lift": "lift/subsenses.lift",
+    "tei-lex0": "tei_lex0/examples.xml",
+    "wn-lmf": "wn_lmf/mini-lmf-1.0.xml",
+}
+
 
 def every(kind):
     return pytest.fixture(autouse=True, params=[entry.name for entry in Registry().entries(kind)])
@@ -87,6 +95,8 @@ class TestCorpora(testing.CorpusChecks):
             "mcl-wic": "en-zh",
             "xl-wic": "ja",
             "wsd": "semeval2007",
+            "axolotl": "fi",
+            "elexis-wsd": "nl",
         }
         named = {name: f"{name}:{argument}" for name, argument in arguments.items()}
         self.component = (own | named).get(request.param, request.param)
@@ -119,6 +129,8 @@ class TestLexicons(testing.LexiconChecks):
             request.getfixturevalue("shared")
         self.language = "fr" if request.param == "oscar" else "en"
         self.component = "counts:counts.tsv" if request.param == "counts" else request.param
+        if file := DICTIONARIES.get(request.param):
+            self.component += f":{request.getfixturevalue('shared') / 'formats' / 'dictionaries' / file}"
 
 
 class TestExperiments(testing.ExperimentChecks):

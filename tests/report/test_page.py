@@ -135,7 +135,8 @@ def test_a_report_on_a_telephone_in_the_dark_and_on_paper(page, name):
     assert pixels and min(pixels) >= 10
     page.set_viewport_size({"width": 680, "height": 800})
     page.emulate_media(media="print")
-    assert page.locator(".cluster li").evaluate_all("all => all.every(li => li.checkVisibility())")
+    listed = page.locator(".cluster:not([data-pending]) li")
+    assert listed.evaluate_all("all => all.length && all.every(li => li.checkVisibility())")
     assert page.locator(".scroll").evaluate_all("all => all.every(t => t.scrollWidth <= t.clientWidth + 1)")
 
 

@@ -108,7 +108,8 @@ def test_induction_and_change_match_a_plain_loop():
         early = np.array([usage.meta["period"] == "0" for usage in own])
         within = [1 - pdist(points[side], "cosine").mean() for side in (early, ~early)]
         across = 1 - cdist(points[early], points[~early], "cosine").mean()
-        distances.append(1 - across / np.sqrt(np.prod(within)))
+        lengths = [np.sqrt(cosine + (1 - cosine) / 7) for cosine in within]
+        distances.append(1 - across / np.prod(lengths))
     assert row(run, measure="ari", space="raw", layer=1)["score"] == pytest.approx(np.mean(aris))
     expected = spearmanr(distances, list(corpus.change().degrees.values()))[0]
     assert row(run, task="change", space="raw", layer=1)["score"] == pytest.approx(expected)

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cosine
+from scipy.stats import chi2_contingency
 
 import probekit
 from probekit import Points
-from probekit.analysis.change import prototype_distances
-from probekit.meaning.verdicts import STAND_IN, Drift
+from probekit.analysis.change import prototype_distances, share_distance
+from probekit.meaning.verdicts import STAND_IN, Drift, verdict
 from samples import KITCHEN, MONEY, RIVER, bank_usages
 from support import Bag, noise
 
@@ -173,3 +174,25 @@ def test_the_plot_shows_each_usage_s_period(page, speeches):
         == page.locator('circle[fill-opacity="1"]').count()
         == 60
     )
+
+
+def test_the_distance_between_shares_is_chi_square():
+    labels, is_later = np.random.default_rng(0).integers(3, size=60), np.arange(60) >= 30
+    distance = share_distance(np.eye(3)[labels])(~is_later[None], is_later[None])
+    assert 30 * distance[0] == pytest.approx(chi2_contingency(pd.crosstab(labels, is_later)).statistic)
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ({}, "stable"),
+        ({"gained": "a sense"}, "unclear"),
+        ({"q_senses": 0.01}, "stable"),
+        ({"gained": "a sense", "q_senses": 0.01}, "changed"),
+        ({"gained": "a sense", "q_senses": 0.01, "drift": 0.05}, "unclear"),
+    ],
+)
+def test_a_small_difference_counts_if_a_sense_came_beyond_chance_and_drift(values, expected):
+    row = {"excess": 0.03, "least": 0.03, "error": 0.001, "drift": 0.01, "q": 0.5, "q_senses": 0.5}
+    row |= {"usages": 50, "frequency": 50, "confirmed": np.nan, "gained": None, "lost": None}
+    assert verdict(row | values)[0] == expected
