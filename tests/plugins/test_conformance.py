@@ -14,6 +14,7 @@ from probekit.readers.usages import read_usages
 from samples import MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Given, noise, spacy_model
 
+SLOW_TO_READ = ("noad", "semcor")
 DICTIONARIES = {
     "dmlex": "dmlex/0.json",
     "kaikki": "kaikki/en-en-extract.jsonl",
@@ -24,7 +25,9 @@ DICTIONARIES = {
 
 
 def every(kind):
-    return pytest.fixture(autouse=True, params=[entry.name for entry in Registry().entries(kind)])
+    names = (entry.name for entry in Registry().entries(kind))
+    cases = [pytest.param(name, marks=pytest.mark.paper if name in SLOW_TO_READ else ()) for name in names]
+    return pytest.fixture(autouse=True, params=cases)
 
 
 class TestMetrics(testing.MetricChecks):

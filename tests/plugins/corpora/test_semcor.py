@@ -38,11 +38,13 @@ def test_the_rules_for_odd_tags(tiny_semcor):
     assert "group" not in {usage.word for usage in lenient.component.usages()}
 
 
+@pytest.mark.paper
 def test_every_tagged_token_is_kept_or_counted(shared):
     corpus = probekit.build("corpus", "semcor").component
     assert len(corpus.usages()) + sum(corpus.provenance().dropped.values()) == 234_136
 
 
+@pytest.mark.paper
 def test_the_sample_is_what_its_script_makes(shared):
     import lzma
 

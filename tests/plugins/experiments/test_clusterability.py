@@ -12,6 +12,7 @@ from probekit_plugins.experiments.clusterability import correlate, gold
 from support import Given, Oracle, marked, noise, two_sense_word
 
 
+@pytest.mark.paper
 def test_real_bert_on_usim(shared, downloaded):
     tables = probekit.run("clusterability.toml", corpora="usim", encoders=downloaded("bert")).tables
     rho = tables["correlations"].query(

@@ -88,6 +88,7 @@ def induce(usages=WORDS, out=None, **options):
     )
 
 
+@pytest.mark.paper
 def test_the_split_is_by_hash(shared):
     usages = [u for u in probekit.build("corpus", "semcor").component.usages() if len(u.text.split()) <= 100]
     everything, split = hashed_split(usages, 999, 50, 10, 100, 0), hashed_split(usages, 80, 50, 10, 100, 1)

@@ -190,4 +190,4 @@ def test_memory_does_not_follow_the_dictionary(format):
         return used
 
     peak(1)
-    assert peak(12_000) < peak(3000) + 300_000
+    assert peak(6000) < peak(3000) + 100_000

@@ -12,6 +12,7 @@ def lexicon(name):
     return probekit.build("lexicon", name).component
 
 
+@pytest.mark.paper
 def test_wordnet_counts_the_exact_lemma_as_nltk_s_reader_does(shared):
     nltk.data.path.append(str(shared / "data" / "nltk_data"))
     with pytest.warns(UserWarning, match="multilingual"):
