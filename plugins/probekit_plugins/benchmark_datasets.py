@@ -1,5 +1,7 @@
 """Where the benchmark's sets come from, and on what terms."""
 
+from collections.abc import Mapping
+
 from probekit.datasets import DataFile, Dataset
 from probekit.system.folders import data_folder
 from probekit.system.packed import is_archive
@@ -11,6 +13,10 @@ _GLOSSBERT = f"{_GITHUB}/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411e
 _LMMS = f"{_GITHUB}/danlou/LMMS/65f5829a5c9d91a0c46db3633ddf3beb8a0af4e1"
 _NON_COMMERCIAL = "CC BY-NC 4.0. Cite"
 _UNSTATED = "No licence is stated. Cite"
+
+
+def _files_at(address: str, checksums: Mapping[str, str]) -> list[DataFile]:
+    return [DataFile(path, f"{address}/{path}", f"sha256:{checksum}") for path, checksum in checksums.items()]
 
 
 def _repository(name: str, commit: str) -> DataFile:
@@ -105,7 +111,7 @@ WSD = Dataset(
     "Five all-words disambiguation sets, with WordNet 3.0's senses",
     f"{_UNSTATED} Raganato, Camacho-Collados and Navigli (2017), and the makers of each set.",
     "wsd_eval",
-    [DataFile(path, f"{_GLOSSBERT}/{path}", f"sha256:{checksum}") for path, checksum in _WSD_FILES.items()],
+    _files_at(_GLOSSBERT, _WSD_FILES),
     page="http://lcl.uniroma1.it/wsdeval/",
 )
 
@@ -133,7 +139,7 @@ ELEXIS_WSD = Dataset(
     "Parallel sentences in four languages, each tagged with a dictionary of its own",
     "Reported as CC BY-SA 4.0. Cite Martelli, Navigli, Krek and others (2021).",
     "elexis_wsd",
-    [DataFile(path, f"{_ELEXIS}/{path}", f"sha256:{checksum}") for path, checksum in _ELEXIS_FILES.items()],
+    _files_at(_ELEXIS, _ELEXIS_FILES),
     page="http://hdl.handle.net/11356/1842",
 )
 
@@ -149,7 +155,7 @@ AXOLOTL = Dataset(
     "AXOLOTL-24: old and new senses in the Dictionary of Old Literary Finnish",
     "Its repository is under GPL-3.0. Cite Fedorova and others (2024).",
     "axolotl24",
-    [DataFile(path, f"{_AXOLOTL}/{path}", f"sha256:{checksum}") for path, checksum in _AXOLOTL_FILES.items()],
+    _files_at(_AXOLOTL, _AXOLOTL_FILES),
     page="https://github.com/ltgoslo/axolotl24_shared_task",
 )
 

@@ -51,6 +51,12 @@ def mean_cosines(unit_vectors: Array, first: Array, second: Array) -> tuple[Arra
     return next(inside), next(inside), (means[0] * means[1]).sum(axis=1)
 
 
+def cosine_if_alike(first: Array, second: Array) -> Array:
+    """The mean cosine across two sides that do not differ, from the mean cosine inside each."""
+    both = np.sqrt(np.maximum(first, LEAST_COSINE) * np.maximum(second, LEAST_COSINE))
+    return np.where(np.minimum(first, second) < LEAST_COSINE, (first + second) / 2, both)
+
+
 def prototype_distances(unit_vectors: Array, first: Array, second: Array) -> tuple[Array, Array]:
     """The cosine distance between the means of a few usages of each side, as all the usages estimate it.
 
@@ -60,8 +66,7 @@ def prototype_distances(unit_vectors: Array, first: Array, second: Array) -> tup
     *inside, across = mean_cosines(unit_vectors, first, second)
     a, b = (np.maximum(cosine, LEAST_COSINE) for cosine in inside)
     lengths = np.sqrt((a + (1 - a) / _PROTOTYPE_USAGES) * (b + (1 - b) / _PROTOTYPE_USAGES))
-    shared = np.where(np.minimum(*inside) < LEAST_COSINE, (inside[0] + inside[1]) / 2, np.sqrt(a * b))
-    return 1 - across / lengths, (shared - across) / lengths
+    return 1 - across / lengths, (cosine_if_alike(*inside) - across) / lengths
 
 
 def excess_of(points: Points) -> Distance:

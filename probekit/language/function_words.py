@@ -1,6 +1,7 @@
 """The words that carry grammar, and not content."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import islice
 
 from probekit.tokens import word_spans
@@ -24,6 +25,7 @@ whether which whichever while whilst who whoever whom whose why will with within
 your yours yourself yourselves"""
 
 
+@cache
 def stop_list(language: str | None) -> tuple[frozenset[str], str]:
     """A language's function words, if they are known, and what to call the list."""
     import stopwordsiso

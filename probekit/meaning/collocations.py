@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from math import log2
 from typing import Any
 
@@ -69,7 +68,7 @@ def _links(usage: Usage, language: str | None) -> Iterator[tuple[str, str]]:
     target = fold(usage.headword[0], language)
     for relation, lemma in links:
         is_a_word = lemma[:1].isalpha() and not is_short(lemma, 2 if lemma.isascii() else 0)
-        if is_a_word and lemma != target and lemma not in _function_words(language):
+        if is_a_word and lemma != target and lemma not in stop_list(language)[0]:
             yield relation, lemma
 
 
@@ -77,8 +76,3 @@ def _nearby(usage: Usage) -> list[str]:
     before = _CLAUSE_END.split(usage.text[max(usage.start - _WINDOW_CHARACTERS, 0) : usage.start])[-1]
     after = _CLAUSE_END.split(usage.text[usage.end : usage.end + _WINDOW_CHARACTERS])[0]
     return [*words_in(before)[-_WINDOW:], *words_in(after)[:_WINDOW]]
-
-
-@cache
-def _function_words(language: str | None) -> frozenset[str]:
-    return stop_list(language)[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 from math import log
 
+from probekit.language.census import words_in
 from probekit.language.function_words import commonest_words
 from probekit.present.wording import listed
 from probekit.readers.rows import MISSING
@@ -26,7 +27,7 @@ class Namer:
     @staticmethod
     def of(background: Iterable[Usage], language: str | None) -> "Namer":
         texts = {usage.text for usage in background}
-        counts = Counter(word for text in texts for word in set(map(fold, _words(text))))
+        counts = Counter(word for text in texts for word in set(map(fold, words_in(text))))
         return Namer(
             frozenset(commonest_words(language)), {word: count / len(texts) for word, count in counts.items()}
         )
@@ -48,7 +49,7 @@ class Namer:
 
     def _names(self, inside: Sequence[Usage], ours: Counter[str], theirs: dict[str, float]) -> list[str]:
         """Words near the target in many of the cluster's usages, and in few other texts."""
-        spellings = {fold(word): word for usage in inside for word in _words(usage.text)[::-1]}
+        spellings = {fold(word): word for usage in inside for word in words_in(usage.text)[::-1]}
         scores = {}
         for word, share in theirs.items():
             count, elsewhere = ours[word], max(share, self.usual.get(word, 0)) + 0.01
@@ -77,8 +78,4 @@ def sense_name(words: str, number: int, taken: Iterable[str]) -> str:
 def target_words(usages: Iterable[Usage]) -> set[str]:
     """The targets' forms and lemmas, and each word of those that are phrases."""
     names = {name for usage in usages for name in (usage.form, usage.shown_form, usage.headword[0])}
-    return {fold(word) for name in names for word in (name, *_words(name.replace("_", " ")))}
-
-
-def _words(text: str) -> list[str]:
-    return [text[start:end] for start, end in word_spans(text)]
+    return {fold(word) for name in names for word in (name, *words_in(name.replace("_", " ")))}

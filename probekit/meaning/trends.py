@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
-from scipy.stats import binom
+import scipy
 
 from probekit.analysis.frames import source_of, tidy
 from probekit.analysis.stats import adjust_fdr
@@ -39,7 +39,7 @@ def trends(
     counts = {
         word: [sum(s.found.get(name, 0) for name in side) for side in sides] for word, s in samples.items()
     }
-    share = totals[1] / sum(totals)
+    share, binom = totals[1] / sum(totals), scipy.stats.binom
     p = [2 * min(binom.cdf(b, a + b, share), binom.sf(b - 1, a + b, share), 0.5) for a, b in counts.values()]
     first, second = (" … ".join(dict.fromkeys([side[0], side[-1]])) for side in sides)
     rows: dict[str, Row] = {}

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit import Clustering, Points, Undefined
-from probekit.analysis.change import LEAST_COSINE, Distance, mean_cosines, prototype_distances, side_means
+from probekit.analysis.change import (
+    LEAST_COSINE,
+    Distance,
+    cosine_if_alike,
+    mean_cosines,
+    prototype_distances,
+    side_means,
+)
 from probekit.points import NOISE
 from probekit.protocols import Array
 
@@ -57,8 +64,7 @@ class CentroidDistance(_BetweenGroups):
             # The mean cosine between different usages estimates the true centroid's squared length.
             a, b, across = mean_cosines(unit, *sides)
             length = np.sqrt(np.maximum(a, LEAST_COSINE) * np.maximum(b, LEAST_COSINE))
-            shared = np.where(np.minimum(a, b) < LEAST_COSINE, (a + b) / 2, length)
-            return np.asarray((shared - across) / length)
+            return np.asarray((cosine_if_alike(a, b) - across) / length)
 
         return distance
 
