@@ -42,6 +42,8 @@ class Traits:
 
     #: Any kind that reads files: what the report should say of it. It is called after the run.
     provenance = _Trait[Callable[[], Provenance]](Provenance)
+    #: Any kind: BibTeX entries for the methods, data or models that it stands for.
+    citations = _Trait[Sequence[str]](())
     #: Analyser, encoder or lexicon: given whether it may download, raises `Unavailable` if files are missing.
     prepare = _Trait[Callable[[bool], None]](lambda download: None)
     #: Corpus: an ISO 639 code.
@@ -77,6 +79,8 @@ class Traits:
     caveat = _Trait[Callable[[Usage], str | None]](lambda usage: None)
     #: Encoder: what a lens is tied to. Unlike the fingerprint, it stays the same when a library is upgraded.
     weights_hash = _Trait[Callable[[], str | None]](lambda: None)
+    #: Encoder: given a seed, an encoder of the same architecture with random weights.
+    untrained = _Trait[Callable[[int], Any] | None](None)
     #: Encoder: lens files that come with it. One that was fitted on its weights is its default.
     lenses = _Trait[Callable[[], Iterable[Path]]](tuple)
     #: Encoder: given usages and a `Runtime`, the words that could stand for each target, with their weights.

@@ -3,22 +3,25 @@
 import os
 from pathlib import Path
 
-import platformdirs
-
 DATA_VARIABLE = "PROBEKIT_DATA"
 
 
 def data_folder() -> Path:
-    return _folder(DATA_VARIABLE, platformdirs.user_data_dir("probekit"))
+    return _folder(DATA_VARIABLE, "user_data_dir")
 
 
 def cache_folder() -> Path:
-    return _folder("PROBEKIT_CACHE", platformdirs.user_cache_dir("probekit"))
+    return _folder("PROBEKIT_CACHE", "user_cache_dir")
 
 
 def digests_folder() -> Path:
     return cache_folder() / "digests"
 
 
-def _folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().resolve()
+def _folder(variable: str, platform_folder: str) -> Path:
+    if not (folder := os.environ.get(variable)):
+        # Imported late, so that the checks on a card need nothing but PyTorch's own environment.
+        import platformdirs
+
+        folder = getattr(platformdirs, platform_folder)("probekit")
+    return Path(folder).expanduser().resolve()

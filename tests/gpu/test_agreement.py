@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-import probekit
 import tiny_models
-from probekit import Runtime
+from probekit import Runtime, Usage
 from probekit.engine.encoding import cached as encoding
-from probekit.engine.registry import Registry
 from support import marked, plain_loop
+from tests.gpu import direct
 
 PRESETS = {
     "bert": "bert", "bert-cased": "bert", "mbert": "bert", "beto": "bert", "greek-bert": "bert",
@@ -24,6 +23,7 @@ FAMILIES = {
     "xlnet": {"d_model": 32, "n_head": 4, "d_inner": 48},
 }
 OTHERS = ("flaubert", "in-memory", "elmo", "context2vec")
+WRAPPERS = ("echo gpt2", "prompt gpt2", "prompt llama", "random bert", "random elmo", "static bert")
 #: These count given substitutes, or rank them through one of the encoders above.
 WITH_NO_NETWORK = {"gold-substitutes", "bert-substitutes"}
 _draw = random.Random(0)
@@ -36,31 +36,35 @@ USAGES = [
     for n in range(40)
     for word in ("bank", "avocat")
 ]
+# A second target in each of some texts, for those encoders that share a text's work.
+USAGES += [Usage("", u.text, 0, u.text.index(" ")) for u in USAGES[10:30]]
 
 
 def built(name, folder):
+    wrapper, _, name = name.rpartition(" ")
+    if wrapper in ("random", "static"):
+        return direct.encoder(wrapper, encoder=built(name, folder))
     if name in FAMILIES:
-        return probekit.build(
-            "encoder", f"hf:{tiny_models.transformer(folder, name, initializer_range=0.05, **FAMILIES[name])}"
-        )
+        tiny_models.transformer(folder, name, initializer_range=0.05, **FAMILIES[name])
+        return direct.encoder(wrapper or "hf", model=str(folder))
     if name in ("elmo", "context2vec"):
-        return probekit.build("encoder", f"{name}:{getattr(tiny_models, name)(folder)}")
+        return direct.encoder(name, folder=getattr(tiny_models, name)(folder))
     if name == "flaubert":
-        return probekit.build("encoder", name, model=str(tiny_models.flaubert(folder)))
+        pytest.importorskip("sacremoses")
+        return direct.encoder(name, model=str(tiny_models.flaubert(folder)))
     tiny_models.transformer(folder, PRESETS.get(name, "bert"), initializer_range=0.05)
     if name == "in-memory":
         model, tokenizer = tiny_models.loaded(folder)
-        return probekit.build("encoder", name, model=model, tokenizer=tokenizer)
-    return probekit.build("encoder", name, model=str(folder))
+        return direct.encoder(name, model=model, tokenizer=tokenizer)
+    return direct.encoder(name, model=str(folder))
 
 
 def test_no_built_in_encoder_is_left_out():
-    assert {entry.name for entry in Registry().entries("encoder") if entry.package == "probekit-core"} == {
-        *PRESETS, *OTHERS, *WITH_NO_NETWORK, "hf"
-    }  # fmt: skip
+    wrappers = (name.split()[0] for name in WRAPPERS)
+    assert set(direct.BY_NAME) == {*PRESETS, *OTHERS, *WITH_NO_NETWORK, *wrappers, "hf"}
 
 
-@pytest.mark.parametrize("name", [*PRESETS, *FAMILIES, *OTHERS])
+@pytest.mark.parametrize("name", [*PRESETS, *FAMILIES, *OTHERS, *WRAPPERS])
 def test_a_device_agrees_with_the_cpu(device, tmp_path, name):
     encoder = built(name, tmp_path / "model").component
     expected = encoder.encode(USAGES, Runtime()).vectors
@@ -73,18 +77,38 @@ def test_a_device_agrees_with_the_cpu(device, tmp_path, name):
             if precision == "float32":
                 np.testing.assert_allclose(found, theirs, atol=1e-4, rtol=0)
             cosines = torch.cosine_similarity(torch.tensor(found), torch.tensor(theirs), dim=2)
-            assert cosines.min() >= 0.999, (precision, depth)
+            # A recurrent network carries its rounding along the whole sentence.
+            assert cosines.min() >= (0.99 if "elmo" in name else 0.999), (precision, depth)
 
 
-def test_many_batches_on_every_card_reach_the_cache_in_order(device, tiny_bert, monkeypatch):
+def test_many_batches_on_every_card_reach_the_cache_in_order(device, tmp_path, monkeypatch):
     for name in ("CPU_CHUNK_CHARACTERS", "GPU_CHUNK_CHARACTERS"):
         monkeypatch.setattr(encoding, name, 2000)
-    found = probekit.embed(USAGES, {"name": f"hf:{tiny_bert}", "batch_pieces": 200}, device=device).vectors
-    np.testing.assert_allclose(found, plain_loop(tiny_bert, USAGES), atol=1e-4, rtol=0)
+    folder = tiny_models.transformer(tmp_path / "model")
+    read = direct.into_the_cache(direct.encoder("hf", model=str(folder), batch_pieces=200), USAGES, device)
+    np.testing.assert_allclose(read(USAGES), plain_loop(folder, USAGES), atol=1e-4, rtol=0)
+
+
+def test_a_card_that_runs_out_of_memory_halves_its_batches(device, tmp_path):
+    if not device.startswith("cuda"):
+        pytest.skip("only a card's memory can be limited")
+    folder = tiny_models.transformer(tmp_path, intermediate_size=16_384, initializer_range=0.02)
+    usages = [marked(f"{usage.text} «bank» {n}") for n in range(10) for usage in USAGES]
+    encoder = direct.encoder("hf", model=str(folder), batch_pieces=1 << 16).component
+    expected, card = encoder.encode(usages, Runtime(device)).vectors, torch.cuda.current_device()
+    torch.cuda.empty_cache()
+    failures = torch.cuda.memory_stats(card)["num_ooms"]
+    torch.cuda.set_per_process_memory_fraction(5e8 / torch.cuda.mem_get_info(card)[1], card)
+    try:
+        found = encoder.encode(usages, Runtime(f"cuda:{card}")).vectors
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0, card)
+    assert torch.cuda.memory_stats(card)["num_ooms"] > failures
+    np.testing.assert_allclose(found, expected, atol=1e-4, rtol=0)
 
 
 def test_substitutes(device, tmp_path):
-    encoder = probekit.build("encoder", f"hf:{tiny_models.transformer(tmp_path, head=True)}").component
+    encoder = direct.encoder("hf", model=str(tiny_models.transformer(tmp_path, head=True))).component
     expected, found = (encoder.substitutes(USAGES[:6], Runtime(own)) for own in ("cpu", device))
     assert all(expected) and found == [pytest.approx(own, abs=1e-3) for own in expected]
 

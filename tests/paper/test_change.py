@@ -12,7 +12,7 @@ from probekit.analysis import stats
 from probekit.analysis.correlations import spearman
 from probekit.analysis.sampling import by_word, choose, lot
 
-pytestmark = pytest.mark.paper
+pytestmark = [pytest.mark.paper, pytest.mark.usefixtures("quickest_precision")]
 #: Names change no number, and would add to the encoding.
 UNNAMED = {"set": {"experiment.substitutes": False}}
 LANGUAGES = {"dwug_de": "de", "dwug_en": "en", "nordiachange": "nb"}

@@ -15,7 +15,7 @@ from probekit.gold import Answers
 from probekit.readers.lenses import lens_for
 from support import Given
 
-pytestmark = pytest.mark.paper
+pytestmark = [pytest.mark.paper, pytest.mark.usefixtures("quickest_precision")]
 SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
 UNNAMED = {"set": {"experiment.substitutes": False, "experiment.dictionary": None}}
 

@@ -24,7 +24,7 @@ from probekit.readers.lenses import lens_for
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given
 
-pytestmark = pytest.mark.paper
+pytestmark = [pytest.mark.paper, pytest.mark.usefixtures("quickest_precision")]
 #: Names change no cluster, and would double the encoding.
 UNNAMED = {"set": {"experiment.substitutes": False, "experiment.dictionary": None}}
 

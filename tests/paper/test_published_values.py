@@ -86,7 +86,7 @@ def test_table_3(shared):
         ),
     ],
 )
-def test_the_order_on_our_own_pools(shared, recipe, table, rows, column, order):
+def test_the_order_on_our_own_pools(shared, quickest_precision, recipe, table, rows, column, order):
     means = probekit.run(f"{recipe}.toml", corpora="semcor", encoders="bert").tables[table].query(rows)
     by_layer = means.pivot(index="layer", columns=column, values="selfsim")[order]
     assert len(by_layer) == 11 and (by_layer.diff(axis=1).iloc[:, 1:] < 0).all(axis=None)

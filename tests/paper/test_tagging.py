@@ -13,7 +13,7 @@ from probekit.analysis import stats
 from probekit.analysis.sampling import by_word, choose, choose_usages, usages_in
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 
-pytestmark = pytest.mark.paper
+pytestmark = [pytest.mark.paper, pytest.mark.usefixtures("quickest_precision")]
 DRAWS, CHECKED = 3, 30
 #: Names change no number.
 UNNAMED = {"set": {"experiment.substitutes": False, "experiment.dictionary": None}}

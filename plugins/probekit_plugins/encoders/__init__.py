@@ -6,6 +6,7 @@ from probekit_plugins import lister
 _encoder = lister("encoder", __name__)
 
 _HUGGING_FACE = "huggingface:HuggingFaceEncoder"
+_A_MODEL = "a model id, which downloads on first use, or a folder"
 
 
 def _preset(name: str, model: str, summary: str, **defaults: object) -> Component:
@@ -14,8 +15,12 @@ def _preset(name: str, model: str, summary: str, **defaults: object) -> Componen
 
 
 COMPONENTS = [
-    _encoder("hf:model", _HUGGING_FACE, "Any Hugging Face encoder or decoder model",
-             "a model id, which downloads on first use, or a folder"),
+    _encoder("hf:model", _HUGGING_FACE, "Any Hugging Face encoder or decoder model", _A_MODEL),
+    _encoder("echo:model", "huggingface.decoders:Echo", "A decoder that reads the text twice", _A_MODEL),
+    _encoder("prompt:model", "huggingface.decoders:Prompt", "A decoder that is asked what the word means",
+             _A_MODEL),
+    _encoder("random:encoder", "controls:Random", "A control: an encoder's shape, with random weights"),
+    _encoder("static:encoder", "controls:Static", "A control: an encoder that reads the word alone"),
     _encoder("in-memory", "huggingface.in_memory:InMemory", "A transformers model that is already loaded",
              "Python, as in probekit.build('encoder', 'in-memory', model=model, tokenizer=tokenizer)"),
     _preset("bert", "google-bert/bert-base-uncased", "BERT base, uncased", languages=("en",)),

@@ -9,8 +9,6 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-import pydantic
-
 from probekit.components import plain
 from probekit.errors import ProbekitError, suggest
 
@@ -28,6 +26,9 @@ class Option:
 
     def check(self, value: Any, from_text: bool = False) -> Any:
         """The value in its declared type. Raises ValueError with a message for the user."""
+        # Imported late, since the cache reads options too, and encoding should not need it.
+        import pydantic
+
         if value is None and NoneType in get_args(self.hint):
             return None
         hint = without_none(self.hint)

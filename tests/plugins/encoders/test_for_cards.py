@@ -27,7 +27,7 @@ NETWORKS = {"elmo": (elmo.Network, "spans"), "context2vec": (context2vec.Network
 def test_attention_in_padded_buckets_gives_transformers_own_states(tmp_path, family):
     model = tiny_models.loaded(tiny_models.transformer(tmp_path, family))[0]
     packed, expected = PackedPass(model), GeneralPass(model, 4, 1, ROWS[0][:8])(ROWS, PICKS, 4)
-    packed.least_fill = 0.7
+    packed.rounds_shapes = True
     np.testing.assert_allclose(packed(ROWS, PICKS, 4), expected, atol=1e-4)
     # This device has no values, so a pass that waited for one, or left a tensor on the host, would fail.
     assert PackedPass(model.to("meta"))(ROWS, PICKS, 4).shape == expected.shape

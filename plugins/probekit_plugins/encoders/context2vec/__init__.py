@@ -13,13 +13,14 @@ from probekit_plugins import datasets
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
 from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
+from probekit_plugins.encoders.untrained import CanBeUntrained
 from probekit_plugins.encoders.word_tokens import tokenise
 
 _BATCH_TOKENS = 8192
 
 
 @dataclass
-class Context2Vec:
+class Context2Vec(CanBeUntrained):
     """The vector stands for the gap that the target leaves, and does not depend on the target itself."""
 
     folder: Path | None = option(None, "A model's folder, or its .params file.", changes_vectors=False)
@@ -65,7 +66,7 @@ class Context2Vec:
 
         from probekit_plugins.encoders.context2vec.network import UNKNOWN, load
 
-        network, ids = self._loaded.get(runtime, lambda: load(self._files()))
+        network, ids = self._loaded.get(runtime, lambda: load(self._files(), self._random_seed))
         network.to(runtime.device, getattr(torch, runtime.precision))
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
         vectors = np.empty((len(usages), 1, network.width), np.float32)

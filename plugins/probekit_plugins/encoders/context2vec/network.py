@@ -12,6 +12,7 @@ from probekit import ProbekitError
 from probekit.protocols import Array
 from probekit.system.devices import is_out_of_memory
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles
+from probekit_plugins.encoders.untrained import drawing
 
 UNKNOWN, START, END = range(3)
 SPECIAL_WORDS = ("<UNK>", "<BOS>", "<EOS>")
@@ -71,14 +72,15 @@ def _gate_rows(count: int) -> Array:
     return np.concatenate([np.arange(gate, count, 4) for gate in (1, 2, 0, 3)])
 
 
-def load(files: ModelFiles) -> tuple[Network, dict[str, int]]:
-    vocabulary = files.vocabulary()
+def load(files: ModelFiles, seed: int | None = None) -> tuple[Network, dict[str, int]]:
+    """With a seed, the weights are random."""
+    vocabulary, draw = files.vocabulary(), drawing(seed)
     try:
         with np.load(files.weights, allow_pickle=False) as saved:
             network = Network(len(vocabulary), saved["l2r_embed/W"].shape[1], files.deep)
             state = {name: torch.zeros_like(value) for name, value in network.state_dict().items()}
             for theirs, ours in network.chainer_names().items():
-                array = saved[theirs]
+                array = draw(saved[theirs])
                 state[ours] = torch.from_numpy(array[_gate_rows(len(array))] if "lstms" in ours else array)
         network.load_state_dict(state)
     except (OSError, KeyError, ValueError, RuntimeError, BadZipFile, EOFError) as error:

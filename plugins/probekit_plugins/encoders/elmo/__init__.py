@@ -15,13 +15,14 @@ from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
+from probekit_plugins.encoders.untrained import CanBeUntrained
 from probekit_plugins.encoders.word_tokens import tokenise
 
 _BATCH_TOKENS = 4096
 
 
 @dataclass
-class Elmo:
+class Elmo(CanBeUntrained):
     """Every sentence starts from a zero state, so no vector depends on what was encoded before it."""
 
     folder: Path | None = option(None, "Holds one options file and one weights file.", changes_vectors=False)
@@ -63,7 +64,7 @@ class Elmo:
     def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         from probekit_plugins.encoders.elmo.network import Network
 
-        network = self._loaded.get(runtime, lambda: Network(*self._files(), runtime))
+        network = self._loaded.get(runtime, lambda: Network(*self._files(), runtime, self._random_seed))
         depth = runtime.depth or len(self.layers())
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
         vectors = np.empty((len(usages), depth, network.width), np.float32)

@@ -11,6 +11,7 @@ import torch
 from torch.nn import functional
 
 from probekit import ProbekitError, Runtime
+from probekit_plugins.encoders.untrained import Draw, drawing
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 _BOUNDARIES = {"<S>": [_SENTENCE_START], "</S>": [_SENTENCE_END]}
@@ -18,21 +19,24 @@ _TOKENS_AT_ONCE = 256
 
 
 class Network:
-    def __init__(self, options_path: Path, weights_path: Path, runtime: Runtime) -> None:
+    def __init__(
+        self, options_path: Path, weights_path: Path, runtime: Runtime, seed: int | None = None
+    ) -> None:
+        """With a seed, the weights are random."""
         self._device = runtime.device
         try:
             options = json.loads(options_path.read_bytes())
             self._cnn, self._lstm = options["char_cnn"], options["lstm"]
             with h5py.File(weights_path, "r") as file:
-                self._read(file, getattr(torch, runtime.precision))
+                self._read(file, getattr(torch, runtime.precision), drawing(seed))
         except (OSError, KeyError, ValueError) as error:
             raise ProbekitError(
                 f"{weights_path} is damaged, or does not go with {options_path.name}: {error}"
             ) from None
 
-    def _read(self, file: Any, dtype: torch.dtype) -> None:
+    def _read(self, file: Any, dtype: torch.dtype, draw: Draw) -> None:
         def load(*names: str) -> list[torch.Tensor]:
-            return [torch.from_numpy(file[name][()]).to(self._device, dtype) for name in names]
+            return [torch.from_numpy(draw(file[name][()])).to(self._device, dtype) for name in names]
 
         (self._characters,) = load("char_embed")
         self._filters = [load(f"CNN/W_cnn_{i}", f"CNN/b_cnn_{i}") for i in range(len(self._cnn["filters"]))]

@@ -65,11 +65,17 @@ class HuggingFaceEncoder(Settings):
         from probekit_plugins.encoders.huggingface.session import Session
 
         def start() -> Session:
-            return Session(self, *loading.load(self._files, runtime, self.strip_accents))
+            tokenizer, model = loading.load(self._files, runtime, self.strip_accents)
+            return Session(self, tokenizer, loading.redrawn(model, self._random_seed), self._preparer())
 
         with fixed_torch_settings(runtime.device):
             session: Session = self._loaded.get(runtime, start)
             return session.encode(usages, runtime.depth or len(self.layers()))
+
+    def _preparer(self) -> Any:
+        from probekit_plugins.encoders.huggingface.inputs import Preparer
+
+        return Preparer
 
     @property
     def substitutes(self) -> Callable[[Sequence[Usage], Runtime], Sequence[Mapping[str, float]]] | None:

@@ -9,7 +9,9 @@ import numpy as np
 import torch
 
 from probekit import ProbekitError
+from probekit_plugins.encoders.huggingface import forks
 from probekit_plugins.encoders.huggingface.precision import in_float32
+from probekit_plugins.encoders.huggingface.shapes import rounded_up
 from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 Inputs = Sequence[Sequence[int]]
@@ -43,6 +45,8 @@ class GeneralPass:
     def __init__(self, model: Any, layers: int, pad: int, probe: Sequence[int]) -> None:
         self._model, self._layers, self._pad = model, layers, pad
         self._blocks: Sequence[torch.nn.Module] = ()
+        #: Batches are padded to round lengths, up to this one.
+        self.rounds_up_to = 0
         self._is_block_sparse = getattr(model.config, "attention_type", None) == "block_sparse"
         picks = np.array([(0, position) for position in range(len(probe))])
         alone = self([probe], picks, layers)
@@ -79,11 +83,14 @@ class GeneralPass:
         if self._is_block_sparse:
             # BigBird turns to full attention for a short text, and would not turn back.
             self._model.set_attention_type("block_sparse")
-        mask = np.arange(lengths.max()) < lengths[:, None]
+        longest = int(lengths.max())
+        mask = np.arange(max(longest, min(rounded_up(longest), self.rounds_up_to))) < lengths[:, None]
         padded = np.full(mask.shape, self._pad)
         padded[mask] = ids
         rows, columns = uploaded(picks, device).T
         arguments = {"input_ids": uploaded(padded, device), "attention_mask": uploaded(mask, device).long()}
+        if any(isinstance(row, forks.Forked) for row in inputs):
+            arguments |= self._forking(inputs, mask.shape[1])
         if getattr(self._model.config, "use_cache", False):
             arguments["use_cache"] = False  # type: ignore[assignment]
         if self._blocks and depth < self._layers:
@@ -99,6 +106,25 @@ class GeneralPass:
         if len(states) != expected or not is_by_piece or any(state.shape != shape for state in states):
             raise ProbekitError("This model does not give one vector of one width for each piece and layer.")
         return torch.stack([state[rows, columns] for state in states[:depth]], dim=1).float()
+
+    def longest_fork(self, probe: Sequence[int]) -> int:
+        """The most pieces in an input that has several endings, or 0 if that would change a vector."""
+        if not (longest := forks.longest_fork(self._model)) or not self.left_only or not self.can_pad:
+            return 0
+        half = len(probe) // 2
+        inputs = [list(probe), [*probe[:half], *reversed(probe[half:])]]
+        forked = forks.Forked.of(inputs)
+        apart = self(inputs, np.array([(row, len(probe) - 1) for row in (0, 1)]), self._layers)
+        together = self([forked], np.array([(0, end) for end in forked.ends]), self._layers)
+        return longest if agree(together, apart, self._model.dtype) else 0
+
+    def _forking(self, inputs: Inputs, length: int) -> dict[str, torch.Tensor]:
+        """A piece attends to those before it in the shared start, and in its own ending."""
+        positions, parts = (uploaded(array, self._model.device) for array in forks.layout(inputs, length))
+        is_seen = ((parts[:, None] == 0) | (parts[:, None] == parts[:, :, None])).tril()
+        bias = torch.zeros_like(is_seen, dtype=self._model.dtype)
+        bias.masked_fill_(~is_seen, torch.finfo(bias.dtype).min)
+        return {"position_ids": positions, "attention_mask": bias[:, None]}
 
     def _inputs_of_blocks(self, arguments: dict[str, Any], depth: int) -> list[torch.Tensor]:
         """Layer n is what enters block n, so the pass can end there."""

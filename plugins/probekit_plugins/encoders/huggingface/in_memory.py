@@ -75,7 +75,8 @@ class InMemory(Settings):
         from probekit_plugins.encoders.huggingface.session import Session
 
         def start() -> Session:
-            return Session(self, self.tokenizer, loading.ready(copy.deepcopy(self._model), runtime))
+            model = loading.ready(copy.deepcopy(self._model), runtime)
+            return Session(self, self.tokenizer, loading.redrawn(model, self._random_seed))
 
         with fixed_torch_settings(runtime.device):
             session: Session = self._loaded.get(runtime, start)

@@ -1,7 +1,7 @@
 """From usages to the model's inputs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,11 +10,26 @@ from probekit_plugins.encoders.huggingface.align import Aligner
 from probekit_plugins.encoders.huggingface.settings import Settings
 
 WINDOWED = "the text is longer than the model's limit, so a window round the target was encoded"
-LEFT_ONLY = "this model sees only the left context, so words after the target do not affect its vector"
+LEFT_ONLY = (
+    "this model sees only the left context, so words after the target do not affect its vector. With echo: "
+    "or prompt: in place of hf:, they do"
+)
 UNKNOWN = "the target holds a piece that is not in the model's vocabulary"
 
 #: A model input, with the usages that it serves and the positions of their pieces.
 Input = tuple[tuple[int, ...], list[tuple[int, Sequence[int]]]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a loaded model was found to do."""
+
+    tokenizer: Any
+    #: The most pieces in an input.
+    limit: int
+    left_only: bool
+    #: As `GeneralPass.longest_fork`, which costs a trial.
+    longest_fork: Callable[[], int]
 
 
 @dataclass
@@ -24,11 +39,18 @@ class Prepared:
     notes: dict[int, list[str]] = field(default_factory=dict)
 
 
+#: Given usages, and the positions of each text's among them.
+Prepare = Callable[[Sequence[Usage], Sequence[Sequence[int]]], Prepared]
+
+
 class Preparer:
-    def __init__(self, settings: Settings, tokenizer: Any, limit: int, left_only: bool) -> None:
+    """Each text as it is."""
+
+    def __init__(self, settings: Settings, reading: Reading) -> None:
+        tokenizer = reading.tokenizer
         self._pooling, self._marks = settings.pooling, settings.marks
         self._aligner = Aligner(tokenizer, settings.lowercase)
-        self._unknown, self._limit, self._left_only = tokenizer.unk_token_id, limit, left_only
+        self._unknown, self._limit, self._left_only = tokenizer.unk_token_id, reading.limit, reading.left_only
         for mark in self._marks or ():
             if not (ids := tokenizer(mark, add_special_tokens=False)["input_ids"]) or self._unknown in ids:
                 raise ProbekitError(f"The model's tokenizer does not know the mark {mark!r}. Check 'marks'.")

@@ -1,5 +1,6 @@
 """Loading a tokenizer and model, refusing any that would give vectors from untrained weights."""
 
+import copy
 import re
 import threading
 from collections.abc import Iterator
@@ -100,6 +101,21 @@ def ready(model: Any, runtime: Runtime) -> Any:
     model = model.base_model if type(model).__module__.startswith("transformers.") else model
     dtype = getattr(torch, runtime.precision)
     return _encoder_of(model if model.dtype == dtype else cast(model, dtype)).to(runtime.device).eval()
+
+
+def redrawn(model: Any, seed: int | None) -> Any:
+    """With a seed, the model as it would be before training. The weights are the same on every device."""
+    if seed is None:
+        return model
+    with _one_at_a_time, torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        try:
+            fresh = type(model)(copy.deepcopy(model.config)).float()
+        except TypeError:
+            raise ProbekitError(
+                f"{type(model).__name__} cannot be made from its config alone, so it has no random twin."
+            ) from None
+    return cast(fresh, model.dtype).to(model.device).eval()
 
 
 def _encoder_of(model: Any) -> Any:

@@ -7,6 +7,7 @@ products go through oneDNN with weights laid out in advance.
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,10 @@ import torch
 from torch.nn import functional
 
 from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks, end_to_end
+from probekit_plugins.encoders.huggingface.shapes import rounded_up
 from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 _CLASSES = ("BertModel", "RobertaModel", "XLMRobertaModel", "CamembertModel")
-#: On a card, attention alone is padded, in a few calls: each takes inputs down to this share of its longest.
-_LEAST_FILL_ON_CUDA = 0.7
 
 
 def is_stock(model: Any) -> bool:
@@ -87,7 +87,7 @@ class _Block:
 
 @dataclass(frozen=True)
 class _Bucket:
-    """Inputs that attend in one call. If their lengths differ, it has the indices that pad and unpad them."""
+    """Inputs that attend in one call. If they do not fill it, it has the indices that pad and unpad them."""
 
     rows: slice
     count: int
@@ -100,7 +100,8 @@ class PackedPass:
         self._embeddings, self._device = model.embeddings, model.device
         self._heads = model.config.num_attention_heads
         self._blocks = [_Block(layer) for layer in model.encoder.layer]
-        self.least_fill = 1.0 if model.device.type == "cpu" else _LEAST_FILL_ON_CUDA
+        #: On a card, attention alone is padded, so that it takes few calls and few shapes.
+        self.rounds_shapes = model.device.type != "cpu"
 
     def get_input_embeddings(self) -> Any:
         return self._embeddings.word_embeddings
@@ -143,23 +144,20 @@ class PackedPass:
         return np.asarray(pad + (counts[1:] - np.repeat(counts[starts], lengths)) * (ids != pad))
 
     def _buckets(self, starts: np.ndarray, lengths: np.ndarray) -> Iterator[_Bucket]:
+        fitted = rounded_up if self.rounds_shapes else int
         first = 0
-        while first < len(lengths):
-            longest, rest = int(lengths[first]), lengths[first:]
-            bucketed = rest[: np.append((rest > longest) | (rest < self.least_fill * longest), True).argmax()]
-            padding = None
-            if bucketed.min() < longest:
-                mask = np.arange(longest) < bucketed[:, None]
-                arrays = ((mask.cumsum() - 1), mask[:, None, None], np.flatnonzero(mask))
+        for length, members in groupby(lengths.tolist(), fitted):
+            sizes = np.array(list(members))
+            count, padding = fitted(len(sizes)), None
+            if sizes.sum() < count * length:
+                is_real = np.arange(length) < np.pad(sizes, (0, count - len(sizes)))[:, None]
+                # A row of padding must attend to something, or it would hold NaN.
+                is_seen = is_real | (np.arange(length) == 0)
+                arrays = (is_real.cumsum() - 1, is_seen[:, None, None], np.flatnonzero(is_real))
                 spread, attended, gather = (uploaded(array, self._device) for array in arrays)
                 padding = spread, attended, gather
-            yield _Bucket(
-                slice(int(starts[first]), int(starts[first] + bucketed.sum())),
-                len(bucketed),
-                longest,
-                padding,
-            )
-            first += len(bucketed)
+            yield _Bucket(slice(int(starts[first]), int(starts[first] + sizes.sum())), count, length, padding)
+            first += len(sizes)
 
     def _attend(self, projected: torch.Tensor, buckets: list[_Bucket]) -> torch.Tensor:
         attended = projected.new_empty(len(projected), projected.shape[1] // 3)

@@ -14,7 +14,7 @@ from probekit import Encoded, ProbekitError, Usage
 from probekit.system.devices import is_out_of_memory
 from probekit_plugins.encoders.huggingface import loading, packed_pass
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass, Inputs, Picks, agree
-from probekit_plugins.encoders.huggingface.inputs import Input, Prepared, Preparer
+from probekit_plugins.encoders.huggingface.inputs import Input, Prepare, Prepared, Preparer, Reading
 from probekit_plugins.encoders.huggingface.settings import Settings
 from probekit_plugins.encoders.huggingface.transfers import Downloads, uploaded
 
@@ -31,7 +31,13 @@ Started = tuple[list[int], Callable[[], np.ndarray]]
 
 
 class Session:
-    def __init__(self, settings: Settings, tokenizer: Any, model: Any) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        tokenizer: Any,
+        model: Any,
+        preparer: Callable[[Any, Reading], Prepare] = Preparer,
+    ) -> None:
         usable, layers = loading.usable_length(tokenizer, model), len(settings.layers())
         probe = tokenizer(_PROBE)["input_ids"][: min(16, usable // 2)]
         with torch.inference_mode():
@@ -50,9 +56,10 @@ class Session:
                 packed = packed_pass.PackedPass(model)
                 if agree(packed(*trial, layers), expected, model.dtype):
                     self._forward, self._padded, self._least_fill = packed, False, 0.0
-        self._prepare = Preparer(
-            settings, tokenizer, min(usable, settings.max_pieces or usable), general.left_only
-        )
+            limit = min(usable, settings.max_pieces or usable)
+            reading = Reading(tokenizer, limit, general.left_only, partial(general.longest_fork, probe))
+            self._prepare = preparer(settings, reading)
+        general.rounds_up_to = usable if general.can_pad and model.device.type == "cuda" else 0
         self._width, self._downloads = expected.shape[2], Downloads(model.device)
         self._budget = settings.batch_pieces or _fitting_budget(model.device, layers, self._width)
 

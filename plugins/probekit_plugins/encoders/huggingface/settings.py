@@ -10,6 +10,7 @@ from typing import Any, Literal
 from probekit import Usage, option
 from probekit.system.files import digest
 from probekit_plugins.encoders.loaded import Loaded
+from probekit_plugins.encoders.untrained import CanBeUntrained
 
 STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
 #: Models in which padding, or the length of an earlier input, can reach a piece's vector.
@@ -19,7 +20,7 @@ _LEAKY_FAMILIES = (
 
 
 @dataclass(kw_only=True)
-class Settings:
+class Settings(CanBeUntrained):
     pooling: Literal["mean", "first", "last", "sentence"] = option(
         "mean", "How a target's pieces become one vector. sentence is the mean over the whole input."
     )
