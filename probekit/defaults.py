@@ -1,5 +1,7 @@
 """The components that are used where the user names none. No other module of the core names one."""
 
+from typing import Any
+
 from probekit.tokens import language_code
 
 #: The corpora that open a table of usages, and text that is to be searched.
@@ -15,6 +17,19 @@ SENTENCE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 def encoder_for(language: str) -> str:
     return "bert" if language_code(language) == "en" else "xlm-r"
+
+
+def control_encoders(encoder: Any, seed: int) -> dict[str, dict[str, Any]]:
+    """By what each lacks."""
+    return {
+        "random weights": {
+            "name": "random",
+            "label": f"random:{encoder.label}",
+            "encoder": encoder,
+            "seed": seed,
+        },
+        "no context": {"name": "static", "label": f"static:{encoder.label}", "encoder": encoder},
+    }
 
 
 def sentence_encoder(model: str) -> dict[str, str]:

@@ -20,6 +20,8 @@ class Series:
     low: ArrayLike | None = None
     high: ArrayLike | None = None
     style: Literal["line", "dashed", "points", "bars"] = "line"
+    #: For points: what each is, of which the plot labels as many as it has room for.
+    names: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Table:
 
     caption: str
     frame: pd.DataFrame
+    #: What its downloads are called. By default, after its section.
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -169,10 +173,10 @@ class Result:
     title: str
     #: Plain sentences, which open the report.
     findings: Sequence[str]
-    #: Saved as `tables/NAME.csv` and `.tex`.
+    #: Saved as `tables/NAME.csv` and `.tex`, unless they are empty.
     tables: Mapping[str, pd.DataFrame]
     sections: Sequence[Section] = ()
-    #: A few rows for the terminal.
+    #: A few rows for the terminal, the top of the report, and `summary.tex`.
     summary: pd.DataFrame | None = None
     #: Further text files to save, by file name.
     files: Mapping[str, str] = field(default_factory=dict)
@@ -180,3 +184,5 @@ class Result:
     why_empty: Mapping[str, str] = field(default_factory=dict)
     #: Beyond those of `probekit.present.glossary`.
     terms: Sequence[Term] = ()
+    #: What the findings answer.
+    question: str = ""

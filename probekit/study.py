@@ -1,9 +1,12 @@
 """What an experiment asks for, and what it is given."""
 
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
+
+import numpy as np
 
 from probekit.components import Named
 from probekit.errors import ProbekitError, Unavailable
@@ -263,6 +266,13 @@ class Study(Generic[T]):
     seed: int
     encoders: Sequence[Vectors]
     workers: Workers = field(repr=False)
+    #: In the control runs of an experiment that fits something, which of several shuffles this is, from 1.
+    shuffle: int = 0
+
+    def labels(self, labels: Array, *keys: object) -> Array:
+        """The labels to fit on: shuffled in a control run, and otherwise as they are."""
+        seed = zlib.crc32(repr((self.seed, self.shuffle, *keys)).encode())
+        return np.random.default_rng(seed).permutation(labels) if self.shuffle else labels
 
     def keys(self, vectors: Vectors) -> dict[str, Any]:
         """The columns that open a tidy table's rows."""

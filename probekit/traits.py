@@ -48,6 +48,10 @@ class Traits:
     prepare = _Trait[Callable[[bool], None]](lambda download: None)
     #: Corpus: an ISO 639 code.
     language = _Trait[str | None](None)
+    #: Corpus: true for an extract that only shows the method.
+    is_sample = _Trait(False)
+    #: Corpus: given a usage, the document that it is from, if that is known.
+    document_of = _Trait[Callable[[Usage], str | None]](lambda usage: usage.meta.get("document"))
     #: Corpus: `usages()` one at a time, for a corpus that need not fit in memory.
     streamed = _Trait[Callable[[], Iterable[Usage]] | None](None)
     #: Corpus: as `search`, with a sample for each group. See `probekit.readers.search.find_by_group`.
@@ -117,5 +121,11 @@ class Traits:
     check_encoder = _Trait[Callable[[Any], None]](lambda encoder: None)
     #: Any kind: options that it no longer has, each with what became of it. Stored recipes may name them.
     retired = _Trait[Mapping[str, str]]({})
+    #: Experiment: given its studies, what it did with them, in Markdown sentences for `methods.md`.
+    method = _Trait[Callable[[Sequence[Any]], str] | None](None)
+    #: Experiment: BibTeX entries that are listed only if that text cites their keys, as in [@key].
+    may_cite = _Trait[Sequence[str]](())
+    #: Experiment: how many runs with shuffled labels are averaged, since one can be lucky.
+    shuffles = _Trait(5)
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

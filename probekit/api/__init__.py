@@ -1,6 +1,7 @@
 """The Python API. The command line is a thin layer over the same steps."""
 
 from probekit.api.commands import command
+from probekit.api.comparing import compare
 from probekit.api.dictionaries import open_senses
 from probekit.api.embedding import Embedding, embed
 from probekit.api.inventory import Inventory
@@ -13,6 +14,7 @@ __all__ = [
     "Run",
     "build",
     "command",
+    "compare",
     "corpus_of",
     "embed",
     "find",

@@ -95,6 +95,7 @@ def run(
     set: Mapping[str, Any] | None = None,
     out: PathLike | None = None,
     strict: bool = False,
+    controls: bool = False,
     encoding: str = "utf-8",
     device: str | None = None,
     precision: str = "float32",
@@ -104,6 +105,7 @@ def run(
 
     Wherever a recipe names a component, an object that meets the protocol will do as well.
     """
+    set = {**(set or {}), **({"controls": True} if controls else {})}
     loaded = load_recipe(
         recipe, Registry(), corpora=corpora, encoders=encoders, settings=set, encoding=encoding
     )

@@ -36,6 +36,7 @@ def make_app(typed: Collection[str] | None = None) -> typer.Typer:
         callback=_root,
     )
     app.command("recipe")(running.recipe)
+    app.command("compare")(running.compare)
     app.command("find")(finding.find)
     app.command("embed")(running.embed)
     app.command("list")(browse.list_components)

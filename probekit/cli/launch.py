@@ -7,8 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from probekit.api.running import run_loaded
+from probekit.api.running import Run, run_loaded
 from probekit.cli import terminal
+from probekit.engine.controls import stand_ins
 from probekit.engine.encoding.session import Session
 from probekit.engine.recipe.loading import Listed, Recipe, load_recipe, parse_setting
 from probekit.engine.schedule import Job, Schedule, make_schedule
@@ -16,6 +17,7 @@ from probekit.notes import Notes
 from probekit.present.wording import listed
 from probekit.protocols import Encoder
 from probekit.report.caveats import by_reason, caveats
+from probekit.report.summary import summary_of
 from probekit.system.paths import path_shortener
 from probekit.usage import Usage
 
@@ -52,15 +54,20 @@ def launch(
         shown_notes.extend(_show_previews(schedule))
 
     run = run_loaded(
-        recipe, out or _new_folder(recipe.name), strict, (device, precision, scheduler), show_plan
+        recipe, out or new_folder(recipe.name), strict, (device, precision, scheduler), show_plan
     )
     _show_skipped(run.record["skipped"][len(shown_skips) :])
-    terminal.say(f"\n{run.result.title}\n", "bold")
-    if run.result.summary is not None and not run.result.summary.empty:
-        terminal.frame(run.result.summary)
-        terminal.say()
+    show(run, shown_notes)
+
+
+def show(run: Run, shown_notes: Sequence[str] = ()) -> None:
+    terminal.say(f"\n{run.result.question or run.result.title}\n", "bold")
     for finding in run.findings:
         terminal.say(f"• {finding}")
+    if summary := summary_of(run.result, run.record):
+        terminal.say()
+        terminal.frame(summary.frame)
+        terminal.say(f"{summary.caption}\n".lstrip(), "dim")
     for caveat in caveats(run.record):
         if caveat not in shown_notes:
             terminal.say(f"Note: {caveat}", "dim")
@@ -113,8 +120,12 @@ def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]
     """A row for each of the job's encoders. The usages include any background sample."""
     subject = job.plan.subject or job.corpus.label
     words = len({usage.key for usage in (*job.plan.usages, *job.plan.streamed)})
-    encoders: Sequence[Listed[Encoder] | None] = job.encoders
-    for encoder in encoders or [None]:
+    recipe = schedule.recipe
+    encoders: list[tuple[Listed[Encoder] | None, bool]] = []
+    for listed_encoder in job.encoders:
+        controls = dict(stand_ins(listed_encoder, recipe.seed)).values() if recipe.controls else ()
+        encoders += [(one, listed_encoder in schedule.downloads) for one in (listed_encoder, *controls)]
+    for encoder, is_to_download in encoders or [(None, False)]:
         with Notes().collecting():
             later = job.plan.later(encoder.named) if encoder and job.plan.later else ()
         later = [*later, *job.plan.streamed]
@@ -123,7 +134,7 @@ def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]
         sizes = [f"{size:,}" for size in (words, len(usages), len(texts), sum(map(len, texts)))]
         if encoder is None:
             yield [subject, "none needed", *sizes, ""]
-        elif encoder in schedule.downloads:
+        elif is_to_download:
             yield [subject, encoder.named.label, *sizes, "all, after downloading the model"]
         else:
             positions = schedule.layers(job, encoder)
@@ -139,7 +150,7 @@ def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]
             ]
 
 
-def _new_folder(name: str) -> Path:
+def new_folder(name: str) -> Path:
     stem = f"probekit-results/{name}-{datetime.now():%Y%m%d-%H%M%S}"
     candidates = (Path(stem if number == 1 else f"{stem}-{number}") for number in count(1))
     return next(path for path in candidates if not path.exists())

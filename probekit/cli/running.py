@@ -19,6 +19,9 @@ def recipe(
     strict: Annotated[
         bool, Option("--strict", help="Fail if an optional corpus or encoder is missing.")
     ] = False,
+    controls: Annotated[
+        bool, Option("--controls", help="Also run with random weights, no context, and shuffled labels.")
+    ] = False,
     encoding: flags.Encoding = "utf-8",
     device: flags.Device = None,
     precision: flags.Precision = "float32",
@@ -27,8 +30,20 @@ def recipe(
     """Run a recipe and write its report."""
     from probekit.cli.launch import launch, load
 
+    settings = [*(settings or ()), *(["controls=true"] if controls else [])]
     loaded = load(recipe, settings, encoding, corpora=corpora, encoders=encoders)
     launch(loaded, out, dry_run, strict, device, precision, scheduler)
+
+
+def compare(
+    runs: Annotated[list[Path], Argument(metavar="DIR...", help="The folders of two or more saved runs.")],
+    out: flags.Out = None,
+) -> None:
+    """Compare the encoders of saved runs, without encoding again."""
+    from probekit import api
+    from probekit.cli.launch import new_folder, show
+
+    show(api.compare(runs, out or new_folder("compare")))
 
 
 def embed(

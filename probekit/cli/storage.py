@@ -24,19 +24,25 @@ def list_data() -> None:
 
 @data.command()
 def get(
-    name: Annotated[str, typer.Argument(help="A name from `probekit data list`.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="From `probekit data list`.")],
     source: Annotated[
         str | None,
         typer.Option("--from", metavar="PATH", help="An archive, folder, file or URL to use instead."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Fetch it even if it is here.")] = False,
 ) -> None:
-    """Download a data set, or install your own copy of it."""
+    """Download data sets, or install your own copy of one."""
+    if source and names[1:]:
+        raise ProbekitError("--from is for one data set at a time.")
+    for dataset in [terminal.registry().dataset(name) for name in names]:
+        _get(dataset, source, force)
+
+
+def _get(dataset: Dataset, source: str | None, force: bool) -> None:
     from probekit.engine.fetch import fetch
 
-    dataset = terminal.registry().dataset(name)
     if not source and not force and _state(dataset) == "yes":
-        terminal.say(f"{name} is already here. --force fetches it again.")
+        terminal.say(f"{dataset.name} is already here. --force fetches it again.")
         return
     terminal.say(f"{dataset.summary}\nLicence: {dataset.licence}")
     terminal.say(f"Installed in {fetch(dataset, source)}")

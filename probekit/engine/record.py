@@ -53,6 +53,10 @@ def run_record(schedule: Schedule, session: Session, notes: Sequence[str], start
         "notes": list(notes),
         "skipped": [asdict(skipped) for skipped in schedule.skipped],
     }
+    return shareable(record)
+
+
+def shareable(record: dict[str, Any]) -> dict[str, Any]:
     return dict(_shareable(record, path_shortener()))
 
 

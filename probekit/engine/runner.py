@@ -1,15 +1,26 @@
 """A run's second phase: encode what is missing, and hand the experiment its vectors."""
 
 import time
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from probekit.engine import methods
+from probekit.engine.controls import Controls, run_controls
 from probekit.engine.encoding.session import Session
-from probekit.engine.record import run_record
+from probekit.engine.recipe.loading import Listed
+from probekit.engine.record import run_record, shareable
 from probekit.engine.schedule import Job, Schedule
 from probekit.errors import Unavailable
 from probekit.notes import Notes
+from probekit.present.controls import with_controls
+from probekit.protocols import Encoder
 from probekit.results import Result
 from probekit.study import Study, Vectors
+
+
+class _AllDeclined(Unavailable):
+    pass
 
 
 def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any]]:
@@ -23,22 +34,35 @@ def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any
             Study(job.corpus, job.plan.details, recipe.seed, vectors[job.corpus], session.machines)
             for job in schedule.jobs
         ]
-        result = recipe.experiment.component.run(studies)
-    return result, run_record(schedule, session, notes, started)
+        result, controls = recipe.experiment.component.run(studies), Controls()
+        if recipe.controls:
+            controls = run_controls(schedule, studies, result, partial(_encode, schedule, session))
+            result = with_controls(result, controls.results, recipe.seed)
+    if recipe.full_study and all(study.corpus.traits.is_sample for study in studies):
+        finding = f"This is a small sample, to show the method. For the full study, run `{recipe.full_study}`"
+        result = replace(result, findings=[*result.findings, finding])
+    record = run_record(schedule, session, notes, started)
+    record |= {"controls": list(controls.results)} if recipe.controls else {}
+    return result, record | shareable(methods.described(recipe, studies, controls.encoders, record))
 
 
 def _vectors_of(job: Job, schedule: Schedule, session: Session) -> list[Vectors]:
-    plan, found = job.plan, []
-    subject = plan.subject or job.corpus.label
+    found = []
     for encoder in list(job.encoders):
-        positions = schedule.layers(job, encoder)
-        vectors, tally = session.vectors(
-            encoder.named, positions, plan.usages, subject, job.background, plan.caches_only_its_layers
-        )
-        if tally.usages and tally.dropped.total() == tally.usages:
-            reason = f"It declined every usage of {subject}: {tally.dropped.most_common(1)[0][0]}."
-            schedule.skip("encoder", encoder, Unavailable(reason))
+        try:
+            found.append(_encode(schedule, session, job, encoder))
+        except _AllDeclined as error:
+            schedule.skip("encoder", encoder, error)
             job.encoders.remove(encoder)
-        else:
-            found.append(vectors.through(schedule.recipe.transforms))
     return found
+
+
+def _encode(schedule: Schedule, session: Session, job: Job, encoder: Listed[Encoder]) -> Vectors:
+    plan, positions = job.plan, schedule.layers(job, encoder)
+    subject = plan.subject or job.corpus.label
+    vectors, tally = session.vectors(
+        encoder.named, positions, plan.usages, subject, job.background, plan.caches_only_its_layers
+    )
+    if tally.usages and tally.dropped.total() == tally.usages:
+        raise _AllDeclined(f"It declined every usage of {subject}: {tally.dropped.most_common(1)[0][0]}.")
+    return vectors.through(schedule.recipe.transforms)

@@ -25,6 +25,8 @@ TERMS = (
         "logDice",
     ),
 )
+#: For `methods.md`.
+METHOD = "Examples were chosen after @kilgarriff2008, and collocates ranked by logDice [@rychly2008]."
 HOW_TO_READ = "A collocate has its count and logDice, and opens to its sentences."
 WHY_EMPTY = {
     "shares_by": "The input has no column of metadata with a few values. Name one with --by.",

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,12 +16,14 @@ from probekit.analysis.spaces import UNSCALED, Scale
 from probekit.components import Named, option
 from probekit.errors import ProbekitError, Unavailable
 from probekit.language.english_tables import table
-from probekit.notes import note
+from probekit.notes import Notes, note
 from probekit.points import Array, Points, unit
 from probekit.present import caveats
+from probekit.present.citing import code
+from probekit.present.wording import layers_in_words
 from probekit.protocols import Corpus, Encoder, HasTexts
 from probekit.readers.lenses import lens_for, read_lens
-from probekit.study import Vectors, WordVectors
+from probekit.study import Study, Vectors, WordVectors
 from probekit.system.files import digest
 from probekit.tokens import fold, language_code
 from probekit.usage import Usage
@@ -143,6 +145,26 @@ class SpaceOptions:
             note(f"There is too little text to calibrate the threshold for {vectors.label}.")
             return space
         return replace(space, core_scale=scale, likeness=calibration.cosine_behind(scale, reference))
+
+    def space_in_words(self, studies: Sequence[Study[Any]]) -> str:
+        """For `methods.md`."""
+        sentences = {}
+        for vectors in (vectors for study in studies for vectors in study.encoders):
+            with Notes().collecting():
+                lens = self._lens_for(vectors)
+            if lens:
+                corpus = code(lens.training.get("corpus", "a corpus"))
+                where = (
+                    f"through a linear map of {layers_in_words(lens.layers)}, fitted on the sense labels of "
+                    f"{corpus}"
+                )
+            elif self.space == "raw":
+                where = "in the raw last layer"
+            else:
+                layers = layers_in_words(vectors.layers[top_third(len(vectors.layers))])
+                where = f"in the mean of {layers}, standardised on a background sample"
+            sentences[vectors.label] = f"With {code(vectors.label)}, usages were compared {where}."
+        return " ".join(sentences.values())
 
     def later(self, corpus: Named[Corpus], seed: int) -> Callable[[Named[Encoder]], Sequence[Usage]]:
         """For a plan: the usages that `space_of` will encode. A lens needs none."""

@@ -10,7 +10,7 @@ from probekit.present.wording import listed
 from probekit.results import Figure, Result, Section, Table
 
 
-def with_comparison(result: Result, comparison: pd.DataFrame) -> Result:
+def with_comparison(result: Result, comparison: pd.DataFrame, has_findings: bool = True) -> Result:
     """Adds findings, a section and the table `comparison`, unless there is only one encoder."""
     if comparison.empty:
         return result
@@ -21,8 +21,10 @@ def with_comparison(result: Result, comparison: pd.DataFrame) -> Result:
     plots = panels(plotted, "difference", "Difference", "pair", x="relative_depth", per=("corpus", "measure"))
     caption = "Paired differences over the same words, with 95% intervals. Depth 1 is a model's last layer."
     method = f"Differences that are real: Benjamini-Hochberg at {ALPHA} over each corpus and measure."
-    section = Section("Encoders compared", [Figure("encoders", caption, plots), Table(method, verdicts)])
-    first_verdicts = verdicts[verdicts.measure == verdicts.measure[0]].itertuples()
+    section = Section(
+        "Encoders compared, depth by depth", [Figure("encoders", caption, plots), Table(method, verdicts)]
+    )
+    first_verdicts = verdicts[(verdicts.measure == verdicts.measure[0]) & has_findings].itertuples()
     findings = [
         *result.findings,
         *(f"On {row.corpus}, in {row.measure}: {row.verdict}." for row in first_verdicts),

@@ -8,13 +8,22 @@ from probekit.results import Term
 TERMS = (
     Term("Layer", "One step of the model, which gives each word a vector. Layer 0 has seen no context, and "
          "each later one has mixed in more. BERT has 12, so layer 10 is near its top.", r"layers?"),
-    Term("Silhouette", "How cleanly clusters stand apart, from -1 to 1. Near 0 they run together.",
+    Term("Silhouette", "How cleanly clusters stand apart, from -1 to 1. Higher is cleaner, and near 0 they "
+         "run together.",
          r"silhouettes?"),
     Term("Clusterability", "How cleanly a word's usages fall into groups. Higher is cleaner.",
-         columns=("clusterability",)),
+         r"clusterab(?:le|ility)", ("clusterability",)),
+    Term("Variance ratio", "The variance between clusters over that within them. Higher is cleaner.",
+         r"variance.ratio|(?-i:VR)"),
+    Term("Separability", "What is left of the spread inside clusters when their number rises by one to the "
+         "best, from 0 to 1. Lower is cleaner.", r"(?<!linear )separability|(?-i:SEP)"),
+    Term("F1", "Here, the share of usages that get a right sense. Higher is better.", r"(?-i:F1)"),
+    Term("Paired test", "A comparison on the very same words, which shows smaller differences than two "
+         "intervals side by side can.", r"paired tests?"),
     Term("ARI", "The adjusted Rand index: how well clusters match the senses that people gave. Chance "
          "scores 0, and a perfect match 1.", r"(?-i:ARI)", ("ari",)),
-    Term("B-cubed", "How far each usage's cluster holds its own sense and no other, from 0 to 1.",
+    Term("B-cubed", "How far each usage's cluster holds its own sense and no other, from 0 to 1. Higher is "
+         "better.",
          r"B.cubed"),
     Term("Gold", "The answers that people gave, which a method is scored against.",
          r"gold(?= (?:sense|cluster|degree|label|measure))", ("gold",)),
@@ -54,8 +63,8 @@ TERMS = (
          r"stability|resamples"),
     Term("k-means", "Clustering that puts each usage with the nearest of k centres.", r"k-?means"),
     Term("Agglomerative", "Clustering that joins the nearest groups, one pair at a time.", r"agglomerative"),
-    Term("AUC", "The chance that a pair with one sense is found more alike than a pair with two. Guessing "
-         "gives .5.", r"AUC"),
+    Term("AUC", "The chance that two items of different kinds are put in the right order, such as a pair "
+         "with one sense and a pair with two. Guessing gives .5, and higher is better.", r"AUC"),
     Term("Uiaa", "How well people agreed on the likeness of a word's usages. It is high for clear senses.",
          r"uiaa"),
     Term("Umid", "The share of people's ratings in the middle of the scale. It is low for clear senses.",
@@ -76,6 +85,9 @@ _HEADINGS = {
     "found": "Times found",
     "forms": "Forms found",
     "reason": "Why left out",
+    "as_good": "Not clearly worse",
+    "chosen": "Chosen by other words",
+    "best": "Best on all words",
 }
 
 

@@ -40,9 +40,21 @@ def shares_panel(
     """One word's senses by group: lines if the groups are in order, as numbers are, and otherwise bars."""
     if are_ordered is None:
         are_ordered = shares[x].nunique() > 2 and bool(shares[x].astype(str).str.match(r"\d").all())
+    shares = shares.assign(**{x: _to_scale(shares[x])}) if are_ordered else shares
     series = [
         Series(str(sense), rows[x], rows.share, rows.low, rows.high, "line" if are_ordered else "bars")
         for sense, rows in shares.groupby("sense", sort=False)
         if rows.share.any()
     ]
     return Panel(word, x_label[:1].upper() + x_label[1:], "Share of the usages", series)
+
+
+def _to_scale(groups: pd.Series) -> pd.Series:
+    """Years, decades and dates as numbers, so that a gap in time shows. Other names stay as they are."""
+    names = groups.astype(str)
+    if names.str.fullmatch(r"\d+(\.\d+)?|\d{3}0s").all():
+        return names.str.rstrip("s").astype(float)
+    parts = names.str.extract(r"^(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d))?$").astype(float)
+    years = parts[0] + (parts[1] - 1) / 12 + (parts[2].fillna(1) - 1) / 366
+    # Within a few years, the dates' own names say more than fractions of a year.
+    return years if years.notna().all() and years.max() - years.min() >= 3 else groups

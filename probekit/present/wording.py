@@ -11,6 +11,13 @@ def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def language_name(code: str) -> str:
+    """In English. A code that is none of ISO's stays as it is."""
+    import langcodes
+
+    return langcodes.get(code).display_name() if langcodes.tag_is_valid(code) else code
+
+
 def percent(share: float) -> str:
     """In whole numbers, but "0%" means none and "100%" all."""
     rounded = f"{share:.0%}"
@@ -45,10 +52,10 @@ def layers_in_words(layers: Sequence[Any]) -> str:
     """Such as "layers 0 to 3 and 7"."""
     runs: list[list[Any]] = []
     for layer in layers:
-        if runs and not isinstance(layer, str) and layer == runs[-1][-1] + 1:
+        if runs and str not in (type(layer), type(runs[-1][-1])) and layer == runs[-1][-1] + 1:
             runs[-1].append(layer)
         else:
             runs.append([layer])
-    parts = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    parts = [part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if run[2:] else map(str, run))]
     several = len(layers) > 1 or " " in "".join(parts)
     return f"layer{'s' * several} {listed(parts, 20)}" if layers else "no layer"

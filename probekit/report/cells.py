@@ -10,8 +10,11 @@ import pandas as pd
 from probekit.analysis.frames import COUNTS
 from probekit.report.text import printable
 
+#: Columns that say where a row is from.
+_SETTING = ("corpus", "encoder", "measure")
 
-def shown(value: Any, column: str = "") -> str:
+
+def shown(value: Any, column: str = "", decimals: int = 3) -> str:
     if isinstance(value, str):
         return printable(value)
     if pd.isna(value):
@@ -23,8 +26,10 @@ def shown(value: Any, column: str = "") -> str:
     if isinstance(value, Real):
         if column == "frequency":
             return f"{float(value):.3g}" if float(value) < 100 else f"{float(value):.0f}"
+        if column == "gold":
+            return f"{float(value):.3g}"
         is_p_value = column in ("p", "q") or column.startswith(("p_", "p "))
-        return "<0.001" if is_p_value and float(value) < 0.001 else f"{float(value):z.3f}"
+        return "<0.001" if is_p_value and float(value) < 0.001 else f"{float(value):z.{decimals}f}"
     return printable(str(value))
 
 
@@ -38,7 +43,13 @@ def each_shown_row(frame: pd.DataFrame) -> Iterator[list[str]]:
         at: column.astype("Int64") for at, (_, column) in enumerate(frame.items()) if _holds_counts(column)
     }
     cells = (whole.get(at, column) for at, (_, column) in enumerate(frame.items()))
-    return (list(map(shown, row, columns)) for row in zip(*cells, strict=True))
+    decimals = [_decimals(column) for _, column in frame.items()]
+    return (list(map(shown, row, columns, decimals)) for row in zip(*cells, strict=True))
+
+
+def _decimals(column: pd.Series) -> int:
+    """Three for scores, and one for amounts such as seconds."""
+    return 1 if column.dtype == float and column.notna().any() and column.abs().median() >= 10 else 3
 
 
 def _holds_counts(column: pd.Series) -> bool:
@@ -46,6 +57,15 @@ def _holds_counts(column: pd.Series) -> bool:
     if column.dtype != float or (known := column.dropna()).empty:
         return False
     return bool((known % 1 == 0).all()) and (column.name in COUNTS or 1 < known.max() < 1e15)
+
+
+def constant_columns(frame: pd.DataFrame, of_any_kind: bool = False) -> dict[Any, Any]:
+    """Those with one value in every row, and that value. Unless `of_any_kind`, only those of the setting."""
+    if len(frame) < 2:
+        return {}
+    same = {name: cells.iloc[0] for name, cells in frame.items() if cells.nunique(dropna=False) == 1}
+    same = {name: cell for name, cell in same.items() if of_any_kind or name in _SETTING}
+    return same if len(same) < frame.shape[1] else {}
 
 
 def numeric_columns(frame: pd.DataFrame) -> list[bool]:

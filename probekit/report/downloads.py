@@ -12,6 +12,7 @@ import pandas as pd
 from probekit.analysis.frames import inventory_table
 from probekit.readers.inventory import CHECKED, drawn_from
 from probekit.report import tables
+from probekit.report.latex import to_latex
 from probekit.results import WordList
 from probekit.system.files import digest
 from probekit.usage import Usage
@@ -27,8 +28,7 @@ def packed(content: str | bytes) -> str:
 
 def table_files(frame: pd.DataFrame, headings: Sequence[str] = ()) -> list[tuple[str, str, str]]:
     """Each form's name, suffix and content. `headings` are for LaTeX, which people read."""
-    latex = tables.to_latex(frame.set_axis(headings, axis=1) if headings else frame, list(frame.columns))
-    return [("CSV", "csv", packed(tables.to_csv(frame))), ("LaTeX", "tex", packed(latex))]
+    return [("CSV", "csv", packed(tables.to_csv(frame))), ("LaTeX", "tex", packed(to_latex(frame, headings)))]
 
 
 def inventory_rows(words: WordList) -> str:

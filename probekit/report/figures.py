@@ -21,6 +21,7 @@ COLOURS = (
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
     "#56b4e9", "#332288", "#999933", "#882255", "#777777",
 )  # fmt: skip
+_MOST_NAMES = 25
 _MARKERS = "os^Dv"
 #: What a telephone shows at full size.
 _NARROW_INCHES = 3.9
@@ -101,10 +102,13 @@ def _drawn(figure: Figure, columns: int, inches: float, kinds: Sequence[str]) ->
             figsize=(inches, row_inches * rows + legend_inches), layout="constrained"
         )
         handles: dict[str, Any] = {}
+        first_with: dict[str, Any] = {}
         for position, panel in enumerate(figure.panels, 1):
-            handles |= _draw_panel(
-                canvas.add_subplot(rows, columns, position), panel, numbers, int(14 * inches / columns)
-            )
+            # Panels of one measure share their scale.
+            scale = None if panel.is_sideways else first_with.get(panel.y_label)
+            axes = canvas.add_subplot(rows, columns, position, sharey=scale)
+            first_with.setdefault(panel.y_label, axes)
+            handles |= _draw_panel(axes, panel, numbers, int(14 * inches / columns))
         if named:
             place: Any = "outside lower center"
             canvas.legend([handles[label] for label in named], texts, loc=place, ncols=across, frameon=False)
@@ -150,11 +154,35 @@ def _draw_panel(axes: Any, panel: Panel, numbers: Mapping[str, int], characters:
             slanted = [textwrap.shorten(names[at], 24, placeholder="…") for at in shown]
             axes.set_xticks(shown, slanted, rotation=45, ha="right", rotation_mode="anchor")
         axes.grid(False, axis="x")
-    elif all(float(value).is_integer() for value in xs):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    elif all(float(value).is_integer() for value in xs) or np.ptp(xs) >= 3:
+        axes.xaxis.set_major_locator(
+            MaxNLocator(characters // 7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        )
+        axes.ticklabel_format(axis="x", useOffset=False)
+    for series in panel.series:
+        _name_dots(axes, series, characters)
     axes.set(xlabel=printable(panel.x_label), ylabel=printable(panel.y_label))
     axes.set_title(textwrap.fill(printable(panel.title), 44), loc="left")
     return handles
+
+
+def _name_dots(axes: Any, series: Series, characters: int) -> None:
+    """From the outermost dots inwards, wherever a name would not cover another."""
+    if not series.names:
+        return
+    axes.autoscale_view()
+    dots = np.column_stack([np.asarray(series.x, float), np.asarray(series.y, float)])
+    places = (axes.transData + axes.transAxes.inverted()).transform(dots)
+    taken: list[tuple[float, float, float]] = []
+    for at in np.argsort(-np.abs(places - np.median(places, axis=0)).max(axis=1), kind="stable"):
+        name, (x, y) = printable(series.names[at])[:20], places[at]
+        width, is_on_the_right = (len(name) + 2) / characters, x > 0.7
+        left = x - width if is_on_the_right else x
+        is_free = all(abs(y - up) > 0.06 or left > end or left + width < start for start, end, up in taken)
+        if is_free and len(taken) < _MOST_NAMES:
+            taken.append((left, left + width, y))
+            offset, side = ((-4, 0), "right") if is_on_the_right else ((4, 0), "left")
+            axes.annotate(name, dots[at], offset, textcoords="offset points", ha=side, va="center", size=7.5)
 
 
 def _draw_sideways(axes: Any, panel: Panel, names: list[Any], numbers: Mapping[str, int]) -> dict[str, Any]:

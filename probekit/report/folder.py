@@ -46,6 +46,7 @@ def write_folder(
             hashes = {name: _write(scratch, name, parts) for name, parts in _contents(result, record)}
             listed = {**record, "findings": list(result.findings), "files": hashes}
             listed |= {"title": result.title, "text_columns": saved.text_columns(result.tables)}
+            listed |= {"question": result.question, "empty_tables": saved.empty_tables(result.tables)}
             text = json.dumps(listed, indent=2, ensure_ascii=False, default=repr)
             (scratch / RECORD).write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
             _refuse_to_overwrite(folder, hashes, inputs)
@@ -111,11 +112,19 @@ def _move_in(scratch: Path, folder: Path, hashes: Mapping[str, str], inputs: Col
 
 
 def _contents(result: Result, record: Mapping[str, Any]) -> Iterator[tuple[str, Iterable[str | bytes]]]:
-    from probekit.report import figures, page, tables
+    from probekit.report import figures, latex, page, tables
+    from probekit.report.summary import summary_of
 
     for name, frame in result.tables.items():
-        yield f"tables/{name}.csv", tables.csv_parts(frame)
-        yield f"tables/{name}.tex", tables.latex_lines(frame)
+        if not frame.empty:
+            yield f"tables/{name}.csv", tables.csv_parts(frame)
+            yield f"tables/{name}.tex", latex.latex_lines(frame)
+    if summary := summary_of(result, record):
+        yield (
+            "summary.tex",
+            latex.latex_lines(summary.frame, page.headings_of(summary.frame, record), summary.caption),
+        )
+    yield from ((name, [content]) for name, content in page.for_the_paper(record).items())
     wanted, drawings = page.figures_of(result), {}
     drawn = progress.track(figures.draw_all(wanted), "Drawing figures", len(wanted))
     for figure, files in zip(wanted, drawn, strict=True):

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import pandas as pd
@@ -16,7 +16,8 @@ from probekit.present.wording import count_of
 from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
 from probekit.report import caveats, downloads, figures, sentences
-from probekit.report.cells import numeric_columns, shown_rows
+from probekit.report.cells import constant_columns, numeric_columns, shown_rows
+from probekit.report.summary import short_labels, summary_of
 from probekit.report.terms import Terms
 from probekit.report.text import printable
 from probekit.results import Block, Figure, Result, WordEntry, WordList
@@ -51,8 +52,8 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
     )
     lists = [block for block in blocks_of(result) if isinstance(block, WordList)]
     entries = (entry for word_list in lists for entry in word_list.entries)
-    anchors = {id(entry): f"word-{number}" for number, entry in enumerate(entries, 1)}
-    table_numbers = count(1)
+    address = _Names("word")
+    anchors = {id(entry): address(entry.word) for entry in entries}
     return environment.get_template("page.html.jinja").render(
         result=result,
         record=record,
@@ -67,10 +68,13 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         # matplotlib has escaped the text inside.
         inline=lambda svg: Markup(svg[svg.index(b"<svg") :].decode()),
         labels_of=lambda figure: [label for p in figure.panels for label in (p.x_label, p.y_label)],
-        headings=lambda frame: headings(frame.columns, [*record["corpora"], *record["encoders"]]),
+        headings=partial(headings_of, record=record),
         shown_rows=shown_rows,
         numeric_columns=numeric_columns,
-        next_table_name=lambda: f"table-{next(table_numbers)}",
+        file_name=_Names(record["name"]),
+        summary=summary_of(result, record),
+        for_the_paper=for_the_paper(record),
+        constant_columns=constant_columns,
         word_anchors=partial(_word_anchors, lists, anchors),
         anchor_of=lambda entry: anchors[id(entry)],
         sentence=sentences.list_item,
@@ -86,6 +90,32 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         table_files=downloads.table_files,
         inventory_rows=downloads.inventory_rows,
     )
+
+
+def headings_of(frame: pd.DataFrame, record: Mapping[str, Any]) -> list[str]:
+    labels = [*record["corpora"], *record["encoders"], *short_labels(record["encoders"]).values()]
+    return headings(frame.columns, labels)
+
+
+def for_the_paper(record: Mapping[str, Any]) -> dict[str, str]:
+    """Files by name."""
+    references = (
+        "\n\n".join(record.get("references", ())) or "% Nothing that this run used declares a citation."
+    )
+    return {"methods.md": f"{record.get('methods', '')}\n", "references.bib": f"{references}\n"}
+
+
+class _Names:
+    """Names for downloads and addresses, which say what each holds. No two are the same."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix, self._taken = prefix, set[str]()
+
+    def __call__(self, content: str) -> str:
+        stem = re.sub(r"[\W_]+", "-", f"{self._prefix} {content}".lower()).strip("-")[:80]
+        names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        self._taken.add(name := next(name for name in names if name not in self._taken))
+        return name
 
 
 def drawn(result: Result, record: Mapping[str, Any]) -> str:

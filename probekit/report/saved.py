@@ -23,6 +23,11 @@ def text_columns(tables: Mapping[str, pd.DataFrame]) -> dict[str, list[str]]:
     }
 
 
+def empty_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, list[str]]:
+    """They get no file, so the record keeps their columns."""
+    return {name: list(map(str, table.columns)) for name, table in tables.items() if table.empty}
+
+
 def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
     if not folder.exists():
         raise ProbekitError(f"{folder} does not exist. Check the path.")
@@ -33,7 +38,9 @@ def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
         raise ProbekitError(f"{missing[0]} is gone, so the run cannot be read whole.")
     columns = record.get("text_columns", {})
     tables = {name: _table(file, columns.get(name)) for name, file in files.items()}
-    return Result(record.get("title", record["name"]), record.get("findings", []), tables), record
+    tables |= {name: pd.DataFrame(columns=empty) for name, empty in record.get("empty_tables", {}).items()}
+    title, findings = record.get("title", record["name"]), record.get("findings", [])
+    return Result(title, findings, tables, question=record.get("question", "")), record
 
 
 def _is_a_table(name: str) -> bool:

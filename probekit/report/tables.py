@@ -1,31 +1,19 @@
-"""Tidy tables as CSV and LaTeX, with users' text kept as text."""
+"""Tidy tables as CSV, with users' text kept as text."""
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from probekit.readers.guards import ACTIVE, defused, needs_guard
-from probekit.report.cells import each_shown_row, numeric_columns
-from probekit.report.text import printable
+from probekit.report.cells import numeric_columns
 
 _ROWS_AT_ONCE = 20_000
-_LONGEST_UNWRAPPED = 40
-_ROWS_ON_A_PAGE = 40
 _NEEDS_CARE = re.compile(f"{ACTIVE}|[,\t]")
 #: pandas quotes a cell that holds a line break, and has no other way to be asked.
 _FORCES_QUOTES = "\n\ufdd0"
-#: TeX would join these into a dash or a quotation mark.
-_LIGATURE = re.compile(r"([-',])(?=\1)")
-_LATEX = str.maketrans(
-    {special: f"\\{special}" for special in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
-    # A row that starts with [ or * would be read as part of the line break before it.
-    | {"[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "\t": " "}
-)
 
 
 def to_csv(frame: pd.DataFrame, separator: str = ",", header: bool = True) -> str:
@@ -75,34 +63,3 @@ def moved_spans(cells: "pd.Series[Any]", by: int) -> "pd.Series[Any]":
         return re.sub(r"\d+", lambda offset: str(int(offset[0]) + by), str(spans))
 
     return cells.map(moved, na_action="ignore")
-
-
-def to_latex(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> str:
-    """A booktabs table to `\\input`, with three decimals. A long one is a longtable."""
-    return "".join(latex_lines(frame, columns))
-
-
-def latex_lines(frame: pd.DataFrame, columns: Sequence[Any] = ()) -> Iterator[str]:
-    """`columns` are the columns' own names, if the frame has headings in their place."""
-    headings, frame = frame.columns, frame.set_axis(columns, axis=1) if columns else frame
-    long = len(frame) > _ROWS_ON_A_PAGE
-    environment = "longtable" if long else "tabular"
-    numeric = numeric_columns(frame)
-    wraps = [
-        not is_number and (name == "text" or cells.astype(str).str.len().max() > _LONGEST_UNWRAPPED)
-        for (name, cells), is_number in zip(frame.items(), numeric, strict=True)
-    ]
-    paragraph = f"p{{{max(3, 8 // (sum(wraps) or 1))}cm}}"
-    aligns = ["r" if n else paragraph if w else "l" for n, w in zip(numeric, wraps, strict=True)]
-
-    def line(cells: list[str]) -> str:
-        escaped = [_LIGATURE.sub(r"\1{}", cell.translate(_LATEX)) for cell in cells]
-        signed = [f"${c}$" if n and c.startswith("-") else c for c, n in zip(escaped, numeric, strict=True)]
-        return " & ".join(signed) + " \\\\\n"
-
-    yield f"% Needs \\usepackage{{booktabs{', longtable' if long else ''}}}\n"
-    yield f"\\begin{{{environment}}}{{{''.join(aligns)}}}\n\\toprule\n"
-    yield line([printable(str(heading)) for heading in headings])
-    yield "\\midrule" + ("\\endhead\n" if long else "\n")
-    yield from map(line, each_shown_row(frame))
-    yield f"\\bottomrule\n\\end{{{environment}}}\n"

@@ -14,6 +14,7 @@ from probekit.language.sentences import split_sentences
 from probekit.language.words import tokenise
 from probekit.tokens import UNSPACED, fold
 from probekit_plugins.analysers.spacy_files import find
+from probekit_plugins.citations import cited
 
 _PARTICLE_RELATIONS = ("prt", "svp", "compound:prt")
 #: A form that no dictionary has is taken to keep this many of its lemma's first letters.
@@ -25,6 +26,8 @@ class SpacyModel:
     model: str = option(
         doc="A language's code, a model such as en_core_web_sm, or its folder.", may_be_path=True
     )
+
+    citations = cited("honnibal2020")
 
     @property
     def languages(self) -> Sequence[str]:

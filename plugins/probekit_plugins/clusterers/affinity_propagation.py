@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from probekit import Clustering, Points, Undefined, option
 from probekit.traits import Range, SearchSpace
+from probekit_plugins.citations import cited
 
 
 @dataclass
@@ -12,6 +13,8 @@ class AffinityPropagation:
     damping: float = option(0.5, "How much of each message is the previous one.", ge=0.5, lt=1)
     preference: float | None = option(None, "Higher gives more clusters. Default: the median similarity.")
     max_iterations: int = option(200, "It fails if it has not converged by then.", ge=1)
+
+    citations = cited("frey2007")
 
     def search_space(self) -> SearchSpace:
         return {

@@ -7,6 +7,7 @@ import numpy as np
 
 from probekit import Clustering, Points, ProbekitError, option
 from probekit.protocols import Array
+from probekit_plugins.citations import cited
 from probekit_plugins.clusterers.choosing_k import by_silhouette
 
 
@@ -16,6 +17,10 @@ class Agglomerative:
     distance: Literal["cosine", "euclidean"] = option("cosine", "How far two usages are.")
     k: int | None = option(None, "A fixed number of clusters. By default the silhouette chooses.", ge=1)
     max_k: int = option(10, "The most clusters to try.", ge=2)
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return cited("ward1963") if self.linkage == "ward" else ()
 
     def __post_init__(self) -> None:
         if self.linkage == "ward" and self.distance != "euclidean":

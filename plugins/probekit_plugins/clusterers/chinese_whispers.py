@@ -8,6 +8,7 @@ import numpy as np
 from probekit import Clustering, Points, Undefined, option
 from probekit.protocols import Array
 from probekit.traits import Range, SearchSpace
+from probekit_plugins.citations import cited
 
 _MOST_HUBS = 0.6
 
@@ -18,6 +19,8 @@ class ChineseWhispers:
     hubs: int = option(0, "The best connected usages to set aside, up to 60% of them.", ge=0)
     min_size: int = option(1, "Smaller clusters join their nearest larger one.", ge=1)
     passes: int = option(20, "The most passes over the graph.", ge=1)
+
+    citations = cited("biemann2006")
 
     def search_space(self) -> SearchSpace:
         return {"cutoff": Range(-3.0, 3.0), "hubs": Range(0, 200), "min_size": Range(1, 50)}

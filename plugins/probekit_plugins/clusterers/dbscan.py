@@ -7,6 +7,7 @@ import numpy as np
 
 from probekit import Clustering, Points, Undefined, option
 from probekit.traits import Range, SearchSpace
+from probekit_plugins.citations import cited
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Dbscan:
     distance: Literal["euclidean", "cosine", "braycurtis", "canberra", "chebyshev", "correlation"] = option(
         "euclidean", "How far two usages are."
     )
+
+    citations = cited("ester1996")
 
     def search_space(self) -> SearchSpace:
         return {

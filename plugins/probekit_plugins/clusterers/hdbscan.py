@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from probekit import Clustering, Points, Undefined, option
 from probekit.traits import Range, SearchSpace
+from probekit_plugins.citations import cited
 
 
 @dataclass
@@ -12,6 +13,8 @@ class Hdbscan:
     min_samples: int | None = option(None, "Higher makes more noise. Default: min_cluster_size.", ge=1)
     selection_epsilon: float = option(0.0, "Clusters nearer than this merge.", ge=0)
     alpha: float = option(1.0, "Scales distances against core distances.", gt=0)
+
+    citations = cited("campello2013")
 
     def search_space(self) -> SearchSpace:
         return {

@@ -6,6 +6,7 @@ import numpy as np
 
 from probekit import Clustering, Points, option
 from probekit.protocols import Array
+from probekit_plugins.citations import cited
 from probekit_plugins.clusterers.choosing_k import by_silhouette
 from probekit_plugins.clusterers.exact_kmeans import MAX_POINTS, optimal_partitions
 
@@ -17,6 +18,8 @@ class KMeans:
     k: int | None = option(None, "A fixed number of clusters. By default the silhouette chooses.", ge=1)
     max_k: int = option(10, "The most clusters to try.", ge=2)
     starts: int = option(10, f"Seeded starts for each k, with more than {MAX_POINTS} usages.", ge=1)
+
+    citations = cited("arthur2007")
 
     def cluster(self, points: Points, seed: int) -> Clustering:
         def partitions(most: int) -> list[Array]:

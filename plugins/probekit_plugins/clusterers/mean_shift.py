@@ -8,6 +8,7 @@ import numpy as np
 from probekit import Clustering, Points, Undefined, option
 from probekit.protocols import Array
 from probekit.traits import Range, SearchSpace
+from probekit_plugins.citations import cited
 
 _MAX_STEPS = 300
 
@@ -20,6 +21,8 @@ class MeanShift:
     min_bin_frequency: int | None = option(
         None, "Start from the grid cells that hold this many usages. Default: from every usage.", ge=1
     )
+
+    citations = cited("comaniciu2002")
 
     def search_space(self) -> SearchSpace:
         return {"bandwidth": (1.0, 4.0, 9.0, 16.0), "min_bin_frequency": Range(1, 9)}

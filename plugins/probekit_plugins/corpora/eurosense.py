@@ -19,6 +19,7 @@ from probekit.system.packed import (
     unpacked_name,
 )
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 
 _SENSE = re.compile(r"bn:\d+([nvar])")
 #: By how much another language must be likelier, in log probability. Under 0.3% of right tags fail this.
@@ -30,6 +31,8 @@ class EuroSense:
     language: str = option(doc="The language code, such as fr, es or el.")
     path: Path | None = option(None, "The XML file or its archive. Default: the one in the data folder.")
     wordnet_only: bool = option(False, "Keep only senses that map to WordNet. Needs the babelnet data set.")
+
+    citations = cited("dellibovi2017")
 
     def __post_init__(self) -> None:
         self.language = self.language.lower()

@@ -10,12 +10,17 @@ from probekit import ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.protocols import Words
 from probekit.tokens import token_span
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 from probekit_plugins.plain_pickle import load_plain
 
 
 @dataclass
 class MonoPoly:
     language: Literal["en", "fr", "es", "el"] = option(doc="The language of the pools.")
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return cited("garisoler2021", "miller1993" if self.language == "en" else "dellibovi2017")
 
     def __post_init__(self) -> None:
         self._files: list[Path] = []

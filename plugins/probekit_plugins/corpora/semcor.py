@@ -11,9 +11,15 @@ from xml.etree import ElementTree
 
 from probekit import ProbekitError, Provenance, Usage, option
 from probekit.readers.nltk_data import files_of, nltk_corpus
+from probekit_plugins.citations import cited
 
 # Satellite adjectives (5) count as adjectives.
 _PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+
+
+def document_of(usage: Usage) -> str:
+    """An id names the document, the sentence and the token, as in br-a01.1.14."""
+    return usage.id.partition(".")[0]
 
 
 @dataclass
@@ -25,6 +31,9 @@ class SemCor:
     multiwords: Literal["drop", "keep"] = option("drop", "For targets such as took_place.")
 
     language = "en"
+
+    citations = cited("miller1993", "fellbaum1998")
+    document_of = staticmethod(document_of)
 
     def __post_init__(self) -> None:
         self._dropped: Counter[str] = Counter()

@@ -11,6 +11,8 @@ from typing import Any
 from probekit import Provenance, Usage, option
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.sampling import by_word, choose
+from probekit_plugins.citations import cited
+from probekit_plugins.corpora.semcor import document_of
 
 PATH = Path(__file__).with_name("semcor_sample.json.xz")
 _FEW = 24
@@ -23,6 +25,10 @@ class SemCorSample:
     )
 
     language = "en"
+
+    citations = cited("miller1993", "fellbaum1998")
+    is_sample = True
+    document_of = staticmethod(document_of)
 
     def usages(self) -> Iterator[Usage]:
         if not self.few:
@@ -48,8 +54,7 @@ class SemCorSample:
     def provenance(self) -> Provenance:
         note = (
             "This is a small sample of SemCor (Miller et al., 1993), there to show the method: do not "
-            "publish its numbers. For the whole corpus, run `probekit data get semcor` and add --corpus "
-            "semcor."
+            "publish its numbers. `probekit data get semcor` fetches the whole corpus."
         )
         return Provenance([note], [PATH], version="SemCor 3.0 and WordNet 3.0")
 

@@ -13,6 +13,7 @@ from probekit.system.files import open_text
 from probekit.system.folders import data_folder
 from probekit.tokens import token_span
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora import lexsub
 
 _SCALE = (1, 5)
@@ -39,6 +40,8 @@ class Usim:
     ratings: Literal["best", "single", "means"] = option("best", "best: single judgments if they are here.")
 
     language = "en"
+
+    citations = cited("erk2013", "mccarthy2007")
 
     def usages(self) -> list[Usage]:
         return list(self._content.usages.values())

@@ -20,8 +20,9 @@ from probekit.system.files import open_text
 from probekit.system.folders import data_folder
 from probekit.tokens import language_code
 from probekit_plugins import benchmark_datasets, datasets
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora import wug_sheet
-from probekit_plugins.corpora.wug_published import PERITI_AND_TAHMASEBI
+from probekit_plugins.corpora.wug_published import MAKERS, PERITI_AND_TAHMASEBI
 
 _UNASSIGNED = "-1"
 _SUFFIXES = (".csv", ".tsv")
@@ -34,6 +35,10 @@ class WordUsageGraphs:
     folder: str = option(doc="A folder, or the name of one under PROBEKIT_DATA.", may_be_path=True)
     language: str | None = option(None, "Its language code. Without one, it meets every encoder.")
     clusters: str | None = option(None, "The folder in clusters/ that gives the senses. Default: opt.")
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return cited(*MAKERS.get(Path(self.folder).name, ()))
 
     def __post_init__(self) -> None:
         self._files: list[Path] = []

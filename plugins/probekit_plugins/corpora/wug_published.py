@@ -1,4 +1,4 @@
-"""Scores on whole word usage graphs, as Periti and Tahmasebi (2024) report them."""
+"""Who made the known word usage graphs, and the scores that Periti and Tahmasebi (2024) report on them."""
 
 from probekit.gold import Published, Task
 
@@ -34,4 +34,11 @@ PERITI_AND_TAHMASEBI = {
         *_row("induction", None, 0.054, None, 0.300),
     ],
     "nordiachange": _row("change", 0.441, 0.279, 0.195, 0.659),
+}
+MAKERS = {
+    "dwug_en": ("schlechtweg2021", "schlechtweg2024"),
+    "dwug_de": ("schlechtweg2021",),
+    "dwug_de_sense": ("schlechtweg2021", "schlechtweg2022"),
+    "nordiachange": ("kutuzov2022",),
+    "rudsi": ("aksenova2022",),
 }

@@ -11,6 +11,7 @@ import numpy as np
 from probekit import Encoded, Named, Provenance, Runtime, Unavailable, Usage, option
 from probekit.protocols import Encoder
 from probekit.system.files import digest
+from probekit_plugins.citations import cited
 
 #: Not its lens or its substitutes, which belong to the trained model in context.
 _INHERITED = ("languages", "parameter_count", "span_only", "reads_rest", "caveat", "citations")
@@ -41,6 +42,10 @@ class Random(_Control):
     """The same architecture and tokenizer, untrained."""
 
     seed: int = option(0, "Seeds the weights.", ge=0)
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return (*self.encoder.traits.citations, *cited("hewitt2019"))
 
     def prepare(self, download: bool) -> None:
         _ = self._untrained

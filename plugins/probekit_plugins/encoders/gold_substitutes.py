@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from probekit import Encoded, Runtime, Usage
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.substitute_vectors import from_weights
 
 
 class GoldSubstitutes:
     scope = "word"
+
+    citations = cited("mccarthy2007")
 
     def layers(self) -> Sequence[int]:
         return [1]

@@ -9,6 +9,7 @@ import numpy as np
 from probekit import Encoded, Named, Provenance, Runtime, Usage, option
 from probekit.protocols import Encoder, Paraphrases
 from probekit.system.files import digest, file_digest
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.substitute_vectors import from_weights
 
 
@@ -18,6 +19,10 @@ class RankedSubstitutes:
     candidates: Named[Paraphrases] = option("ppdb", "Gives the candidates, and says which are related.")
 
     scope = "word"
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return (*cited("garisoler2019"), *self.encoder.traits.citations, *self.candidates.traits.citations)
 
     @property
     def languages(self) -> Sequence[str]:

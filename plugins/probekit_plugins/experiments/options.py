@@ -2,17 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from probekit import Named, Unavailable, Usage, option
+import pandas as pd
+
+from probekit import Named, Study, Unavailable, Usage, option
 from probekit.analysis import lexicons
 from probekit.analysis.measures import check_stands_alone
-from probekit.analysis.pools import PoolOptions
-from probekit.protocols import Corpus, CountsSenses, KnowsFrequency, Metric
+from probekit.analysis.pools import BANDS, PoolOptions
+from probekit.analysis.standings import Measure, Standing, standings
+from probekit.protocols import Corpus, CountsSenses, HasPools, KnowsFrequency, Metric
 
 
 @dataclass
 class PaperPools(PoolOptions):
     fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus that has none.")
+
+    def pools_in_words(self, studies: Sequence[Study[Any]]) -> str:
+        """For `methods.md`."""
+        are_given = {isinstance(study.corpus.component, HasPools) for study in studies}
+        low, mid = self.band_edges
+        built = (
+            f"We built pools of {self.pool_size} usages a word, from sentences of at most {self.max_tokens} "
+            f"tokens. The bands have 2 to {low} senses, {low + 1} to {mid}, and more."
+        )
+        given = "Ready-made pools were used as they are."
+        return " ".join(text for text, holds in ((built, False), (given, True)) if holds in are_given)
 
 
 @dataclass
@@ -39,3 +54,9 @@ class Frequencies:
         if not (lookup := lexicons.frequencies(corpus, usages, self.frequencies)).values:
             raise Unavailable("No lexicon has its words' frequencies.")
         return lookup
+
+
+def band_standings(words: pd.DataFrame, name: str, seed: int) -> list[Standing]:
+    """How well a low value in the column `selfsim` tells a high band."""
+    ranked = words.assign(value=-words.selfsim, gold=words.band.map(BANDS.index))
+    return standings(ranked, Measure(name, "spearman", 0), ["layer"], seed)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from probekit import Named, Plan, Result, Study, Unavailable, Usage, option
 from probekit.analysis.lexicons import sense_counts
 from probekit.protocols import Corpus, CountsSenses, HasSenseNumbers
 from probekit.results import Figure, Panel, Section, Series
+from probekit_plugins.citations import cited
 
 _LINES = {
     "usages": "Tagged usages",
@@ -25,6 +27,8 @@ class SenseBias:
     fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus that has none.")
 
     uses_encoders = False
+
+    citations = cited("yenicelik2020")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[pd.DataFrame]:
         if not isinstance(corpus.component, HasSenseNumbers):
@@ -54,6 +58,12 @@ class SenseBias:
             table[f"{column}_cumulative"] = table[column].cumsum() / table[column].sum()
         return Plan((), table, notes=[f"Sense counts are from {source}."])
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            "We counted the tagged usages with each sense number, and set them against an even use of each "
+            "word's senses, and against the dictionary's senses of the same words."
+        )
+
     def run(self, studies: Sequence[Study[pd.DataFrame]]) -> Result:
         findings, plots = [], []
         for study in studies:
@@ -70,13 +80,16 @@ class SenseBias:
             ]
             plots.append(Panel(study.corpus.label, "Sense number", "Cumulative share", series, log_x=True))
         caption = (
-            "The share of usages, and of dictionary senses, up to each sense number (the paper's Figure "
-            "3). WordNet numbers a word's senses by their frequency in SemCor, so some of this bias is "
-            "there by construction."
+            "The share of usages, and of dictionary senses, up to each sense number (Yenicelik et al., "
+            "2020, Figure 3). WordNet numbers a word's senses by their frequency in SemCor, so some of this "
+            "bias is there by construction."
         )
         whole = pd.concat([study.details for study in studies], ignore_index=True)
         summary = whole[whole.sense_number <= 5][
             ["corpus", "sense_number", "usages", "usages_cumulative", "dictionary_cumulative"]
         ]
         sections = [Section("Sense numbers", [Figure("sense-bias", caption, plots)])]
-        return Result("Bias towards first senses", findings, {"sense_bias": whole}, sections, summary)
+        question = "How much does the corpus favour each word's first sense?"
+        return Result(
+            "Bias towards first senses", findings, {"sense_bias": whole}, sections, summary, question=question
+        )

@@ -2,20 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, Unavailable, option
+from probekit import Named, Plan, Result, Study, Unavailable, note, option
 from probekit.analysis import frames, measures
 from probekit.analysis.correlations import spearman
 from probekit.analysis.lexicons import sense_counts
 from probekit.analysis.sampling import by_word, choose, sample_words, usages_in
+from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats
+from probekit.present.answers import with_answer
+from probekit.present.citing import mention
 from probekit.present.wording import described
 from probekit.protocols import Corpus, CountsSenses, Metric, Words
 from probekit.results import Figure, Panel, Section, Series, Table
 from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.citations import cited
 
+_RHO = Measure("rho with the number of senses in equal samples", "spearman", 0)
 _METHOD = (
     "Spearman's rho. A standard deviation from few usages comes out low, and words with few senses are rare, "
     "so the sample 'equal' gives every word the same number."
@@ -37,6 +43,8 @@ class VarianceBySenses:
     min_usages: int = option(10, "Rarer words are left out.", ge=2)
     max_usages: int = option(500, "The most usages of one word.", ge=2, le=MAX_USAGES_PER_WORD)
 
+    citations = cited("yenicelik2020")
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         measures.check_stands_alone(self.metric)
         available = sample_words(corpus.component, self.max_usages, seed)
@@ -55,6 +63,13 @@ class VarianceBySenses:
         )
         return Plan(usages, details, layers=[-1], allows_word_transforms=False, notes=[note])
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"For a seeded sample of up to {self.max_words} words with at least {self.min_usages} usages, we "
+            f"measured {mention(self.metric)} on up to {self.max_usages} usages, and again on exactly "
+            f"{self.min_usages}. We correlated each with the word's number of senses, by Spearman's rho."
+        )
+
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         words = pd.concat(map(self._measure, studies), ignore_index=True)
         rows, plots = [], []
@@ -63,19 +78,27 @@ class VarianceBySenses:
             rows.append(key | frames.estimated("rho", rho) | {"p": rho.p})
             if key["sample"] == "all":
                 title = f"{key['corpus']} · {key['encoder']} · layer {key['layer']}"
-                dots = Series("", group_rows.senses, group_rows.variance, style="points")
+                dots = Series(
+                    "", group_rows.senses, group_rows.variance, style="points", names=list(group_rows.word)
+                )
                 plots.append(Panel(title, "Senses in the dictionary", self.metric.label, [dots], log_x=True))
         correlations = frames.tidy(rows)
         findings = [
-            f"On {corpus}, with {encoder} at layer {layer}, the correlation of a word's {self.metric.label} "
-            f"with its number of senses is {described(rows.iloc[0], 'rho')} over {rows.words.max()} words. "
-            f"With at most {self.min_usages} usages of every word, it is {described(rows.iloc[1], 'rho')}."
+            f"On {corpus}, with {encoder} at layer {layer} and all of each word's usages, rho is "
+            f"{described(rows.iloc[0], 'rho')}. That favours frequent words, whose spread is better sampled."
             for (corpus, encoder, layer), rows in correlations.groupby(frames.KEYS, sort=False)
-        ] + caveats.of_gaps(words)
-        figure = Figure("variance", "Each dot is a word (the paper's Figure 4).", plots)
+        ]
+        note(*caveats.of_gaps(words))
+        figure = Figure("variance", "Each dot is a word (Yenicelik et al., 2020, Figure 4).", plots)
         sections = [Section("Variance by senses", [figure, Table(_METHOD, correlations)])]
         tables = {"variance": words, "correlations": correlations}
-        return Result("Variance and polysemy", findings, tables, sections, correlations)
+        result = Result("Variance and polysemy", findings, tables, sections, correlations)
+        equal = words[words["sample"] == "equal"]
+        best = standings(
+            equal.assign(value=equal.variance, gold=equal.senses), _RHO, ["layer"], studies[0].seed
+        )
+        question = "Do the vectors of a word with more senses spread further?"
+        return with_answer(result, studies, question, best, asks_whether=True)
 
     def _measure(self, study: Study[_Details]) -> pd.DataFrame:
         words = measures.per_word(study, self.metric, "variance", study.details.samples, ["sample"])

@@ -4,10 +4,13 @@ from pathlib import Path
 
 from probekit import Provenance, Unavailable
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 from probekit_plugins.plain_pickle import load_plain
 
 
 class Oscar:
+    citations = cited("ortizsuarez2019")
+
     def __init__(self) -> None:
         self._counts: dict[Path, dict[str, int]] = {}
 

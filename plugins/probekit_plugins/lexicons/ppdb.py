@@ -10,6 +10,7 @@ from probekit import ProbekitError, Provenance, Unavailable, option
 from probekit.system.files import open_text
 from probekit.tokens import fold
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 
 
 @dataclass
@@ -18,6 +19,8 @@ class Ppdb:
 
     path: Path | None = option(None, "PPDB's file, or two words on each line. Default: in the data folder.")
     encoding: str = option("utf-8", "The encoding of the file at path.")
+
+    citations = cited("ganitkevitch2013")
 
     def prepare(self, download: bool) -> None:
         self._file()

@@ -4,10 +4,13 @@ from importlib.metadata import version
 
 from probekit import Provenance, Unavailable
 from probekit.tokens import fold
+from probekit_plugins.citations import cited
 
 
 class WordFreq:
     _version: str | None = None
+
+    citations = cited("speer2022")
 
     def provenance(self) -> Provenance:
         return Provenance(version=self._version)

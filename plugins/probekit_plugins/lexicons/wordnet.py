@@ -12,6 +12,7 @@ from probekit import Provenance, Unavailable
 from probekit.protocols import Definition
 from probekit.readers.nltk_data import files_of, nltk_corpus
 from probekit.tokens import fold
+from probekit_plugins.citations import cited
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos
 from probekit_plugins.lexicons.wordnet_senses import SENSE_TYPES, Senses
 
@@ -45,6 +46,11 @@ def _spellings(lemma: str) -> set[str]:
 
 class WordNet:
     """Counts the exact lemma, with no stemming: `glasses` is not `glass`, and the verb `saw` is not `see`."""
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        has_read_omw = any("omw" in str(file) for file in self._files)
+        return cited("fellbaum1998", *(["bond2013"] if has_read_omw else []))
 
     def __init__(self) -> None:
         self._indices: dict[str, Index] = {}

@@ -1,9 +1,12 @@
 """The mean cosine between a word's usages (Ethayarajh, 2019)."""
 
 from probekit import Clustering, Points, Undefined
+from probekit_plugins.citations import cited
 
 
 class SelfSim:
+    citations = cited("ethayarajh2019")
+
     def measure(self, points: Points, clustering: Clustering | None) -> float:
         count = len(points)
         if count < 2:

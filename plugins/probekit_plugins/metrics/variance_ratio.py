@@ -4,10 +4,13 @@ import numpy as np
 
 from probekit import Clustering, Points, Undefined
 from probekit.points import NOISE
+from probekit_plugins.citations import cited
 
 
 class VarianceRatio:
     needs_clustering = True
+
+    citations = cited("mccarthy2016")
 
     def measure(self, points: Points, clustering: Clustering | None) -> float:
         assert clustering

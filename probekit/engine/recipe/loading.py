@@ -21,7 +21,10 @@ from probekit.system.files import open_text, user_path
 FORMAT = 1
 MAX_CHARACTERS = 1_000_000
 T = TypeVar("T")
-_KEYS = ("format", "seed", "corpora", "encoders", "layers", "transforms", "experiment", "command")
+_KEYS = (
+    "format", "seed", "corpora", "encoders", "layers", "transforms", "experiment", "controls", "full_study",
+    "command",
+)  # fmt: skip
 _LAYERS = Option(list[int] | None, None, bounds={"min_length": 1})
 _CORPUS_KEYS = {"optional": Option(bool, False)}
 _ENCODER_KEYS = {**_CORPUS_KEYS, "corpora": Option(list[str] | None, None), "layers": _LAYERS}
@@ -52,6 +55,9 @@ class Recipe:
     experiment: Named[Experiment]
     #: Every component at any depth, with its kind.
     components: Sequence[tuple[str, Named[Any]]]
+    controls: bool = False
+    #: The command that a run on samples alone points to.
+    full_study: str | None = None
     #: What a command has to say of the input that it filled in.
     notes: Sequence[str] = ()
     #: Every path that it names or was read from, resolved.
@@ -67,6 +73,7 @@ class Recipe:
             **({"layers": self.layers} if self.layers else {}),
             "transforms": [named.spec() for named in self.transforms],
             "experiment": self.experiment.spec(),
+            **({"controls": True} if self.controls else {}),
         }
 
 
@@ -215,7 +222,11 @@ def _build(document: dict[str, Any], builder: Builder) -> Recipe:
                 message = f"There is no corpus '{name}'. {suggest(name, known)}"
                 raise origin.error(("encoders", index, "corpora"), message)
     name = origin.file.stem if origin.file else experiment.name
-    return Recipe(name, seed, corpora, encoders, layers, transforms, experiment, builder.built)
+    controls = builder.check(Option(bool), document.get("controls", False), ("controls",))
+    full_study = builder.check(Option(str | None), document.get("full_study"), ("full_study",))
+    return Recipe(
+        name, seed, corpora, encoders, layers, transforms, experiment, builder.built, controls, full_study
+    )
 
 
 def _listed(

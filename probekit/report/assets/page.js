@@ -1,4 +1,4 @@
-// What the whole page shares: making elements, downloads, links and printing.
+// What the whole page shares: making elements, and downloads.
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const folded = (text) => text.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
@@ -27,34 +27,17 @@ function download(name, parts) {
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-file]");
   if (button) download(button.dataset.file, [await unpacked(button.dataset.content).blob()]);
-  const link = event.target.closest('a[href^="#"]');
-  if (!link) return;
-  // In a notebook's frame, the browser would look for the target in the notebook.
-  event.preventDefault();
-  const target = document.getElementById(link.getAttribute("href").slice(1));
-  if (target.matches("details")) target.open = true;
-  const focused = target.querySelector("summary") ?? Object.assign(target, { tabIndex: -1 });
-  target.scrollIntoView();
-  focused.focus({ preventScroll: true });
-});
-
-let openedToPrint = [];
-addEventListener("beforeprint", () => {
-  openedToPrint = all(document, "details:not([open])");
-  for (const details of openedToPrint) details.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const details of openedToPrint.splice(0)) details.open = false;
 });
 
 // A word gets its plot and controls when it opens, so that a page of hundreds of words loads quickly.
-function whenOpen(word, prepare) {
+// `events` may name others after which it must be ready.
+function whenOpen(word, prepare, events = []) {
   let isPrepared = false;
   const once = () => {
     if (!word.open || isPrepared) return;
     isPrepared = true;
     prepare();
   };
-  word.addEventListener("toggle", once);
+  for (const name of ["toggle", ...events]) word.addEventListener(name, once);
   once();
 }

@@ -55,7 +55,11 @@ function drawScatter(word) {
     return distance(dot) <= REACH ? dot : undefined;
   };
   plot.addEventListener("pointermove", (event) => point(nearest(event)));
-  plot.addEventListener("click", (event) => pin((current = nearest(event)) === held ? undefined : current));
+  plot.addEventListener("click", (event) => {
+    pin((current = nearest(event)) === held ? undefined : current);
+    // On a phone the sentence stands below the plot, perhaps behind the toolbar.
+    if (held) pinned.scrollIntoView({ block: "nearest" });
+  });
   plot.addEventListener("keydown", (event) => {
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
     if (step) point(dots.at(current ? (dots.indexOf(current) + step) % dots.length : 0));
@@ -82,4 +86,4 @@ function drawScatter(word) {
   paint();
 }
 
-for (const word of all(document, ".word")) whenOpen(word, () => drawScatter(word));
+for (const word of all(document, ".word")) whenOpen(word, () => drawScatter(word), ["printing"]);

@@ -1,4 +1,4 @@
-// Sorting tables, and searching tables and word lists for a word.
+// Sorting tables and fitting them to the screen, and searching tables and word lists for a word.
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -24,6 +24,31 @@ function makeSortable(table) {
   });
 }
 
+// A table that is too wide shows each row as a card, so that its name and its numbers are in view together.
+function fitTables(frames, roomIn = (frame) => frame.clientWidth) {
+  const shown = frames.filter((frame) => frame.clientWidth);
+  for (const frame of shown) frame.classList.remove("cards");
+  for (const frame of shown) frame.classList.add("measured");
+  const tooWide = shown.filter((frame) => frame.firstElementChild.offsetWidth > roomIn(frame));
+  for (const frame of shown) frame.classList.remove("measured");
+  for (const frame of tooWide) {
+    const heads = all(frame, "th").map((head) => head.textContent);
+    for (const cell of all(frame, "td:not([data-head])")) cell.dataset.head = heads[cell.cellIndex];
+    frame.classList.add("cards");
+  }
+}
+
+function keepTablesFitted() {
+  const widths = new Map();
+  const observer = new ResizeObserver((changes) => {
+    const changed = changes.filter(({ target }) => target.clientWidth !== widths.get(target));
+    for (const { target } of changed) widths.set(target, target.clientWidth);
+    requestAnimationFrame(() => fitTables(changed.map(({ target }) => target.querySelector(".scroll"))));
+  });
+  for (const frame of all(document, ".scroll")) observer.observe(frame.parentElement);
+  fitTables(all(document, ".scroll"));
+}
+
 // Each table with words, and each word list: its items, and the place that says "No match".
 function searchables() {
   const tables = all(document, "th[data-words]").map((head) => ({
@@ -44,20 +69,27 @@ function addSearch() {
   const status = element("span", { role: "status" });
   const first = document.querySelector("th[data-words], .words").closest("section");
   first.before(element("div", { className: "search", role: "search" }, input, status));
-  for (const table of found) table.frame.after((table.none = element("p", { hidden: true }, "No match.")));
+  for (const table of found) table.frame.after((table.none = element("p", { hidden: true, className: "no-match" }, "No match.")));
   input.addEventListener("input", () => {
     const wanted = folded(input.value);
     const words = new Set();
     for (const { items, none } of found) {
       for (const [item, name] of items) {
-        item.hidden = !folded(name.textContent).includes(wanted);
-        if (!item.hidden) words.add(name.textContent);
+        // A class, which print ignores.
+        if (!item.classList.toggle("filtered", !folded(name.textContent).includes(wanted))) words.add(name.textContent);
       }
-      none.hidden = items.some(([item]) => !item.hidden);
+      none.hidden = items.some(([item]) => !item.matches(".filtered"));
     }
     status.textContent = !wanted ? "" : words.size ? `${countOf(words.size, "word")} found.` : "No match.";
   });
 }
 
+function clearSearch() {
+  const input = document.querySelector(".search input");
+  input.value = "";
+  input.dispatchEvent(new Event("input"));
+}
+
 all(document, "table").forEach(makeSortable);
+keepTablesFitted();
 addSearch();

@@ -13,6 +13,7 @@ from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
 from probekit.tokens import word_spans
 from probekit_plugins.benchmark_datasets import AXOLOTL
+from probekit_plugins.citations import cited
 
 #: By language: its folder, and what its files call it.
 _NAMES = {"fi": ("finnish", "fi"), "ru": ("russian", "ru"), "de": ("german", "surprise")}
@@ -26,6 +27,8 @@ class Axolotl:
     lang: Literal["fi", "ru", "de"] = option(doc="Finnish, or a language whose files you have put beside it.")
     part: Literal["test", "dev"] = option("test", "Which set.")
     period: Literal["both", "old", "new"] = option("both", "Which usages.")
+
+    citations = cited("fedorova2024")
 
     def __post_init__(self) -> None:
         self.language = self.lang

@@ -14,6 +14,7 @@ from probekit.language.parts_of_speech import word_class
 from probekit.protocols import Definition
 from probekit.system.files import open_text
 from probekit_plugins.benchmark_datasets import ELEXIS_WSD
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora.formats.passages import SentenceBuilder, Word
 
 _UNTAGGED = (None, "non-content-word")
@@ -24,6 +25,8 @@ class ElexisWsd:
     """Its usages are those that leave a choice: their word has several definitions, and one is right."""
 
     lang: str = option(doc="A language code: en, es, it or nl, or another whose files you have put there.")
+
+    citations = cited("martelli2021elexis")
 
     def __post_init__(self) -> None:
         self.language = self.lang

@@ -10,6 +10,7 @@ from probekit.gold import Pair, Published
 from probekit.language.parts_of_speech import word_class
 from probekit.system.files import open_text
 from probekit_plugins.benchmark_datasets import MCL_WIC
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
 
 Languages = Literal["ar", "en", "fr", "ru", "zh", "en-ar", "en-fr", "en-ru", "en-zh"]
@@ -20,6 +21,8 @@ class MclWic(PairedCorpus):
     lang: Languages = option(doc="One language, or English and another, as in en-fr.")
 
     credit = "MCL-WiC (Martelli, Kalach, Tola and Navigli, 2021), CC BY-NC 4.0"
+
+    citations = cited("martelli2021")
 
     @property
     def language(self) -> str:

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from probekit import ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.system import packed
 from probekit_plugins.benchmark_datasets import NOAD
+from probekit_plugins.citations import cited
 
 _PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _BEFORE_A_SENTENCE = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")
@@ -23,6 +24,8 @@ class Noad:
     part: Literal["both", "semcor", "masc"] = option("both", "Which texts. No shipped lens saw MASC's.")
 
     language = "en"
+
+    citations = cited("yuan2016")
 
     def __post_init__(self) -> None:
         self._files: list[Path] = []

@@ -8,6 +8,7 @@ from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair
 from probekit.notes import note
 from probekit_plugins.benchmark_datasets import SCWS
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
 
 
@@ -18,6 +19,8 @@ class Scws(PairedCorpus):
     language = "en"
     graded = True
     credit = "SCWS (Huang, Socher, Manning and Ng, 2012)"
+
+    citations = cited("huang2012")
 
     def read(self) -> Iterator[Pair]:
         if not self.same_word:

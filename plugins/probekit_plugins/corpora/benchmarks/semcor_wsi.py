@@ -7,6 +7,7 @@ from probekit import ProbekitError, Provenance, Usage
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
 from probekit_plugins.benchmark_datasets import SEMCOR_WSI
+from probekit_plugins.citations import cited
 
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a"}
 _COLUMNS = ("sentence", "lemma", "lexsn", "pos", "position")
@@ -15,6 +16,8 @@ _COLUMNS = ("sentence", "lemma", "lexsn", "pos", "position")
 @dataclass
 class SemCorWsi:
     language = "en"
+
+    citations = cited("mosolova2025", "miller1993")
 
     def usages(self) -> list[Usage]:
         return self._usages

@@ -7,6 +7,7 @@ from probekit import ProbekitError, Usage
 from probekit.gold import Pair, Published
 from probekit.tokens import token_span
 from probekit_plugins.benchmark_datasets import WIC
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
 
 _PAPER = "Pilehvar and Camacho-Collados, 2019"
@@ -16,6 +17,8 @@ _PAPER = "Pilehvar and Camacho-Collados, 2019"
 class WordInContext(PairedCorpus):
     language = "en"
     credit = f"WiC 1.0 ({_PAPER}), CC BY-NC 4.0"
+
+    citations = cited("pilehvar2019")
 
     def read(self) -> Iterator[Pair]:
         for split in ("dev", "test"):

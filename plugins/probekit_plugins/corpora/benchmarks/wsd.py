@@ -13,6 +13,15 @@ from probekit.language.parts_of_speech import word_class
 from probekit.readers.nltk_data import nltk_corpus
 from probekit.system.files import open_text
 from probekit_plugins.benchmark_datasets import WSD
+from probekit_plugins.citations import cited
+
+_MAKERS = {
+    "senseval2": "edmonds2001",
+    "senseval3": "snyder2004",
+    "semeval2007": "pradhan2007",
+    "semeval2013": "navigli2013",
+    "semeval2015": "moro2015",
+}
 
 
 @dataclass
@@ -20,6 +29,10 @@ class Disambiguation:
     set: Literal["senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015"] = option(doc="Which.")
 
     language = "en"
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return cited("raganato2017", _MAKERS[self.set])
 
     def __post_init__(self) -> None:
         self._files: list[Path] = []

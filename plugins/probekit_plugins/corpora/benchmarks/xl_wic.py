@@ -7,6 +7,7 @@ from probekit import ProbekitError, Unavailable, Usage, option
 from probekit.gold import Pair
 from probekit.tokens import language_code
 from probekit_plugins.benchmark_datasets import XL_WIC
+from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
 
 
@@ -17,6 +18,8 @@ class XlWic(PairedCorpus):
     lang: str = option(doc="zh, ja or ko, or any other language whose folder you have added.")
 
     credit = "XL-WiC's validation set (Raganato et al., 2020), CC BY-NC 4.0"
+
+    citations = cited("raganato2020")
 
     @property
     def language(self) -> str:

@@ -10,6 +10,7 @@ from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest
 from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
 from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
@@ -30,6 +31,8 @@ class Context2Vec(CanBeUntrained):
     languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
 
     span_only = True
+
+    citations = cited("melamud2016")
 
     def __post_init__(self) -> None:
         self._loaded = Loaded()

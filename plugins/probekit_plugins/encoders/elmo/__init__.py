@@ -13,6 +13,7 @@ from probekit.errors import require_extra
 from probekit.system.files import digest, file_digest
 from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.untrained import CanBeUntrained
@@ -36,6 +37,8 @@ class Elmo(CanBeUntrained):
     )
 
     span_only = True
+
+    citations = cited("peters2018")
 
     def __post_init__(self) -> None:
         self._loaded = Loaded()

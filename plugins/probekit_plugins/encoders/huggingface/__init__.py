@@ -10,6 +10,7 @@ from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest, remembered
 from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins.encoders.huggingface import model_files, weights
+from probekit_plugins.encoders.huggingface.makers import papers_of
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.settings import Settings
 
@@ -23,6 +24,10 @@ class HuggingFaceEncoder(Settings):
     revision: str | None = option(None, "A branch, tag or commit on the hub.", changes_vectors=False)
     strip_accents: bool | None = option(None, "Override whether a BERT tokenizer strips accents.")
     own_code: bool | None = option(None, "For a model that has its own code: whether to run it.")
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return papers_of(self.model)
 
     def prepare(self, download: bool) -> None:
         Model.find(self.model, self.revision, download, self.own_code)

@@ -7,6 +7,7 @@ from typing import Any
 from probekit import ProbekitError, option
 from probekit.errors import suggest
 from probekit.system.files import digest
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import HuggingFaceEncoder
 
 
@@ -38,6 +39,10 @@ class Echo(_WithTemplate):
 
     template: str = option("{text}\n{text}", "It has {text} twice, and the target is read from the last.")
 
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return (*super().citations, *cited("springer2024"))
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_slots("text")
@@ -58,6 +63,10 @@ class Prompt(_WithTemplate):
         '{text}\nIn "{phrase}", the word "{word}" means',
         "It has {text}, and {word} or {phrase}, which is the word with its neighbours.",
     )
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        return (*super().citations, *cited("jiang2024"))
 
     def __post_init__(self) -> None:
         super().__post_init__()

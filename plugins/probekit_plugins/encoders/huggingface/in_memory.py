@@ -11,6 +11,7 @@ from typing import Any
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Usage, option
 from probekit.system.files import digest
 from probekit.system.torch_settings import fixed_torch_settings
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import model_files, refusals, weights
 from probekit_plugins.encoders.huggingface.settings import Settings
 
@@ -21,6 +22,8 @@ class InMemory(Settings):
         doc="A transformers or PEFT model. It is copied, and left as it is.", changes_vectors=False
     )
     tokenizer: object = option(doc="Its tokenizer.", changes_vectors=False)
+
+    citations = cited("wolf2020")
 
     def __post_init__(self) -> None:
         super().__post_init__()

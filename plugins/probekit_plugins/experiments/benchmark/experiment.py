@@ -4,22 +4,25 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, Usage, option
 from probekit.analysis.sampling import by_word
 from probekit.defaults import CLUSTERER, DICTIONARY
 from probekit.errors import suggest
 from probekit.notes import note, with_notes
+from probekit.present.citing import code, mention, mentions
+from probekit.present.wording import listed
 from probekit.protocols import Clusterer, Corpus, Defines, Definition, Encoder, Metric, Transform, Words
 from probekit.readers.entries import looked_up
 from probekit.study import bound, fit_on
 from probekit.system import progress
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.benchmark import measure, report
 from probekit_plugins.experiments.benchmark.predict import Methods, predictions
 from probekit_plugins.experiments.benchmark.spaces import Spaces
 from probekit_plugins.experiments.benchmark.tables import Tables
-from probekit_plugins.experiments.benchmark.tasks import Problem, Teaching, problems_of
+from probekit_plugins.experiments.benchmark.tasks import Problem, Teaching, problems_of, with_shuffled_labels
 
 
 @dataclass
@@ -41,6 +44,8 @@ class Benchmark:
     dictionary: Named[Defines] | None = option(DICTIONARY, "It defines those senses.")
 
     retired: ClassVar = {"change_evens_forms": "Forms are always evened out, as `change` does it."}
+
+    may_cite = cited("hubert1985", "bagga1998", "benjamini1995", "periti2024")
 
     def __post_init__(self) -> None:
         if self.change_metric.traits.reads_senses or not self.change_metric.traits.needs_clustering:
@@ -96,17 +101,46 @@ class Benchmark:
             usages, problems, compares_words=True, allows_word_transforms=False, background=has_background
         )
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        tasks = {problem.task for study in studies for problem in study.details}
+        spaces = (
+            f"{code(name)} ({mentions(steps) or 'no transform'})" for name, steps in self.spaces.items()
+        )
+        ways = {
+            "same-sense": "A threshold on the cosine told whether two usages have the same sense.",
+            "similarity": "Cosines were set against people's ratings, by Spearman's rho.",
+            "induction": (
+                f"Senses were induced by {mention(self.clusterer)}, beside "
+                f"{mention(self.baseline_clusterer)}, and scored by the adjusted Rand index [@hubert1985] "
+                "and B-cubed [@bagga1998]."
+            ),
+            "disambiguation": "A usage got the sense whose examples or definition lay nearest.",
+            "change": (
+                f"Change was measured by {mention(self.change_metric)}, beside "
+                f"{mention(self.baseline_metric)} as in @periti2024, and set against the gold by Spearman's "
+                "rho."
+            ),
+        }
+        sentences = [
+            "We compared usages at every layer, in each of these spaces that the encoder has: "
+            f"{listed(spaces, 100)}.",
+            *(way for task, way in ways.items() if task in tasks),
+            report.QUICK if self.quick else "",
+            f"{report.HOW_CHOSEN} Intervals and paired tests are from a jackknife over lemmas, with p "
+            "corrected after @benjamini1995.",
+        ]
+        return " ".join(filter(None, sentences))
+
     def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
         tables = Tables()
-        remarks = report.Remarks()
         for study in progress.track(studies, "Scoring", len(studies)):
             views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
             scored = [usage for problem in study.details for usage in problem.usages]
             for spaces in views.values():
                 always, here = spaces.remarks((), None), spaces.remarks(scored, study.corpus.traits.language)
-                remarks.general += [*spaces.lacking, *always]
-                remarks.by_set += [(study.corpus.label, problem) for problem in here if problem not in always]
-            for problem in study.details:
+                note(*spaces.lacking, *always)
+                note(*(f"{study.corpus.label}: {remark}" for remark in here if remark not in always))
+            for problem in with_shuffled_labels(study) if study.shuffle else study.details:
                 items, outcomes = measure.Items.of(problem, study.seed), {}
                 baselines = {}
                 for label, spaces in views.items():
@@ -116,7 +150,7 @@ class Benchmark:
                         predicted = predictions(problem, spaces, self._baselines, study.workers, study.seed)
                         baselines[f"{label}, {name}"] = measure.outcome(items, predicted)
                 tables.add(study.corpus, items, outcomes, baselines)
-        return report.result(tables.frames(), report.costs(studies), self.quick, remarks)
+        return report.result(tables.frames(), report.costs(studies), self.quick)
 
     @property
     def _methods(self) -> Methods:

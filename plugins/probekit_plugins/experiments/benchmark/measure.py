@@ -1,22 +1,19 @@
 """From predictions to scores, with every choice made away from the items that are scored."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.stats import rankdata
 
 from probekit import Usage
-from probekit.analysis import agreement, scores
+from probekit.analysis import agreement, scores, standings
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.stats import Estimate
 from probekit.protocols import Array
 from probekit.tokens import fold
 from probekit_plugins.experiments.benchmark.tasks import Problem
 
-FOLDS = 5
 #: The first of a task's measures is its headline, and chooses the layer and space.
 MEASURES: Mapping[str, Mapping[str, scores.Scorer]] = {
     "same-sense": {"accuracy": scores.mean, "auc": scores.auc},
@@ -50,6 +47,14 @@ class Items:
         return Items(problem, np.array(lemmas), np.array(gold, float), np.array(for_development), seed)
 
     @property
+    def names(self) -> Array:
+        """The same in every run that has the same items."""
+        if self.problem.task == "disambiguation":
+            return np.array([usage.id for usage in usages_in(self.problem.words)])
+        pairs = (f"{pair.first.key} {at}" for at, pair in enumerate(self.problem.pairs, 1))
+        return np.array([*pairs, *self.problem.words])
+
+    @property
     def scored(self) -> Array:
         return ~self.for_development
 
@@ -58,8 +63,7 @@ class Items:
         """Pairs of masks: the items to choose on, and those that the choice is then used for."""
         if self.for_development.any():
             return [(self.for_development, self.scored)]
-        folds = scores.deal(self.lemmas, FOLDS, self.seed, "folds")
-        return [(folds != fold, folds == fold) for fold in np.unique(folds)]
+        return standings.lemma_splits(self.lemmas, self.seed)
 
     @cached_property
     def _jackknife(self) -> scores.Jackknife:
@@ -79,9 +83,11 @@ class Outcome:
     #: By measure, what its scorer takes: an array of (settings, items), and one of items for the headline.
     by_setting: Mapping[str, Array]
     headline: Mapping[str, Array]
-    #: The setting that was chosen most often, and in how many of the splits.
-    choice: int
-    votes: int
+    #: The setting that each split chose, and the best on all the items that may choose.
+    choices: Sequence[int]
+    best: int
+    #: The settings that cannot be told from that one, on those items.
+    as_good: Sequence[int]
 
 
 def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
@@ -92,22 +98,17 @@ def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
     for training, testing in items.splits:
         values = _right(predicted[0], items.gold, training) if is_binary else arrays[0]
         arrays[0][:, testing] = values[:, testing]
-        merit = [scores.score(scorer, value, items.gold, training[None])[0] for value in values]
-        choices.append(int(np.nan_to_num(merit, nan=-np.inf).argmax()))
-    headline = {}
-    for (measure, measure_scorer), array in zip(measures.items(), arrays, strict=True):
-        # Folds may choose different layers, whose cosines have different scales. Their ranks do not.
-        comparable = array if measure_scorer is scores.mean else shares_below(array)
-        headline[measure] = np.full(len(items.gold), np.nan)
-        for choice, (_, testing) in zip(choices, items.splits, strict=True):
-            headline[measure][testing] = comparable[choice, testing]
-    return Outcome(dict(zip(measures, arrays, strict=True)), headline, *Counter(choices).most_common(1)[0])
-
-
-def shares_below(values: Array) -> Array:
-    """Ranks along the last axis, from 0 to 1."""
-    counts = np.isfinite(values).sum(axis=-1, keepdims=True).clip(1)
-    return np.asarray((rankdata(values, axis=-1, nan_policy="omit") - 0.5) / counts)
+        choices.append(standings.best_setting(scorer, values, items.gold, training))
+    headline = {
+        measure: standings.pooled(measure_scorer, array, choices, items.splits)
+        for (measure, measure_scorer), array in zip(measures.items(), arrays, strict=True)
+    }
+    choosing = items.for_development if items.for_development.any() else items.scored
+    values = _right(predicted[0], items.gold, choosing) if is_binary else arrays[0]
+    best = standings.best_setting(scorer, values, items.gold, choosing)
+    jackknife = scores.Jackknife(items.lemmas[choosing], items.seed)
+    as_good = standings.as_good_as(best, jackknife, scorer, values[:, choosing], items.gold[choosing])
+    return Outcome(dict(zip(measures, arrays, strict=True)), headline, choices, best, list(as_good))
 
 
 def _right(cosines: Array, gold: Array, training: Array) -> Array:

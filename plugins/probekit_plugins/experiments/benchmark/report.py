@@ -1,18 +1,21 @@
 """The benchmark's findings, tables and figures."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from probekit import Result, Study
+from probekit import Result, Study, note
 from probekit.analysis.frames import matching, tidy
+from probekit.analysis.standings import FOLDS
 from probekit.present import plots
-from probekit.present.wording import count_of, described, listed
+from probekit.present.answers import PAIRED
+from probekit.present.wording import listed
 from probekit.results import Block, Figure, Section, Table
 from probekit.study import Vectors
-from probekit_plugins.experiments.benchmark.measure import FOLDS, MEASURES
+from probekit_plugins.experiments.benchmark.findings import TITLES, answers
+from probekit_plugins.experiments.benchmark.measure import MEASURES
+from probekit_plugins.experiments.benchmark.tables import NAMES
 from probekit_plugins.experiments.benchmark.tasks import QUICK_PAIRS, QUICK_USAGES
 
 _WHY_EMPTY = {
@@ -20,61 +23,39 @@ _WHY_EMPTY = {
     "errors": "No set of pairs has a pair on which an encoder went wrong.",
     "references": "No baseline or published figure is listed for these sets.",
 }
-_TITLES = {
-    "same-sense": "Same sense or not",
-    "similarity": "Graded similarity",
-    "induction": "Sense induction",
-    "disambiguation": "Disambiguation",
-    "change": "Graded change",
-}
-_MEASURE_NAMES = {"accuracy": "accuracy", "spearman": "rho", "ari": "ARI", "f1": "F1"}
 _COLUMN_OF = {"baseline": "baseline", "people": "people"}
-_SCORES_IN_FINDINGS = 4
+_QUESTION = "Which encoder and layer know word senses best?"
+HOW_CHOSEN = (
+    "Each encoder's layer and space were chosen on the set's development pairs or, where it has none, on the "
+    f"other words in {FOLDS} folds."
+)
+QUICK = f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word."
+_TO_USE = (
+    "The best setting on all the items that may choose, its own score, and the settings that cannot be told "
+    "from it. Where a set has no development pairs, that score is a little too good."
+)
 
 
-@dataclass
-class Remarks:
-    """On the spaces: those that always hold, and those for one set."""
-
-    general: list[str] = field(default_factory=list)
-    by_set: list[tuple[str, str]] = field(default_factory=list)
-
-
-def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool, remarks: Remarks) -> Result:
+def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool) -> Result:
     board, references, comparisons = (
         _main(tables[name]) for name in ("leaderboard", "references", "comparisons")
     )
     paper = _wide(board, references)
-    findings = [*_of_each_encoder(board, references), *_of_comparisons(comparisons)]
+    findings = list(answers(board, references, comparisons))
     if quick:
-        findings.append(
-            f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word. "
-            "Published figures are on whole sets, and so compare only roughly."
-        )
-    findings += dict.fromkeys(remarks.general)
-    if sets := list(dict.fromkeys(name for name, _ in remarks.by_set)):
-        findings.append(
-            f"A space was fitted on some of the lemmas in {listed(sets, len(sets))}, so its scores there may "
-            "be better than on new words."
-        )
+        note(f"{QUICK} Published figures are on whole sets, and so compare only roughly.")
     how = (
-        "Each encoder's layer and space are chosen on the set's development pairs or, where it has none, on "
-        f"the other words in {FOLDS} folds. ± is half of a 95% interval over words. The published figure is "
-        "the best that probekit lists, and the sections below say whose it is."
+        f"{HOW_CHOSEN} ± is half of a 95% interval over words. The published figure is the best that "
+        "probekit lists, and the sections below say whose it is."
     )
-    sections = [Section("Leaderboard", [Table(how, _wide(board, references, with_published=True))])]
-    sections += [_task_section(task, tables) for task in _TITLES if task in set(board.task)]
-    if remarks.by_set:
-        sections.append(
-            Section("What the spaces have seen", [": ".join(remark) for remark in remarks.by_set])
-        )
+    to_use = board[["corpus", "task", "encoder", "best_layer", "best_space", "best_score", "as_good"]]
+    sections = [
+        Section("Leaderboard", [Table(how, _wide(board, references, with_published=True))]),
+        Section("Which layer to use", [Table(_TO_USE, to_use)]),
+    ]
+    sections += [_task_section(task, tables) for task in TITLES if task in set(board.task)]
     if len(comparisons):
-        caption = (
-            "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
-        )
-        sections.append(
-            Section("Which differences are real", [Table(caption, comparisons.drop(columns="p"))])
-        )
+        sections.append(Section("Which differences are real", [Table(PAIRED, comparisons.drop(columns="p"))]))
     caption = "Time is for the usages that this run encoded, with the model's loading. Cached ones took none."
     sections.append(Section("Time and size", [Table(caption, costs)]))
     if len(errors := tables["errors"]):
@@ -89,7 +70,13 @@ def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool,
         sections.append(Section("The pairs that are most wrong", blocks))
     tables = {**tables, "paper": paper}
     return Result(
-        "How well encoders know word senses", findings, tables, sections, paper, why_empty=_WHY_EMPTY
+        "How well encoders know word senses",
+        findings,
+        tables,
+        sections,
+        paper,
+        why_empty=_WHY_EMPTY,
+        question=_QUESTION,
     )
 
 
@@ -126,9 +113,13 @@ def _main(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _wide(board: pd.DataFrame, references: pd.DataFrame, with_published: bool = False) -> pd.DataFrame:
     rows = []
-    for task in _TITLES:
+    for task in TITLES:
         for corpus, corpus_rows in matching(board, task=task).groupby("corpus", sort=False):
-            row = {"set": corpus, "task": f"{task} ({_MEASURE_NAMES[corpus_rows.measure.iloc[0]]})"}
+            row = {
+                "set": corpus,
+                "language": corpus_rows.language.iloc[0],
+                "task": f"{task} ({NAMES[corpus_rows.measure.iloc[0]]})",
+            }
             for _, found in corpus_rows.dropna(subset="score").iterrows():
                 margin = (found.high - found.low) / 2
                 row[found.encoder] = f"{found.score:z.2f}" + ("" if pd.isna(margin) else f" ±{margin:.2f}")
@@ -136,7 +127,7 @@ def _wide(board: pd.DataFrame, references: pd.DataFrame, with_published: bool = 
             best = others.groupby(others.kind.map(lambda kind: _COLUMN_OF.get(kind, "published"))).score.max()
             rows.append(row | {column: f"{score:z.2f}" for column, score in best.items()})
     beside = ["baseline", "published", "people"] if with_published else ["baseline"]
-    columns = ["set", "task", *board.encoder.unique(), *beside]
+    columns = ["set", "language", "task", *board.encoder.unique(), *beside]
     return tidy(rows, columns)[columns].dropna(axis=1, how="all")
 
 
@@ -150,7 +141,7 @@ def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
     order = {corpus: at for at, corpus in enumerate(ours.corpus.unique())}
     rows.sort(key=lambda row: (order[row["corpus"]], row["measure"], -row["score"]))
     curves = _main(matching(tables["benchmark"], task=task))
-    label = _MEASURE_NAMES[next(iter(MEASURES[task]))]
+    label = NAMES[next(iter(MEASURES[task]))]
     if curves.encoder.nunique() == 1:
         panels = plots.panels(curves, "score", label, ["encoder", "space"], per=["corpus"])
     else:
@@ -158,44 +149,9 @@ def _task_section(task: str, tables: Mapping[str, pd.DataFrame]) -> Section:
         lines = curves.drop(columns=["low", "high"])
         panels = plots.panels(lines, "score", label, "encoder", per=["corpus", "space"])
     caption = "Every layer on the test items. A layer picked from these curves would flatter its encoder."
+    scores = "With 95% intervals. Where folds chose differently, all their layers and spaces are listed."
     blocks: list[Block] = [
-        Table(f"With 95% intervals.{f' Published: {credit}.' * bool(credit)}", tidy(rows)[columns]),
+        Table(f"{scores} Published: {credit}." if credit else scores, tidy(rows)[columns]),
         Figure(task, caption, panels),
     ]
-    return Section(_TITLES[task], blocks)
-
-
-def _of_each_encoder(board: pd.DataFrame, references: pd.DataFrame) -> Iterator[str]:
-    for label, rows in board.dropna(subset="score").groupby("encoder", sort=False):
-        if len(board) <= _SCORES_IN_FINDINGS:
-            for _, row in rows.iterrows():
-                others = matching(references, corpus=row.corpus, task=row.task, kind="baseline")
-                beside = "".join(f" {other.system} gets {other.score:z.2f}." for other in others.itertuples())
-                yield (
-                    f"{_TITLES[row.task]} on {row.corpus}: {label} has {_MEASURE_NAMES[row.measure]} "
-                    f"{described(row, 'score')}, at layer {row.layer} in the {row.space} space.{beside}"
-                )
-            continue
-        layer, wins = next(iter(rows.layer.value_counts().items()))
-        means = rows.groupby("task", sort=False).score.agg(["mean", "size"])
-        averages = (
-            f"{_MEASURE_NAMES[next(iter(MEASURES[task]))]} {mean:z.2f} in {task} ({count_of(size, 'set')})"
-            for task, mean, size in means.itertuples()
-        )
-        yield (
-            f"{label} averages {listed(averages)}. Layer {layer} is best for {wins} of its {len(rows)} "
-            f"scores, and the {rows.space.mode()[0]} space is best most often."
-        )
-
-
-def _of_comparisons(comparisons: pd.DataFrame) -> Iterator[str]:
-    for (first, second), rows in comparisons.groupby(["first", "second"], sort=False):
-        wins, losses = (int((rows.real & (sign * rows.difference > 0)).sum()) for sign in (1, -1))
-        if losses > wins:
-            first, second, wins, losses = second, first, losses, wins
-        shared = count_of(len(rows), "shared score")
-        yield (
-            f"{first} is clearly better than {second} on {wins} of {shared}, and worse on {losses}."
-            if wins
-            else f"{first} and {second} do not clearly differ on their {shared}."
-        )
+    return Section(TITLES[task], blocks)

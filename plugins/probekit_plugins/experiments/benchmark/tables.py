@@ -9,18 +9,40 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Usage
-from probekit.analysis import stats
-from probekit.analysis.comparisons import ALPHA
+from probekit.analysis import standings
 from probekit.analysis.frames import tidy
 from probekit.gold import HasPublished
+from probekit.present.answers import settings_in_words
+from probekit.present.wording import language_name
 from probekit.protocols import Array, Corpus, Layer
 from probekit_plugins.experiments.benchmark import measure
 from probekit_plugins.experiments.benchmark.measure import MEASURES, Items, Outcome
 
 _SCORE = ["measure", "score", "low", "high", "items", "words"]
+_TO_USE = ["best_space", "best_layer", "best_score", "as_good"]
+#: Where a threshold or a sense's examples come from labels.
+FITTED = {("same-sense", "accuracy"), ("disambiguation", "f1")}
+NAMES = {
+    "accuracy": "accuracy",
+    "auc": "AUC",
+    "spearman": "rho",
+    "ari": "ARI",
+    "b_cubed": "B-cubed",
+    "f1": "F1",
+}
 COLUMNS = {
     "benchmark": ["corpus", "task", "encoder", "space", "layer", *_SCORE],
-    "leaderboard": ["corpus", "task", "encoder", "space", "layer", *_SCORE, "chosen_on"],
+    "leaderboard": [
+        "corpus",
+        "task",
+        "encoder",
+        "space",
+        "layer",
+        *_SCORE,
+        "chosen_on",
+        *_TO_USE,
+        "language",
+    ],
     "references": ["corpus", "task", "system", "kind", *_SCORE, "source"],
     "comparisons": [
         "corpus",
@@ -44,6 +66,7 @@ Row = dict[str, Any]
 @dataclass
 class Tables:
     rows: dict[str, list[Row]] = field(default_factory=lambda: {name: [] for name in COLUMNS})
+    item_scores: list[pd.DataFrame] = field(default_factory=list)
 
     def add(
         self,
@@ -54,23 +77,8 @@ class Tables:
     ) -> None:
         """One problem, with each encoder's settings and outcome, and by name those of plainer methods."""
         keys = {"corpus": corpus.label, "task": items.problem.task}
-        for label, (settings, encoder_outcomes) in outcomes.items():
-            named = [keys | {"encoder": label, "space": space, "layer": layer} for space, layer in settings]
-            chosen_on = "development pairs" if items.for_development.any() else "other words"
-            chosen_on += (
-                ""
-                if items.for_development.any()
-                else f" ({encoder_outcomes.votes} of {len(items.splits)} folds)"
-            )
-            for name, array in encoder_outcomes.by_setting.items():
-                self.rows["benchmark"] += [
-                    a | _scored(items, name, b) for a, b in zip(named, array, strict=True)
-                ]
-                row = named[encoder_outcomes.choice] | _scored(items, name, encoder_outcomes.headline[name])
-                self.rows["leaderboard"].append(row | {"chosen_on": chosen_on})
-            self.rows["errors"] += [
-                keys | {"encoder": label} | row for row in _errors(items, encoder_outcomes)
-            ]
+        for label, (settings, outcome) in outcomes.items():
+            self._add_encoder(keys | {"encoder": label}, corpus.traits.language, items, settings, outcome)
         main = next(iter(MEASURES[items.problem.task]))
         for first, second in combinations(outcomes, 2):
             found = items.difference(main, *(outcomes[label][1].headline[main] for label in (first, second)))
@@ -90,12 +98,57 @@ class Tables:
             keys | vars(reference) for reference in published if reference.task == items.problem.task
         ]
 
+    def _add_encoder(
+        self,
+        keys: Row,
+        language: str | None,
+        items: Items,
+        settings: Sequence[tuple[str, Layer]],
+        outcome: Outcome,
+    ) -> None:
+        task, scored = items.problem.task, items.scored
+        for name, array in outcome.by_setting.items():
+            by_setting = [
+                keys | {"space": space, "layer": layer} | _scored(items, name, values)
+                for (space, layer), values in zip(settings, array, strict=True)
+            ]
+            self.rows["benchmark"] += by_setting
+            headline = (
+                keys
+                | _scored(items, name, outcome.headline[name])
+                | {"language": language and language_name(language)}
+            )
+            self.rows["leaderboard"].append(headline | _choices(items, by_setting, outcome))
+            statistic: Any = MEASURES[task][name].__name__
+            kind = standings.Measure(f"{task} {NAMES[name]}", statistic, is_fitted=(task, name) in FITTED)
+            columns = (items.names, items.lemmas, items.gold, outcome.headline[name])
+            self.item_scores.append(standings.item_scores(keys, kind, *(cells[scored] for cells in columns)))
+        self.rows["errors"] += [keys | row for row in _errors(items, outcome)]
+
     def frames(self) -> dict[str, pd.DataFrame]:
         frames = {name: tidy(rows, COLUMNS[name]) for name, rows in self.rows.items()}
-        adjusted = stats.adjust_fdr(frames["comparisons"].p)
-        frames["comparisons"] = frames["comparisons"].assign(p_adjusted=adjusted, real=adjusted < ALPHA)
+        frames["comparisons"] = standings.with_verdicts(frames["comparisons"])
+        frames[standings.ITEM_SCORES] = pd.concat(self.item_scores, ignore_index=True)
         frames["references"]["items"] = frames["references"]["items"].astype("Int64")
         return frames
+
+
+def _choices(items: Items, by_setting: Sequence[Row], outcome: Outcome) -> Row:
+    """Every setting that had a part in the score, and the one to use."""
+
+    def cell(column: str) -> Any:
+        chosen = standings.commonest_first([by_setting[at][column] for at in outcome.choices])
+        return ", ".join(map(str, chosen)) if chosen[1:] else chosen[0]
+
+    best = by_setting[outcome.best]
+    as_good = [{"layer": by_setting[at]["layer"], "space": by_setting[at]["space"]} for at in outcome.as_good]
+    return {
+        "space": cell("space"),
+        "layer": cell("layer"),
+        "chosen_on": "development pairs" if items.for_development.any() else "other words",
+        **{f"best_{column}": best[column] for column in ("space", "layer", "score")},
+        "as_good": settings_in_words(as_good).replace(" with ", " in "),
+    }
 
 
 def _scored(items: Items, name: str, values: Array) -> Row:
@@ -108,7 +161,7 @@ def _errors(items: Items, outcome: Outcome) -> Iterator[Row]:
     if not items.problem.pairs:
         return
     ranks = outcome.headline["auc" if items.problem.task == "same-sense" else "spearman"]
-    gaps = ranks - (items.gold if items.problem.task == "same-sense" else measure.shares_below(items.gold))
+    gaps = ranks - (items.gold if items.problem.task == "same-sense" else standings.shares_below(items.gold))
     is_wrong = outcome.headline["accuracy"] == 0 if items.problem.task == "same-sense" else np.isfinite(gaps)
     for sign in (1, -1):
         wrong = np.flatnonzero(is_wrong & (sign * gaps > 0))

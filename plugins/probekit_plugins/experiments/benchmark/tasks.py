@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 from math import isfinite
 from statistics import fmean
+from typing import Any
 
-from probekit import Usage
+import numpy as np
+
+from probekit import Study, Usage
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.sampling import by_word, choose, choose_usages, lot, usages_in
 from probekit.gold import Answers, Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
@@ -88,6 +91,31 @@ def problems_of(corpus: Corpus, teaching: Teaching, quick: bool, seed: int) -> I
         if left := len(words) - len(kept):
             note(f"Change leaves out {count_of(left, 'word')} with no gold degree, or not in two groups.")
         yield from [Problem("change", words=kept, change=change)] if kept else ()
+
+
+def with_shuffled_labels(study: Study[Sequence[Problem]]) -> Iterator[Problem]:
+    """The problems in which something is fitted: a threshold to labels, or senses to their examples."""
+    for problem in study.details:
+        if problem.task == "same-sense":
+            golds = study.labels(np.array([pair.gold for pair in problem.pairs]))
+            yield replace(
+                problem, pairs=[replace(p, gold=g) for p, g in zip(problem.pairs, golds, strict=True)]
+            )
+        elif problem.task == "disambiguation":
+            yield replace(problem, right=_with_senses_swapped(study, problem))
+
+
+def _with_senses_swapped(study: Study[Any], problem: Problem) -> dict[str, frozenset[str]]:
+    """The right answers, with a word's senses renamed at random. That unties them from their examples."""
+    right = {}
+    for word, usages in problem.words.items():
+        known = {str(row.sense) for row in (*problem.examples.get(word, ()), *problem.glosses.get(word, ()))}
+        senses = sorted(known.union(*(problem.right[usage.id] for usage in usages)))
+        renamed = dict(zip(senses, study.labels(np.array(senses), word).tolist(), strict=True))
+        right |= {
+            usage.id: frozenset(renamed[sense] for sense in problem.right[usage.id]) for usage in usages
+        }
+    return right
 
 
 def _of_answers(words: Words, answers: Answers, teaching: Teaching, quick: bool, seed: int) -> Problem:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,11 +16,13 @@ from probekit.meaning.space import changed_layers
 from probekit.meaning.verdicts import Drift
 from probekit.notes import with_notes
 from probekit.present import found
+from probekit.present.citing import code, mention
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Defines, Metric, Searchable
 from probekit.readers.search import names_its_words
 from probekit.results import Cluster, Table
 from probekit.study import Vectors
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.change import account, report
 from probekit_plugins.experiments.change.outcome import Outcome
 from probekit_plugins.experiments.change.sampling import Sampler, Samples, SamplingOptions
@@ -60,6 +63,8 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
     senses: Path | None = option(None, "An inventory or dictionary to tag with, in place of inducing senses.")
     resamples: int = option(0, "How many resamples measure each sense's stability.", ge=0, le=1000)
     dictionary: Named[Defines] | None = option(None, "With a lens and a word list, it defines the senses.")
+
+    may_cite = cited("benjamini1995", "rychly2008")
 
     def __post_init__(self) -> None:
         if not self.metric.traits.needs_clustering:
@@ -106,14 +111,38 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             streamed=usages if are_screened else (),
         )
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        details = studies[0].details
+        groups = listed(map(code, details.sampler.groups.in_order), 100)
+        screened = (
+            f"We screened {len(details.compared):,} words on {_USAGES_TO_SCREEN} usages a group, and tested "
+            f"the {self.candidates} that stood out most. "
+        )
+        tested = (
+            f"Up to {self.permutations:,} permutations of whole documents gave p, which was corrected after "
+            "@benjamini1995. "
+        )
+        senses = "were given by an inventory" if self.senses else f"were induced by {mention(self.clusterer)}"
+        return (
+            f"{self.space_in_words(studies)} {screened if details.are_screened else ''}For each word we "
+            f"compared up to {self.usages} usages from each of {groups}, by {mention(self.metric)}. "
+            f"{tested if details.documents.are_enough else ''}A verdict also sets the word against the "
+            f"ordinary drift between the groups. Senses {senses}, and collocates were ranked by logDice "
+            "[@rychly2008]."
+        )
+
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
-        outcomes = [self._outcome(study, vectors) for study in studies for vectors in study.encoders]
+        outcomes = []
+        for study in studies:
+            rates = self._trends(study.details)
+            outcomes += [self._outcome(study, vectors, rates) for vectors in study.encoders]
         table = pd.concat([study.details.found for study in studies], ignore_index=True)
         return report.result(outcomes, table, self.metric, studies[0].seed)
 
-    def _outcome(self, study: Study[_Details], vectors: Vectors) -> Outcome:
+    def _outcome(self, study: Study[_Details], vectors: Vectors, rates: pd.DataFrame) -> Outcome:
         details, language = study.details, study.corpus.traits.language
-        sampler, keys, warnings = details.sampler, study.keys(vectors), changed_layers(vectors)
+        sampler, keys = details.sampler, study.keys(vectors)
+        note(*changed_layers(vectors))
         space = self.space_of(study.corpus, vectors, study.seed)
         comparer = Comparer(
             self.metric, space, sampler.groups, details.documents, self.permutations, study.seed, language
@@ -147,10 +176,9 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             samples,
             drift,
             screened if details.are_screened else screened[:0],
-            self._trends(details),
+            rates,
             sampler.census or Census.of_excerpts(texts, language),
             sampler.dating(),
-            warnings,
         )
 
     def _candidates(

@@ -33,7 +33,6 @@ class Outcome:
     trends: pd.DataFrame
     census: Census
     dating: Dating
-    warnings: Sequence[str]
 
     @cached_property
     def collocations(self) -> dict[str, list[list[Collocation]]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Result
+from probekit import Named, Result, note
 from probekit.analysis.frames import stacked
 from probekit.meaning import articles, rating_sheet
 from probekit.present.plots import shares_panel
@@ -66,16 +66,16 @@ def result(outcomes: Sequence[Outcome], sizes: pd.DataFrame, metric: Named[Metri
         prefix = "{corpus}, {encoder}: ".format(**outcome.keys) if outcomes[1:] else ""
         tables = outcome.tables(seed)
         parts.append({name: frame.assign(**outcome.keys) for name, frame in tables.items()})
-        found += [prefix + finding for finding in (*outcome.warnings, *findings(outcome))]
+        found += [prefix + finding for finding in findings(outcome)]
         sections += _sections(outcome, tables, metric, prefix, f"-{number}" if outcomes[1:] else "")
     tables = {name: stacked(part[name] for part in parts) for name in parts[0]} | {"found": sizes}
     files = _rating_sheet(outcomes[0], seed)
     sections += [Section("Ask people", [_HOW_TO_RATE] if files else []), account.section(sizes)]
     shown = [*(["encoder"] if outcomes[1:] else []), "word", "verdict", "change", "excess", "drift", "q"]
     summary = _by_verdict(tables["change"])[shown].dropna(axis=1, how="all")
-    return Result(
-        "Change of meaning", [*found, _CANNOT_TELL], tables, sections, summary, files, _WHY_EMPTY, _TERMS
-    )
+    note(_CANNOT_TELL)
+    question = "Which words changed their meaning?"
+    return Result("Change of meaning", found, tables, sections, summary, files, _WHY_EMPTY, _TERMS, question)
 
 
 def _by_verdict(ranking: pd.DataFrame) -> pd.DataFrame:

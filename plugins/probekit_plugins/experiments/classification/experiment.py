@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from probekit import Named, Plan, Result, Study, Unavailable, option
 from probekit.analysis.measures import check_stands_alone
 from probekit.analysis.sampling import usages_in
 from probekit.present import caveats
+from probekit.present.answers import with_item_scores
+from probekit.present.citing import mentions
 from probekit.present.comparisons import with_comparison
 from probekit.protocols import Corpus, Metric
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.classification import measure, report
 from probekit_plugins.experiments.options import Frequencies, PaperPools
 
@@ -21,6 +25,9 @@ class Classification(Frequencies, PaperPools):
     )
     folds: int = option(5, "Folds in the cross-validation.", ge=3)
     repeats: int = option(3, "How often the folds are drawn anew.", ge=1)
+
+    citations = cited("garisoler2021")
+    may_cite = cited("pedregosa2011")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[measure.Tasks]:
         check_stands_alone(*self.features)
@@ -48,6 +55,15 @@ class Classification(Frequencies, PaperPools):
         details = measure.Tasks(tasks, frequencies)
         return Plan(usages, details, notes=[*notes, note], allows_word_transforms=False)
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"{self.pools_in_words(studies)} We trained a logistic regression [@pedregosa2011] on each of "
+            f"{mentions(self.features)}, to tell monosemous from polysemous words, and the four bands "
+            f"apart, in classes of one size. Accuracy is from {self.folds}-fold cross-validation, repeated "
+            f"{self.repeats} times, with a lemma on one side, and the scaling and the layer set inside the "
+            "folds."
+        )
+
     def run(self, studies: Sequence[Study[measure.Tasks]]) -> Result:
-        table, curves, comparison = measure.tables(studies, self.features, self.folds, self.repeats)
-        return with_comparison(report.result(table, curves), comparison)
+        table, curves, comparison, scored = measure.tables(studies, self.features, self.folds, self.repeats)
+        return with_item_scores(with_comparison(report.result(table, curves), comparison), scored)

@@ -14,6 +14,8 @@ from probekit.analysis import comparisons, stats
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.layers import contextual
 from probekit.analysis.measures import at_each_layer
+from probekit.analysis.standings import Measure, Standing, standings
+from probekit.present.wording import layers_in_words
 from probekit.protocols import Array, Layer, Metric, Words
 from probekit.study import Vectors
 from probekit.system import progress
@@ -42,9 +44,10 @@ class _Problem:
 
 def tables(
     studies: Sequence[Study[Tasks]], metrics: Sequence[Named[Metric]], folds: int, repeats: int
-) -> tuple[pd.DataFrame, ...]:
-    """The accuracies, those of every layer, and the comparison of encoders."""
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, list[Standing]]:
+    """The accuracies, those of every layer, the comparison of encoders, and each word's hits."""
     rows, curves = [], []
+    scored: list[Standing] = []
     compared: list[dict[str, Any]] = []
     for study in studies:
         problems = [problem for vectors in study.encoders for problem in _problems(study, vectors, metrics)]
@@ -58,6 +61,12 @@ def tables(
             sound = estimated("accuracy", stats.share(crossed.right, study.seed))
             rows.append(keys | {"protocol": "paper", "layer": layers[paper.layer]} | single)
             rows.append(keys | {"protocol": "cross-validated", "layer": layers[crossed.layer]} | sound)
+            if layers != [None]:
+                measure = Measure(f"{keys['task']} accuracy from {keys['feature']}", is_fitted=True)
+                scored += standings(
+                    problem.words.assign(**keys, value=crossed.right), measure, [], study.seed
+                )
+                rows[-1]["layers_chosen"] = layers_in_words([layers[at] for at in crossed.layers])
             for layer, right in zip(layers, crossed.by_layer, strict=True):
                 if layer is not None:
                     at = keys | {"layer": layer}
@@ -68,7 +77,7 @@ def tables(
                 study, task_hits, "right", "label", f"{task} accuracy from {feature}"
             )
     by_layer = tidy(curves, _COLUMNS).drop(columns="protocol")
-    return tidy(rows, _COLUMNS), by_layer, comparisons.corrected(compared)
+    return tidy(rows, _COLUMNS), by_layer, comparisons.corrected(compared), scored
 
 
 def _solve(folds: int, repeats: int, seed: int, problem: _Problem) -> tuple[protocols.Outcome, Any]:
@@ -98,7 +107,7 @@ def _problems(study: Study[Tasks], vectors: Vectors, metrics: Sequence[Named[Met
         if np.bincount([class_of[word] for word in shared], minlength=len(classes)).min() < LEAST_WORDS:
             raise Unavailable(f"{vectors.label} has features for too few words of {study.corpus.label}.")
         words = pd.DataFrame({"word": shared, "lemma": [pools[word][0].headword[0] for word in shared]})
-        words["label"] = words.word.map(class_of)
+        words["label"] = study.labels(words.word.map(class_of).to_numpy(), task)
         for feature, values in features.items():
             keys = study.keys(vectors) | {"task": task, "feature": feature}
             labels: Sequence[Layer | None] = [None] if feature in ("frequency", "majority") else layers

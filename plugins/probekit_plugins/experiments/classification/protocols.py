@@ -19,6 +19,8 @@ class Outcome:
     layer: int
     #: With cross-validation, `right` for every layer on its own.
     by_layer: Array | None = None
+    #: And the positions of all the layers that some fold chose.
+    layers: Sequence[int] = ()
 
 
 def _predict(features: Array, classes: Array, train: Array, scaled: bool = True) -> Array:
@@ -67,4 +69,6 @@ def cross_validated(
             chosen.append(int(inner[outer].argmax()))
             right[test] += hits[chosen[-1], test]
             by_layer[:, test] += hits[:, test]
-    return Outcome(right / repeats, int(np.bincount(chosen).argmax()), by_layer / repeats)
+    return Outcome(
+        right / repeats, int(np.bincount(chosen).argmax()), by_layer / repeats, sorted(set(chosen))
+    )

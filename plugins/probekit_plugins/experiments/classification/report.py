@@ -22,16 +22,18 @@ def result(table: pd.DataFrame, curves: pd.DataFrame) -> Result:
         )
     sound = "Repeated cross-validation, with no lemma on both sides, and scaling and layer set in the folds."
     single = (
-        "The paper's single split, beside its Table 3 for the language and model. The published values are "
-        "for the authors' own pools and frequencies. A test set this small gives a wide interval."
+        "The single split of Garí Soler and Apidianaki (2021), beside their Table 3 for the language and "
+        "model. The published values are for their own pools and frequencies. A test set this small gives "
+        "a wide interval."
     )
     plots = panels(curves, "accuracy", "Accuracy", ["encoder", "feature"], per=("corpus", "task"))
     figure = Figure("accuracy", "The cross-validated accuracy of each layer, with 95% intervals.", plots)
-    shown = crossed.drop(columns=["protocol", "published", "published_layer"])
+    shown = crossed.drop(columns=["protocol", "layer", "published", "published_layer"])
     sections = [
         Section("Cross-validated", [Table(sound, shown), figure]),
-        Section("The paper's split", [Table(single, paper.drop(columns="protocol"))]),
+        Section("The paper's split", [Table(single, paper.drop(columns=["protocol", "layers_chosen"]))]),
     ]
     tables = {"classification": table, "by_layer": curves}
-    summary = table.loc[table.feature != "majority", :"accuracy"]
-    return Result("Classifying words by polysemy", findings, tables, sections, summary)
+    summary = crossed[["corpus", "encoder", "task", "feature", "accuracy", "low", "high", "layers_chosen"]]
+    question = "Can a classifier tell from a word's vectors how many senses it has?"
+    return Result("Classifying words by polysemy", findings, tables, sections, summary, question=question)

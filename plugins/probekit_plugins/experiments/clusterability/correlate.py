@@ -1,24 +1,54 @@
 """From per-word scores to correlations with the gold measures, and to means by layer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from probekit import Named
+from probekit import Named, Study
 from probekit.analysis import stats
+from probekit.analysis.agreement import with_gold as agreement_with_gold
 from probekit.analysis.correlations import rank_correlations, spearman
 from probekit.analysis.frames import estimated, grouped, tidy
 from probekit.analysis.layers import contextual, held_out
+from probekit.analysis.standings import Measure, Standing, standings
 from probekit.protocols import Array, Metric
 from probekit_plugins.experiments.clusterability import gold
 from probekit_plugins.experiments.clusterability.measure import column
 
+ARI = Measure("ARI with the gold senses", "mean", 0)
 _KEYS = ["corpus", "encoder", "layer", "clusterer"]
 _RANGES = {"ari": (-1, 1), "b_cubed": (0, 1), "silhouette": (-1, 1)}
 _COLUMNS = [*_KEYS, "metric", "gold", "rho", "p", "low", "high", "words"]
+
+
+def against_gold(
+    tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], metric: Named[Metric]
+) -> list[Standing]:
+    """Each encoder's best layer and clusterer: by people's ratings, and by the tagged senses."""
+    scores, seed = tables["clusterability"], studies[0].seed
+    scores, settings, found = scores[scores.encoder != gold.ENCODER], ["layer", "clusterer"], []
+    for name, gold_column in gold.COLUMNS.items():
+        rated = scores.merge(tables["gold"][["corpus", "word", gold_column]].dropna())
+        # Both sides are turned so that higher is more clusterable.
+        values = metric.traits.direction * rated[column(metric)].astype(float)
+        rated = rated.assign(value=values, gold=gold.DIRECTIONS[name] * rated[gold_column].astype(float))
+        turned = "" if gold.DIRECTIONS[name] == metric.traits.direction else "low "
+        found += standings(
+            rated, Measure(f"rho of {metric.label} with {turned}{name}", "spearman", 0), settings, seed
+        )
+    has_senses = [
+        (study.corpus.label, word)
+        for study in studies
+        for word, usages in study.details.words.items()
+        if len(usages) > 2 and agreement_with_gold(usages, np.zeros(len(usages), int))
+    ]
+    tagged = scores.merge(pd.DataFrame(has_senses, columns=["corpus", "word"]))
+    # A word that could not be clustered has found none of its senses.
+    tagged = tagged.assign(value=tagged.ari.astype(float).fillna(0))
+    return found + standings(tagged, ARI, settings, seed)
 
 
 def with_gold(

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from pydantic import PositiveInt
@@ -10,12 +9,14 @@ from pydantic import PositiveInt
 from probekit import Judgments, Named, Plan, Result, Study, Unavailable, Usage, option
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.frames import tidy
-from probekit.analysis.layers import typical_layer
 from probekit.analysis.sampling import by_word, choose, sample_words, usages_in
-from probekit.present.wording import count_of
+from probekit.present.answers import HOW_CHOSEN
+from probekit.present.citing import code, mentions
+from probekit.present.wording import count_of, listed
 from probekit.protocols import Clusterer, Corpus, HasJudgments, Metric, Words
 from probekit.readers.search import only
 from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.clusterability import correlate, gold, report
 from probekit_plugins.experiments.clusterability.measure import Scorer, column
 
@@ -31,10 +32,12 @@ class _Details:
 @dataclass
 class Clusterability:
     clusterers: Sequence[Named[Clusterer]] = option(
-        ("kmeans", "agglomerative"), "The last one gives the report's list of words.", min_length=1
+        ("kmeans", "agglomerative"), "With no gold, the last gives the report's list of words.", min_length=1
     )
     metrics: Sequence[Named[Metric]] = option(
-        ("silhouette", "variance-ratio", "separability"), "The first orders the report's words.", min_length=1
+        ("silhouette", "variance-ratio", "separability"),
+        "The first is set against people's ratings, and orders the words.",
+        min_length=1,
     )
     words: Sequence[str] = option((), "Only these words. By default all, or a sample of max_words.")
     max_words: int = option(500, "The most words from one corpus.", ge=1)
@@ -43,6 +46,9 @@ class Clusterability:
     smaller: Mapping[str, tuple[PositiveInt, PositiveInt]] = option(
         {}, "Lower limits for some corpora, as { CORPUS = [words, usages] }."
     )
+
+    citations = cited("garisoler2021")
+    may_cite = cited("mccarthy2016", "hubert1985")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         limits = self.smaller.get(corpus.name, (self.max_words, self.max_usages))
@@ -77,20 +83,39 @@ class Clusterability:
             )
         return {word: available[word] for word in sorted(chosen)}, [note] if len(available) > count else []
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        sizes = (
+            f"{count_of(len(study.details.words), 'word')} of {code(study.corpus.label)}, with up to "
+            f"{max(map(len, study.details.words.values()))} usages each"
+            for study in studies
+        )
+        sentences = [
+            f"We took {listed(sizes, 100)}.",
+            f"At each layer we clustered a word's usages with {mentions(self.clusterers)}, and measured the "
+            f"clusters by {mentions(self.metrics)}.",
+        ]
+        scores = []
+        if any(usage.sense for study in studies for usage in usages_in(study.details.words)):
+            scores.append("the mean adjusted Rand index [@hubert1985] with the tagged senses")
+        if any(study.details.judgments for study in studies):
+            scores.append(
+                f"Spearman's rho of {code(self.metrics[0].label)} with how clearly people rated each word's "
+                "pairs of usages [@mccarthy2016]"
+            )
+        if scores:
+            sentences += [f"Encoders were scored by {listed(scores)}.", HOW_CHOSEN]
+        return " ".join(sentences)
+
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         scores: list[dict[str, Any]] = []
         golds: list[dict[str, Any]] = []
-        scored = {}
         seed = studies[0].seed
         scorer = Scorer(self.clusterers, self.metrics, seed)
         for study in studies:
             words, corpus = study.details.words, {"corpus": study.corpus.label}
             for vectors in study.encoders:
-                layer = typical_layer(vectors.layers)
-                results = vectors.map(partial(scorer.of_vectors, shown_layer=layer), words, "Clustering")
-                for word, (rows, _) in results.items():
+                for word, rows in vectors.map(scorer.of_vectors, words, "Clustering").items():
                     scores += [study.keys(vectors) | {"word": word} | row for row in rows]
-                scored[study.corpus.label, vectors.label] = results
             if judgments := study.details.judgments:
                 for word, usages in words.items():
                     word_judgments = judgments.by_word.get(word, ())
@@ -109,7 +134,9 @@ class Clusterability:
             "gold": gold_table,
             "by_layer": correlate.means_by_layer(table, self.metrics, seed),
         }
-        return report.result(tables, scored, studies, scorer)
+        return report.result(
+            tables, correlate.against_gold(tables, studies, self.metrics[0]), studies, scorer
+        )
 
 
 def _promise(usages: Sequence[Usage]) -> tuple[bool, int]:

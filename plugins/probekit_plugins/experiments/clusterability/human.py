@@ -1,14 +1,13 @@
 """The report's part on human judgments, with Table 4 of Garí Soler and Apidianaki (2021) beside ours."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from probekit import Study
+from probekit import Study, note
 from probekit.present.plots import panels
-from probekit.present.wording import count_of, described, p_in_words
+from probekit.present.wording import count_of
 from probekit.results import Block, Figure, Table
 from probekit_plugins.experiments.clusterability import gold
 from probekit_plugins.experiments.clusterability.measure import Scorer
@@ -33,49 +32,28 @@ _PUBLISHED = {
     ("umid", "silhouette"): ("-.46* @10", ".05", "-.06 @1", "-.11", "-.38*", "-.44* @8", "-.48*"),
 }
 _SHORT = {"separability": "SEP", "variance-ratio": "VR", "silhouette": "SIL"}
-_GOLD_IN_WORDS = {
-    "uiaa": "how well annotators agree on a word (Uiaa)",
-    "umid": "how often annotators give middling ratings (Umid)",
-    "umid-of-means": "how often a pair's mean rating is middling (umid-of-means)",
-}
 
 
 def layered(*studies: Study[Any]) -> set[str]:
     return {vectors.label for study in studies for vectors in study.encoders if len(vectors.layers) > 1}
 
 
-def findings(study: Study[Any], best: pd.DataFrame, golds: pd.DataFrame) -> Iterator[str]:
-    corpus, deep = study.corpus.label, layered(study)
-    for row in (best[best.encoder.isin(deep)] if deep else best).to_dict("records"):
-        sentence = (
-            f"On {corpus} ({count_of(row['words'], 'word')}), the {row['metric']} of {row['encoder']}'s "
-            f"clusters is {'' if row['p_corrected'] < 0.05 else 'not clearly '}related to "
-            f"{_GOLD_IN_WORDS[row['gold']]}: rho is {described(row, 'rho')}"
-        )
-        if deep and np.isfinite(held := row["rho_held_out"]) and held != row["rho"]:
-            sentence += (
-                f" at the best layer, {row['layer']}, and {held:z.2f} when other words choose the layer"
-            )
-        if np.isfinite(p := row["p_corrected"]):
-            sentence += f"; {p_in_words(p)}" + (", allowing for the choice of layer" if deep else "")
-        yield f"{sentence}."
+def add_notes(study: Study[Any], golds: pd.DataFrame) -> None:
+    corpus = study.corpus.label
     if (golds.reason[golds.corpus == corpus] == gold.NO_SINGLE_JUDGMENTS).any():
-        yield f"On {corpus}, {gold.NO_SINGLE_JUDGMENTS}. The share of middling means is a different measure."
+        note(f"On {corpus}, {gold.NO_SINGLE_JUDGMENTS}. The share of middling means is a different measure.")
 
 
 def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], scorer: Scorer) -> list[Block]:
     if all(study.details.judgments is None for study in studies):
-        return [
-            "No corpus in this run has human similarity judgments, so the paper's Figure 10 and Table 4 "
-            "are not here. To get them, run `probekit data get usim` (or `probekit data get usim-means`, "
-            "if its host is down), and then `probekit recipe clusterability.toml`."
-        ]
+        return []
     every, best, metric = tables["correlations"], tables["best_layers"], scorer.metrics[0].label
     plotted = every[(every.metric == metric) & every.encoder.isin(layered(*studies))]
     plots = panels(plotted, "rho", "Spearman's rho", "gold", per=("corpus", "encoder", "clusterer"))
     caption = (
-        f"Spearman's rho between each word's {metric} and the gold measure, with 95% intervals, as in the "
-        "paper's Figure 10. The paper drops the sign: rho should be positive for Uiaa and negative for Umid."
+        f"Spearman's rho between each word's {metric} and the gold measure, with 95% intervals, as in "
+        "Figure 10 of Garí Soler and Apidianaki (2021). They drop the sign: rho should be positive for "
+        "Uiaa, and negative for Umid."
     )
     beside = [
         _table_4(s, corpus_best, scorer)
@@ -88,7 +66,7 @@ def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], sc
         "over all layers."
     )
     chosen = best[best.encoder.isin(layered(*studies))].drop(columns=["p", "words"])
-    return [Figure("correlations", caption, plots), *beside, Table(choice, chosen)]
+    return [Figure("correlations", caption, plots), *beside, Table(choice, chosen, "best-layers")]
 
 
 def _table_4(study: Study[Any], best: pd.DataFrame, scorer: Scorer) -> Table:
@@ -121,4 +99,4 @@ def _table_4(study: Study[Any], best: pd.DataFrame, scorer: Scorer) -> Table:
         "Table 4 of Garí Soler and Apidianaki (2021) beside this run: Spearman's rho, with @ for the best "
         f"layer and * for p < .05. The paper has 56 Usim lemmas with single judgments; {differs}."
     )
-    return Table(caption, pd.DataFrame(rows).fillna(""))
+    return Table(caption, pd.DataFrame(rows).fillna(""), "table-4")

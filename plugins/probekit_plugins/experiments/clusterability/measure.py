@@ -27,16 +27,23 @@ class Scorer:
     metrics: Sequence[Named[Metric]]
     seed: int
 
-    def of_vectors(self, word: WordVectors, shown_layer: Layer) -> tuple[list[Row], list[Cluster]]:
-        """A row for each layer and clusterer, and the last clusterer's clusters at the shown layer."""
-        rows, shown = [], [Cluster("Not clustered", word.usages)]
-        for layer, points in word.by_layer():
-            for clusterer in self.clusterers:
-                row, clustering = self._score(points, word.usages, clusterer)
-                rows.append({"layer": layer} | row)
-            if layer == shown_layer and clustering:
-                shown = clusters_of(word.usages, points, clustering.labels)
-        return rows, shown
+    def of_vectors(self, word: WordVectors) -> list[Row]:
+        """A row for each layer and clusterer."""
+        return [
+            {"layer": layer} | self._score(points, word.usages, clusterer)[0]
+            for layer, points in word.by_layer()
+            for clusterer in self.clusterers
+        ]
+
+    def shown(
+        self, layer: Layer, clusterer: Named[Clusterer], word: WordVectors
+    ) -> tuple[Row, list[Cluster]]:
+        """One of those rows, with its clusters."""
+        points = dict(word.by_layer())[layer]
+        row, clustering = self._score(points, word.usages, clusterer)
+        if not clustering:
+            return row, [Cluster("Not clustered", word.usages)]
+        return row, clusters_of(word.usages, points, clustering.labels)
 
     def of_judgments(
         self, usages: Sequence[Usage], judgments: Sequence[Judgment], scale: tuple[int, int]

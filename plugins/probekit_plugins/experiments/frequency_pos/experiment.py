@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -9,14 +10,20 @@ from probekit import Named, Plan, Result, Study
 from probekit.analysis import comparisons, measures
 from probekit.analysis.sampling import usages_in
 from probekit.present import caveats
+from probekit.present.answers import HOW_CHOSEN, with_answer
+from probekit.present.citing import mention
 from probekit.present.comparisons import with_comparison
 from probekit.protocols import Corpus
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.frequency_pos import measure, report
-from probekit_plugins.experiments.options import Frequencies, MeasuredPools
+from probekit_plugins.experiments.options import Frequencies, MeasuredPools, band_standings
 
 
 @dataclass
 class FrequencyPos(Frequencies, MeasuredPools):
+    citations = cited("garisoler2021")
+    may_cite = cited("benjamini1995")
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[measure.Bands]:
         pools = self.pools_of(corpus, seed)
         members = pools.require_bands()["poly-rand"]
@@ -30,10 +37,31 @@ class FrequencyPos(Frequencies, MeasuredPools):
         ]
         return Plan(usages, bands, notes=notes, allows_word_transforms=False)
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"{self.pools_in_words(studies)} The bands were cut to equally many words in each quartile of "
+            f"frequency, or in each part of speech. We measured {mention(self.metric)} in poly-rand, and "
+            "compared neighbouring bands by Welch's test with the correction of @benjamini1995. An encoder's "
+            f"score is Spearman's rho of a low value with a high band. {HOW_CHOSEN}"
+        )
+
     def run(self, studies: Sequence[Study[measure.Bands]]) -> Result:
         words = pd.concat(
             measures.per_word(s, self.metric, "selfsim", s.details.members, ["band"]).merge(s.details.words)
             for s in studies
         ).reset_index(drop=True)
         compared = comparisons.separation(studies, words[words["FREQ-bal"]], "selfsim", "band", "low", "high")
-        return with_comparison(report.result(measure.tables(studies, words), self.metric.label), compared)
+        result = with_comparison(
+            report.result(measure.tables(studies, words), self.metric.label), compared, has_findings=False
+        )
+        best = [
+            standing
+            for setting, factor in report.BALANCED_FOR.items()
+            for standing in band_standings(
+                words[words[setting]], f"rho with bands balanced for {factor}", studies[0].seed
+            )
+        ]
+        question = (
+            f"Does {self.measure} fall with more senses, when frequency or part of speech is held even?"
+        )
+        return with_answer(result, studies, question, best, asks_whether=True)

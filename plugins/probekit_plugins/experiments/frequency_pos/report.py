@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from probekit import Result
+from probekit import Result, note
 from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.pools import BANDS
 from probekit.present import caveats
@@ -12,12 +12,15 @@ from probekit.present.plots import panels
 from probekit.present.significance import overview, where_ordered
 from probekit.results import Block, Figure, Section, Table
 
+BALANCED_FOR = {"FREQ-bal": "frequency", "POS-bal": "part of speech"}
+_PAPER = "Garí Soler and Apidianaki, 2021"
+
 
 def result(tables: Mapping[str, pd.DataFrame], metric: str) -> Result:
     balanced, per = tables["balanced"], ["corpus", "encoder", "setting"]
     findings = [
         f"On {corpus}, with {encoder}, in bands balanced for "
-        f"{'frequency' if setting == 'FREQ-bal' else 'part of speech'} ({rows.words.max()} words each), "
+        f"{BALANCED_FOR[str(setting)]} ({rows.words.max()} words each), "
         f"the order {where_ordered(rows, 'selfsim', 'band', BANDS)}."
         for (corpus, encoder, setting), rows in balanced.groupby(per, sort=False)
     ] or ["The bands share too few words to be balanced."]
@@ -26,16 +29,30 @@ def result(tables: Mapping[str, pd.DataFrame], metric: str) -> Result:
     shares = panels(made_of, "share", "Share of the band", "group", x="band", per=where, style="bars")
     groups = panels(tables["by_frequency"], "selfsim", metric, "quartile")
     groups += panels(tables["by_pos"], "selfsim", metric, "pos")
-    sizes = "Words in each band after balancing, beside the paper's for the language (Table 2)."
+    sizes = (
+        f"Words in each band after balancing, beside those published for the language ({_PAPER}, Table 2)."
+    )
     after: list[Block] = [
-        Figure("balanced", "Mean SelfSim in the balanced bands, with 95% intervals (Figure 9).", settings),
+        Figure(
+            "balanced",
+            f"Mean SelfSim in the balanced bands, with 95% intervals ({_PAPER}, Figure 9).",
+            settings,
+        ),
         overview(tables["tests"]),
         Table(sizes, tables["balanced_sizes"]),
     ]
     before = [
-        Figure("composition", "What the bands hold, by frequency and part of speech (Figure 7).", shares),
-        Figure("by-group", "Mean SelfSim by frequency quartile and by part of speech (Figure 8).", groups),
+        Figure(
+            "composition",
+            f"What the bands hold, by frequency and part of speech ({_PAPER}, Figure 7).",
+            shares,
+        ),
+        Figure(
+            "by-group",
+            f"Mean SelfSim by frequency quartile and by part of speech ({_PAPER}, Figure 8).",
+            groups,
+        ),
     ]
     sections = [Section("Bands after balancing", after), Section("Frequency and part of speech", before)]
-    findings += caveats.of_gaps(tables["words"])
+    note(*caveats.of_gaps(tables["words"]))
     return Result("Frequency and part of speech", findings, tables, sections, at_typical_layer(balanced))

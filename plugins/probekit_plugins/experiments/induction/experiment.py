@@ -1,18 +1,21 @@
 """The options, the plan and the run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, Usage, option, tuning
 from probekit.analysis.frames import matching
 from probekit.analysis.sampling import by_form, usages_in
 from probekit.errors import suggest
+from probekit.present.answers import with_item_scores
+from probekit.present.citing import code, mentions
 from probekit.protocols import Clusterer, Corpus, Searchable, Transform
 from probekit.results import Block
 from probekit.study import MAX_USAGES_PER_WORD, Vectors, fit_on
 from probekit.system import progress
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.induction import measure, pictures, report, word_sets
 from probekit_plugins.experiments.induction.contest import Entrant, Outcome, Word, compete
 from probekit_plugins.experiments.induction.word_sets import LEAST_LABELLED, WordSet, can_be_scored
@@ -58,6 +61,11 @@ class SenseInduction:
         ("sense", "cluster", "pos"), "A picture for each."
     )
     umap: bool = option(True, "Draw UMAP pictures beside PCA, if umap-learn is installed.")
+
+    #: Each word is shuffled on its own, so the words already average out.
+    shuffles = 1
+    citations = cited("yenicelik2020")
+    may_cite = cited("hubert1985", "bagga1998", "akiba2019")
 
     def __post_init__(self) -> None:
         if shared := set(self.dev_forms) & set(self.test_forms):
@@ -123,6 +131,21 @@ class SenseInduction:
             extended[name] = word_set.with_usages(joined)
         return extended, sum(len(hits.usages) for hits in found.values())
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        pipelines = "; ".join(
+            f"{code(name)}: {mentions(steps) or 'none'}" for name, steps in self.pipelines.items()
+        )
+        tuned = (
+            f"Each with a search space was also tuned on the development words, by {self.trials} trials of "
+            f"{self.search} search [@akiba2019]. "
+        )
+        return (
+            f"We clustered each word's usages with {mentions(self.clusterers)}, after each pipeline "
+            f"({pipelines}). {tuned if self.trials else ''}The best on the development words was scored on "
+            "the test words, by the mean adjusted Rand index [@hubert1985] and B-cubed [@bagga1998]. A "
+            "word on which it failed counts as 0."
+        )
+
     def run(self, studies: Sequence[Study[WordSets]]) -> Result:
         outcomes: list[Outcome] = []
         views = {(s.corpus.label, vectors.label): (s, vectors) for s in studies for vectors in s.encoders}
@@ -150,7 +173,8 @@ class SenseInduction:
             )
             gallery = pictures.Gallery(self.pictured, self.colours, self.umap, study.details, study.seed)
             examples += gallery.blocks(f"pictures-{number}", about, winner["word_set"], view, clusterer)
-        return report.result(tables, fragments, examples, lost)
+        result = report.result(tables, fragments, examples, lost)
+        return with_item_scores(result, measure.winners_words(tables, studies[0].seed))
 
     def _entrants(self, study: Study[WordSets], vectors: Vectors) -> Iterator[Entrant]:
         for pipeline, steps in self.pipelines.items():
@@ -159,7 +183,11 @@ class SenseInduction:
                 splits = {}
                 for split, words in word_set.splits.items():
                     read = ((word, view.read(usages)) for word, usages in words.items())
-                    splits[split] = {word: Word.of(kept) for word, kept in read if can_be_scored(kept.usages)}
+                    scorable = {word: Word.of(kept) for word, kept in read if can_be_scored(kept.usages)}
+                    splits[split] = {
+                        word: replace(own, senses=study.labels(own.senses, word))
+                        for word, own in scorable.items()
+                    }
                     if not splits[split]:
                         raise Unavailable(f"{vectors.label} declines too much to score any {split} word.")
                 for clusterer in self.clusterers:

@@ -1,11 +1,12 @@
 """Sense induction's scores over words, and each contest's winner."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from probekit.analysis import stats
 from probekit.analysis.frames import estimated, grouped, matching, tidy
+from probekit.analysis.standings import Measure, Standing, standings
 from probekit_plugins.experiments.induction.contest import Outcome
 
 CONTEST = ["corpus", "encoder", "word_set"]
@@ -57,3 +58,18 @@ def _winners(scores: pd.DataFrame, words: pd.DataFrame, reference: Sequence[str]
             row |= estimated("difference", gain) | {"p": gain.p}
         rows.append(row)
     return tidy(rows, [*CONTEST, *ENTRY, "dev_ari", "test_ari", "reference_ari", "difference", "low", "high"])
+
+
+def winners_words(tables: Mapping[str, pd.DataFrame], seed: int) -> list[Standing]:
+    """Each contest's winner, on each test word."""
+    tested = matching(tables["words"], split="test").merge(tables["best"][[*CONTEST, *ENTRY]])
+    return [
+        standing
+        for name, rows in tested.groupby("word_set", sort=False)
+        for standing in standings(
+            rows.assign(value=rows.ari.fillna(0)),
+            Measure(f"ARI on the {name} test words", is_fitted=True),
+            [],
+            seed,
+        )
+    ]

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import tomlkit
 
-from probekit import Named, Result
+from probekit import Named, Result, note
 from probekit.present.wording import count_of, described, listed, p_in_words
 from probekit.protocols import Clusterer
 from probekit.results import Block, Code, Section, Table
@@ -22,7 +22,7 @@ _PUBLISHED = {
     "hdbscan": 0.298,
     "mean-shift": 0.251,
 }
-_SETS_IN_WORDS = {"paper": "the paper's words", "hashed": "the hashed split"}
+_SETS_IN_WORDS = {"paper": "the words of Yenicelik et al.", "hashed": "the hashed split"}
 _NO_TRIALS = "Nothing was tuned, as trials is 0 or no clusterer has a range to search."
 
 
@@ -57,10 +57,10 @@ def result(
     if winners.empty:
         findings.append(f"Every clusterer failed on every development word: {tables['words'].reason[0]}.")
     if lost:
-        findings.append(f"Not scored, as the encoder declined too many of their usages: {listed(lost)}.")
+        note(f"Not scored, as the encoder declined too many of their usages: {listed(lost)}.")
     for clusterer, rows in trials.groupby("clusterer", sort=False):
         if failed := int(rows.failure.notna().sum()):
-            findings.append(f"{failed} of {clusterer}'s {len(rows)} trials failed or did not converge.")
+            note(f"{failed} of {clusterer}'s {len(rows)} trials failed or did not converge.")
     blocks: list[Block] = [
         "ARI is 0 for chance and 1 for a perfect match with the gold senses. It is the mean over words, on "
         "labelled usages. A usage that is called noise counts as a cluster of its own, and a word on which "
@@ -76,15 +76,19 @@ def result(
         )
         if word_set == "paper":
             caption += (
-                " The published values (the paper's Table 2) are no target: each is the best trial on the "
-                "tuning words, two of which had so few labels that they scored 1."
+                " The published values (Yenicelik et al., 2020, Table 2) are no target: each is the best "
+                "trial on the tuning words, two of which had so few labels that they scored 1."
             )
         blocks.append(Table(caption, _table_2(rows, word_set == "paper")))
     pasted = [b for name, text in files.items() for b in (f"{name}, to paste into a recipe:", Code(text))]
     summary = winners[[*CONTEST, "pipeline", "clusterer", "dev_ari", "test_ari", "reference_ari"]]
     sections = [Section("Clusterers compared", blocks), Section("The best settings", pasted)]
     sections.append(Section("Clusters", examples))
-    return Result("Sense induction", findings, tables, sections, summary, files, {"trials": _NO_TRIALS})
+    question, why_empty = (
+        "Do a word's senses form clusters, and which clusterer finds them?",
+        {"trials": _NO_TRIALS},
+    )
+    return Result("Sense induction", findings, tables, sections, summary, files, why_empty, question=question)
 
 
 def _against_reference(row: Any) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, defaults, option
 from probekit.analysis import stats
@@ -19,6 +20,7 @@ from probekit.protocols import Corpus, Defines, Words
 from probekit.readers.lenses import read_lens, weights_of, write_lens
 from probekit.results import Section, Table
 from probekit.study import Vectors
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.lens import choosing, definitions, measure
 from probekit_plugins.experiments.lens.choosing import LEAST_LEMMAS
 
@@ -35,6 +37,8 @@ class TrainLens:
     sentence_model: str = option(
         defaults.SENTENCE_MODEL, "It reads the definitions: an id on the hub, or a folder.", may_be_path=True
     )
+
+    may_cite = cited("hewitt2019")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
         self._check_file()
@@ -57,6 +61,14 @@ class TrainLens:
                 raise ProbekitError(
                     f"{self.file} is there already, and is no lens. Name a new file."
                 ) from None
+
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"We fitted a linear map to {self.dimensions} dimensions, which parts a word's senses as far as "
+            "it can against the spread within them. It was scored on words left out of a trial fit, by the "
+            "AUC for telling pairs of one sense from other pairs. The control [@hewitt2019] is a map "
+            "fitted with each word's labels shuffled."
+        )
 
     def run(self, studies: Sequence[Study[Words]]) -> Result:
         (study, *others), seed = studies, studies[0].seed
@@ -108,7 +120,14 @@ class TrainLens:
             "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
         )
         sections = [Section("The probe", [Table(caption, probe)])]
-        return Result("A sense lens", findings, {"probe": probe, "words": scores}, sections, probe)
+        return Result(
+            "A sense lens",
+            findings,
+            {"probe": probe, "words": scores},
+            sections,
+            probe,
+            question="Does a linear map bring out this encoder's senses?",
+        )
 
     def _map(
         self, study: Study[Words], vectors: Vectors, words: Words, fitted: measure.Fitted

@@ -9,6 +9,7 @@ import pandas as pd
 from probekit.analysis import stats
 from probekit.analysis.correlations import beyond_baseline, spearman
 from probekit.analysis.frames import estimated
+from probekit.analysis.standings import Measure, Standing, standings
 
 WITH_FREQUENCY = "polysemy with frequency"
 WITH_REFERENCE = "polysemy with reference"
@@ -41,3 +42,19 @@ def _estimates(ranking: pd.DataFrame, seed: int) -> Iterator[tuple[str, stats.Es
         yield FITTED, spearman(known.predicted_senses, known.reference, seed)
         yield ACCURACY, stats.proportion(int((known.predicted_polysemous == poly).sum()), len(known))
         yield MAJORITY, stats.proportion(int(max(poly.sum(), (~poly).sum())), len(known))
+
+
+def against_reference(ranking: pd.DataFrame, seed: int) -> list[Standing]:
+    if "reference" not in ranking:
+        return []
+    known = ranking.dropna(subset="reference").rename(columns={"reference": "gold"})
+    measures = {
+        "polysemy": Measure(f"rho of {WITH_REFERENCE}", "spearman"),
+        "predicted_senses": Measure(f"rho of the {FITTED}", "spearman", is_fitted=True),
+    }
+    return [
+        standing
+        for column, measure in measures.items()
+        if column in known
+        for standing in standings(known.assign(value=known[column]), measure, [], seed)
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -15,7 +16,10 @@ from probekit.analysis.spaces import UNSCALED, Scale
 from probekit.defaults import CLUSTERER
 from probekit.meaning.space import SpaceOptions
 from probekit.present import caveats
+from probekit.present.answers import with_item_scores
+from probekit.present.citing import mention
 from probekit.present.found import account
+from probekit.present.wording import listed
 from probekit.protocols import Clusterer, Corpus, CountsSenses, Found, KnowsFrequency, Metric, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
@@ -100,8 +104,21 @@ class Rank(SpaceOptions):
         note(caveats.of_lookup("Frequencies", lookup))
         return lookup.values
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        sizes = sorted({len(usages) for study in studies for usages in study.details.words.values()})
+        fitted = (
+            f" A kernel ridge regression predicted the reference counts, in {predictor.FOLDS} folds of "
+            "lemmas."
+        )
+        return (
+            f"Each word had a seeded sample of {listed(sizes)} usages, and its polysemy score rises with "
+            f"how much their vectors vary. {self.space_in_words(studies)} Senses were counted by "
+            f"{mention(self.senses)}. Clusterability is {mention(self.metric)} of the split by "
+            f"{mention(self.clusterer)}.{fitted if self.fit else ''}"
+        )
+
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
-        rankings, measures, lists, warnings, has_lens = [], [], [], [], []
+        rankings, measures, lists, has_lens = [], [], [], []
         for study in studies:
             details = study.details
             for vectors in study.encoders:
@@ -119,18 +136,19 @@ class Rank(SpaceOptions):
                 if details.counts is not None:
                     ranking["reference"] = ranking.word.map(details.counts)
                 if self.fit:
-                    ranking = measure.with_predictions(ranking, scored, study.seed)
+                    ranking = measure.with_predictions(ranking, scored, study)
                 rankings.append(ranking.sort_values("polysemy", ascending=False, kind="stable"))
                 measures += [
                     study.keys(vectors) | row for row in agreement.measures(rankings[-1], study.seed)
                 ]
                 lists.append(report.word_list(rankings[-1], scored))
                 used = partial(measure.layers_used, vectors.all_layers[-1], self.fit)
-                warnings += caveats.of_layers(vectors, used)
+                note(*caveats.of_layers(vectors, used))
         agreed = tidy(measures, ["corpus", "encoder", "measure", "value", "low", "high", "words", "p"])
         found = pd.concat([study.details.found for study in studies], ignore_index=True)
         tables = {"ranking": pd.concat(rankings, ignore_index=True), "agreement": agreed, "words": found}
-        return report.result(tables, lists, warnings, set(has_lens))
+        result = report.result(tables, lists, set(has_lens))
+        return with_item_scores(result, agreement.against_reference(tables["ranking"], studies[0].seed))
 
 
 def _without_copies(hits: Found) -> Found:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Points, ProbekitError, Undefined
+from probekit import Named, Points, ProbekitError, Study, Undefined
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths, typical_layer
 from probekit.analysis.measures import one_number
@@ -79,12 +79,14 @@ def ranking(keys: Row, scored: Mapping[str, Scored], frequencies: Mapping[str, f
     return tidy(rows, [*keys, "word", "usages", *_SCORES, "frequency", "reason"])
 
 
-def with_predictions(table: pd.DataFrame, scored: Mapping[str, Scored], seed: int) -> pd.DataFrame:
+def with_predictions(table: pd.DataFrame, scored: Mapping[str, Scored], study: Study[Any]) -> pd.DataFrame:
     features = {word: outcome.features for word, outcome in scored.items() if outcome.features}
     rows = table[table.word.isin(features)]
     if rows.reference.count() < predictor.LEAST_WORDS:
         raise ProbekitError(f"{table.encoder[0]} scores too few words with reference counts to fit on.")
     lemmas = [scored[word].clusters[0].usages[0].headword[0] for word in features]
     frequencies, counts = rows[["frequency", "reference"]].to_numpy(float).T
-    senses, several = predictor.predict(list(features.values()), frequencies, lemmas, counts, seed)
+    senses, several = predictor.predict(
+        list(features.values()), frequencies, lemmas, study.labels(counts), study.seed
+    )
     return table.join(pd.DataFrame({"predicted_senses": senses, "predicted_polysemous": several}, rows.index))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from probekit import Result
+from probekit import Result, note
 from probekit.analysis.frames import matching
 from probekit.present import found
 from probekit.present.wording import count_of, described, listed
@@ -40,11 +40,10 @@ def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
 def result(
     tables: Mapping[str, pd.DataFrame],
     lists: Sequence[WordList],
-    warnings: Sequence[str],
     has_lens: set[bool],
 ) -> Result:
     ranking, measures = tables["ranking"], tables["agreement"]
-    findings, plots = list(dict.fromkeys(warnings)), []
+    findings, plots = [], []
     groups = ranking.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         by_measure = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
@@ -53,7 +52,7 @@ def result(
         for column, label in (("frequency", "Frequency"), ("reference", "Senses in the reference")):
             dots = rows[rows[column] > 0].dropna(subset="polysemy") if column in rows else rows[:0]
             if len(dots):
-                series = Series("", dots[column], dots.polysemy, style="points")
+                series = Series("", dots[column], dots.polysemy, style="points", names=list(dots.word))
                 title = f"{prefix}against {label.lower()}".capitalize()
                 plots.append(Panel(title, label, "Polysemy", [series], log_x=True))
     keys = ["corpus", "encoder"] if len(groups) > 1 else []
@@ -68,7 +67,15 @@ def result(
         found.section(tables["words"]),
     ]
     summary, empty = ranking[[*keys, *_COLUMNS]], {"agreement": _NO_AGREEMENT}
-    return Result("Words ranked by polysemy", findings, tables, sections, summary, why_empty=empty)
+    return Result(
+        "Words ranked by polysemy",
+        findings,
+        tables,
+        sections,
+        summary,
+        why_empty=empty,
+        question="Which words are most polysemous?",
+    )
 
 
 def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
@@ -81,18 +88,22 @@ def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
     elif len(scored):
         yield f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, with no other word."
     for reason, words in rows[rows.polysemy.isna()].groupby("reason").word:
-        yield f"There is no score for {listed(words)}, as {reason}."
+        note(f"There is no score for {listed(words)}, as {reason}.")
     for reason, words in scored.groupby("reason").word:
-        yield f"There is no number of senses for {listed(words)}, as {reason}."
+        note(f"There is no number of senses for {listed(words)}, as {reason}.")
     in_words = {name: described(row, "value") for name, row in measures.iterrows()}
     if agreement.WITH_FREQUENCY in in_words and measures.words[agreement.WITH_FREQUENCY] >= _LEAST_TO_EXPLAIN:
-        share = measures.value[agreement.WITH_FREQUENCY] ** 2
-        yield (
-            f"Frequency alone explains {share:.0%} of the variance in the ranks: rho is "
-            f"{in_words[agreement.WITH_FREQUENCY]}."
+        row = measures.loc[agreement.WITH_FREQUENCY]
+        trend = (
+            "tend to score higher"
+            if row.low > 0
+            else "tend to score lower"
+            if row.high < 0
+            else "do not clearly score higher"
         )
+        yield f"Frequent words {trend}: rho with frequency is {in_words[agreement.WITH_FREQUENCY]}."
     elif ends:
-        yield "Too few words differ in frequency to say how much of the ranking it explains."
+        note("Too few words differ in frequency to say how much of the ranking it explains.")
     if agreement.WITH_REFERENCE in in_words:
         yield (
             f"Over {count_of(int(measures.words[agreement.WITH_REFERENCE]), 'word')}, the score agrees with "

@@ -9,15 +9,19 @@ import pandas as pd
 from probekit import Named, Plan, Result, Study, note, option
 from probekit.analysis.frames import metadata_columns
 from probekit.analysis.sampling import usages_in
+from probekit.analysis.standings import Measure, standings
 from probekit.language.census import Census
-from probekit.meaning import Entries, Inducer, WordSenses, shares
+from probekit.meaning import Entries, Inducer, WordSenses, articles, shares
 from probekit.meaning.space import changed_layers
 from probekit.present import caveats
+from probekit.present.answers import with_item_scores
+from probekit.present.citing import mention
 from probekit.present.found import account
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus, Searchable, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.senses import report
 from probekit_plugins.experiments.senses.tables import USAGE_COLUMNS, tables
 
@@ -41,6 +45,8 @@ class Senses(Inducer):
     )
     by: Sequence[str] = option((), "A column to give the shares by. By default, those with a few values.")
 
+    may_cite = cited("hubert1985", "rychly2008", "kilgarriff2008")
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         self.check_lens()
         searched = isinstance(corpus.component, Searchable)
@@ -61,9 +67,19 @@ class Senses(Inducer):
             usages, details, compares_words=True, previews=search.previews, later=self.later(corpus, seed)
         )
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        most = max(len(usages) for study in studies for usages in study.details.words.values())
+        has_gold = any(usage.sense for study in studies for usage in usages_in(study.details.words))
+        scored = " Clusters were set against the given senses by the adjusted Rand index [@hubert1985]."
+        return (
+            f"{self.space_in_words(studies)} Up to {most:,} usages of each word were clustered by "
+            f"{mention(self.clusterer)}, and each cluster's stability was measured on {self.resamples} "
+            f"resamples. {articles.METHOD}{scored if has_gold else ''}"
+        )
+
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
         results: list[tuple[dict[str, Any], WordSenses]] = []
-        outcomes, warnings, seed = [], [], studies[0].seed
+        outcomes, seed = [], studies[0].seed
         for study in studies:
             for vectors in study.encoders:
                 words, space = study.details.words, self.space_of(study.corpus, vectors, seed)
@@ -75,10 +91,12 @@ class Senses(Inducer):
                     (study.keys(vectors) | {"word": word}, senses) for word, senses in induced.items()
                 ]
                 outcomes.append(report.Outcome(study.keys(vectors), induced, self._entries(study, induced)))
-                warnings += changed_layers(vectors)
+                note(*changed_layers(vectors))
         frames = tables(results, seed)
         frames["found"] = pd.concat([study.details.found for study in studies], ignore_index=True)
-        return report.result(frames, outcomes, warnings, self.clusterer.options.get("threshold"), seed)
+        result = report.result(frames, outcomes, self.clusterer.options.get("threshold"), seed)
+        scored = frames["words"].assign(value=frames["words"].ari)
+        return with_item_scores(result, standings(scored, Measure("ARI with the gold senses"), [], seed))
 
     def _entries(self, study: Study[_Details], induced: Mapping[str, WordSenses]) -> Entries:
         words = [

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Result
+from probekit import Result, note
 from probekit.analysis import stats
 from probekit.analysis.frames import matching, stacked
 from probekit.analysis.stability import STABLE
@@ -72,30 +72,35 @@ def _cluster(row: Mapping[str, Any]) -> str:
     return f"{row['usages']}" + (f" ({name})" if name else f" (near {context})" if context else "")
 
 
-def result(
-    tables: Tables, outcomes: Sequence[Outcome], warnings: Sequence[str], split: float | None, seed: int
-) -> Result:
+def _how_many(words: int, with_one_sense: int) -> str:
+    if with_one_sense in (0, words):
+        return f"Each of the {words:,} words shows {'one sense' if with_one_sense else 'several senses'}."
+    several = words - with_one_sense
+    return (
+        f"Of {words:,} words, {several:,} show{'s' if several == 1 else ''} several senses, and "
+        f"{with_one_sense:,} only one."
+    )
+
+
+def result(tables: Tables, outcomes: Sequence[Outcome], split: float | None, seed: int) -> Result:
     words, clusters = tables["words"], tables["clusters"]
-    findings = list(dict.fromkeys(warnings))
+    findings = []
     groups = words.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
         done = rows.dropna(subset="senses").sort_values("senses", ascending=False, kind="stable")
         senses = matching(clusters, corpus=corpus, encoder=encoder)
         if len(done) > 1:
-            one = int((done.senses == 1).sum())
-            findings.append(
-                f"{prefix}Of {len(done):,} words, {one:,} {'shows' if one == 1 else 'show'} one sense, and "
-                f"{len(done) - one:,} several."
-            )
+            findings.append(prefix + _how_many(len(done), int((done.senses == 1).sum())))
         for row in _records(done.head(_WORDS_NAMED)):
             parts = map(_cluster, _records(senses[(senses.word == row["word"]) & (senses.cluster != NOISE)]))
             sentences = [f"{prefix}{row['word']} shows {_senses(row)}. Usages: {listed(parts, 10)}."]
             if row["noise"]:
                 sentences.append(f"Unassigned: {round(row['noise'] * row['usages']):,}.")
             if "splits_at" in row:
-                sentences.append(
-                    f"Raising --split to {row['splits_at']} would part it into {row['split_into']}."
+                note(
+                    f"{prefix}Raising --split to {row['splits_at']} would part {row['word']} into "
+                    f"{row['split_into']}."
                 )
             findings.append(" ".join(sentences))
         if len(done) > _WORDS_NAMED and done.noise.any():
@@ -135,7 +140,17 @@ def result(
     for number, outcome in enumerate(outcomes, 1):
         title, suffix = f"Senses induced in {outcome.keys['corpus']}", f"-{number}" if outcomes[1:] else ""
         files |= exports.files(outcome.entries, title, True, suffix)
-    return Result("Word senses", findings, tables, sections, summary, files, _WHY_EMPTY, articles.TERMS)
+    return Result(
+        "Word senses",
+        findings,
+        tables,
+        sections,
+        summary,
+        files,
+        _WHY_EMPTY,
+        articles.TERMS,
+        "Which senses does each word have?",
+    )
 
 
 def _entry_tables(outcomes: Sequence[Outcome]) -> Tables:

@@ -3,20 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
+import pandas as pd
 from pydantic import PositiveInt
 
-from probekit import Named, Plan, Result, Study, Unavailable, Usage, option
+from probekit import Named, Plan, Result, Study, Unavailable, Usage, note, option
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.frames import KEYS, tidy
 from probekit.analysis.sampling import by_form, by_word, choose, usages_in
+from probekit.analysis.standings import Measure, Standing, standings
+from probekit.present.answers import with_item_scores
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Words
 from probekit.readers.search import only
 from probekit.study import MAX_USAGES_PER_WORD
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.separability import report
-from probekit_plugins.experiments.separability.measure import FOLDS, MEASURES, score_word
+from probekit_plugins.experiments.separability.measure import (
+    BY_DOCUMENT,
+    FOLDS,
+    MEASURES,
+    TOO_FEW_DOCUMENTS,
+    score_word,
+)
 
 
 @dataclass
@@ -27,6 +37,11 @@ class LinearSeparability:
     min_per_sense: int = option(20, "Rarer senses are left out.", ge=FOLDS)
     max_usages: int = option(500, "The most usages of one word.", ge=2 * FOLDS, le=MAX_USAGES_PER_WORD)
     components: Sequence[PositiveInt] = option((10, 20, 30, 50, 75, 100), "Those to try.", min_length=1)
+
+    #: Each word is shuffled on its own, so the words already average out.
+    shuffles = 1
+    citations = cited("yenicelik2020")
+    may_cite = cited("pedregosa2011")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
         tagged = (usage for usage in corpus.component.usages() if usage.sense)
@@ -55,20 +70,51 @@ class LinearSeparability:
         large = {sense for sense, size in sense_sizes(sample).items() if size >= self.min_per_sense}
         return [usage for usage in sample if usage.sense in large] if len(large) > 1 else []
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"For each word we took its {self.senses} commonest senses with at least {self.min_per_sense} "
+            f"usages, and at most {self.max_usages} usages. A logistic regression [@pedregosa2011] told "
+            f"them apart from {listed(self.components, 100)} principal components, in stratified "
+            f"{FOLDS}-fold cross-validation. Oversampling, scaling and projection saw the training folds "
+            "alone. Where documents are known, we repeated this with whole documents held out. For "
+            "comparison we also followed the order of @yenicelik2020, in which those steps come before the "
+            "split."
+        )
+
     def run(self, studies: Sequence[Study[Words]]) -> Result:
-        rows, scorer = [], partial(score_word, self.components, studies[0].seed)
+        rows = []
         for study in studies:
+            documents = {usage: study.corpus.traits.document_of(usage) for usage in usages_in(study.details)}
+            scorer = partial(score_word, self.components, documents, study.seed)
             for vectors in study.encoders:
                 for word, scores in vectors.map(scorer, study.details, "Classifying senses").items():
                     rows += [study.keys(vectors) | {"word": word} | row for row in scores]
         words = tidy(rows, [*KEYS, "word", "protocol", "components", *MEASURES, "low", "high", "reason"])
         scored = words.dropna(subset="accuracy")
-        # The protocols are compared on the same words.
-        scored = scored[scored.groupby([*KEYS, "word", "components"]).protocol.transform("size") == 3]
+        # The protocols are compared on the same words. Not every word has enough documents.
+        by_usage = (scored.protocol != BY_DOCUMENT).groupby(
+            [scored[key] for key in (*KEYS, "word", "components")]
+        )
+        scored = scored[by_usage.transform("sum") == 3]
+        if len(lacking := words.word[words.reason == TOO_FEW_DOCUMENTS].unique()):
+            note(f"Documents are not held out for {listed(lacking)}, as {TOO_FEW_DOCUMENTS}.")
         if scored.empty:
             raise Unavailable(
                 f"No word could be scored, as {words.reason.dropna().iloc[0]}. Lower experiment.components."
             )
         groups = scored.groupby([*KEYS, "protocol", "components"], sort=False)
         means = groups[MEASURES].mean().assign(words=groups.size()).reset_index()
-        return report.result(means, words, scored)
+        return with_item_scores(report.result(means, words, scored), _standings(scored, studies[0]))
+
+
+def _standings(scored: pd.DataFrame, study: Study[Words]) -> list[Standing]:
+    """Every run has shuffled labels as a protocol, which is the control for the other two."""
+    usual = scored[scored.components == report.usual_components(scored)]
+    protocols = {"balanced accuracy": "inside-folds", "balanced accuracy on new documents": BY_DOCUMENT}
+    found = []
+    for name, protocol in protocols.items():
+        rows = usual[usual.protocol == ("shuffled" if study.shuffle else protocol)]
+        found += standings(
+            rows.assign(value=rows.balanced_accuracy), Measure(name, is_fitted=True), ["layer"], study.seed
+        )
+    return found

@@ -1,11 +1,12 @@
 """A linear classifier's accuracy on one word's senses, by number of principal components."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from probekit import Usage
 from probekit.analysis import stats
 from probekit.analysis.spaces import Pca, Scale
 from probekit.protocols import Array
@@ -13,9 +14,13 @@ from probekit.study import WordVectors
 
 FOLDS = 5
 MEASURES = ["explained_variance", "accuracy", "std", "balanced_accuracy", "majority"]
+BY_DOCUMENT = "by-document"
+TOO_FEW_DOCUMENTS = f"some sense is in too few documents for {FOLDS} folds"
 
 
-def score_word(components: Sequence[int], seed: int, word: WordVectors) -> list[dict[str, Any]]:
+def score_word(
+    components: Sequence[int], documents: Mapping[Usage, str | None], seed: int, word: WordVectors
+) -> list[dict[str, Any]]:
     """Rows for each layer, protocol and number of components."""
     senses = np.unique([usage.sense or "" for usage in word.usages], return_inverse=True)[1]
     if len(set(senses)) < 2 or np.bincount(senses).min() < FOLDS:
@@ -26,31 +31,62 @@ def score_word(components: Sequence[int], seed: int, word: WordVectors) -> list[
         "senses": len(set(senses)),
         "majority": np.bincount(senses).max() / len(senses),
     }
-    return [
+    protocols: list[tuple[str, Array, Array | None]] = [
+        ("paper", senses, None), ("inside-folds", senses, None), ("shuffled", shuffled, None),
+    ]  # fmt: skip
+    rows = []
+    if all(names := [documents[usage] for usage in word.usages]):
+        groups = np.array(names)
+        if len(set(names)) >= FOLDS and all(
+            len(set(senses[train])) == len(set(senses)) for train, _ in _splits(senses, groups, seed)
+        ):
+            protocols.append((BY_DOCUMENT, senses, groups))
+        else:
+            rows.append({"protocol": BY_DOCUMENT, "reason": TOO_FEW_DOCUMENTS})
+    return rows + [
         {"layer": layer, "protocol": protocol} | row | about
         for layer, points in word.by_layer()
-        for protocol, labels in (("paper", senses), ("inside-folds", senses), ("shuffled", shuffled))
-        for row in _cross_validate(points.vectors, labels, components, protocol == "paper", seed)
+        for protocol, labels, groups in protocols
+        for row in _cross_validate(points.vectors, labels, groups, components, protocol == "paper", seed)
     ]
 
 
+def _splits(senses: Array, documents: Array | None, seed: int) -> list[tuple[Array, Array]]:
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+    kind = StratifiedKFold if documents is None else StratifiedGroupKFold
+    return list(kind(FOLDS, shuffle=True, random_state=seed).split(senses, senses, documents))
+
+
 def _cross_validate(
-    vectors: Array, senses: Array, components: Sequence[int], leaking: bool, seed: int
+    vectors: Array,
+    senses: Array,
+    documents: Array | None,
+    components: Sequence[int],
+    leaking: bool,
+    seed: int,
 ) -> Iterator[dict[str, Any]]:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import StratifiedKFold
 
-    random, most = np.random.default_rng(seed), max(components)
+    # With no context a word has a vector for each form, and so few components, however many usages it has.
+    random, most, is_static = (
+        np.random.default_rng(seed),
+        max(components),
+        2 * len(np.unique(vectors, axis=0)) < len(vectors),
+    )
     # The authors' order: copies of one usage land on both sides of a split.
     rows = _oversample(senses, random) if leaking else np.arange(len(senses))
     if leaking:
-        senses, (projected, explained) = senses[rows], _project(vectors[rows], np.arange(len(rows)), most)
+        senses, (projected, explained) = (
+            senses[rows],
+            _project(vectors[rows], np.arange(len(rows)), most, is_static),
+        )
     outcomes: dict[int, list[tuple[Array, Array, float]]] = {count: [] for count in components}
-    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(senses, senses):
+    for train, test in _splits(senses, documents, seed):
         if not leaking:
             train = train[_oversample(senses[train], random)]
-            projected, explained = _project(vectors, train, most)
+            projected, explained = _project(vectors, train, most, is_static)
         for count in [count for count in components if count <= len(explained)]:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)
@@ -87,8 +123,16 @@ def _oversample(senses: Array, random: np.random.Generator) -> Array:
     return np.concatenate([np.arange(len(senses)), *extra])
 
 
-def _project(vectors: Array, fitted_on: Array, most: int) -> tuple[Array, Array]:
-    """Standardise and project all rows as some of them decide. Also gives the variance explained."""
+def _project(vectors: Array, fitted_on: Array, most: int, fills_up: bool) -> tuple[Array, Array]:
+    """Standardise and project all rows as some of them decide. Also gives the variance explained.
+
+    With `fills_up`, components that the vectors lack are zero.
+    """
+    if fills_up and not np.ptp(vectors[fitted_on], axis=0).any():
+        return np.zeros((len(vectors), most)), np.ones(most)
     scaled = Scale.of(vectors[fitted_on])(vectors)
     pca = Pca.of(scaled[fitted_on], most)
-    return pca(scaled), np.cumsum(pca.explained[pca.explained > 1e-16 * pca.explained[0]])
+    explained = np.cumsum(pca.explained[pca.explained > 1e-16 * pca.explained[0]])
+    lacking = most - len(explained) if fills_up else 0
+    projected = np.pad(pca(scaled)[:, : len(explained)], ((0, 0), (0, lacking)))
+    return projected, np.pad(explained, (0, lacking), "edge")

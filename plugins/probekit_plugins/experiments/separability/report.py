@@ -6,12 +6,18 @@ from probekit import Result
 from probekit.analysis.frames import KEYS
 from probekit.present.plots import panels
 from probekit.results import Figure, Section, Table
-from probekit_plugins.experiments.separability.measure import MEASURES
+from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
 
 # The paper's Table 1, for was, one and is, by number of components.
 _PUBLISHED_VARIANCE = {10: 0.30, 20: 0.44, 30: 0.54, 50: 0.70, 75: 0.79, 100: 0.85}
 _PUBLISHED_ACCURACY = {10: 0.74, 20: 0.80, 30: 0.82, 50: 0.87, 75: 0.83, 100: 0.89}
 _LEAKING = "authors' order"
+_NEW_DOCUMENTS = "new documents"
+
+
+def usual_components(table: pd.DataFrame) -> int:
+    """The number that findings quote. No score chooses it."""
+    return int(min(table.components, key=lambda count: abs(count - 20)))
 
 
 def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Result:
@@ -19,31 +25,37 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
     table = _table_1(means)
     findings = []
     for (corpus, encoder, layer), rows in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
-        row = rows.loc[(rows.components - 20).abs().idxmin()]
+        row = rows[rows.components == usual_components(rows)].iloc[0]
         findings.append(
             f"On {corpus}, with {encoder} at layer {layer} and {row.components} components, a linear "
             f"classifier picks the right sense {row['inside the folds']:.0%} of the time. Always "
             f"guessing the commonest gives {row.majority:.0%}. Weighting senses equally, it scores "
-            f"{row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels; the paper's order of "
+            f"{row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels; the authors' order of "
             f"steps gives {row[_LEAKING]:.0%}."
         )
+        if pd.notna(row[_NEW_DOCUMENTS]):
+            findings.append(
+                f"A document tends to keep to one sense. With whole documents held out, {encoder}'s "
+                f"{row.balanced:.0%} on {corpus} becomes {row[_NEW_DOCUMENTS]:.0%}."
+            )
     caption = (
-        "Mean five-fold accuracy over words, beside the paper's Table 1 (was, is and one, with BERT's "
-        "last layer). The authors oversample, scale and project before splitting, which leaks; inside "
-        "the folds, all three see training usages only. Their test folds are balanced, so 'balanced' "
-        "is the sound figure to set beside theirs. 'shuffled' is the balanced accuracy with the labels "
-        "shuffled."
+        "Mean five-fold accuracy over words, beside Table 1 of Yenicelik et al. (2020), which has was, is "
+        "and one at BERT's last layer. The authors oversample, scale and project before splitting, which "
+        "leaks; inside the folds, all three see training usages only. Their test folds are balanced, so "
+        "'balanced' is the sound figure to set beside theirs. 'new documents' is that with whole documents "
+        "held out, and 'shuffled' with the labels shuffled."
     )
     plots = panels(means, "balanced_accuracy", "Balanced accuracy", "protocol", x="components", per=KEYS)
     by_word_table = scored[scored.protocol == "inside-folds"].drop(columns=["protocol", "reason", "std"])
     figure = Figure("separability", "The same, as a plot.", plots)
     sections = [
-        Section("Accuracy by components", [Table(caption, table), figure]),
+        Section("Accuracy by components", [Table(caption, table.dropna(axis=1, how="all")), figure]),
         Section("By word", [Table("Inside the folds, with 95% intervals on the accuracy.", by_word_table)]),
     ]
-    shown = ["components", "published", _LEAKING, "inside the folds", "balanced", "majority"]
-    tables, summary = {"separability": means, "words": words}, table[["corpus", "encoder", *shown]]
-    return Result("Linear separability of senses", findings, tables, sections, summary)
+    shown = ["components", "published", _LEAKING, "inside the folds", "balanced", _NEW_DOCUMENTS, "shuffled"]
+    tables, summary = {"separability": means, "words": words}, table[[*KEYS, *shown]]
+    question = "Can a linear classifier tell a word's senses apart?"
+    return Result("Linear separability of senses", findings, tables, sections, summary, question=question)
 
 
 def _table_1(means: pd.DataFrame) -> pd.DataFrame:
@@ -53,6 +65,7 @@ def _table_1(means: pd.DataFrame) -> pd.DataFrame:
         _LEAKING: ("accuracy", "paper"),
         "inside the folds": ("accuracy", "inside-folds"),
         "balanced": ("balanced_accuracy", "inside-folds"),
+        _NEW_DOCUMENTS: ("balanced_accuracy", BY_DOCUMENT),
         "majority": ("majority", "paper"),
         "shuffled": ("balanced_accuracy", "shuffled"),
         "words": ("words", "paper"),

@@ -4,18 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, Unavailable, option
-from probekit.meaning import Entries, Examples, GapFinder, InventoryTagger, SpaceOptions, Tags, shares
+from probekit import Named, Plan, Result, Study, Unavailable, note, option
+from probekit.meaning import (
+    Entries,
+    Examples,
+    GapFinder,
+    InventoryTagger,
+    SpaceOptions,
+    Tags,
+    articles,
+    shares,
+)
 from probekit.meaning.space import changed_layers
 from probekit.meaning.tags import accuracy, usages_to_tag
 from probekit.notes import Notes
+from probekit.present.citing import code
 from probekit.present.wording import listed
 from probekit.protocols import Corpus
 from probekit.results import Table
 from probekit.study import Vectors
+from probekit_plugins.citations import cited
 from probekit_plugins.experiments.inventory_options import InventoryOptions
 from probekit_plugins.experiments.tag import checking, report
 
@@ -33,6 +45,8 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
     check: int = option(
         30, "How many random usages of each word the report offers for checking.", ge=0, le=1000
     )
+
+    may_cite = cited("rychly2008", "kilgarriff2008")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Examples]:
         self.check_lens()
@@ -67,6 +81,14 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
             later=self.later(_background(corpus, examples), seed),
         )
 
+    def method(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"{self.space_in_words(studies)} Every usage was given the sense of "
+            f"{code(studies[0].details.name)} whose examples and definition lay nearest, or none if it was "
+            "far from all. A share's interval allows for wrong tags and for the number of usages. Where a "
+            f"random sample had been checked, it corrected the shares. {articles.METHOD}"
+        )
+
     def run(self, studies: Sequence[Study[Examples]]) -> Result:
         return report.result(
             [self._outcome(study, vectors) for study in studies for vectors in study.encoders]
@@ -82,9 +104,8 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
         tags = Tags.of(usages, tagger, self.doubt, corpus.label, may_resume=True, gaps=self, seed=study.seed)
         entries = Entries.of(list(tags.words.values()), corpus, census, self.by, study.seed)
         clusters = checking.clusters_by_word(tags, self.check, study.seed)
-        return report.Outcome(
-            study.keys(vectors), tags, entries, clusters, accuracy(tagger), changed_layers(vectors)
-        )
+        note(*changed_layers(vectors))
+        return report.Outcome(study.keys(vectors), tags, entries, clusters, accuracy(tagger))
 
 
 def _background(corpus: Named[Corpus], examples: Examples) -> Named[Corpus]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Result
+from probekit import Result, note
 from probekit.analysis import stats
 from probekit.analysis.frames import stacked
 from probekit.analysis.shares import UNCHECKED
@@ -53,7 +53,6 @@ class Outcome:
     #: By word, what the reader can check and edit.
     clusters: Mapping[str, Sequence[Cluster]]
     accuracy: pd.DataFrame
-    warnings: Sequence[str]
 
     @property
     def drafts(self) -> list[str]:
@@ -70,7 +69,7 @@ def result(outcomes: Sequence[Outcome]) -> Result:
     files: dict[str, str] = {}
     for number, outcome in enumerate(outcomes, 1):
         prefix = "{corpus}, {encoder}: ".format(**outcome.keys) if outcomes[1:] else ""
-        findings += [prefix + finding for finding in (*_findings(outcome), *outcome.warnings)]
+        findings += [prefix + finding for finding in _findings(outcome)]
         tested = (
             outcome.accuracy.dropna(axis=1, how="all") if outcome.accuracy.tested.any() else pd.DataFrame()
         )
@@ -93,7 +92,17 @@ def result(outcomes: Sequence[Outcome]) -> Result:
     tables = {name: stacked(part[name] for part in parts) for name in parts[0]}
     shown = [*(["encoder"] if outcomes[1:] else []), "word", "sense", "usages", "share", "low", "high"]
     summary = tables["shares"].query("usages > 0")[shown]
-    return Result("Tagged senses", findings, tables, sections, summary, files, _WHY_EMPTY, _TERMS)
+    return Result(
+        "Tagged senses",
+        findings,
+        tables,
+        sections,
+        summary,
+        files,
+        _WHY_EMPTY,
+        _TERMS,
+        "How often is each sense used?",
+    )
 
 
 def _findings(outcome: Outcome) -> Iterator[str]:
@@ -117,7 +126,7 @@ def _findings(outcome: Outcome) -> Iterator[str]:
     )
     yield from _of_accuracy(outcome)
     if given := sum((tags.tagged.labels != UNCHECKED).sum() for tags in outcome.tags.words.values()):
-        yield f"{given:,} of the usages are in the inventory. They keep its sense, and count as right."
+        note(f"{given:,} of the usages are in the inventory. They keep its sense, and count as right.")
 
 
 def _how_final(outcome: Outcome) -> str:
@@ -153,7 +162,7 @@ def _of_accuracy(outcome: Outcome) -> Iterator[str]:
             "Examples that are clear cases or uncorrected clusters flatter this."
         )
     for reason, words in outcome.accuracy.groupby("reason").word:
-        yield f"Accuracy cannot be estimated for {listed(words)}, as {reason}."
+        note(f"Accuracy cannot be estimated for {listed(words)}, as {reason}.")
 
 
 def _share(estimate: stats.Estimate) -> str:

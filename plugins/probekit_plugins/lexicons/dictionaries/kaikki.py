@@ -9,12 +9,15 @@ from probekit.protocols import Definition, Entry
 from probekit.readers.json_tables import json_lines
 from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
+from probekit_plugins.citations import cited
 from probekit_plugins.lexicons.dictionaries.files import DictionaryFile
 
 _MAX_LINE_CHARACTERS = 50_000_000
 
 
 class Kaikki(DictionaryFile):
+    citations = cited("ylonen2022")
+
     def recognises(self, start: str) -> bool:
         first = start.lstrip().partition("\n")[0]
         return first.startswith("{") and bool(re.search(r'"(?:glosses|lang_code|head_templates)":', first))

@@ -1,0 +1,189 @@
+"""Which setting and encoder is best against gold, with every choice made away from the words that it scores.
+
+The table `item_scores` holds what each encoder made of each item. Paired tests between encoders, controls
+and saved runs all start from it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from probekit.analysis import scores, stats
+from probekit.analysis.frames import estimated, grouped, tidy
+from probekit.analysis.layers import contextual
+from probekit.points import Array
+
+ITEM_SCORES = "item_scores"
+COLUMNS = ["corpus", "encoder", "measure", "statistic", "fitted", "item", "lemma", "gold", "value"]
+ALPHA, FOLDS = 0.05, 5
+SCORERS: Mapping[str, scores.Scorer] = {"mean": scores.mean, "auc": scores.auc, "spearman": scores.spearman}
+Setting = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Higher is better."""
+
+    name: str
+    #: What is taken over the items: their mean, or the AUC or rho of their values with their gold.
+    statistic: Literal["mean", "auc", "spearman"] = "mean"
+    #: What guessing scores, if that is known.
+    chance: float | None = None
+    #: Whether labels were used to fit something, so that shuffling them is a control.
+    is_fitted: bool = False
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One encoder on one corpus and measure."""
+
+    corpus: str
+    encoder: str
+    measure: Measure
+    #: Each word at the setting that the other words choose.
+    score: stats.Estimate
+    items: pd.DataFrame
+    #: Those choices, a fold each. There are none if there is nothing to choose, or too few words.
+    chosen: Sequence[Setting]
+    #: The best on all words, its score there, and the others that cannot be told from it.
+    best: Setting
+    best_score: float
+    as_good: Sequence[Setting]
+
+
+def standings(words: pd.DataFrame, measure: Measure, settings: Sequence[str], seed: int) -> list[Standing]:
+    """`words` has the columns corpus, encoder, word, value and `settings`, and gold for an AUC or rho."""
+    found = []
+    for keys, rows in grouped(words.dropna(subset="value"), ["corpus", "encoder"]):
+        if "layer" in settings:
+            rows = rows[rows.layer.isin(contextual(list(rows.layer.unique())))]
+        found.append(_standing(keys, rows, measure, settings, seed))
+    return [standing for standing in found if np.isfinite(standing.score.value)]
+
+
+def _standing(
+    keys: Mapping[str, str], rows: pd.DataFrame, measure: Measure, settings: Sequence[str], seed: int
+) -> Standing:
+    words = rows.drop_duplicates("word")
+    gold = words.gold.to_numpy(float) if "gold" in words else np.zeros(len(words))
+    # A lemma's parts of speech stay together.
+    lemmas, scorer = words.word.str.replace(r"\.\w$", "", regex=True).to_numpy(), SCORERS[measure.statistic]
+    parts = list(grouped(rows, settings)) if settings else [({}, rows)]
+    names = [name for name, _ in parts]
+    # Rounding would otherwise order words whose values are equal.
+    values = np.array([part.set_index("word").value.reindex(words.word) for _, part in parts], float).round(6)
+    everything = np.ones(len(words), bool)
+    best = best_setting(scorer, values, gold, everything)
+    splits = lemma_splits(lemmas, seed) if len(names) > 1 and len(set(lemmas)) > 1 else []
+    choices = [best_setting(scorer, values, gold, training) for training, _ in splits]
+    held_out = pooled(scorer, values, choices, splits) if splits else values[best]
+    jackknife = scores.Jackknife(lemmas, seed)
+    return Standing(
+        keys["corpus"],
+        keys["encoder"],
+        measure,
+        jackknife.estimate(scorer, held_out, gold),
+        item_scores(keys, measure, words.word.to_numpy(), lemmas, gold, held_out),
+        [names[choice] for choice in choices],
+        names[best],
+        float(scores.score(scorer, values[best], gold, everything[None])[0]),
+        [names[at] for at in as_good_as(best, jackknife, scorer, values, gold)],
+    )
+
+
+def lemma_splits(lemmas: Array, seed: int) -> list[tuple[Array, Array]]:
+    """Pairs of masks: the items to choose on, and those that the choice is then used for."""
+    folds = scores.deal(lemmas, FOLDS, seed, "folds")
+    return [(folds != fold, folds == fold) for fold in np.unique(folds)]
+
+
+def best_setting(scorer: scores.Scorer, values: Array, gold: Array, among: Array) -> int:
+    """`values` has a row for each setting, and `among` is a mask of the items."""
+    merit = [scores.score(scorer, row, gold, among[None])[0] for row in values]
+    return int(np.nan_to_num(merit, nan=-np.inf).argmax())
+
+
+def pooled(
+    scorer: scores.Scorer, values: Array, choices: Sequence[int], splits: Sequence[tuple[Array, Array]]
+) -> Array:
+    """Each item's value at its fold's choice."""
+    # Folds may choose different layers, whose cosines have different scales. Their ranks do not.
+    comparable = values if scorer is scores.mean else shares_below(values)
+    held_out = np.full(values.shape[1], np.nan)
+    for choice, (_, testing) in zip(choices, splits, strict=True):
+        held_out[testing] = comparable[choice, testing]
+    return held_out
+
+
+def shares_below(values: Array) -> Array:
+    """Ranks along the last axis, from 0 to 1."""
+    counts = np.isfinite(values).sum(axis=-1, keepdims=True).clip(1)
+    return np.asarray((scipy.stats.rankdata(values, axis=-1, nan_policy="omit") - 0.5) / counts)
+
+
+def as_good_as(
+    best: int, jackknife: scores.Jackknife, scorer: scores.Scorer, values: Array, gold: Array
+) -> Iterator[int]:
+    """The settings that the best does not clearly beat. With it, they hold the true best 95% of the time.
+
+    The best was picked for being ahead, so each one-sided test is corrected for all the rivals (Bonferroni).
+    """
+    for rival, row in enumerate(values):
+        if rival != best and np.isfinite(scores.score(scorer, row, gold, np.ones((1, len(gold))))[0]):
+            lead = jackknife.difference(scorer, values[best], row, gold)
+            is_exact = np.isnan(lead.p) and lead.value > 0 and lead.n >= FOLDS
+            if not is_exact and not (lead.value > 0 and lead.p / 2 * (len(values) - 1) < ALPHA):
+                yield rival
+
+
+def item_scores(
+    keys: Mapping[str, str], measure: Measure, items: Array, lemmas: Array, gold: Array, values: Array
+) -> pd.DataFrame:
+    about = {"measure": measure.name, "statistic": measure.statistic, "fitted": measure.is_fitted}
+    cells = {"item": items, "lemma": lemmas, "gold": gold, "value": values}
+    return pd.DataFrame({**keys, **about, **cells})[COLUMNS].dropna(subset="value")
+
+
+def score_of(items: pd.DataFrame, seed: int) -> stats.Estimate:
+    """From one encoder's rows of `item_scores`, for one corpus and measure."""
+    jackknife = scores.Jackknife(items.lemma.to_numpy(str), seed)
+    values, gold = items.value.to_numpy(float), items.gold.to_numpy(float)
+    return jackknife.estimate(SCORERS[items.statistic.iloc[0]], values, gold)
+
+
+def difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> stats.Estimate:
+    """Between two sets of such rows, on the items that both have."""
+    both = first.merge(second[["item", "value"]], on="item")
+    if both.empty:
+        return stats.Estimate(np.nan, np.nan, np.nan, 0)
+    columns = (both[column].to_numpy(float) for column in ("value_x", "value_y", "gold"))
+    jackknife = scores.Jackknife(both.lemma.to_numpy(str), seed)
+    return jackknife.difference(SCORERS[both.statistic.iloc[0]], *columns)
+
+
+def paired_tests(items: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Each pair of encoders on each corpus and measure, with Benjamini-Hochberg over them all."""
+    rows = []
+    for keys, of_measure in grouped(items, ["corpus", "measure"]):
+        by_encoder = dict(list(of_measure.groupby("encoder", sort=False)))
+        for first, second in combinations(by_encoder, 2):
+            found = difference(by_encoder[first], by_encoder[second], seed)
+            pair = {"first": first, "second": second}
+            rows.append(keys | pair | estimated("difference", found) | {"p": found.p})
+    columns = ["corpus", "measure", "first", "second", "difference", "low", "high", "words", "p"]
+    return with_verdicts(tidy(rows, columns))
+
+
+def with_verdicts(tests: pd.DataFrame) -> pd.DataFrame:
+    adjusted = stats.adjust_fdr(tests.p)
+    return tests.assign(p_adjusted=adjusted, real=adjusted < ALPHA)
+
+
+def commonest_first(choices: Sequence[Any]) -> list[Any]:
+    return [choice for choice, _ in Counter(choices).most_common()]

@@ -1,0 +1,139 @@
+"""Comparing the encoders of runs that are already done."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+
+from probekit.analysis import standings
+from probekit.analysis.frames import estimated, grouped, matching, tidy
+from probekit.analysis.standings import ITEM_SCORES
+from probekit.api.running import PathLike, Run, load
+from probekit.errors import ProbekitError
+from probekit.present.answers import PAIRED, against_rivals
+from probekit.present.citing import key_of
+from probekit.present.wording import count_of, listed
+from probekit.results import Result, Section, Table
+
+_METHOD = (
+    "Encoders were compared on the items that both scored, by a jackknife over lemmas, with p adjusted by "
+    "Benjamini-Hochberg."
+)
+
+
+def compare(runs: Sequence[PathLike | Run], out: PathLike | None = None) -> Run:
+    """Paired tests between the encoders of several runs, or of their folders. Nothing is encoded."""
+    if not isinstance(runs, list | tuple) or len(runs) < 2:
+        raise ProbekitError("Give two or more runs to compare.")
+    loaded = [run if isinstance(run, Run) else load(run) for run in runs]
+    by_name = dict(zip(_names(loaded), loaded, strict=True))
+    _check(by_name)
+    uses = Counter(label for run in loaded for label in run.record["encoders"])
+    labels = {
+        name: {label: f"{label} ({name})" if uses[label] > 1 else label for label in run.record["encoders"]}
+        for name, run in by_name.items()
+    }
+    parts = ((run.tables[ITEM_SCORES], labels[name]) for name, run in by_name.items())
+    items = pd.concat([part.assign(encoder=part.encoder.map(own)) for part, own in parts], ignore_index=True)
+    items = items.astype({"item": str, "lemma": str})
+    folders = [run.report.parent for run in loaded if run.report]
+    inputs = frozenset(path.resolve() for folder in folders for path in folder.rglob("*") if path.is_file())
+    compared = Run(_result(items, loaded[0].record["seed"]), _record(by_name, labels), inputs=inputs)
+    return compared if out is None else compared.save(out)
+
+
+def _names(runs: Sequence[Run]) -> list[str]:
+    names = [run.report.parent.name if run.report else "" for run in runs]
+    is_clear = all(names) and len(set(names)) == len(names)
+    return names if is_clear else [f"run {number}" for number in range(1, len(runs) + 1)]
+
+
+def _check(runs: Mapping[str, Run]) -> None:
+    """Items of one name must be the same items, or a paired test would be of the samples too."""
+    for name, run in runs.items():
+        if ITEM_SCORES not in run.tables:
+            raise ProbekitError(
+                f"{name} has no table {ITEM_SCORES}. Either nothing in it is scored against gold, or an "
+                "older probekit saved it. Running it again adds the table, from the cached vectors."
+            )
+    seen: dict[str, tuple[str, Any]] = {}
+    for name, run in runs.items():
+        for what, value in _must_agree(run.record):
+            if (first := seen.setdefault(what, (name, value)))[1] != value:
+                raise ProbekitError(
+                    f"{first[0]} and {name} differ in {what}, so their scores are not of the same items. "
+                    "Run one of them again with the other's."
+                )
+
+
+def _must_agree(record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    recipe = record["recipe"]
+    yield "the experiment", recipe["experiment"]["name"]
+    yield "the seed", recipe["seed"]
+    for key, value in recipe["experiment"].items():
+        # A lens belongs to its encoder.
+        yield f"the option '{key}'", None if key in ("lens", "label") else value
+    for label, about in record["corpora"].items():
+        yield f"the data of {label}", sorted(about["sha256"].values())
+        [spec] = (spec for spec in recipe["corpora"] if spec.get("label", spec["name"]) == label)
+        yield (
+            f"the options of {label}",
+            {key: spec[key] for key in spec.keys() - {"optional", "path", "folder"}},
+        )
+
+
+def _result(items: pd.DataFrame, seed: int) -> Result:
+    tests, rows, findings = standings.paired_tests(items, seed), [], []
+    if tests.empty:
+        raise ProbekitError("No corpus and measure is in more than one of these runs, so nothing compares.")
+    for keys, contest in grouped(items, ["corpus", "measure"]):
+        if (contest.groupby("item").gold.nunique() > 1).any():
+            raise ProbekitError(f"The runs have different gold for {keys['corpus']}, so they do not compare.")
+        scores = {
+            str(label): standings.score_of(own, seed) for label, own in contest.groupby("encoder", sort=False)
+        }
+        rows += [keys | {"encoder": label} | estimated("score", score) for label, score in scores.items()]
+        scores = {label: score for label, score in scores.items() if pd.notna(score.value)}
+        if len(scores) > 1:
+            top = max(scores, key=lambda label: scores[label].value)
+            opening = (
+                f"On {keys['corpus']}, {top} is highest: {keys['measure']} is {scores[top]} over "
+                f"{count_of(scores[top].n, 'word')}."
+            )
+            findings.append(" ".join([opening, *against_rivals(top, scores, matching(tests, **keys))]))
+    tables = {"standings": tidy(rows), "paired_tests": tests, ITEM_SCORES: items}
+    sections = [Section("Which differences are real", [Table(PAIRED, tests, "paired-tests")])]
+    question = "Which of these runs' encoders is best?"
+    return Result("Encoders compared", findings, tables, sections, tables["standings"], question=question)
+
+
+def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
+    """The runs' records as one."""
+    records = [run.record for run in runs.values()]
+    entries = (entry for record in records for entry in record.get("references", ()))
+
+    def merged(key: str) -> dict[str, Any]:
+        return {label: about for record in records for label, about in record[key].items()}
+
+    return {
+        **{key: records[0][key] for key in ("format", "seed", "versions")},
+        "name": "compare",
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+        "seconds": 0,
+        "recipe": {name: run.record["recipe"] for name, run in runs.items()},
+        **{key: listed(dict.fromkeys(record[key] for record in records)) for key in ("device", "precision")},
+        "corpora": merged("corpora"),
+        "encoders": {
+            labels[name][label]: about
+            for name, run in runs.items()
+            for label, about in run.record["encoders"].items()
+        },
+        "other_data": merged("other_data"),
+        "encodings": [tally for record in records for tally in record["encodings"]],
+        "notes": list(dict.fromkeys(note for record in records for note in record.get("notes", ()))),
+        "skipped": [],
+        "methods": "\n\n".join([*(record.get("methods", "") for record in records), _METHOD]),
+        "references": list({key_of(entry): entry for entry in entries}.values()),
+    }

@@ -1,0 +1,52 @@
+"""Components as a methods paragraph names them, with citations as Pandoc reads them."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from probekit.components import Named
+from probekit.errors import ProbekitError
+from probekit.present.wording import listed
+
+_KEY = re.compile(r"\s*@\w+\s*\{\s*([\w:./-]+)\s*,")
+
+
+def key_of(entry: str) -> str:
+    if not (match := _KEY.match(entry)):
+        raise ProbekitError(f"A citation should be a BibTeX entry, as in @article{{key, ...}}: {entry!r:.60}")
+    return match[1]
+
+
+def entries_of(named: Named[Any]) -> list[str]:
+    given = named.traits.citations
+    return [entry.strip() for entry in ([given] if isinstance(given, str) else given)]
+
+
+def cite(entries: Iterable[str]) -> str:
+    """Such as " [@one; @two]", or nothing."""
+    keys = "; ".join(dict.fromkeys(f"@{key_of(entry)}" for entry in entries))
+    return f" [{keys}]" if keys else ""
+
+
+def code(text: object) -> str:
+    """A name or value that Markdown leaves as it is."""
+    return "`" + " ".join(str(text).replace("`", "'").split()) + "`"
+
+
+def mention(named: Named[Any], with_options: bool = True) -> str:
+    """Such as "`kmeans` (`max_k = 10`) [@arthur2007]"."""
+    options = {key: value for key, value in named.spec().items() if key not in ("name", "label")}
+    details = settings(options) if with_options else ""
+    return code(named.label) + (f" ({details})" if details else "") + cite(entries_of(named))
+
+
+def mentions(components: Iterable[Named[Any]]) -> str:
+    return listed(map(mention, components), 1000)
+
+
+def settings(options: Mapping[str, Any]) -> str:
+    given = {key: value for key, value in options.items() if value not in (None, [], {})}
+    return ", ".join(
+        code(f"{key} = {json.dumps(value, ensure_ascii=False, default=str)}") for key, value in given.items()
+    )

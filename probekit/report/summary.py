@@ -1,0 +1,43 @@
+"""A run's summary, as a table that fits a paper."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from probekit.present.glossary import headings
+from probekit.present.wording import count_of
+from probekit.report.cells import constant_columns, shown
+from probekit.results import Result, Table
+
+_MOST_ROWS = 30
+
+
+def summary_of(result: Result, record: Mapping[str, Any]) -> Table | None:
+    """With short labels for the encoders. What is the same in every row goes into the caption."""
+    if result.summary is None or result.summary.empty:
+        return None
+    frame = result.summary.dropna(axis=1, how="all").reset_index(drop=True)
+    constants = constant_columns(frame, of_any_kind=True)
+    names = headings(constants)
+    facts = [
+        f"{name}: {shown(cell, key)}." for name, (key, cell) in zip(names, constants.items(), strict=True)
+    ]
+    frame = frame.drop(columns=list(constants))
+    short = short_labels(record["encoders"])
+    frame = frame.rename(columns=short)
+    if "encoder" in frame:
+        frame["encoder"] = frame.encoder.map(lambda label: short.get(label, label))
+    facts += [f"{brief} is {label}." for label, brief in short.items()]
+    if len(frame) > _MOST_ROWS:
+        facts.append(f"These are the first {_MOST_ROWS} of {count_of(len(frame), 'row')}.")
+    return Table(" ".join(facts), frame.head(_MOST_ROWS), "summary")
+
+
+def short_labels(labels: Collection[str]) -> dict[str, str]:
+    """For those that have one: hf:owner/model is model, and echo:owner/model is echo:model."""
+    short = {
+        label: re.sub(r"^hf:|(?<=:)hf:", "", re.sub(r"(?<=:)[^:]*/(?=[^/])", "", label)) for label in labels
+    }
+    uses = Counter(short.values())
+    return {label: brief for label, brief in short.items() if brief != label and uses[brief] == 1}
