@@ -87,20 +87,29 @@ def cli(monkeypatch, capsys):
 
 @pytest.fixture
 def page():
-    """A page in headless Chromium, which fails the test on a script error or a network request."""
-    chromium = (
-        os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    )
-    if not chromium:
-        lacking("Chromium on the PATH, or in PROBEKIT_CHROMIUM")
+    """A page in a headless browser, which fails the test on a script error or a network request."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        browser = _launched(playwright)
         opened, faults = browser.new_page(), []
-        opened.on("pageerror", faults.append)
+        opened.on("pageerror", lambda error: faults.append(error))
         opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         opened.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
         yield opened
         browser.close()
     assert not faults
+
+
+def _launched(playwright):
+    """The system's Chromium or, for `tox -e firefox`, its Firefox."""
+    if os.environ.get("PROBEKIT_BROWSER") == "firefox":
+        if not (firefox := shutil.which("firefox") or shutil.which("firefox-esr")):
+            pytest.fail("Firefox is not on the PATH.", pytrace=False)
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+    chromium = (
+        os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    )
+    if not chromium:
+        lacking("Chromium on the PATH, or in PROBEKIT_CHROMIUM")
+    return playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])

@@ -109,6 +109,8 @@ def plain_loop(folder, usages, device="cpu"):
     vectors = []
     for usage in usages:
         batch = tokenizer(usage.text, return_offsets_mapping=True, return_tensors="pt")
+        # GPT-2 would add an embedding for these, and BERT's are zero anyway.
+        batch.pop("token_type_ids", None)
         offsets = batch.pop("offset_mapping")[0].tolist()
         pieces = [
             index

@@ -16,6 +16,7 @@ OF_LIBRARIES = {
     ("record.py", "hdbscan"),
     ("record.py", "wordfreq"),
     ("tuning.py", "hdbscan"),
+    ("tuning.py", "random"),
     ("senses.py", "ward"),
 }
 #: The field's terms, which the glossary defines wherever a report uses them.

@@ -18,7 +18,7 @@ def described(
     """The keys `methods` and `references` of a run's record. `controls` has one of each kind that ran."""
     text = " ".join(_sentences(recipe, studies, controls, record))
     options = settings({key: plain(value) for key, value in recipe.experiment.options.items()})
-    cited, components = set(re.findall(r"@([\w:./-]+)", text)), [named for _, named in recipe.components]
+    cited, components = set(re.findall(r"@([\w:./-]*\w)", text)), [named for _, named in recipe.components]
     entries = [entry for named in (*components, *controls) for entry in entries_of(named)]
     entries += recipe.experiment.traits.may_cite
     references = {key_of(entry): entry for entry in entries if key_of(entry) in cited}

@@ -136,7 +136,7 @@ def _tabular(frame: pd.DataFrame, columns: Sequence[_Column], size: int) -> Iter
 
     def line(cells: Sequence[str], is_head: bool = False) -> str:
         laid = (
-            _escaped(cell) if is_head and has_room else _cell(cell, column, width, is_head)
+            _escaped(cell) if is_head and has_room else _cell(cell, column, width, size, is_head)
             for cell, column, width in zip(cells, columns, widths, strict=True)
         )
         return " & ".join(laid) + " \\\\\n"
@@ -150,11 +150,11 @@ def _tabular(frame: pd.DataFrame, columns: Sequence[_Column], size: int) -> Iter
     yield f"\\bottomrule\n\\end{{{environment}}}\n"
 
 
-def _cell(text: str, column: _Column, ems: float, is_head: bool) -> str:
+def _cell(text: str, column: _Column, ems: float, size: int, is_head: bool) -> str:
     if (column.is_numeric and not is_head) or _ems(text) <= ems:
         return _escaped(text)
     place, ragged = "b" if is_head else "t", "raggedleft" if column.is_numeric else "raggedright"
-    return f"\\parbox[{place}]{{{ems:.2f}em}}{{\\{ragged} {_escaped(_breakable(text))}\\strut}}"
+    return f"\\parbox[{place}]{{{ems * size:.1f}pt}}{{\\{ragged} {_escaped(_breakable(text))}\\strut}}"
 
 
 def _breakable(text: str) -> str:

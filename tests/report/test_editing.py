@@ -1,4 +1,4 @@
-"""Editing senses in the report, in Chromium."""
+"""Editing senses in the report, in a browser."""
 
 import re
 
@@ -231,5 +231,5 @@ def test_names_that_a_file_would_lose_are_refused_and_tables_say_that_they_are_u
     for name, fault in (("Big  money", "already a sense"), ("(None of these)", "another name")):
         page.get_by_label("The sense's name").nth(1).fill(name)
         assert fault in page.locator(".toolbar").inner_text()
-    page.locator("#saved").get_by_label("Download senses as CSV").click()
+    page.locator("#saved").get_by_label("Download senses-senses-in-full as CSV").click()
     assert "none of your edits" in page.get_by_role("alert").inner_text()

@@ -1,14 +1,20 @@
 """What every report's page can do, in Chromium."""
 
 import re
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from pypdf import PdfReader
 
 import probekit
+from probekit.present.plots import shares_panel
+from probekit.report import figures
 from probekit.report.cells import shown_rows
+from probekit.results import Figure, Panel, Series
 from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Oracle
 
@@ -29,7 +35,11 @@ def ranking(page):
 
 
 def column(page, position):
-    return page.locator("table").first.locator(f"tbody tr:visible td:nth-child({position})").all_inner_texts()
+    return (
+        page.get_by_role("group", name="rank-ranking")
+        .locator(f"tbody tr:visible td:nth-child({position})")
+        .all_inner_texts()
+    )
 
 
 def test_figures_and_tables_come_from_the_page_itself(page, ranking, tmp_path):
@@ -39,17 +49,20 @@ def test_figures_and_tables_come_from_the_page_itself(page, ranking, tmp_path):
         return download.value.path().read_bytes()
 
     for name, file in (
-        ("polysemy as SVG", "figures/polysemy.svg"),
-        ("ranking as CSV", "tables/ranking.csv"),
-        ("ranking as LaTeX", "tables/ranking.tex"),
+        ("rank-polysemy as SVG", "figures/polysemy.svg"),
+        ("rank-polysemy as PDF", "figures/polysemy.pdf"),
+        ("rank-ranking-in-full as CSV", "tables/ranking.csv"),
+        ("rank-ranking-in-full as LaTeX", "tables/ranking.tex"),
     ):
         assert taken(name) == (tmp_path / "out" / file).read_bytes()
-    assert ElementTree.fromstring(taken("polysemy as SVG")).tag.endswith("svg")
-    assert taken("table-1 as CSV").startswith(b"word,usages,") and rb"95\% low" in taken("table-1 as LaTeX")
+    drawing = ElementTree.fromstring(taken("rank-polysemy as SVG"))
+    assert set(drawing.itertext()) & set(WORDS), "dots have their words beside them"
+    assert taken("rank-ranking as CSV").startswith(b"word,usages,")
+    assert rb"95\% low" in taken("rank-ranking as LaTeX")
 
 
 def test_a_table_is_sorted_searched_and_linked(page, ranking):
-    head = page.locator("table").first.get_by_role("button")
+    head = page.get_by_role("group", name="rank-ranking").get_by_role("button")
     head.get_by_text("Word").click()
     assert column(page, 1) == ["apple", "bank", "Éclair", "kettle", "lamp", "zoo"]
     for descends in (True, False):
@@ -59,7 +72,7 @@ def test_a_table_is_sorted_searched_and_linked(page, ranking):
     assert not column(page, 1) and "No match" in page.get_by_role("search").inner_text()
     page.get_by_label("Find a word").fill(" éCL")
     assert column(page, 1) == ["Éclair"]
-    page.locator("table").first.get_by_role("link").click()
+    page.get_by_role("group", name="rank-ranking").get_by_role("link").click()
     sentence = page.locator(".word li:visible").first
     assert sentence.locator("mark").inner_text() == "Éclair"
     assert re.fullmatch(r"book (\d) · year: 190\1", sentence.locator("small").inner_text())
@@ -89,11 +102,13 @@ def test_terms_are_defined_once_and_empty_tables_explained(page):
         ).report.as_uri()
     )
     defined = page.locator("dt").all_inner_texts()
-    assert {"Layer", "Silhouette", "ARI"} <= set(defined) and len(set(defined)) == len(defined)
+    assert {"Layer", "Silhouette", "ARI", "Clusterability"} <= set(defined) and len(set(defined)) == len(
+        defined
+    )
     page.locator("#findings").get_by_role("link", name="ARI").click()
     assert "adjusted Rand index" in page.locator(":focus").inner_text()
     assert (
-        "correlations is empty. It needs a corpus in which people rated"
+        "correlations has no rows, and so no file. It needs a corpus in which people rated"
         in page.locator("#saved").inner_text()
     )
 
@@ -101,8 +116,13 @@ def test_terms_are_defined_once_and_empty_tables_explained(page):
 def test_counts_are_whole_numbers():
     frame = pd.DataFrame({"reference": [19, None], "senses": [1, None], "share": [1.0, 0.0], "q": [1e-9, 1]})
     assert shown_rows(frame) == [["19", "1", "1.000", "<0.001"], ["", "", "0.000", "1.000"]]
+    amounts = pd.DataFrame({"seconds": [22.7, 164.2], "gold": [1.0, 0.0]})
+    assert shown_rows(amounts) == [["22.7", "1"], ["164.2", "0"]]
 
 
+NOTHING_SCROLLS_SIDEWAYS = (
+    "[...document.querySelectorAll('.scroll')].every(t => t.scrollWidth <= t.clientWidth + 1)"
+)
 RUNS = {
     "rank": lambda: probekit.rank(USAGES, encoder=Bag()),
     "tag": lambda: probekit.tag(USAGES, pd.DataFrame(bank_inventory()), encoder=Bag()),
@@ -133,11 +153,67 @@ def test_a_report_on_a_telephone_in_the_dark_and_on_paper(page, name):
         "t.getScreenCTM().b))"
     )
     assert pixels and min(pixels) >= 10
+    page.wait_for_function(NOTHING_SCROLLS_SIDEWAYS)
     page.set_viewport_size({"width": 680, "height": 800})
     page.emulate_media(media="print")
     listed = page.locator(".cluster:not([data-pending]) li")
     assert listed.evaluate_all("all => all.length && all.every(li => li.checkVisibility())")
-    assert page.locator(".scroll").evaluate_all("all => all.every(t => t.scrollWidth <= t.clientWidth + 1)")
+    page.wait_for_function(NOTHING_SCROLLS_SIDEWAYS)
+
+
+def test_a_fresh_page_prints_every_word_s_plot_and_every_table_s_head(page, tmp_path):
+    words = [f"word{letter}{other}" for letter in "abcdefgh" for other in "abcdefghij"]
+    usages = pd.DataFrame(row for word in words for row in bank_usages(RIVER + MONEY, 5, word=word))
+    page.goto(probekit.rank(usages, encoder=Bag(), out="out").report.as_uri())
+    page.get_by_label("Find a word").fill(words[0])
+    page.evaluate(
+        "addEventListener('beforeprint', () => window.plots = document.querySelectorAll('.scatter "
+        "svg').length)"
+    )
+    page.pdf(path=tmp_path / "printed.pdf")
+    sheets = [sheet.extract_text() for sheet in PdfReader(tmp_path / "printed.pdf").pages]
+    assert page.evaluate("plots") == len(words)
+    with_rows = [sheet for sheet in sheets if re.search(r"^word[a-j]{2} 5 -?\d\.\d{3} ", sheet, re.MULTILINE)]
+    assert len(with_rows) > 1 and all("Word Usages Polysemy" in sheet for sheet in with_rows)
+    assert all(f"\n{word} polysemy" in "\n".join(["", *sheets]) for word in words)
+    assert page.locator(".word[open]").count() == 0
+
+
+def test_a_word_has_an_address_and_back_returns_to_its_table(page, ranking):
+    page.set_viewport_size({"width": 900, "height": 400})
+    link = page.get_by_role("group", name="rank-ranking").get_by_role("link", name="Éclair")
+    link.click()
+    page.locator(".word[open] mark").first.wait_for()
+    address = page.url
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    page.goto("about:blank")
+    page.goto(address)
+    expect(page.locator(".word[open] > summary b")).to_have_text("Éclair")
+    assert unquote(address).endswith("#word-éclair")
+
+
+def test_on_a_telephone_a_tapped_dot_s_sentence_is_in_view_and_buttons_are_large(page):
+    report = probekit.senses(USAGES, "bank", encoder=Bag(), out="out").report
+    touch = page.context.browser.new_page(has_touch=True, viewport={"width": 390, "height": 700})
+    touch.goto(report.as_uri())
+    touch.locator(".scatter svg").evaluate("plot => plot.scrollIntoView({ block: 'end' })")
+    touch.locator("circle").first.tap(force=True)
+    sentence, toolbar = (touch.locator(name).bounding_box() for name in (".pinned", ".toolbar"))
+    assert 0 < sentence["y"] < sentence["y"] + sentence["height"] <= toolbar["y"] + 1
+    heights = touch.locator("button:visible:not(.rest), summary:visible").evaluate_all(
+        "all => all.map(b => b.offsetHeight)"
+    )
+    assert min(heights) >= 44
+
+
+def test_years_are_drawn_to_scale_and_panels_of_one_measure_share_theirs():
+    shares = pd.DataFrame(
+        {"sense": "a", "year": ["1951", "1953", "1960"], "share": 0.5, "low": 0.4, "high": 0.6}
+    )
+    assert list(shares_panel("bank", "year", shares, "year").series[0].x) == [1951, 1953, 1960]
+    panels = [Panel("", "x", "y", [Series("", [1, 2], [0, top])]) for top in (1, 700)]
+    assert figures.draw(Figure("f", "", panels))["svg"].count(b">700<") == 2
 
 
 def test_a_run_shows_itself_in_a_notebook(page, tmp_path):

@@ -15,6 +15,7 @@ from probekit import ProbekitError
 from probekit.cli import terminal
 from probekit.readers.usages import read_usages
 from probekit.report import figures, tables
+from probekit.report.latex import to_latex
 from probekit.results import Figure, Panel, Result, Series
 from probekit.system.files import file_digest
 from samples import running_text
@@ -30,12 +31,12 @@ def clusterability(usages, **options):
 def test_the_report_in_a_browser(page):
     run = probekit.run("clusterability.toml", encoders=Oracle(), out="out")
     page.goto(run.report.as_uri())
-    assert page.locator("h2").first.inner_text() == "Findings"
+    assert page.locator("h2").first.inner_text() == run.result.question
     text = page.locator("main").inner_text()
     assert (
         "small sample" in text and "probekit data get usim" in text and "Agreement with gold senses" in text
     )
-    assert "probekit data get usim" in page.locator("code").all_inner_texts()
+    assert page.locator("#findings code").inner_text().startswith("probekit data get usim")
     scores = [float(line.split()[2]) for line in page.locator(".word > summary").all_inner_texts()]
     assert len(scores) == 40 and scores == sorted(scores, reverse=True)
     word = page.locator(".word").first
@@ -51,7 +52,10 @@ def test_the_report_in_a_browser(page):
 def test_table_4_stands_beside_the_paper_s(shared, page):
     run = probekit.run("clusterability.toml", corpora="usim", encoders=[Bag(), "gold-substitutes"], out="out")
     page.goto(run.report.as_uri())
-    rows = [row.split("\t") for row in page.locator("table").first.locator("tr").all_inner_texts()]
+    table = page.get_by_role("group", name="table-4")
+    rows = table.locator("tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
     published = [
         row.strip("| ").split(" | ")
         for row in (shared / "expected" / "README.md").read_text().splitlines()
@@ -105,10 +109,8 @@ def test_a_logarithmic_axis_has_several_labels(x, labels):
 
 
 def test_users_text_stays_text_in_latex():
-    latex = tables.to_latex(
-        pd.DataFrame({"my_word": [*AWKWARD[2:6], "a\nb"], "p": [0.5, 1e-9, -0.25, None, 1]})
-    )
-    assert latex.splitlines()[3:10] == [
+    latex = to_latex(pd.DataFrame({"my_word": [*AWKWARD[2:6], "a\nb"], "p": [0.5, 1e-9, -0.25, None, 1]}))
+    assert latex.splitlines()[5:12] == [
         r"my\_word & p \\",
         r"\midrule",
         r"50\% \& more\_ & 0.500 \\",
@@ -117,7 +119,7 @@ def test_users_text_stays_text_in_latex():
         r"\$\textbackslash{}bad\{\$ &  \\",
         r"a b & 1.000 \\",
     ]
-    assert r"$-0.250$ \\" in tables.to_latex(pd.DataFrame({"rho": [-0.25]}))
+    assert r"$-$0.250 \\" in to_latex(pd.DataFrame({"rho": [-0.25]}))
 
 
 def test_users_text_stays_text_in_a_spreadsheet(tmp_path):
@@ -210,10 +212,19 @@ def test_a_save_that_stops_at_any_step_can_be_done_again(tmp_path, monkeypatch):
             assert listed == {name: file_digest(folder / name) for name in listed}
         result("c", "d").save(folder)
         left = {path.name for path in folder.rglob("*") if path.is_file()}
-        assert left == {"c.csv", "c.tex", "d.csv", "d.tex", "report.html", "run.json"}
+        assert left == {
+            "c.csv",
+            "c.tex",
+            "d.csv",
+            "d.tex",
+            "report.html",
+            "run.json",
+            "methods.md",
+            "references.bib",
+        }
     assert step > 9
 
 
 def test_long_cells_wrap_in_latex():
-    frame = pd.DataFrame({"word": ["bank"], "first": ["long " * 9], "second": ["long " * 9], "n": [1]})
-    assert "{lp{4cm}p{4cm}r}" in tables.to_latex(frame)
+    frame = pd.DataFrame({"word": ["bank"], "first": ["long " * 19], "second": ["long " * 19], "n": [1]})
+    assert to_latex(frame).count(r"\parbox") == 2

@@ -16,7 +16,8 @@ import pandas as pd
 import pytest
 
 import probekit
-from probekit.report.tables import to_csv, to_latex
+from probekit.report.latex import to_latex
+from probekit.report.tables import to_csv
 from samples import bank_inventory, running_text
 from support import Bag
 
@@ -34,7 +35,7 @@ def corpus():
 def everything_in(folder):
     text = "".join(file.read_text(errors="replace") for file in Path(folder).rglob("*.*"))
     packed = re.findall(r"H4sI[\w+/]+=*", text)
-    return text + "".join(gzip.decompress(base64.b64decode(part)).decode() for part in packed)
+    return text + "".join(gzip.decompress(base64.b64decode(part)).decode(errors="replace") for part in packed)
 
 
 @pytest.mark.parametrize("command", ["senses", "rank", "tag", "change"])

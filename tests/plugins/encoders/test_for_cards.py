@@ -14,6 +14,7 @@ from probekit_plugins.encoders.elmo import network as elmo
 from probekit_plugins.encoders.huggingface import loading, session
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass
 from probekit_plugins.encoders.huggingface.packed_pass import PackedPass
+from probekit_plugins.encoders.huggingface.shapes import rounded_up
 from support import marked
 
 USAGES = [marked(f"the {'old ' * (n % 9)}«bank» by {n}") for n in range(60)]
@@ -104,3 +105,23 @@ def test_bfloat16_on_a_processor_without_it_is_warned_of(cli, tiny_bert, tmp_pat
     (tmp_path / "u.csv").write_text("word,text\nbank,the old bank\n")
     flags = ["--encoder", f"hf:{tiny_bert}", "--precision", "bfloat16", "--device", "cpu", "--out", "v.npz"]
     assert ("Warning: This processor has no bfloat16" in cli("embed", "u.csv", *flags).err) != has_it
+
+
+@torch.inference_mode()
+def test_attention_on_a_card_takes_few_shapes(tiny_bert, monkeypatch):
+    shapes, attend = set(), torch.nn.functional.scaled_dot_product_attention
+    monkeypatch.setattr(
+        torch.nn.functional,
+        "scaled_dot_product_attention",
+        lambda query, *rest, **options: shapes.add(query.shape[::2]) or attend(query, *rest, **options),
+    )
+    model, random = tiny_models.loaded(tiny_bert)[0], np.random.default_rng(0)
+    packed, general = PackedPass(model), GeneralPass(model, 4, 1, ROWS[0][:8])
+    packed.rounds_shapes, general.rounds_up_to = True, 512
+    shapes.clear()
+    for _ in range(20):
+        rows = [[5] * length for length in sorted(random.integers(1, 130, 40), reverse=True)]
+        picks = np.array([(row, len(ids) - 1) for row, ids in enumerate(rows)])
+        np.testing.assert_allclose(packed(rows, picks, 2), general(rows, picks, 2), atol=1e-4)
+    assert len({rounded_up(size) for size in range(1, 513)}) == 20
+    assert len(shapes) < 25 and all(size == rounded_up(size) for shape in shapes for size in shape)

@@ -146,7 +146,7 @@ def test_encoders_are_compared_and_the_worst_pairs_are_shown(tmp_path):
     ]
     run = probekit.benchmark(encoders, Paired(pairs_of()), out="out")
     assert list(run.tables["comparisons"].real) == [True, True, False]
-    assert "a is clearly better than b on 1 of 1" in " ".join(run.findings)
+    assert "a is clearly ahead of b" in " ".join(run.findings)
     errors = run.tables["errors"].query("encoder == 'b'")
     assert len(errors) == 6 and ((errors.similarity_rank > 0.5) != errors.gold).all()
     assert "±" in (tmp_path / "out" / "tables" / "paper.tex").read_text()

@@ -97,8 +97,9 @@ class Echoing(_Templated):
         ready = self._prepare(echoed, list(by_text.values())) if by_text else Prepared()
         ready.declined |= cuts.declined
         for index in {*ready.notes, *cuts.notes}:
-            notes = dict.fromkeys([*cuts.notes.get(index, ()), *ready.notes.get(index, ())])
-            ready.notes[index] = [note for note in notes if note != LEFT_ONLY]
+            notes = dict.fromkeys([*cuts.notes.get(index, ()), *ready.notes.pop(index, ())])
+            if kept := [note for note in notes if note != LEFT_ONLY]:
+                ready.notes[index] = kept
         return ready
 
 

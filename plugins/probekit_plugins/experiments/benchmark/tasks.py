@@ -107,7 +107,7 @@ def with_shuffled_labels(study: Study[Sequence[Problem]]) -> Iterator[Problem]:
 
 def _with_senses_swapped(study: Study[Any], problem: Problem) -> dict[str, frozenset[str]]:
     """The right answers, with a word's senses renamed at random. That unties them from their examples."""
-    right = {}
+    right: dict[str, frozenset[str]] = {}
     for word, usages in problem.words.items():
         known = {str(row.sense) for row in (*problem.examples.get(word, ()), *problem.glosses.get(word, ()))}
         senses = sorted(known.union(*(problem.right[usage.id] for usage in usages)))

@@ -1,7 +1,7 @@
 """The senses report."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -15,7 +15,7 @@ from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
 from probekit.present.wording import count_of, listed, percent
-from probekit.results import Figure, Section, WordEntry, WordList
+from probekit.results import Figure, Meaning, Section, WordEntry, WordList
 
 Tables = Mapping[str, pd.DataFrame]
 _WORDS_NAMED = 3
@@ -44,13 +44,31 @@ class Outcome:
 def _word_list(outcome: Outcome, number: int) -> WordList:
     blocks = articles.blocks(outcome.entries, number, lists_all=False)
     entries = [
-        WordEntry(word, _summary(induced), induced.clusters, blocks.get(word, ()))
+        WordEntry(word, _summary(induced), induced.clusters, _with_confidence(blocks.get(word, ()), induced))
         for word, induced in outcome.words.items()
     ]
     caption = "{corpus}, with {encoder}. Open a word for its entry, and to edit its senses.".format(
         **outcome.keys
     )
     return WordList(f"{caption} {_HOW_TO_READ}", entries, outcome.keys, is_inventory=True)
+
+
+def _with_confidence(blocks: Sequence[Any], word: WordSenses) -> list[Any]:
+    """A definition was chosen by the model, so an entry says how surely, or why it has none."""
+    remarks = {}
+    for sense in word.assigned:
+        if sense.details.get("definition"):
+            remarks[sense.cluster.sense] = (
+                f"definition chosen with confidence {sense.details['definition_confidence']:.2f}"
+            )
+        elif "definition_confidence" in sense.details:
+            remarks[sense.cluster.sense] = "no definition fits clearly"
+    return [
+        replace(block, figures=f"{block.figures} · {remarks[block.name]}")
+        if isinstance(block, Meaning) and block.name in remarks
+        else block
+        for block in blocks
+    ]
 
 
 def _summary(word: WordSenses) -> str:
