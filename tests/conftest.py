@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -106,7 +107,9 @@ def _launched(playwright):
     if os.environ.get("PROBEKIT_BROWSER") == "firefox":
         if not (firefox := shutil.which("firefox") or shutil.which("firefox-esr")):
             pytest.fail("Firefox is not on the PATH.", pytrace=False)
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=firefox, downloads_path=Path("downloads").absolute()
+        )
     chromium = (
         os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
     )

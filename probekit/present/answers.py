@@ -21,9 +21,10 @@ from probekit.present.wording import count_of, layers_in_words, listed
 from probekit.results import Result, Section, Table
 from probekit.study import Study
 
-_STANDINGS = (
-    "Score is the figure to report: each word is scored at the setting that the other words choose, in "
-    f"{FOLDS} folds. The best score is that of the best setting on all words, and so is a little too good."
+_ON_ALL_WORDS = ["best", "best_score", "as_good"]
+_BEST = (
+    "The setting to use. Its score is a little too good, since the same words chose it. In the summary, each "
+    f"word is scored at the setting that the other words choose, in {FOLDS} folds."
 )
 #: For `methods.md`.
 HOW_CHOSEN = (
@@ -57,7 +58,11 @@ def with_answer(
         " ".join(_answer(rivals, matching(tests, corpus=corpus, measure=measure), asks_whether))
         for (corpus, measure), rivals in contests.items()
     ]
-    choices = [Table(_STANDINGS, table, "standings")] if "chosen" in table else []
+    choices = (
+        [Table(_BEST, table[["corpus", "measure", "encoder", *_ON_ALL_WORDS]], "best")]
+        if "best" in table
+        else []
+    )
     section = Section(
         "Which is best", [*choices, *([Table(PAIRED, tests, "paired-tests")] if len(tests) else [])]
     )
@@ -67,7 +72,7 @@ def with_answer(
         findings=[*answers, *result.findings],
         tables={**result.tables, "standings": table, "paired_tests": tests, ITEM_SCORES: items[COLUMNS]},
         sections=[section, *result.sections],
-        summary=table.drop(columns=["best", "best_score", "as_good"], errors="ignore"),
+        summary=table.drop(columns=_ON_ALL_WORDS, errors="ignore"),
         why_empty={**result.why_empty, "paired_tests": "It needs two encoders. Repeat --encoder."},
     )
 
@@ -107,7 +112,7 @@ def _answer(rivals: Sequence[Standing], tests: pd.DataFrame, asks_whether: bool)
         )
     measured = f"{top.measure.name} is"
     over = f"over {count_of(score.n, 'word')}"
-    who = f"{top.encoder} is the best encoder, and does" if rivals[1:] else f"{top.encoder} does"
+    who = f"{top.encoder} scores highest, and does" if rivals[1:] else f"{top.encoder} does"
     if top.chosen:
         yield (
             f"On {top.corpus}, {who} best at {settings_in_words([top.best])}, where {measured} "
@@ -116,7 +121,7 @@ def _answer(rivals: Sequence[Standing], tests: pd.DataFrame, asks_whether: bool)
         yield f"When other words make that choice, it is {score} {over}, which is the figure to report."
     else:
         at = f" at {settings_in_words([top.best])}" if top.best else ""
-        best = ", the best encoder" if rivals[1:] else ""
+        best = ", which scores highest" if rivals[1:] else ""
         yield f"On {top.corpus}, with {top.encoder}{at}{best}, {measured} {score} {over}."
     if chance is not None and not is_above_chance:
         yield f"That is not clearly above chance, which scores {chance:g}."

@@ -182,7 +182,7 @@ def _name_dots(axes: Any, series: Series, characters: int) -> None:
         if is_free and len(taken) < _MOST_NAMES:
             taken.append((left, left + width, y))
             offset, side = ((-4, 0), "right") if is_on_the_right else ((4, 0), "left")
-            axes.annotate(name, dots[at], offset, textcoords="offset points", ha=side, va="center", size=7.5)
+            axes.annotate(name, dots[at], offset, textcoords="offset points", ha=side, va="center", size=8)
 
 
 def _draw_sideways(axes: Any, panel: Panel, names: list[Any], numbers: Mapping[str, int]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
 from probekit.report import caveats, downloads, figures, sentences
 from probekit.report.cells import constant_columns, numeric_columns, shown_rows
-from probekit.report.summary import short_labels, summary_of
+from probekit.report.summary import short_labels, summary_of, with_short_labels
 from probekit.report.terms import Terms
 from probekit.report.text import printable
 from probekit.results import Block, Figure, Result, WordEntry, WordList
@@ -75,6 +75,7 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         summary=summary_of(result, record),
         for_the_paper=for_the_paper(record),
         constant_columns=constant_columns,
+        with_short_labels=partial(with_short_labels, short=short_labels(record["encoders"])),
         word_anchors=partial(_word_anchors, lists, anchors),
         anchor_of=lambda entry: anchors[id(entry)],
         sentence=sentences.list_item,
@@ -93,7 +94,7 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
 
 
 def headings_of(frame: pd.DataFrame, record: Mapping[str, Any]) -> list[str]:
-    labels = [*record["corpora"], *record["encoders"], *short_labels(record["encoders"]).values()]
+    labels = [*record["encoders"], *short_labels(record["encoders"]).values()]
     return headings(frame.columns, labels)
 
 

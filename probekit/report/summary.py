@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
 
+import pandas as pd
+
 from probekit.present.glossary import headings
 from probekit.present.wording import count_of
 from probekit.report.cells import constant_columns, shown
 from probekit.results import Result, Table
 
 _MOST_ROWS = 30
+_OF_ENCODERS = ("encoder", "first", "second", "system")
 
 
 def summary_of(result: Result, record: Mapping[str, Any]) -> Table | None:
@@ -25,13 +28,17 @@ def summary_of(result: Result, record: Mapping[str, Any]) -> Table | None:
     ]
     frame = frame.drop(columns=list(constants))
     short = short_labels(record["encoders"])
-    frame = frame.rename(columns=short)
-    if "encoder" in frame:
-        frame["encoder"] = frame.encoder.map(lambda label: short.get(label, label))
+    frame = with_short_labels(frame, short)
     facts += [f"{brief} is {label}." for label, brief in short.items()]
     if len(frame) > _MOST_ROWS:
         facts.append(f"These are the first {_MOST_ROWS} of {count_of(len(frame), 'row')}.")
     return Table(" ".join(facts), frame.head(_MOST_ROWS), "summary")
+
+
+def with_short_labels(frame: pd.DataFrame, short: Mapping[str, str]) -> pd.DataFrame:
+    columns = [column for column in _OF_ENCODERS if column in frame]
+    shortened = {column: frame[column].map(lambda label: short.get(label, label)) for column in columns}
+    return frame.assign(**shortened).rename(columns=short) if short else frame
 
 
 def short_labels(labels: Collection[str]) -> dict[str, str]:

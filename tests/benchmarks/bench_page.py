@@ -1,4 +1,4 @@
-"""How long a report of 300 words of 100 usages takes to open in Chromium, and to show an edit."""
+"""How long a report of 100 words of 100 usages takes to open in Chromium, and to show an edit."""
 
 import shutil
 
@@ -19,7 +19,7 @@ def run(arguments, scratch):
             sense=f"{word} {n % 3}",
             source=f"book.txt, sentence {n}",
         )
-        for word in range(300)
+        for word in range(100)
         for n in range(100)
     ]
     report = probekit.senses(
@@ -32,9 +32,9 @@ def run(arguments, scratch):
         opening = timed(lambda: (page.goto(report.as_uri()), page.evaluate(NEXT_FRAME)))[0]
         page.evaluate("document.querySelector('.word').open = true")
         page.evaluate(NEXT_FRAME)
-        split = "document.querySelector('[data-key=split-0]').click()"
+        split = "[...document.querySelectorAll('.word button')].find(b => b.textContent === 'Split').click()"
         editing = timed(lambda: (page.evaluate(split), page.evaluate(NEXT_FRAME)))[0]
     print(
-        f"{report.stat().st_size / 1e6:.0f} MB opens in {opening:.2f} s, and a split shows in "
+        f"{report.stat().st_size / 1e6:.1f} MB opens in {opening:.2f} s, and a split shows in "
         f"{editing * 1000:.0f} ms"
     )

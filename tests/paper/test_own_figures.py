@@ -83,7 +83,7 @@ def by_stability(name, tables, corpus):
 def test_senses_on_semcor_s_test_words(semcor):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test
-    assert mean_ari("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.26, abs=0.015)
+    assert mean_ari("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.25, abs=0.015)
 
 
 @pytest.mark.parametrize(

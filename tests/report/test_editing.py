@@ -30,10 +30,19 @@ def report(page):
 
 
 def downloaded(page, tmp_path):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the inventory").click()
-    download.value.save_as(path := tmp_path / "inventory.csv")
-    return path
+    button, path = page.get_by_role("button", name="Download the inventory"), tmp_path / "inventory.csv"
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            button.click()
+        download.value.save_as(path)
+        return path
+    # The system's Firefox saves the file, but tells Playwright nothing of it.
+    button.click()
+    for _ in range(100):
+        page.wait_for_timeout(50)
+        if len(saved := list(tmp_path.glob("downloads/*"))) == 1 and saved[0].stat().st_size:
+            return saved[0].replace(path)
+    raise AssertionError("Firefox saved no file.")
 
 
 def sizes(page, tmp_path):

@@ -15,10 +15,12 @@ const idIn = (address) => decodeURIComponent(address.slice(1));
 document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#"]');
   if (!link) return;
-  // In a notebook's frame, the browser would look for the target in the notebook.
-  if (location.protocol === "about:") event.preventDefault();
-  // The browser first notes where the reader is, which Back returns to.
-  setTimeout(() => reveal(idIn(link.getAttribute("href"))));
+  if (event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const address = link.getAttribute("href");
+  // A notebook's frame has no address of its own.
+  if (location.protocol !== "about:") history.pushState(null, "", address);
+  reveal(idIn(address));
 });
 addEventListener("hashchange", () => reveal(idIn(location.hash)));
 reveal(idIn(location.hash));

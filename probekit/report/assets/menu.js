@@ -1,7 +1,19 @@
 // The controls that make edits. None acts on the second click of a double click, or on a key that only browses.
 
+const DOUBLE_CLICK_MILLISECONDS = 500;
+let lastClick;
+
+// Firefox counts clicks anew if the first one replaced its button with another.
+function isSecondClick(event) {
+  const [last, isPointer] = [lastClick, event.detail > 0];
+  lastClick = isPointer ? event : undefined;
+  if (!isPointer || !last || last.target.isConnected) return event.detail > 1;
+  const hasMoved = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) > 4;
+  return event.detail > 1 || (!hasMoved && event.timeStamp - last.timeStamp < DOUBLE_CLICK_MILLISECONDS);
+}
+
 function button(label, onclick, properties = {}) {
-  return element("button", { type: "button", onclick: (event) => event.detail < 2 && onclick(), ...properties }, label);
+  return element("button", { type: "button", onclick: (event) => isSecondClick(event) || onclick(), ...properties }, label);
 }
 
 const menu = element("div", { className: "menu", role: "menu", popover: "auto" });

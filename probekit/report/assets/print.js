@@ -1,7 +1,7 @@
 // Paper gets every word with its plot, whatever is closed or searched for on the screen.
 
 // In pixels at the screen's size of type: the width of A4 or Letter, in the smaller type of print.
-const PAPER_WIDTH = 860;
+const PAPER_WIDTH = 940;
 let openedToPrint = [];
 
 addEventListener("beforeprint", () => {

@@ -161,7 +161,7 @@ def test_gold_decides_which_encoder_and_layer_are_best():
     )
     means = run.tables["by_layer"].query("measure == 'silhouette'").groupby("encoder")["mean"].max()
     assert means.Tight > means.Oracle and "silhouette" not in run.findings[0]
-    assert "Oracle is the best encoder, and does best at layer 3" in run.findings[0]
+    assert "Oracle scores highest, and does best at layer 3" in run.findings[0]
     assert "Oracle is clearly ahead of Tight" in run.findings[0]
     best = run.tables["by_layer"].query("measure == 'ari' and encoder == 'Oracle'")["mean"].max()
     assert run.tables["standings"].set_index("encoder").best_score.Oracle == pytest.approx(best, abs=1e-5)

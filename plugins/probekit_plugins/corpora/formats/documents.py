@@ -1,5 +1,6 @@
 """A table with a document in each row: one column of prose, and any others as its metadata."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
@@ -38,10 +39,16 @@ def fits(start: Start) -> bool:
     if shape.headings:
         is_a_table = f"{shape.separator} " not in start.lines[shape.line] and all(shape.headings[1:2])
     else:
-        are_numbered = all(row[0].isdigit() and not row[1].startswith(" ") for row in shape.rows)
+        are_numbered = all(row[0].isdigit() and not _is_prose(row, shape.separator) for row in shape.rows)
         are_labelled = shape.separator == "\t" and all(row[0].strip() for row in shape.rows)
         is_a_table = not shape.line and (are_numbered or are_labelled)
     return is_a_table and any("text" in row.cells or _prose_columns([row]) for row in start.rows)
+
+
+def _is_prose(cells: Sequence[str], separator: str) -> bool:
+    """For a line that opens with digits, as "1914, the year" and "5,92% of votes" do."""
+    has_a_comma_in_its_number = separator == "," and bool(re.match(r"\d+(%|\s)", cells[1]))
+    return cells[1].startswith(" ") or has_a_comma_in_its_number
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:

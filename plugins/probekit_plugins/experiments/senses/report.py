@@ -150,7 +150,12 @@ def result(tables: Tables, outcomes: Sequence[Outcome], split: float | None, see
         found.section(tables["found"]),
     ]
     shown = [*(["corpus", "encoder"] if len(groups) > 1 else []), "word", "cluster", "usages"]
-    optional = ("stability", "name" if "name" in clusters else "context", "definition")
+    optional = (
+        "stability",
+        "name" if "name" in clusters else "context",
+        "definition",
+        "definition_confidence",
+    )
     summary = clusters[[*shown, *(column for column in optional if column in clusters)]]
     summary = summary.assign(cluster=summary.cluster.astype(object).replace(NOISE, "unassigned"))
     tables = {**tables, **_entry_tables(outcomes)}

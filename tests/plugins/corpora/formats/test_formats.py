@@ -280,3 +280,11 @@ def test_a_file_is_joined_only_to_its_own_row(tmp_path):
     assert list(
         probekit.find(write("d.csv", "doc_id,text\n7,A bank.\n"), "bank", metadata="m.csv").party
     ) == ["D"]
+
+
+@pytest.mark.parametrize(
+    "line", ["5,92%, or 90 voters, went to the bank.", "1,200 people went to the bank at once."]
+)
+def test_a_sentence_that_opens_with_a_number_is_no_table(tmp_path, line):
+    (tmp_path / "text.txt").write_text(line)
+    assert list(probekit.find("text.txt", "bank").text) == [line]
