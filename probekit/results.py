@@ -54,6 +54,8 @@ class Table:
     frame: pd.DataFrame
     #: What its downloads are called. By default, after its section.
     name: str = ""
+    #: By a cell's row, from 0, and its column: the sentences that it opens to.
+    counts: Mapping[tuple[int, str], "Folded"] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,8 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Proposal:
-    """A sense that a usage may have, or "" for none, and what to tell the reader who checks it."""
+    """A usage that the reader is asked to check, and what to tell them of it."""
 
-    sense: str
     remark: str
     #: The queue of usages to check has the lowest first.
     order: float = 0.0

@@ -83,6 +83,8 @@ class Traits:
     caveat = _Trait[Callable[[Usage], str | None]](lambda usage: None)
     #: Encoder: what a lens is tied to. Unlike the fingerprint, it stays the same when a library is upgraded.
     weights_hash = _Trait[Callable[[], str | None]](lambda: None)
+    #: Encoder: what a usage's vector is, in a few words of Markdown for `methods.md`.
+    vector_in_words = _Trait("")
     #: Encoder: given a seed, an encoder of the same architecture with random weights.
     untrained = _Trait[Callable[[int], Any] | None](None)
     #: Encoder: lens files that come with it. One that was fitted on its weights is its default.
@@ -99,6 +101,8 @@ class Traits:
     reads_senses = _Trait(False)
     #: Metric: -1 if a lower value means more clusterable.
     direction = _Trait(1)
+    #: Metric: true if it rises as usages differ more, and false if it falls.
+    is_a_spread = _Trait[bool | None](None)
     #: Clusterer: the fewest usages that it can cluster.
     min_usages = _Trait(3)
     #: Clusterer: what tuning may try.
@@ -122,10 +126,12 @@ class Traits:
     #: Any kind: options that it no longer has, each with what became of it. Stored recipes may name them.
     retired = _Trait[Mapping[str, str]]({})
     #: Experiment: given its studies, what it did with them, in Markdown sentences for `methods.md`.
-    method = _Trait[Callable[[Sequence[Any]], str] | None](None)
+    methods_paragraph = _Trait[Callable[[Sequence[Any]], str] | None](None)
     #: Experiment: BibTeX entries that are listed only if that text cites their keys, as in [@key].
     may_cite = _Trait[Sequence[str]](())
     #: Experiment: how many runs with shuffled labels are averaged, since one can be lucky.
-    shuffles = _Trait(5)
+    control_shuffles = _Trait(5)
+    #: Experiment: whether it takes an encoder's own lens, which its controls cannot have.
+    uses_lenses = _Trait(False)
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

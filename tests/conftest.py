@@ -107,8 +107,9 @@ def _launched(playwright):
     if os.environ.get("PROBEKIT_BROWSER") == "firefox":
         if not (firefox := shutil.which("firefox") or shutil.which("firefox-esr")):
             pytest.fail("Firefox is not on the PATH.", pytrace=False)
+        folder = Path("downloads").absolute()
         return playwright.firefox.launch(
-            channel="moz-firefox", executable_path=firefox, downloads_path=Path("downloads").absolute()
+            channel="moz-firefox", executable_path=firefox, downloads_path=folder
         )
     chromium = (
         os.environ.get("PROBEKIT_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")

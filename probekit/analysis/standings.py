@@ -22,17 +22,23 @@ from probekit.points import Array
 ITEM_SCORES = "item_scores"
 COLUMNS = ["corpus", "encoder", "measure", "statistic", "fitted", "item", "lemma", "gold", "value"]
 ALPHA, FOLDS = 0.05, 5
-SCORERS: Mapping[str, scores.Scorer] = {"mean": scores.mean, "auc": scores.auc, "spearman": scores.spearman}
+SCORERS: Mapping[str, scores.Scorer] = {
+    "mean": scores.mean,
+    "level": scores.mean,
+    "auc": scores.auc,
+    "spearman": scores.spearman,
+}
 Setting = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Measure:
-    """Higher is better."""
+    """Higher is better, unless `statistic` is "level"."""
 
     name: str
-    #: What is taken over the items: their mean, or the AUC or rho of their values with their gold.
-    statistic: Literal["mean", "auc", "spearman"] = "mean"
+    #: What is taken over the items: their mean, or the AUC or rho of their values with their gold. A level is
+    #: a mean that has no gold behind it, so that neither end is better.
+    statistic: Literal["mean", "auc", "spearman", "level"] = "mean"
     #: What guessing scores, if that is known.
     chance: float | None = None
     #: Whether labels were used to fit something, so that shuffling them is a control.
@@ -55,6 +61,8 @@ class Standing:
     best: Setting
     best_score: float
     as_good: Sequence[Setting]
+    #: How many layers were candidates.
+    layers: int
 
 
 def standings(words: pd.DataFrame, measure: Measure, settings: Sequence[str], seed: int) -> list[Standing]:
@@ -94,6 +102,7 @@ def _standing(
         names[best],
         float(scores.score(scorer, values[best], gold, everything[None])[0]),
         [names[at] for at in as_good_as(best, jackknife, scorer, values, gold)],
+        len({name.get("layer") for name in names}),
     )
 
 
@@ -183,6 +192,21 @@ def paired_tests(items: pd.DataFrame, seed: int) -> pd.DataFrame:
 def with_verdicts(tests: pd.DataFrame) -> pd.DataFrame:
     adjusted = stats.adjust_fdr(tests.p)
     return tests.assign(p_adjusted=adjusted, real=adjusted < ALPHA)
+
+
+def has_item_scores(tables: Mapping[str, pd.DataFrame]) -> bool:
+    """A plugin may have a table of its own with that name."""
+    return ITEM_SCORES in tables and set(COLUMNS) <= set(tables[ITEM_SCORES])
+
+
+def leader(scores: Mapping[str, float], tests: pd.DataFrame) -> str:
+    """The encoder that is behind the fewest on the items that they share, and then the highest.
+
+    An encoder's own score may be high only because it declined the hard items.
+    """
+    losers = tests["first"].where(tests.difference < 0, tests.second)[tests.difference.abs() > 0]
+    losses = Counter(losers)
+    return min(scores, key=lambda label: (losses[label], -scores[label]))
 
 
 def commonest_first(choices: Sequence[Any]) -> list[Any]:

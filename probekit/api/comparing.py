@@ -10,6 +10,7 @@ import pandas as pd
 from probekit.analysis import standings
 from probekit.analysis.frames import estimated, grouped, matching, tidy
 from probekit.analysis.standings import ITEM_SCORES
+from probekit.analysis.stats import Estimate
 from probekit.api.running import PathLike, Run, load
 from probekit.errors import ProbekitError
 from probekit.present.answers import PAIRED, against_rivals
@@ -53,7 +54,9 @@ def _names(runs: Sequence[Run]) -> list[str]:
 def _check(runs: Mapping[str, Run]) -> None:
     """Items of one name must be the same items, or a paired test would be of the samples too."""
     for name, run in runs.items():
-        if ITEM_SCORES not in run.tables:
+        if "experiment" not in run.record["recipe"]:
+            raise ProbekitError(f"{name} is itself a comparison. Give the runs that it was made from.")
+        if not standings.has_item_scores(run.tables):
             raise ProbekitError(
                 f"{name} has no table {ITEM_SCORES}. Either nothing in it is scored against gold, or an "
                 "older probekit saved it. Running it again adds the table, from the cached vectors."
@@ -97,16 +100,23 @@ def _result(items: pd.DataFrame, seed: int) -> Result:
         rows += [keys | {"encoder": label} | estimated("score", score) for label, score in scores.items()]
         scores = {label: score for label, score in scores.items() if pd.notna(score.value)}
         if len(scores) > 1:
-            top = max(scores, key=lambda label: scores[label].value)
-            opening = (
-                f"On {keys['corpus']}, {top} is highest: {keys['measure']} is {scores[top]} over "
-                f"{count_of(scores[top].n, 'word')}."
-            )
-            findings.append(" ".join([opening, *against_rivals(top, scores, matching(tests, **keys))]))
+            findings.append(_finding(keys, contest.statistic.iloc[0], scores, matching(tests, **keys)))
     tables = {"standings": tidy(rows), "paired_tests": tests, ITEM_SCORES: items}
     sections = [Section("Which differences are real", [Table(PAIRED, tests, "paired-tests")])]
-    question = "Which of these runs' encoders is best?"
+    question = "How do these runs' encoders compare?"
     return Result("Encoders compared", findings, tables, sections, tables["standings"], question=question)
+
+
+def _finding(
+    keys: Mapping[str, str], statistic: str, scores: Mapping[str, Estimate], tests: pd.DataFrame
+) -> str:
+    corpus, measure = keys["corpus"], keys["measure"]
+    if statistic == "level":
+        levels = listed((f"{score} with {label}" for label, score in scores.items()), len(scores))
+        return f"On {corpus}, {measure} is {levels}. It has no gold behind it, so neither end is better."
+    top = standings.leader({label: score.value for label, score in scores.items()}, tests)
+    opening = f"On {corpus}, {top} leads: {measure} is {scores[top]} over {count_of(scores[top].n, 'word')}."
+    return " ".join([opening, *against_rivals(top, scores, tests)])
 
 
 def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from probekit import defaults
-from probekit.analysis.standings import ITEM_SCORES
+from probekit.analysis.standings import ITEM_SCORES, has_item_scores
 from probekit.components import Named
 from probekit.engine.recipe.builder import Builder
 from probekit.engine.recipe.loading import Listed
@@ -16,7 +16,7 @@ from probekit.engine.registry import Registry
 from probekit.engine.schedule import Job, Schedule
 from probekit.errors import ProbekitError
 from probekit.notes import Notes, note
-from probekit.present.controls import SHUFFLED
+from probekit.present.controls import NO_LENS, SHUFFLED
 from probekit.protocols import Encoder
 from probekit.results import Result
 from probekit.study import Experiment, Study, Vectors
@@ -32,6 +32,10 @@ class Controls:
     #: The encoders that stood in.
     encoders: list[Named[Encoder]] = field(default_factory=list)
 
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in self.results if kind != NO_LENS]
+
 
 def stand_ins(encoder: Listed[Encoder], seed: int) -> Iterator[tuple[str, Listed[Encoder]]]:
     """Each kind of control that is an encoder."""
@@ -45,7 +49,7 @@ def run_controls(
 ) -> Controls:
     controls, experiment = Controls(), schedule.recipe.experiment
     listed = {encoder.named.label: encoder for job in schedule.jobs for encoder in job.encoders}
-    items = result.tables.get(ITEM_SCORES)
+    items = result.tables[ITEM_SCORES] if has_item_scores(result.tables) else None
 
     def attempt(kind: str, label: str, run: Callable[[], Result]) -> bool:
         try:
@@ -64,6 +68,8 @@ def run_controls(
         for kind, stand_in in stand_ins(encoder, schedule.recipe.seed):
             if attempt(kind, label, partial(_with_stand_in, experiment, met, stand_in, jobs, encode)):
                 controls.encoders.append(stand_in.named)
+        if items is not None and experiment.traits.uses_lenses and list(encoder.named.traits.lenses()):
+            attempt(NO_LENS, label, partial(_without_its_lens, experiment, met, label))
         if items is not None and items.fitted[items.encoder == label].any():
             attempt(SHUFFLED, label, partial(_with_shuffled_labels, experiment, met, label))
     if not listed:
@@ -84,6 +90,36 @@ def _with_stand_in(
     )
 
 
+@dataclass(frozen=True)
+class _WithoutLenses:
+    """An encoder that is the same in all else."""
+
+    encoder: Encoder
+
+    def lenses(self) -> tuple[()]:
+        return ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "encoder":
+            raise AttributeError(name)
+        return getattr(self.encoder, name)
+
+
+def _without_its_lens(experiment: Named[Experiment], studies: Sequence[Study[Any]], label: str) -> Result:
+    """A lens is fitted on labels, so a margin that included it would not be the encoder's."""
+
+    def bare(vectors: Vectors) -> Vectors:
+        component: Any = _WithoutLenses(vectors.encoder.component)
+        return replace(vectors, encoder=replace(vectors.encoder, component=component, factory=None))
+
+    return experiment.component.run(
+        [
+            replace(s, encoders=[bare(vectors) for vectors in s.encoders if vectors.label == label])
+            for s in studies
+        ]
+    )
+
+
 def _with_shuffled_labels(experiment: Named[Experiment], studies: Sequence[Study[Any]], label: str) -> Result:
     """Each item has its mean over the shuffles."""
     alone = [
@@ -91,7 +127,7 @@ def _with_shuffled_labels(experiment: Named[Experiment], studies: Sequence[Study
     ]
     results = [
         experiment.component.run([replace(study, shuffle=shuffle) for study in alone])
-        for shuffle in range(1, experiment.traits.shuffles + 1)
+        for shuffle in range(1, experiment.traits.control_shuffles + 1)
     ]
     items = pd.concat(result.tables[ITEM_SCORES] for result in results)
     by_item = items.groupby(["corpus", "measure", "item"], sort=False, as_index=False)

@@ -7,8 +7,9 @@ from typing import Any
 from probekit.components import Named, plain
 from probekit.engine.recipe.loading import Recipe
 from probekit.engine.recipe.options import options_of
+from probekit.notes import note
 from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, settings
-from probekit.present.wording import count_of, layers_in_words, listed
+from probekit.present.wording import layers_in_words, listed
 from probekit.study import Study, Vectors
 
 
@@ -29,7 +30,7 @@ def described(
 def _sentences(
     recipe: Recipe, studies: Sequence[Study[Any]], controls: Sequence[Named[Any]], record: Mapping[str, Any]
 ) -> Iterator[str]:
-    describe = recipe.experiment.traits.method
+    describe = recipe.experiment.traits.methods_paragraph
     method = describe(studies) if describe else ""
     origins = entries_of(recipe.experiment)
     yield (
@@ -68,36 +69,32 @@ def _parts(named: Named[Any]) -> Iterator[Named[Any]]:
 
 def _corpus(study: Study[Any], record: Mapping[str, Any]) -> str:
     version = record["corpora"][study.corpus.label]["version"]
-    sizes = [tally["usages"] for tally in record["encodings"] if tally["corpus"] == study.corpus.label]
-    details = [
-        code(version) if version else "",
-        _unusual(study.corpus),
-        f"{count_of(max(sizes), 'usage')} encoded" if any(sizes) else "",
-    ]
+    details = [code(version) if version else "", _unusual(study.corpus)]
     return _with_details(study.corpus, details)
 
 
 def _encoder(vectors: Vectors, record: Mapping[str, Any]) -> str:
     named, version = vectors.encoder, record["encoders"][vectors.label]["version"]
-    declared = options_of(named.factory) if named.factory else {}
-    options = {
-        key: plain(value)
-        for key, value in named.options.items()
-        if key in declared and declared[key].changes_vectors and value is not False
-    }
-    details = [code(version) if version else "", layers_in_words(vectors.source_layers), settings(options)]
+    layers = layers_in_words(vectors.source_layers)
+    details = [code(version) if version else "", layers, named.traits.vector_in_words, _unusual(named)]
     return _with_details(named, details)
 
 
 def _unusual(named: Named[Any]) -> str:
-    """Its options that are not at their defaults."""
+    """Its options that are not at their defaults, and could change a result."""
     declared = options_of(named.factory) if named.factory else {}
-    given = {key: plain(value) for key, value in named.options.items() if key in declared}
+    given = {
+        key: plain(value)
+        for key, value in named.options.items()
+        if key in declared and declared[key].changes_vectors
+    }
+    changed = {key: value for key, value in given.items() if value != plain(declared[key].default)}
+    # A component inside it is at its default if that names it.
     return settings(
         {
             key: value
-            for key, value in given.items()
-            if value != plain(declared[key].default) and not isinstance(value, dict)
+            for key, value in changed.items()
+            if not isinstance(value, dict) or value.get("name") != declared[key].default
         }
     )
 
@@ -105,3 +102,9 @@ def _unusual(named: Named[Any]) -> str:
 def _with_details(named: Named[Any], details: Sequence[str]) -> str:
     text = "; ".join(filter(None, details))
     return mention(named, with_options=False) + (f" ({text})" if text else "")
+
+
+def note_faulty_citations(recipe: Recipe) -> None:
+    for _, named in recipe.components:
+        if named.traits.citations and not entries_of(named):
+            note(f"{named.label} is not cited, as its `citations` are no BibTeX entries.")

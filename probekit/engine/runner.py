@@ -30,6 +30,7 @@ def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any
     with Notes().collecting() as notes:
         vectors = {job.corpus: _vectors_of(job, schedule, session) for job in schedule.jobs}
         schedule.drop_idle_jobs()
+        methods.note_faulty_citations(recipe)
         studies = [
             Study(job.corpus, job.plan.details, recipe.seed, vectors[job.corpus], session.machines)
             for job in schedule.jobs
@@ -42,7 +43,7 @@ def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any
         finding = f"This is a small sample, to show the method. For the full study, run `{recipe.full_study}`"
         result = replace(result, findings=[*result.findings, finding])
     record = run_record(schedule, session, notes, started)
-    record |= {"controls": list(controls.results)} if recipe.controls else {}
+    record |= {"controls": controls.kinds} if recipe.controls else {}
     return result, record | shareable(methods.described(recipe, studies, controls.encoders, record))
 
 

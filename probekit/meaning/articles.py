@@ -15,8 +15,8 @@ from probekit.present.wording import count_of, percent
 from probekit.results import Figure, Folded, Meaning, Table, Term
 
 #: So many sentences are shared out among the page's senses, and no sense has fewer than the second.
-_SENTENCES_ON_A_PAGE, _LEAST_SENTENCES = 8000, 10
-_WORDS_DRAWN = 6
+_SENTENCES_ON_A_PAGE, _LEAST_SENTENCES = 5000, 10
+_LEAST_IN_A_CELL, _WORDS_DRAWN = 3, 6
 TERMS = (
     Term(
         "logDice",
@@ -41,7 +41,7 @@ def blocks(entries: Entries, number: int = 1, lists_all: bool = True) -> dict[st
     """
     most = max(_SENTENCES_ON_A_PAGE // max(sum(map(len, entries.words.values())), 1), _LEAST_SENTENCES)
     sizes = entries.shares.groupby("word").usages.sum().sort_values(ascending=False, kind="stable")
-    by_metadata = dict(list(entries.shares_by.groupby("word")))
+    by_metadata = dict(list(entries.shares_by.assign(counted=list(entries.counted)).groupby("word")))
     found: dict[str, list[Any]] = {}
     for place, word in enumerate(sizes.index, 1):
         # A dictionary's order stays, but what is not attested comes last.
@@ -52,7 +52,7 @@ def blocks(entries: Entries, number: int = 1, lists_all: bool = True) -> dict[st
             found[word].append(Folded(label, choose_usages(others, most, 0), len(others)))
         if word in by_metadata:
             name = f"shares-{number}-{place}" if place <= _WORDS_DRAWN else None
-            found[word] += _by_metadata(word, by_metadata[word], name)
+            found[word] += _by_metadata(word, by_metadata[word], name, most)
     return found
 
 
@@ -102,12 +102,33 @@ def _figures(sense: Sense) -> str:
     return " · ".join(parts)
 
 
-def _by_metadata(word: str, shares: pd.DataFrame, figure_name: str | None) -> Iterator[Figure | Table]:
+def _by_metadata(
+    word: str, shares: pd.DataFrame, figure_name: str | None, most: int
+) -> Iterator[Figure | Table]:
     for at, (column, rows) in enumerate(shares.groupby("column", sort=False), 1):
         if figure_name:
             panel = shares_panel(word, str(column), rows, "value")
             yield Figure(f"{figure_name}-{at}", f"{word} by {column}, with 95% intervals.", [panel])
-        yield Table(f"Shares of {word} by {column}, with 95% intervals.", _wide(str(column), rows))
+        wide, caption = _wide(str(column), rows), f"Shares of {word} by {column}, with 95% intervals."
+        yield Table(
+            f"{caption} A cell opens to its sentences.", wide, f"{word} by {column}", _counts(rows, most)
+        )
+
+
+def _counts(rows: pd.DataFrame, most: int) -> dict[tuple[int, str], Folded]:
+    """For the cells of `_wide`, among which a sense's sentences are shared out."""
+    most, counts = max(most // rows.value.nunique(), _LEAST_IN_A_CELL), {}
+    for at, (_, of_value) in enumerate(rows.groupby("value", sort=False)):
+        by_column = {
+            f"“{sense}”": usages for sense, usages in zip(of_value.sense, of_value.counted, strict=True)
+        }
+        samples = {column: choose_usages(usages, most, 0) for column, usages in by_column.items() if usages}
+        counts |= {
+            (at, column): Folded("", sample, len(by_column[column])) for column, sample in samples.items()
+        }
+        if together := [usage for sample in samples.values() for usage in sample]:
+            counts[at, "usages"] = Folded("", together, int(of_value.usages.sum()))
+    return counts
 
 
 def _wide(column: str, rows: pd.DataFrame) -> pd.DataFrame:

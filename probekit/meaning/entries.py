@@ -41,6 +41,8 @@ class Entries:
     others: Mapping[str, Sequence[Usage]]
     shares: pd.DataFrame
     shares_by: pd.DataFrame
+    #: For each of its rows, the usages that it counts.
+    counted: Sequence[Sequence[Usage]]
     census: Census
 
     @staticmethod
@@ -60,8 +62,8 @@ class Entries:
             tags.word: [tags.usages[at] for at in tags.members(len(tags.names) + len(tags.gaps))]
             for tags in words
         }
-        by_metadata = shares.by_metadata(words, by, corpus.traits.provenance().values, census, seed)
-        return Entries(senses, others, overall, by_metadata, census)
+        by_metadata, counted = shares.by_metadata(words, by, corpus.traits.provenance().values, census, seed)
+        return Entries(senses, others, overall, by_metadata, counted, census)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         every = [(word, sense) for word, senses in self.words.items() for sense in senses]

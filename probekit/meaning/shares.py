@@ -56,9 +56,12 @@ def by_metadata(
     values: Mapping[str, Collection[str]],
     census: Census,
     seed: int,
-) -> pd.DataFrame:
-    """`values` are the whole corpus's by key. A word has a row for each, even if that counts no usage."""
-    rows = []
+) -> tuple[pd.DataFrame, list[list[Usage]]]:
+    """The shares, and the usages that each row counts.
+
+    `values` are the whole corpus's by key. A word has a row for each, even if that counts no usage.
+    """
+    rows, counted = [], []
     for column, (key, cells) in _columns(words, by, values).items():
         names = _names(cells)
         if merged := [f"{cell!r} as {name!r}" for cell, name in names.items() if cell not in ("", name)]:
@@ -75,7 +78,14 @@ def by_metadata(
             for value in sorted(every, key=natural_order):
                 found = _of_senses(tags, its_values == value, _size(census, sizes[value]), seed)
                 rows += [{"column": column, "value": value} | row for row in found]
-    return tidy(rows, ["word", "column", "value", "sense", *SHARE])
+                counted += _by_sense(tags, its_values == value)
+    return tidy(rows, ["word", "column", "value", "sense", *SHARE]), counted
+
+
+def _by_sense(tags: WordTags, kept: Any) -> list[list[Usage]]:
+    """The last are those in no sense."""
+    senses, places = tags.tagged.only(kept).up_to(len(tags.names)).senses, np.flatnonzero(kept)
+    return [[tags.usages[at] for at in places[senses == sense]] for sense in range(len(tags.names) + 1)]
 
 
 def _size(census: Census, words: int) -> float:

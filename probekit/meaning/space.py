@@ -112,6 +112,8 @@ class SpaceOptions:
     )
     calibrate: bool = option(True, "Make a threshold mean about the same for every encoder.")
 
+    uses_lenses = True
+
     def check_lens(self) -> None:
         """Before any corpus is read."""
         if self._file:
@@ -162,7 +164,10 @@ class SpaceOptions:
                 where = "in the raw last layer"
             else:
                 layers = layers_in_words(vectors.layers[top_third(len(vectors.layers))])
-                where = f"in the mean of {layers}, standardised on a background sample"
+                where = (
+                    f"in {'the mean of ' if 'layers' in layers else ''}{layers}, standardised on a "
+                    "background sample"
+                )
             sentences[vectors.label] = f"With {code(vectors.label)}, usages were compared {where}."
         return " ".join(sentences.values())
 

@@ -15,6 +15,7 @@ from probekit.analysis.standings import (
     Setting,
     Standing,
     commonest_first,
+    leader,
     paired_tests,
 )
 from probekit.present.wording import count_of, layers_in_words, listed
@@ -28,8 +29,9 @@ _BEST = (
 )
 #: For `methods.md`.
 HOW_CHOSEN = (
-    f"Each word was scored at the setting that the other words chose, in {FOLDS} folds of lemmas. Intervals "
-    "on that score, and paired tests between encoders, are from a jackknife over lemmas."
+    "Where there was a choice of setting, each word was scored at the one that other words chose, in up to "
+    f"{FOLDS} folds of lemmas. Intervals on that score, and paired tests between encoders, are from a "
+    "jackknife over lemmas."
 )
 PAIRED = "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
 
@@ -99,56 +101,71 @@ def _row(standing: Standing) -> dict[str, Any]:
 
 
 def _answer(rivals: Sequence[Standing], tests: pd.DataFrame, asks_whether: bool) -> Iterator[str]:
-    top = max(rivals, key=lambda standing: standing.score.value)
-    score, chance = top.score, top.measure.chance
-    is_above_chance = chance is not None and score.low > chance
-    if asks_whether:
-        yield (
-            "Yes."
-            if is_above_chance
-            else "No."
-            if chance is not None and score.high < chance
-            else "Not clearly."
-        )
-    measured = f"{top.measure.name} is"
-    over = f"over {count_of(score.n, 'word')}"
-    who = f"{top.encoder} scores highest, and does" if rivals[1:] else f"{top.encoder} does"
+    scores = {rival.encoder: rival.score for rival in rivals}
+    label = leader({encoder: score.value for encoder, score in scores.items()}, tests)
+    [top] = (rival for rival in rivals if rival.encoder == label)
+    short_answer, doubt = _against_chance(top.score, top.measure.chance)
+    yield from [short_answer] if asks_whether else []
+    measure, over = top.measure.name, f"over {count_of(top.score.n, 'word')}"
     if top.chosen:
+        who = f"{label} leads, and does" if rivals[1:] else f"{label} does"
         yield (
-            f"On {top.corpus}, {who} best at {settings_in_words([top.best])}, where {measured} "
+            f"On {top.corpus}, {who} best at {settings_in_words([top.best])}, where {measure} is "
             f"{top.best_score:z.2f}."
         )
-        yield f"When other words make that choice, it is {score} {over}, which is the figure to report."
+        yield f"When other words make that choice, it is {top.score} {over}, which is the figure to report."
     else:
         at = f" at {settings_in_words([top.best])}" if top.best else ""
-        best = ", which scores highest" if rivals[1:] else ""
-        yield f"On {top.corpus}, with {top.encoder}{at}{best}, {measured} {score} {over}."
-    if chance is not None and not is_above_chance:
-        yield f"That is not clearly above chance, which scores {chance:g}."
+        leads = ", which leads" if rivals[1:] else ""
+        yield f"On {top.corpus}, with {label}{at}{leads}, {measure} is {top.score} {over}."
+    if doubt:
+        yield doubt
     elif top.chosen:
-        yield layers_as_good(top.best, top.as_good)
-    yield from against_rivals(top.encoder, {rival.encoder: rival.score for rival in rivals}, tests)
+        yield from _as_good(top)
+    yield from against_rivals(label, scores, tests)
 
 
-def layers_as_good(best: Setting, as_good: Sequence[Setting]) -> str:
-    layers = _in_order({setting.get("layer") for setting in as_good} - {best.get("layer")})
-    if not layers:
-        return "Every other layer is clearly worse."
-    others = layers_in_words(layers)
-    return f"{others[0].upper()}{others[1:]} cannot be told from layer {best['layer']}."
+def _against_chance(score: stats.Estimate, chance: float | None) -> tuple[str, str]:
+    """The answer to a question of yes or no, and what a reader must know if that is no clear yes."""
+    if chance is None or score.low > chance:
+        return "Yes.", ""
+    if pd.isna(score.low):
+        return "It cannot be tested.", "There is no interval, as the words are too few or all score alike."
+    if score.high < chance:
+        return "No.", f"That is clearly below chance, which scores {chance:g}, so the reverse holds."
+    return "Not clearly.", f"That is not clearly above chance, which scores {chance:g}."
+
+
+def _as_good(top: Standing) -> Iterator[str]:
+    best = top.best.get("layer")
+    if layers := _in_order({setting.get("layer") for setting in top.as_good} - {best}):
+        others = layers_in_words(layers)
+        yield f"{others[0].upper()}{others[1:]} cannot be told from layer {best}."
+    elif top.layers > 1:
+        yield "Every other layer is clearly worse."
+    if at_the_best := [setting for setting in top.as_good if setting.get("layer") == best]:
+        methods = settings_in_words([{**setting, "layer": None} for setting in at_the_best])
+        yield f"At that layer, {methods} is not clearly worse."
 
 
 def against_rivals(top: str, scores: Mapping[str, stats.Estimate], tests: pd.DataFrame) -> Iterator[str]:
     """`tests` are the paired ones on this corpus and measure."""
-    real = tests[tests.real]
-    behind = {*real.second[(real["first"] == top) & (real.difference > 0)]}
-    behind |= {*real["first"][(real.second == top) & (real.difference < 0)]}
-    ranked = sorted(scores.keys() - {top}, key=lambda label: (-scores[label].value, label))
-    for is_behind, verdict in ((True, "is clearly ahead of"), (False, "cannot be told from")):
-        if names := [
-            f"{name} ({scores[name].value:z.2f})" for name in ranked if (name in behind) == is_behind
-        ]:
-            yield f"In a paired test, {top} {verdict} {listed(names, len(names))}."
+    verdicts: dict[str, list[str]] = {}
+    for row in tests[(tests["first"] == top) | (tests.second == top)].to_dict("records"):
+        rival, lead = (
+            (row["second"], row["difference"]) if row["first"] == top else (row["first"], -row["difference"])
+        )
+        if rival not in scores:
+            continue
+        if pd.isna(row["p"]):
+            verdict = f"No paired test can set {top} against"
+        elif row["real"]:
+            verdict = f"In a paired test, {top} is clearly {'ahead of' if lead > 0 else 'behind'}"
+        else:
+            verdict = f"In a paired test, {top} cannot be told from"
+        words = "" if scores[rival].n == scores[top].n else f", over {count_of(scores[rival].n, 'word')}"
+        verdicts.setdefault(verdict, []).append(f"{rival} ({scores[rival].value:z.2f}{words})")
+    yield from (f"{verdict} {listed(rivals, len(rivals))}." for verdict, rivals in verdicts.items())
 
 
 def settings_in_words(settings: Sequence[Setting]) -> str:

@@ -6,21 +6,20 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from probekit.components import Named
-from probekit.errors import ProbekitError
 from probekit.present.wording import listed
 
 _KEY = re.compile(r"\s*@\w+\s*\{\s*([\w:./-]+)\s*,")
 
 
 def key_of(entry: str) -> str:
-    if not (match := _KEY.match(entry)):
-        raise ProbekitError(f"A citation should be a BibTeX entry, as in @article{{key, ...}}: {entry!r:.60}")
-    return match[1]
+    match = _KEY.match(entry)
+    return match[1] if match else ""
 
 
 def entries_of(named: Named[Any]) -> list[str]:
     given = named.traits.citations
-    return [entry.strip() for entry in ([given] if isinstance(given, str) else given)]
+    entries = given if isinstance(given, list | tuple) else [given]
+    return [entry.strip() for entry in entries if isinstance(entry, str) and key_of(entry)]
 
 
 def cite(entries: Iterable[str]) -> str:
@@ -31,7 +30,9 @@ def cite(entries: Iterable[str]) -> str:
 
 def code(text: object) -> str:
     """A name or value that Markdown leaves as it is."""
-    return "`" + " ".join(str(text).replace("`", "'").split()) + "`"
+    line = " ".join(str(text).splitlines())
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 
 def mention(named: Named[Any], with_options: bool = True) -> str:

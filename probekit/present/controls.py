@@ -14,6 +14,8 @@ from probekit.present.wording import count_of, listed
 from probekit.results import Block, Result, Section, Table
 
 SHUFFLED = "shuffled labels"
+#: No control itself, but the encoder as it is set against those that have no lens.
+NO_LENS = "no lens"
 _KEYS = ["corpus", "measure", "encoder"]
 _RESULTS_TOLD = 4
 _METHOD = (
@@ -22,7 +24,7 @@ _METHOD = (
     "wherever something is fitted to them. A margin is the score minus the control's on the same items, with "
     "p adjusted by Benjamini-Hochberg over all these rows."
 )
-_NO_SCORE = "it gives no score, as when every item gets the same value"
+_NO_SCORE = "its vectors differ too little to be scored"
 #: By the kind of control, and then by the label of the encoder that it stands in for.
 Controls = Mapping[str, Mapping[str, Result]]
 
@@ -30,25 +32,36 @@ Controls = Mapping[str, Mapping[str, Result]]
 def with_controls(result: Result, controls: Controls, seed: int) -> Result:
     if not controls:
         return result
-    if ITEM_SCORES not in result.tables:
+    if not standings.has_item_scores(result.tables):
         return _side_by_side(result, controls)
     columns = [*_KEYS, "control", "score", "control_score", "margin", "low", "high", "words", "p", "reason"]
     table = standings.with_verdicts(tidy(_margins(result.tables[ITEM_SCORES], controls, seed), columns))
     shown = table.drop(columns="p").dropna(axis=1, how="all")
     sections = [Section("Controls", [Table(_METHOD, shown, "controls")]), *result.sections]
-    findings = [*result.findings, *_findings(table)]
+    are_levels = (result.tables[ITEM_SCORES].statistic == "level").all()
+    findings = [*result.findings, *_findings(table, tells_each=are_levels)]
+    if bare := list(controls.get(NO_LENS, ())):
+        findings.append(
+            "A lens is fitted on labels, and a stand-in has none. So against random weights and no "
+            f"context, the score is that of {listed(bare)} without a lens."
+        )
     return replace(result, findings=findings, tables={**result.tables, "controls": table}, sections=sections)
 
 
 def _margins(items: pd.DataFrame, controls: Controls, seed: int) -> Iterator[dict[str, Any]]:
-    for keys, ours in grouped(items, _KEYS):
-        score = standings.score_of(ours, seed).value
+    for keys, reported in grouped(items, _KEYS):
+        contest = {"corpus": keys["corpus"], "measure": keys["measure"]}
+        bare = controls.get(NO_LENS, {}).get(keys["encoder"])
+        plain = matching(bare.tables.get(ITEM_SCORES, items[:0]), **contest) if bare else reported
         for kind, by_encoder in controls.items():
-            if keys["encoder"] not in by_encoder or (kind == SHUFFLED and not ours.fitted.any()):
+            ours = reported if kind == SHUFFLED else plain
+            if kind == NO_LENS or keys["encoder"] not in by_encoder or ours.empty:
+                continue
+            if kind == SHUFFLED and not ours.fitted.any():
                 continue
             theirs = by_encoder[keys["encoder"]].tables.get(ITEM_SCORES, items[:0])
-            theirs = matching(theirs, corpus=keys["corpus"], measure=keys["measure"])
-            row = keys | {"control": kind, "score": score}
+            theirs = matching(theirs, **contest)
+            row = keys | {"control": kind, "score": standings.score_of(ours, seed).value}
             if theirs.empty or np.isnan(control := standings.score_of(theirs, seed).value):
                 yield row | {"reason": _NO_SCORE}
                 continue
@@ -56,10 +69,15 @@ def _margins(items: pd.DataFrame, controls: Controls, seed: int) -> Iterator[dic
             yield row | {"control_score": control} | estimated("margin", margin) | {"p": margin.p}
 
 
-def _findings(table: pd.DataFrame) -> Iterator[str]:
+def _findings(table: pd.DataFrame, tells_each: bool) -> Iterator[str]:
     scored = table.dropna(subset="margin")
     results = list(grouped(scored, _KEYS))
-    if len(results) > _RESULTS_TOLD:
+    for keys, rows in grouped(table.dropna(subset="reason"), ["encoder", "control"]):
+        yield (
+            f"With {keys['control']}, {keys['encoder']} has no {listed(rows.measure.unique())}, as "
+            f"{_NO_SCORE}."
+        )
+    if len(results) > _RESULTS_TOLD and not tells_each:
         for keys, rows in grouped(scored.dropna(subset="p"), ["encoder"]):
             parts = (
                 f"{kind} in {(own.real & (own.margin > 0)).sum()} of {count_of(len(own), 'result')}"
@@ -68,18 +86,18 @@ def _findings(table: pd.DataFrame) -> Iterator[str]:
             yield f"{keys['encoder']} is clearly above the control with {listed(parts)}."
         return
     for keys, rows in results:
-        parts = (
-            f"{row.control_score:z.2f} with {row.control} (margin {row.margin:z.2f}{_doubt(row)})"
-            for row in rows.itertuples()
-        )
-        yield (
-            f"Controls on {keys['corpus']}: {keys['measure']} is {rows.score.iloc[0]:z.2f} with "
-            f"{keys['encoder']}, against {listed(parts)}."
-        )
+        sentences = []
+        for score, own in rows.groupby("score", sort=False):
+            parts = (
+                f"{row.control_score:z.2f} with {row.control} (margin {row.margin:z.2f}{_doubt(row)})"
+                for row in own.itertuples()
+            )
+            sentences.append(f"{score:z.2f} with {keys['encoder']}, against {listed(parts)}")
+        yield f"Controls on {keys['corpus']}: {keys['measure']} is {'; and '.join(sentences)}."
 
 
 def _doubt(row: Any) -> str:
-    return "" if row.real else ", which cannot be tested" if pd.isna(row.p) else ", which could be chance"
+    return "" if row.real else ", on too few words to test" if pd.isna(row.p) else ", which could be chance"
 
 
 def _side_by_side(result: Result, controls: Controls) -> Result:
@@ -87,9 +105,18 @@ def _side_by_side(result: Result, controls: Controls) -> Result:
     blocks: list[Block] = []
     for kind, by_encoder in controls.items():
         for label, control in by_encoder.items():
-            blocks += [f"{label} with {kind}: {finding}" for finding in control.findings[:1]]
+            blocks += [
+                f"{label} with {kind}: {finding}"
+                for finding in control.findings[:1] or [f"No result, as {_NO_SCORE}."]
+            ]
             if control.summary is not None:
-                blocks.append(Table(f"The summary for {label} with {kind}.", control.summary, "control"))
+                blocks.append(
+                    Table(
+                        f"The summary for {label} with {kind}.",
+                        control.summary.dropna(axis=1, how="all"),
+                        "control",
+                    )
+                )
     finding = "Nothing here is scored against gold, so the controls have no margin. Their results are below."
     sections = [*result.sections, Section("Controls", blocks)]
     return replace(result, findings=[*result.findings, finding], sections=sections)

@@ -17,7 +17,7 @@ _SETTING = ("corpus", "encoder", "measure")
 def shown(value: Any, column: str = "", decimals: int = 3) -> str:
     if isinstance(value, str):
         return printable(value)
-    if pd.isna(value):
+    if np.ndim(value) == 0 and pd.isna(value):
         return ""
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
@@ -63,8 +63,14 @@ def constant_columns(frame: pd.DataFrame, of_any_kind: bool = False) -> dict[Any
     """Those with one value in every row, and that value. Unless `of_any_kind`, only those of the setting."""
     if len(frame) < 2:
         return {}
-    same = {name: cells.iloc[0] for name, cells in frame.items() if cells.nunique(dropna=False) == 1}
+    same = {
+        name: cells.iloc[0] for name, cells in frame.items() if cells.astype(str).nunique(dropna=False) == 1
+    }
     same = {name: cell for name, cell in same.items() if of_any_kind or name in _SETTING}
+    scores = [name for name, cells in frame.items() if cells.dtype == float]
+    if set(scores) <= set(same):
+        # If every score ties, a table without them would say nothing.
+        same = {name: cell for name, cell in same.items() if name not in scores}
     return same if len(same) < frame.shape[1] else {}
 
 

@@ -3,7 +3,7 @@
 import base64
 import gzip
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -17,8 +17,11 @@ from probekit.results import WordList
 from probekit.system.files import digest
 from probekit.usage import Usage
 
-#: A longer table would make the page slow to open.
-MOST_ROWS = 20_000
+#: A page gives up this much for the files of figures, and as much again for those of tables.
+_MOST_BYTES = 450_000
+_MOST_ROWS = 20_000
+#: Each form's name, suffix and packed content.
+Forms = list[tuple[str, str, str]]
 
 
 def packed(content: str | bytes) -> str:
@@ -26,9 +29,31 @@ def packed(content: str | bytes) -> str:
     return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
 
 
-def table_files(frame: pd.DataFrame, headings: Sequence[str] = ()) -> list[tuple[str, str, str]]:
-    """Each form's name, suffix and content. `headings` are for LaTeX, which people read."""
-    return [("CSV", "csv", packed(tables.to_csv(frame))), ("LaTeX", "tex", packed(to_latex(frame, headings)))]
+class Files:
+    """Those of figures and tables, in the page's order, for as long as it has room."""
+
+    def __init__(self) -> None:
+        self._room = {"figures": _MOST_BYTES, "tables": _MOST_BYTES}
+
+    def of_figure(self, drawn: Mapping[str, bytes]) -> Forms:
+        return self._if_room(
+            "figures", [(kind.upper(), kind, packed(drawn[kind])) for kind in ("svg", "pdf")]
+        )
+
+    def of_table(self, frame: pd.DataFrame, headings: Sequence[str] = ()) -> Forms:
+        """`headings` are for LaTeX, which people read."""
+        if len(frame) > _MOST_ROWS or len(as_csv := packed(tables.to_csv(frame))) > self._room["tables"]:
+            return []
+        return self._if_room(
+            "tables", [("CSV", "csv", as_csv), ("LaTeX", "tex", packed(to_latex(frame, headings)))]
+        )
+
+    def _if_room(self, kind: str, forms: Forms) -> Forms:
+        size = sum(len(content) for *_, content in forms)
+        if size > self._room[kind]:
+            return []
+        self._room[kind] -= size
+        return forms
 
 
 def inventory_rows(words: WordList) -> str:

@@ -87,8 +87,8 @@ def render(result: Result, record: Mapping[str, Any], drawings: Drawings) -> str
         not_names=MISSING,
         no_sense=NO_SENSE,
         packed=downloads.packed,
-        most_rows=downloads.MOST_ROWS,
-        table_files=downloads.table_files,
+        files=downloads.Files(),
+        bodies=sentences.Bodies(lists),
         inventory_rows=downloads.inventory_rows,
     )
 

@@ -12,12 +12,13 @@ from probekit.readers.inventory import CHECKED, drawn_from
 from probekit.report.downloads import packed
 from probekit.report.figures import COLOURS
 from probekit.report.text import printable
-from probekit.results import Cluster
+from probekit.results import Cluster, WordList
 from probekit.usage import Gloss, Usage
 
 #: On each side of the target. The rest of a longer text opens on demand.
 _CONTEXT_CHARACTERS = 300
 _LONGEST_WORD = 40
+_MOST_UNPACKED = 2500
 _FOLDERS = re.compile(r"^(/|[A-Za-z]:\\).*[/\\]")
 
 
@@ -31,7 +32,7 @@ def list_item(cluster: Cluster, at: int) -> Markup:
         attributes["leaf"] = "{} {:.6g}".format(*cluster.tree[at])
     if cluster.proposals and (proposal := cluster.proposals[at]):
         attributes |= {"order": f"{proposal.order:.4f}", "remark": proposal.remark}
-        attributes |= {"proposal": proposal.sense, "mark": proposal.mark}
+        attributes |= {"mark": proposal.mark}
     if drawn_from(usage) is not None:
         attributes["checked"] = usage.meta[CHECKED]
     remarks = [f"sense: {usage.sense}"] if usage.sense and usage.sense != cluster.sense else []
@@ -56,6 +57,26 @@ class Pool:
         items, self._numbers = list(map(example_item, self._numbers)), {}
         content = packed(json.dumps(items, ensure_ascii=False))
         return Markup(f'<template data-pool="{content}"></template>' if items else "")
+
+
+class Bodies:
+    """What the words open to. A page with many sentences holds it packed, and unpacks it as it loads."""
+
+    def __init__(self, lists: Sequence[WordList]) -> None:
+        entries = [entry for word_list in lists for entry in word_list.entries]
+        sentences = sum(len(cluster.usages) for entry in entries for cluster in entry.clusters)
+        self._is_large, self._bodies = sentences > _MOST_UNPACKED, list[str]()
+
+    def placed(self, body: Markup) -> Markup:
+        self._bodies.append(body)
+        return Markup("") if self._is_large else body
+
+    def packed(self) -> Markup:
+        if not self._is_large:
+            return Markup("")
+        return Markup(
+            f'<template data-words="{packed(json.dumps(self._bodies, ensure_ascii=False))}"></template>'
+        )
 
 
 def coloured(clusters: Sequence[Cluster]) -> Iterator[tuple[Cluster, str]]:

@@ -140,7 +140,6 @@ def test_edits_that_an_earlier_page_kept_are_read_and_left_there(page, report, t
 
 
 def test_a_double_click_or_an_arrow_key_makes_no_edit_that_nobody_chose(page, report, tmp_path):
-    before = sizes(page, tmp_path)
     move = control(page, "Move to").first
     move.focus()
     for _ in range(3):
@@ -153,7 +152,7 @@ def test_a_double_click_or_an_arrow_key_makes_no_edit_that_nobody_chose(page, re
     assert sorted(sizes(page, tmp_path).values()) == [11, 13] and page.locator(".fact:visible").count() >= 4
     control(page, "Undo").click()
     control(page, "Drop").first.dblclick()
-    assert len(sizes(page, tmp_path)) == len(before) - 1
+    assert len(sizes(page, tmp_path)) == 1
 
 
 def test_typing_is_one_edit_that_is_kept_undone_or_cancelled(page, report, tmp_path):
@@ -233,6 +232,10 @@ def test_a_count_opens_to_its_sentences(page):
     control(page, "10 usages").click()
     page.wait_for_selector(".opened")
     assert set(page.locator(".opened li > span").all_inner_texts()) == set(USAGES.text[14:24])
+    table = page.get_by_role("group", name="bank-by-kind")
+    table.locator("tr", has_text="river").locator(".count").first.click()
+    page.wait_for_selector("figure .opened")
+    assert set(page.locator("figure .opened li > span").all_inner_texts()) == set(USAGES.text[:14])
 
 
 def test_names_that_a_file_would_lose_are_refused_and_tables_say_that_they_are_unedited(page, report):
@@ -242,3 +245,12 @@ def test_names_that_a_file_would_lose_are_refused_and_tables_say_that_they_are_u
         assert fault in page.locator(".toolbar").inner_text()
     page.locator("#saved").get_by_label("Download senses-senses-in-full as CSV").click()
     assert "none of your edits" in page.get_by_role("alert").inner_text()
+
+
+def test_a_large_page_unpacks_its_words_and_edits_them(page, tmp_path, monkeypatch):
+    monkeypatch.setattr("probekit.report.sentences._MOST_UNPACKED", 10)
+    run = probekit.senses(USAGES, encoder=Bag(), split=0.65, out="out")
+    assert "<mark>" not in run.report.read_text("utf-8").partition("<script>")[0]
+    page.goto(f"{run.report.as_uri()}#word-bank")
+    rename(page, 0, "river")
+    assert sizes(page, tmp_path)["river"] == 14 and page.locator(".scatter circle").count() == 24

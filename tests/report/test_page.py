@@ -72,7 +72,7 @@ def test_a_table_is_sorted_searched_and_linked(page, ranking):
     assert not column(page, 1) and "No match" in page.get_by_role("search").inner_text()
     page.get_by_label("Find a word").fill(" éCL")
     assert column(page, 1) == ["Éclair"]
-    page.get_by_role("group", name="rank-ranking").get_by_role("link").click()
+    page.get_by_role("group", name="rank-ranking").get_by_role("link").first.click()
     sentence = page.locator(".word li:visible").first
     assert sentence.locator("mark").inner_text() == "Éclair"
     assert re.fullmatch(r"book (\d) · year: 190\1", sentence.locator("small").inner_text())

@@ -44,7 +44,7 @@ class Anisotropy(MeasuredPools):
             notes.append("Its bands are not here, so pairs come from its mono and poly pools.")
         return Plan(usages_in(*groups.values()), groups, compares_words=True, notes=notes)
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"{self.pools_in_words(studies)} Following @ethayarajh2019, we paired each word with a random "
             f"other lemma, and measured {mention(self.metric)} between one random usage of each (RandSim), "
@@ -71,7 +71,7 @@ class Anisotropy(MeasuredPools):
         pairs = words[words.group == "randsim"]
         rows = (row for s in studies for row in comparisons.by_depth(s, pairs, "value", "group", "RandSim"))
         result = Result("Anisotropy", findings, {"anisotropy": table}, sections, summary, question=_QUESTION)
-        typical = standings(at_typical_layer(pairs), Measure("RandSim"), [], studies[0].seed)
+        typical = standings(at_typical_layer(pairs), Measure("RandSim", "level"), [], studies[0].seed)
         return with_item_scores(with_comparison(result, comparisons.corrected(rows)), typical)
 
 

@@ -52,7 +52,7 @@ class MonoPoly(MeasuredPools):
             notes.append("Its bands are not here, so the FDR correction covers the mono/poly tests alone.")
         return Plan(usages_in(*_groups(pools).values()), pools, notes=notes, allows_word_transforms=False)
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"{self.pools_in_words(studies)} We measured {mention(self.metric)} on each pool at each layer, "
             "and compared pools by two-sided tests with the correction of @benjamini1995. An encoder's score "
@@ -83,9 +83,9 @@ class MonoPoly(MeasuredPools):
             result, separation(studies, words, "selfsim", "pool", "mono", "poly-rand"), has_findings=False
         )
         both = words[words.pool.isin(["mono", "poly-rand"])]
-        labelled = both.assign(value=both.selfsim, gold=both.pool == "mono")
+        labelled = both.assign(value=self.likeness * both.selfsim, gold=both.pool == "mono")
         best = standings(labelled, _TELLING_APART, ["layer"], studies[0].seed)
-        question = f"Is {self.measure} higher for words with one sense (mono) than with several (poly)?"
+        question = f"Does {self.falls} from words with one sense (mono) to words with several (poly)?"
         return with_answer(result, studies, question, best, asks_whether=True)
 
 

@@ -39,6 +39,21 @@ class MeasuredPools(PaperPools):
         check_stands_alone(self.metric)
 
     @property
+    def likeness(self) -> int:
+        """The sign that makes the metric rise as usages grow alike."""
+        return -1 if self.metric.traits.is_a_spread else 1
+
+    @property
+    def falls(self) -> str:
+        """What the metric should do as senses grow."""
+        return f"{self.measure} {'rise' if self.metric.traits.is_a_spread else 'fall'}"
+
+    def band_standings(self, words: pd.DataFrame, name: str, seed: int) -> list[Standing]:
+        """How well unlike usages, by the column `selfsim`, tell a high band."""
+        ranked = words.assign(value=-self.likeness * words.selfsim, gold=words.band.map(BANDS.index))
+        return standings(ranked, Measure(name, "spearman", 0), ["layer"], seed)
+
+    @property
     def measure(self) -> str:
         explained = "SelfSim (how alike a word's usages are)"
         return explained if self.metric.name == "selfsim" else self.metric.label
@@ -54,9 +69,3 @@ class Frequencies:
         if not (lookup := lexicons.frequencies(corpus, usages, self.frequencies)).values:
             raise Unavailable("No lexicon has its words' frequencies.")
         return lookup
-
-
-def band_standings(words: pd.DataFrame, name: str, seed: int) -> list[Standing]:
-    """How well a low value in the column `selfsim` tells a high band."""
-    ranked = words.assign(value=-words.selfsim, gold=words.band.map(BANDS.index))
-    return standings(ranked, Measure(name, "spearman", 0), ["layer"], seed)

@@ -20,7 +20,7 @@ from probekit.present.significance import overview, where_ordered, where_signifi
 from probekit.protocols import Corpus, Words
 from probekit.results import Figure, Section
 from probekit_plugins.citations import cited
-from probekit_plugins.experiments.options import MeasuredPools, band_standings
+from probekit_plugins.experiments.options import MeasuredPools
 
 Groups = dict[tuple[str, str], Words]
 _NATURAL = (
@@ -46,11 +46,12 @@ class PolysemyBands(MeasuredPools):
         notes = caveats.of_pools(pools)
         return Plan(usages_in(*groups.values()), groups, notes=notes, allows_word_transforms=False)
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"{self.pools_in_words(studies)} We measured {mention(self.metric)} on each pool at each layer, "
             "and compared neighbouring bands by Welch's test with the correction of @benjamini1995. An "
-            f"encoder's score is Spearman's rho of a low value with a high band, in poly-rand. {HOW_CHOSEN}"
+            "encoder's score is Spearman's rho of the usages' unlikeness with the band, in poly-rand. "
+            f"{HOW_CHOSEN}"
         )
 
     def run(self, studies: Sequence[Study[Groups]]) -> Result:
@@ -77,8 +78,8 @@ class PolysemyBands(MeasuredPools):
         mixed = words[words.pool == "poly-rand"]
         compared = comparisons.separation(studies, mixed, "selfsim", "band", "low", "high")
         result = Result("Levels of polysemy", findings, tables, sections, at_typical_layer(natural))
-        best = band_standings(mixed, "rho with the band", studies[0].seed)
-        question = f"Does {self.measure} fall as a word has more senses?"
+        best = self.band_standings(mixed, "rho with the band", studies[0].seed)
+        question = f"Does {self.falls} as a word has more senses?"
         return with_answer(
             with_comparison(result, compared, has_findings=False), studies, question, best, asks_whether=True
         )

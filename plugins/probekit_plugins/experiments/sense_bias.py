@@ -58,7 +58,7 @@ class SenseBias:
             table[f"{column}_cumulative"] = table[column].cumsum() / table[column].sum()
         return Plan((), table, notes=[f"Sense counts are from {source}."])
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             "We counted the tagged usages with each sense number, and set them against an even use of each "
             "word's senses, and against the dictionary's senses of the same words."

@@ -21,7 +21,7 @@ from probekit.results import Figure, Panel, Section, Series, Table
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.citations import cited
 
-_RHO = Measure("rho with the number of senses in equal samples", "spearman", 0)
+_RHO = Measure("rho of spread with the number of senses in equal samples", "spearman", 0)
 _METHOD = (
     "Spearman's rho. A standard deviation from few usages comes out low, and words with few senses are rare, "
     "so the sample 'equal' gives every word the same number."
@@ -63,7 +63,7 @@ class VarianceBySenses:
         )
         return Plan(usages, details, layers=[-1], allows_word_transforms=False, notes=[note])
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"For a seeded sample of up to {self.max_words} words with at least {self.min_usages} usages, we "
             f"measured {mention(self.metric)} on up to {self.max_usages} usages, and again on exactly "
@@ -93,9 +93,10 @@ class VarianceBySenses:
         sections = [Section("Variance by senses", [figure, Table(_METHOD, correlations)])]
         tables = {"variance": words, "correlations": correlations}
         result = Result("Variance and polysemy", findings, tables, sections, correlations)
+        sign = -1 if self.metric.traits.is_a_spread is False else 1
         equal = words[words["sample"] == "equal"]
         best = standings(
-            equal.assign(value=equal.variance, gold=equal.senses), _RHO, ["layer"], studies[0].seed
+            equal.assign(value=sign * equal.variance, gold=equal.senses), _RHO, ["layer"], studies[0].seed
         )
         question = "Do the vectors of a word with more senses spread further?"
         return with_answer(result, studies, question, best, asks_whether=True)

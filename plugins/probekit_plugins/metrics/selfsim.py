@@ -5,6 +5,7 @@ from probekit_plugins.citations import cited
 
 
 class SelfSim:
+    is_a_spread = False
     citations = cited("ethayarajh2019")
 
     def measure(self, points: Points, clustering: Clustering | None) -> float:

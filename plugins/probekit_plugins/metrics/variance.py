@@ -4,6 +4,8 @@ from probekit import Clustering, Points, Undefined
 
 
 class Variance:
+    is_a_spread = True
+
     def measure(self, points: Points, clustering: Clustering | None) -> float:
         if len(points) < 2:
             raise Undefined("there are fewer than two usages")

@@ -23,4 +23,3 @@ document.addEventListener("click", (event) => {
   reveal(idIn(address));
 });
 addEventListener("hashchange", () => reveal(idIn(location.hash)));
-reveal(idIn(location.hash));

@@ -85,5 +85,3 @@ function drawScatter(word) {
   word.addEventListener("edited", paint);
   paint();
 }
-
-for (const word of all(document, ".word")) whenOpen(word, () => drawScatter(word), ["printing"]);

@@ -11,7 +11,7 @@ async function openCount(count) {
   const items = await (pool.items ??= unpacked(pool.dataset.pool).json());
   const numbers = count.dataset.sentences.split(" ");
   const total = Number(count.dataset.count);
-  const remark = numbers.length < total ? `A random sample of ${numbers.length}. The tables have all ${total.toLocaleString("en")}.` : "";
+  const remark = numbers.length < total ? `A sample of ${numbers.length}. The tables have all ${total.toLocaleString("en")}.` : "";
   // The items were escaped when the page was written.
   const list = element("ul", { innerHTML: numbers.map((number) => items[number]).join("") });
   if (count.ariaExpanded === "true" && !row.querySelector(".opened")) row.append(element("div", { className: "opened" }, element("small", {}, remark), list));

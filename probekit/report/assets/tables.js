@@ -89,7 +89,3 @@ function clearSearch() {
   input.value = "";
   input.dispatchEvent(new Event("input"));
 }
-
-all(document, "table").forEach(makeSortable);
-keepTablesFitted();
-addSearch();

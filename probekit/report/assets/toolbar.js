@@ -60,5 +60,3 @@ document.addEventListener("click", (event) => {
   file.parentElement.querySelector("[role=alert]")?.remove();
   file.parentElement.append(element("span", { role: "alert" }, " This file has none of your edits. “Download the inventory” has them."));
 });
-
-all(document, "[data-inventory]").forEach(makeEditable);

@@ -1,5 +1,7 @@
 """echo: and prompt:, against a plain transformers loop."""
 
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -142,3 +144,11 @@ def test_a_lens_is_trained_on_a_prompt_and_fits_no_other_reading(gpt2, tmp_path)
     assert probekit.embed(USAGES, f"prompt:{gpt2}", transforms=f"lens:{lens}").vectors.shape[1] == 1
     with pytest.raises(ProbekitError, match="lens"):
         probekit.embed(USAGES, f"hf:{gpt2}", transforms=f"lens:{lens}")
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("bank the bank", "bank"), ("bank\nbank\nbank", "bank"), ("银行行长在行走", "行")]
+)
+def test_each_occurrence_of_a_word_gets_a_phrase_of_its_own(text, word):
+    usages = [Usage(word, text, *match.span()) for match in re.finditer(word, text)]
+    assert len(set(map(templates._phrase, usages))) == len(usages) > 1

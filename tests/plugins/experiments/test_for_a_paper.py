@@ -11,7 +11,10 @@ import pytest
 import probekit
 import tiny_models
 from probekit import ProbekitError
+from probekit.analysis.standings import leader
+from probekit.analysis.stats import Estimate
 from probekit.engine.registry import Registry
+from probekit.present.answers import against_rivals
 from probekit.report.latex import to_latex
 from probekit_plugins import citations
 from samples import MONEY, RIVER, bank_inventory, bank_usages
@@ -161,7 +164,7 @@ def test_gold_decides_which_encoder_and_layer_are_best():
     )
     means = run.tables["by_layer"].query("measure == 'silhouette'").groupby("encoder")["mean"].max()
     assert means.Tight > means.Oracle and "silhouette" not in run.findings[0]
-    assert "Oracle scores highest, and does best at layer 3" in run.findings[0]
+    assert "Oracle leads, and does best at layer 3" in run.findings[0]
     assert "Oracle is clearly ahead of Tight" in run.findings[0]
     best = run.tables["by_layer"].query("measure == 'ari' and encoder == 'Oracle'")["mean"].max()
     assert run.tables["standings"].set_index("encoder").best_score.Oracle == pytest.approx(best, abs=1e-5)
@@ -245,6 +248,7 @@ def test_saved_runs_compare_as_one_run_of_both_does(cli, tmp_path):
     pd.testing.assert_frame_equal(probekit.load("both").tables["paired_tests"], together, check_dtype=False)
     assert "garisoler2021" in (tmp_path / "both" / "references.bib").read_text()
     assert "is an input" in cli("compare", "strong", "weak", "--out", "weak", status=2).err
+    assert "itself a comparison" in cli("compare", "both", "weak", status=2).err
     other = probekit.run(
         "clusterability.toml", encoders=Oracle(), set=settings | {"experiment.max_usages": 9}
     )
@@ -252,3 +256,44 @@ def test_saved_runs_compare_as_one_run_of_both_does(cli, tmp_path):
         probekit.compare(["strong", other])
     with pytest.raises(ProbekitError, match="no table item_scores"):
         probekit.compare(["strong", ROOT / "tests" / "release" / "0.1" / "results"])
+
+
+def test_an_encoder_does_not_lead_by_declining_the_hard_words():
+    tests = pd.DataFrame({"first": ["picky"], "second": "all", "difference": -0.1, "p": 0.001, "real": True})
+    assert leader({"picky": 0.9, "all": 0.7}, tests) == "all"
+    scores = {"picky": Estimate(0.9, 0.8, 1, 10), "all": Estimate(0.7, 0.6, 0.8, 20)}
+    assert list(against_rivals("picky", scores, tests)) == [
+        "In a paired test, picky is clearly behind all (0.70, over 20 words)."
+    ]
+
+
+def test_a_metric_of_spread_is_read_the_right_way_round():
+    run = probekit.run("mono-poly.toml", encoders=Oracle(), set=FEW_POOLS | {"experiment.metric": "variance"})
+    assert "variance rise" in run.result.question and run.findings[0].startswith("Yes.")
+
+
+def test_one_layer_and_no_interval_are_not_taken_for_findings():
+    settings = {"experiment.max_words": 2, "layers": [3]}
+    answer = probekit.run("clusterability.toml", encoders=Oracle(), set=settings).findings[0]
+    assert "There is no interval" in answer and "clearly" not in answer
+
+
+def test_stand_ins_are_set_against_the_encoder_without_its_lens(tmp_path):
+    probekit.train_lens(
+        Oracle(0.3, "1"), lens := tmp_path / "my.lens", "semcor-sample", set={"experiment.dictionary": None}
+    )
+
+    def run(lenses, **options):
+        encoder = Oracle(0.3, "1")
+        encoder.lenses = lambda: lenses
+        settings = {
+            "experiment.only_spaces": ["raw", "lens"],
+            "corpora": [{"name": "semcor-sample", "few": True}],
+        }
+        return probekit.run("benchmark.toml", encoders=encoder, set=settings, **options)
+
+    controlled, plain = run([lens], controls=True), run([]).tables["leaderboard"]
+    assert "lens" in set(controlled.tables["leaderboard"].best_space) and "without a lens" in str(controlled)
+    assert list(controlled.tables["controls"].query("control == 'no context'").score) == pytest.approx(
+        list(plain.score)
+    )

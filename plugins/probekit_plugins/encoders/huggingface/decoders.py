@@ -24,6 +24,12 @@ class _WithTemplate(HuggingFaceEncoder):
                 "The template has a lone brace. Write {{ or }} for one that is text."
             ) from None
 
+    @property
+    def _shown_template(self) -> str:
+        from probekit.present.citing import settings
+
+        return settings({"template": self.template})
+
     def _check_slots(self, *allowed: str) -> None:
         if unknown := [name for name in self.slots if name not in allowed]:
             raise ProbekitError(f"The template cannot hold {{{unknown[0]}}}. {suggest(unknown[0], allowed)}")
@@ -48,6 +54,10 @@ class Echo(_WithTemplate):
         self._check_slots("text")
         if len(self.slots) < 2:
             raise ProbekitError("The template needs {text} twice, so that the second copy has seen it all.")
+
+    @property
+    def vector_in_words(self) -> str:
+        return f"{super().vector_in_words}, in the last copy of {self._shown_template}"
 
     def _preparer(self) -> Any:
         from probekit_plugins.encoders.huggingface.templates import Echoing
@@ -75,6 +85,10 @@ class Prompt(_WithTemplate):
             raise ProbekitError("The template needs {text}, and {word} or {phrase} to say what is asked.")
         if self.marks or self.pooling != "mean":
             raise ProbekitError("A prompt's vector is its last piece's, so it takes no 'marks' or 'pooling'.")
+
+    @property
+    def vector_in_words(self) -> str:
+        return f"the last piece of {self._shown_template}"
 
     def _preparer(self) -> Any:
         from probekit_plugins.encoders.huggingface.templates import Prompting

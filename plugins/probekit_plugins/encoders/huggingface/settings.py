@@ -13,6 +13,12 @@ from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.untrained import CanBeUntrained
 
 STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
+_POOLINGS = {
+    "mean": "the mean of the target's pieces",
+    "first": "the target's first piece",
+    "last": "the target's last piece",
+    "sentence": "the mean of the whole input",
+}
 #: Models in which padding, or the length of an earlier input, can reach a piece's vector.
 _LEAKY_FAMILIES = (
     "big_bird", "bigbird_pegasus", "convbert", "fnet", "mobilebert", "mra", "nystromformer", "yoso",
@@ -61,6 +67,10 @@ class Settings(CanBeUntrained):
         hashed = self._hash_weights()
         is_plain = self.pooling == "mean" and not self.marks
         return hashed if is_plain else digest(hashed, self.pooling, self.marks)
+
+    @property
+    def vector_in_words(self) -> str:
+        return _POOLINGS[self.pooling]
 
     def lenses(self) -> list[Path]:
         return sorted(Path(__file__).with_name("lenses").glob("*.lens"))

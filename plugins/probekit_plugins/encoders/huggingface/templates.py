@@ -1,5 +1,6 @@
 """Inputs for a decoder, in which a template lets the whole text reach the vector."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from string import Formatter
 from typing import TYPE_CHECKING
 
 from probekit import ProbekitError, Usage
+from probekit.tokens import cuts_a_word
 from probekit_plugins.encoders.huggingface.align import Aligner, Pieces
 from probekit_plugins.encoders.huggingface.forks import Forked, shared_length
 from probekit_plugins.encoders.huggingface.inputs import (
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
 
 AMBIGUOUS = "the target stands more than once in its text, and the template does not say which is meant"
 TOO_LONG = "the template and the target alone are longer than the model's limit"
-_PHRASE_WORDS = 2
+#: The second bounds a phrase in text that has no spaces.
+_PHRASE_WORDS, _LONGEST_WORD = 2, 20
 
 
 def fill(template: str, values: Mapping[str, str]) -> tuple[str, int]:
@@ -61,7 +64,9 @@ class _Templated:
         for index, text in zip(indices, filled, strict=True):
             usage, pieces = usages[index], split[text]
             while (excess := _length(pieces) - self._limit) > 0:
-                if not (shorter := self._shortened(usage, -(-excess // self._copies))):
+                # Cutting the text may shorten a phrase too, so a large excess goes half at a time.
+                cut = -(-excess // self._copies)
+                if not (shorter := self._shortened(usage, cut) or self._shortened(usage, -(-cut // 2))):
                     ready.declined[index] = TOO_LONG
                     break
                 usage, ready.notes[index] = shorter, [WINDOWED]
@@ -120,7 +125,7 @@ class Prompting(_Templated):
         by_text: dict[str, dict[tuple[int, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
         for index, usage, pieces in self._fitted(usages, groups, ready):
             by_text[usage.text][pieces.opening + pieces.ids].append(index)
-            if not self._has_phrase and usage.text.split().count(usage.form) > 1:
+            if not self._has_phrase and _repeats(usage.form, usage.text):
                 ready.notes.setdefault(index, []).append(AMBIGUOUS)
         for questions in by_text.values():
             ready.inputs += [_joined(part, questions) for part in self._parts(list(questions))]
@@ -148,16 +153,23 @@ def _joined(part: Sequence[tuple[int, ...]], served: Mapping[tuple[int, ...], Se
 
 
 def _phrase(usage: Usage) -> str:
-    """The target with the words round it, as many as it takes to tell it from the text's other places."""
+    """The target with as much round it as it takes to tell it from the text's other places."""
     start, end = usage.spans[0][0], usage.spans[-1][1]
-    before, after = usage.text[:start].split(" "), usage.text[end:].split(" ")
+    before, target, after = usage.text[:start], usage.text[start:end], usage.text[end:]
     words = _PHRASE_WORDS
     while True:
         # What touches the target, such as a comma, is the first item on either side.
-        phrase = " ".join(before[-words - 1 :]) + usage.text[start:end] + " ".join(after[: words + 1])
+        left = " ".join(before.split(" ")[-words - 1 :])[-words * _LONGEST_WORD :]
+        right = " ".join(after.split(" ")[: words + 1])[: words * _LONGEST_WORD]
+        phrase = left + target + right
         if usage.text.find(phrase) == usage.text.rfind(phrase):
-            return phrase
+            return f"{left}[{target}]{right}" if _repeats(target, phrase) else phrase
         words *= 2
+
+
+def _repeats(target: str, text: str) -> bool:
+    places = [match.span() for match in re.finditer(re.escape(target), text)]
+    return sum(not any(cuts_a_word(text, edge) for edge in place) for place in places) > 1
 
 
 def _moved(usage: Usage, text: str, shift: int) -> Usage:

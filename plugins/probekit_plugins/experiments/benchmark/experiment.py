@@ -43,6 +43,7 @@ class Benchmark:
     )
     dictionary: Named[Defines] | None = option(DICTIONARY, "It defines those senses.")
 
+    uses_lenses = True
     retired: ClassVar = {"change_evens_forms": "Forms are always evened out, as `change` does it."}
 
     may_cite = cited("hubert1985", "bagga1998", "benjamini1995", "periti2024")
@@ -101,7 +102,7 @@ class Benchmark:
             usages, problems, compares_words=True, allows_word_transforms=False, background=has_background
         )
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         tasks = {problem.task for study in studies for problem in study.details}
         spaces = (
             f"{code(name)} ({mentions(steps) or 'no transform'})" for name, steps in self.spaces.items()
@@ -122,7 +123,7 @@ class Benchmark:
             ),
         }
         sentences = [
-            "We compared usages at every layer, in each of these spaces that the encoder has: "
+            "We compared usages at each of those layers, in each of these spaces that the encoder has: "
             f"{listed(spaces, 100)}.",
             *(way for task, way in ways.items() if task in tasks),
             report.QUICK if self.quick else "",

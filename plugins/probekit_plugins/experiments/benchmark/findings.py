@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from probekit.analysis.frames import grouped, matching
+from probekit.analysis.standings import leader
 from probekit.analysis.stats import Estimate
 from probekit.present.answers import against_rivals
 from probekit.present.wording import count_of, described
@@ -30,14 +31,14 @@ def answers(board: pd.DataFrame, references: pd.DataFrame, comparisons: pd.DataF
 
 
 def _of_a_set(rows: pd.DataFrame, baselines: pd.DataFrame, tests: pd.DataFrame) -> Iterator[str]:
-    top = rows.iloc[rows.score.argmax()]
+    top = rows[rows.encoder == leader(dict(zip(rows.encoder, rows.score, strict=True)), tests)].iloc[0]
     language = f" ({top.language})" if pd.notna(top.language) else ""
     yield (
         f"{TITLES[top.task]} on {top.corpus}{language}: use {top.encoder} at layer {top.best_layer}, in the "
         f"{top.best_space} space."
     )
     yield f"With that choice left to {top.chosen_on}, its {NAMES[top.measure]} is {described(top, 'score')}."
-    scores = {row.encoder: Estimate(row.score, row.low, row.high, 0) for row in rows.itertuples()}
+    scores = {row.encoder: Estimate(row.score, row.low, row.high, row.words) for row in rows.itertuples()}
     yield from against_rivals(top.encoder, scores, tests)
     yield from (f"{baseline.system} gets {baseline.score:z.2f}." for baseline in baselines.itertuples())
 

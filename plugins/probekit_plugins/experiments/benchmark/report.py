@@ -27,7 +27,7 @@ _COLUMN_OF = {"baseline": "baseline", "people": "people"}
 _QUESTION = "Which encoder and layer know word senses best?"
 HOW_CHOSEN = (
     "Each encoder's layer and space were chosen on the set's development pairs or, where it has none, on the "
-    f"other words in {FOLDS} folds."
+    f"other words in up to {FOLDS} folds."
 )
 QUICK = f"This is a quick run, on up to {QUICK_PAIRS:,} pairs or {QUICK_USAGES} usages a word."
 _TO_USE = (

@@ -111,7 +111,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             streamed=usages if are_screened else (),
         )
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         details = studies[0].details
         groups = listed(map(code, details.sampler.groups.in_order), 100)
         screened = (

@@ -55,7 +55,7 @@ class Classification(Frequencies, PaperPools):
         details = measure.Tasks(tasks, frequencies)
         return Plan(usages, details, notes=[*notes, note], allows_word_transforms=False)
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"{self.pools_in_words(studies)} We trained a logistic regression [@pedregosa2011] on each of "
             f"{mentions(self.features)}, to tell monosemous from polysemous words, and the four bands "

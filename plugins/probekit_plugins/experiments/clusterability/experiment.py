@@ -83,7 +83,7 @@ class Clusterability:
             )
         return {word: available[word] for word in sorted(chosen)}, [note] if len(available) > count else []
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         sizes = (
             f"{count_of(len(study.details.words), 'word')} of {code(study.corpus.label)}, with up to "
             f"{max(map(len, study.details.words.values()))} usages each"

@@ -16,7 +16,7 @@ from probekit.present.comparisons import with_comparison
 from probekit.protocols import Corpus
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.frequency_pos import measure, report
-from probekit_plugins.experiments.options import Frequencies, MeasuredPools, band_standings
+from probekit_plugins.experiments.options import Frequencies, MeasuredPools
 
 
 @dataclass
@@ -37,12 +37,12 @@ class FrequencyPos(Frequencies, MeasuredPools):
         ]
         return Plan(usages, bands, notes=notes, allows_word_transforms=False)
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"{self.pools_in_words(studies)} The bands were cut to equally many words in each quartile of "
             f"frequency, or in each part of speech. We measured {mention(self.metric)} in poly-rand, and "
             "compared neighbouring bands by Welch's test with the correction of @benjamini1995. An encoder's "
-            f"score is Spearman's rho of a low value with a high band. {HOW_CHOSEN}"
+            f"score is Spearman's rho of the usages' unlikeness with the band. {HOW_CHOSEN}"
         )
 
     def run(self, studies: Sequence[Study[measure.Bands]]) -> Result:
@@ -57,11 +57,9 @@ class FrequencyPos(Frequencies, MeasuredPools):
         best = [
             standing
             for setting, factor in report.BALANCED_FOR.items()
-            for standing in band_standings(
+            for standing in self.band_standings(
                 words[words[setting]], f"rho with bands balanced for {factor}", studies[0].seed
             )
         ]
-        question = (
-            f"Does {self.measure} fall with more senses, when frequency or part of speech is held even?"
-        )
+        question = f"Does {self.falls} with more senses, when frequency or part of speech is held even?"
         return with_answer(result, studies, question, best, asks_whether=True)

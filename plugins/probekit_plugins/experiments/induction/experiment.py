@@ -63,7 +63,7 @@ class SenseInduction:
     umap: bool = option(True, "Draw UMAP pictures beside PCA, if umap-learn is installed.")
 
     #: Each word is shuffled on its own, so the words already average out.
-    shuffles = 1
+    control_shuffles = 1
     citations = cited("yenicelik2020")
     may_cite = cited("hubert1985", "bagga1998", "akiba2019")
 
@@ -131,7 +131,7 @@ class SenseInduction:
             extended[name] = word_set.with_usages(joined)
         return extended, sum(len(hits.usages) for hits in found.values())
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         pipelines = "; ".join(
             f"{code(name)}: {mentions(steps) or 'none'}" for name, steps in self.pipelines.items()
         )

@@ -62,7 +62,7 @@ class TrainLens:
                     f"{self.file} is there already, and is no lens. Name a new file."
                 ) from None
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"We fitted a linear map to {self.dimensions} dimensions, which parts a word's senses as far as "
             "it can against the spread within them. It was scored on words left out of a trial fit, by the "

@@ -104,7 +104,7 @@ class Rank(SpaceOptions):
         note(caveats.of_lookup("Frequencies", lookup))
         return lookup.values
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         sizes = sorted({len(usages) for study in studies for usages in study.details.words.values()})
         fitted = (
             f" A kernel ridge regression predicted the reference counts, in {predictor.FOLDS} folds of "

@@ -67,7 +67,7 @@ class Senses(Inducer):
             usages, details, compares_words=True, previews=search.previews, later=self.later(corpus, seed)
         )
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         most = max(len(usages) for study in studies for usages in study.details.words.values())
         has_gold = any(usage.sense for study in studies for usage in usages_in(study.details.words))
         scored = " Clusters were set against the given senses by the adjusted Rand index [@hubert1985]."

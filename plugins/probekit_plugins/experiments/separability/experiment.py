@@ -39,7 +39,7 @@ class LinearSeparability:
     components: Sequence[PositiveInt] = option((10, 20, 30, 50, 75, 100), "Those to try.", min_length=1)
 
     #: Each word is shuffled on its own, so the words already average out.
-    shuffles = 1
+    control_shuffles = 1
     citations = cited("yenicelik2020")
     may_cite = cited("pedregosa2011")
 
@@ -70,7 +70,7 @@ class LinearSeparability:
         large = {sense for sense, size in sense_sizes(sample).items() if size >= self.min_per_sense}
         return [usage for usage in sample if usage.sense in large] if len(large) > 1 else []
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"For each word we took its {self.senses} commonest senses with at least {self.min_per_sense} "
             f"usages, and at most {self.max_usages} usages. A logistic regression [@pedregosa2011] told "
@@ -85,7 +85,7 @@ class LinearSeparability:
         rows = []
         for study in studies:
             documents = {usage: study.corpus.traits.document_of(usage) for usage in usages_in(study.details)}
-            scorer = partial(score_word, self.components, documents, study.seed)
+            scorer = partial(score_word, self.components, documents, study.seed, bool(study.shuffle))
             for vectors in study.encoders:
                 for word, scores in vectors.map(scorer, study.details, "Classifying senses").items():
                     rows += [study.keys(vectors) | {"word": word} | row for row in scores]
@@ -104,17 +104,16 @@ class LinearSeparability:
             )
         groups = scored.groupby([*KEYS, "protocol", "components"], sort=False)
         means = groups[MEASURES].mean().assign(words=groups.size()).reset_index()
-        return with_item_scores(report.result(means, words, scored), _standings(scored, studies[0]))
+        return with_item_scores(report.result(means, words, scored), _standings(scored, studies[0].seed))
 
 
-def _standings(scored: pd.DataFrame, study: Study[Words]) -> list[Standing]:
-    """Every run has shuffled labels as a protocol, which is the control for the other two."""
+def _standings(scored: pd.DataFrame, seed: int) -> list[Standing]:
     usual = scored[scored.components == report.usual_components(scored)]
     protocols = {"balanced accuracy": "inside-folds", "balanced accuracy on new documents": BY_DOCUMENT}
     found = []
     for name, protocol in protocols.items():
-        rows = usual[usual.protocol == ("shuffled" if study.shuffle else protocol)]
+        rows = usual[usual.protocol == protocol]
         found += standings(
-            rows.assign(value=rows.balanced_accuracy), Measure(name, is_fitted=True), ["layer"], study.seed
+            rows.assign(value=rows.balanced_accuracy), Measure(name, is_fitted=True), ["layer"], seed
         )
     return found

@@ -19,13 +19,18 @@ TOO_FEW_DOCUMENTS = f"some sense is in too few documents for {FOLDS} folds"
 
 
 def score_word(
-    components: Sequence[int], documents: Mapping[Usage, str | None], seed: int, word: WordVectors
+    components: Sequence[int],
+    documents: Mapping[Usage, str | None],
+    seed: int,
+    is_a_control: bool,
+    word: WordVectors,
 ) -> list[dict[str, Any]]:
     """Rows for each layer, protocol and number of components."""
     senses = np.unique([usage.sense or "" for usage in word.usages], return_inverse=True)[1]
     if len(set(senses)) < 2 or np.bincount(senses).min() < FOLDS:
         return [{"reason": "too few of its usages have vectors"}]
     shuffled = np.random.default_rng(seed).permutation(senses)
+    senses = shuffled if is_a_control else senses
     about = {
         "usages": len(senses),
         "senses": len(set(senses)),

@@ -5,6 +5,7 @@ import pandas as pd
 from probekit import Result
 from probekit.analysis.frames import KEYS
 from probekit.present.plots import panels
+from probekit.present.wording import count_of
 from probekit.results import Figure, Section, Table
 from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
 
@@ -12,7 +13,7 @@ from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASU
 _PUBLISHED_VARIANCE = {10: 0.30, 20: 0.44, 30: 0.54, 50: 0.70, 75: 0.79, 100: 0.85}
 _PUBLISHED_ACCURACY = {10: 0.74, 20: 0.80, 30: 0.82, 50: 0.87, 75: 0.83, 100: 0.89}
 _LEAKING = "authors' order"
-_NEW_DOCUMENTS = "new documents"
+_NEW_DOCUMENTS, _SAME_WORDS, _WITH_DOCUMENTS = "new documents", "balanced on their words", "their words"
 
 
 def usual_components(table: pd.DataFrame) -> int:
@@ -22,7 +23,7 @@ def usual_components(table: pd.DataFrame) -> int:
 
 def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Result:
     """`scored` has the rows of `words` that `means` are taken over."""
-    table = _table_1(means)
+    table = _table_1(means).merge(_by_document(scored), how="left")
     findings = []
     for (corpus, encoder, layer), rows in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
         row = rows[rows.components == usual_components(rows)].iloc[0]
@@ -36,8 +37,11 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
         if pd.notna(row[_NEW_DOCUMENTS]):
             findings.append(
                 f"A document tends to keep to one sense. With whole documents held out, {encoder}'s "
-                f"{row.balanced:.0%} on {corpus} becomes {row[_NEW_DOCUMENTS]:.0%}."
+                f"{row[_SAME_WORDS]:.0%} on {corpus} becomes {row[_NEW_DOCUMENTS]:.0%}, over "
+                f"{count_of(int(row[_WITH_DOCUMENTS]), 'word')}."
             )
+    if (table[_WITH_DOCUMENTS].fillna(table.words) == table.words).all():
+        table = table.drop(columns=[_SAME_WORDS, _WITH_DOCUMENTS])
     caption = (
         "Mean five-fold accuracy over words, beside Table 1 of Yenicelik et al. (2020), which has was, is "
         "and one at BERT's last layer. The authors oversample, scale and project before splitting, which "
@@ -52,10 +56,20 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
         Section("Accuracy by components", [Table(caption, table.dropna(axis=1, how="all")), figure]),
         Section("By word", [Table("Inside the folds, with 95% intervals on the accuracy.", by_word_table)]),
     ]
-    shown = ["components", "published", _LEAKING, "inside the folds", "balanced", _NEW_DOCUMENTS, "shuffled"]
+    shown = ["components", "published", _LEAKING, "inside the folds", "balanced", "shuffled", _NEW_DOCUMENTS]
+    shown += [_SAME_WORDS] if _SAME_WORDS in table else []
     tables, summary = {"separability": means, "words": words}, table[[*KEYS, *shown]]
     question = "Can a linear classifier tell a word's senses apart?"
     return Result("Linear separability of senses", findings, tables, sections, summary, question=question)
+
+
+def _by_document(scored: pd.DataFrame) -> pd.DataFrame:
+    """Beside the usual folds on the same words, since some words have too few documents."""
+    keys = [*KEYS, "components"]
+    by_word = scored.pivot(index=[*keys, "word"], columns="protocol", values="balanced_accuracy")
+    groups = by_word.reindex(columns=[BY_DOCUMENT, "inside-folds"]).dropna().groupby(keys)
+    means = groups.mean().set_axis([_NEW_DOCUMENTS, _SAME_WORDS], axis=1)
+    return means.assign(**{_WITH_DOCUMENTS: groups.size()}).reset_index()
 
 
 def _table_1(means: pd.DataFrame) -> pd.DataFrame:
@@ -65,7 +79,6 @@ def _table_1(means: pd.DataFrame) -> pd.DataFrame:
         _LEAKING: ("accuracy", "paper"),
         "inside the folds": ("accuracy", "inside-folds"),
         "balanced": ("balanced_accuracy", "inside-folds"),
-        _NEW_DOCUMENTS: ("balanced_accuracy", BY_DOCUMENT),
         "majority": ("majority", "paper"),
         "shuffled": ("balanced_accuracy", "shuffled"),
         "words": ("words", "paper"),

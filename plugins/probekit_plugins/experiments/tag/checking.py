@@ -72,7 +72,7 @@ def _random(tags: WordTags, count: int, seed: int) -> Queue:
         if len(queue) < count and place_of(usage) not in is_done:
             # No sense is proposed, as that would sway the reader.
             queue.setdefault(
-                place_of(usage), (usage, Proposal("", "", len(queue), f"random of {len(tags.usages)}"))
+                place_of(usage), (usage, Proposal("", len(queue), f"random of {len(tags.usages)}"))
             )
     return queue
 
@@ -93,9 +93,7 @@ def _doubtful(tags: WordTags, doubt: float, most: int, prefix: str) -> Queue:
         if is_in_no_sense[at]:
             remark = f"Tagged none of these, with confidence {chances[at, -1]:.2f}. The nearest is “{sense}”."
         if len(queue) < most:
-            queue.setdefault(
-                place_of(tags.usages[at]), (tags.usages[at], Proposal(sense, remark, confidence))
-            )
+            queue.setdefault(place_of(tags.usages[at]), (tags.usages[at], Proposal(remark, confidence)))
     return queue
 
 

@@ -81,7 +81,7 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
             later=self.later(_background(corpus, examples), seed),
         )
 
-    def method(self, studies: Sequence[Study[Any]]) -> str:
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"{self.space_in_words(studies)} Every usage was given the sense of "
             f"{code(studies[0].details.name)} whose examples and definition lay nearest, or none if it was "
