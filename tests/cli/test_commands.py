@@ -94,9 +94,7 @@ def test_two_cold_runs_with_one_seed_write_the_same_files(cli, tiny_bert, tmp_pa
         shown = cli("recipe", "clusterability.toml", "--encoder", f"hf:{tiny_bert}", *small, "--out", name)
     assert "small sample" in shown.out and shown.out.strip().endswith("report.html")
     a, b, c = ({p.name: p.read_bytes() for p in (tmp_path / name).glob("*/*")} for name in "abc")
-    assert a == b != c and {"clusterability.csv", "correlations.tex", "by-layer.svg", "by-layer.pdf"} <= set(
-        a
-    )
+    assert a == b != c and {"clusterability.csv", "standings.tex", "by-layer.svg", "by-layer.pdf"} <= set(a)
     record = json.loads((tmp_path / "a" / "run.json").read_text())
     assert (record["format"], record["seed"], record["precision"]) == (1, 0, "float32")
     assert record["versions"]["torch"] and record["corpora"]["semcor-sample"]["sha256"]

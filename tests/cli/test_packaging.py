@@ -63,7 +63,7 @@ def test_generated_plugins_install_beside_the_wheel_and_run(wheel, tmp_path):
     for kind in KINDS:
         call(probekit, "new", kind, f"my-{kind}")
     plugins = sorted(tmp_path.glob("probekit-my-*"))
-    call(*install, *plugins)
+    call(*install, "--no-build-isolation", *plugins)
     assert "failed" not in call(python, "-m", "pytest", "-q", *plugins)
     listed = {entry["name"]: entry["package"] for entry in json.loads(call(probekit, "list", "--json"))}
     assert all(listed[f"my-{kind}"] == f"probekit-my-{kind}" for kind in KINDS)

@@ -113,6 +113,13 @@ def test_linear_separability_in_the_authors_order(shared):
     assert list(means.accuracy) == pytest.approx([0.74, 0.80, 0.82, 0.87, 0.88, 0.89], abs=0.05)
 
 
+def test_separability_with_documents_held_out(shared):
+    means = probekit.run("separability.toml", corpora="semcor").tables["separability"]
+    balanced = means.pivot(index="protocol", columns="components", values="balanced_accuracy")
+    print(f"\n{balanced.round(3)}")
+    assert (balanced.loc["by-document"] > balanced.loc["shuffled"] + 0.1).all()
+
+
 @pytest.mark.parametrize(
     ("encoder", "corpus", "task", "expected", "tolerance"),
     [

@@ -62,6 +62,9 @@ def encoders(tmp_path_factory, tiny_bert):
             "folder": tiny_models.context2vec(folder / "c2v", [*tiny_models.WORDS, "sat", "his", "it"])
         },
         "gold-substitutes": {},
+        "echo": {"model": str(tiny_models.transformer(folder / "llama", "llama", num_key_value_heads=4))},
+        "prompt": {"model": str(folder / "llama")},
+        **{control: {"encoder": f"hf:{tiny_bert}"} for control in ("random", "static")},
         "in-memory": dict(zip(("model", "tokenizer"), tiny_models.loaded(tiny_bert), strict=True)),
         "bert-substitutes": {"encoder": f"hf:{tiny_bert}", "candidates": f"ppdb:{folder / 'pairs.txt'}"},
     }
@@ -71,6 +74,7 @@ class TestEncoders(testing.EncoderChecks):
     @every("encoder")
     def choose(self, request, encoders, tiny_bert):
         self.component = {"name": request.param, **encoders.get(request.param, {"model": str(tiny_bert)})}
+        self.contextual = request.param != "static"
 
 
 class TestCorpora(testing.CorpusChecks):

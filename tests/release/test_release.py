@@ -51,7 +51,9 @@ def test_a_retired_option_is_dropped_with_a_note():
 def test_commands_keep_their_flags(release):
     now = released.commands()
     for name, flags in pinned("commands", release).items():
-        assert {flag: now[name][flag] for flag in flags} == flags, name
+        # An argument that took one value may come to take several.
+        several = {flag: [-1, *pin[1:]] for flag, pin in flags.items() if flag.startswith("argument")}
+        assert all(now[name][flag] in (pin, several.get(flag)) for flag, pin in flags.items()), name
         assert not any(now[name][flag][-1] for flag in now[name].keys() - flags), name
 
 

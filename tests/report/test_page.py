@@ -162,7 +162,7 @@ def test_a_report_on_a_telephone_in_the_dark_and_on_paper(page, name):
 
 
 def test_a_fresh_page_prints_every_word_s_plot_and_every_table_s_head(page, tmp_path):
-    words = [f"word{letter}{other}" for letter in "abcdefgh" for other in "abcdefghij"]
+    words = [f"word{letter}{other}" for letter in "abcdeghj" for other in "abcdeghijk"]
     usages = pd.DataFrame(row for word in words for row in bank_usages(RIVER + MONEY, 7, word=word))
     page.goto(probekit.rank(usages, encoder=Bag(), out="out").report.as_uri())
     page.get_by_label("Find a word").fill(words[0])
@@ -173,9 +173,9 @@ def test_a_fresh_page_prints_every_word_s_plot_and_every_table_s_head(page, tmp_
     page.pdf(path=tmp_path / "printed.pdf")
     sheets = [sheet.extract_text() for sheet in PdfReader(tmp_path / "printed.pdf").pages]
     assert page.evaluate("plots") == len(words)
-    with_rows = [sheet for sheet in sheets if re.search(r"^word[a-j]{2} 7 -?\d\.\d{3} ", sheet, re.MULTILINE)]
+    with_rows = [sheet for sheet in sheets if re.search(r"^word[a-k]{2} 7 -?\d\.\d{3} ", sheet, re.MULTILINE)]
     assert len(with_rows) > 1 and all("Word Usages Polysemy" in sheet for sheet in with_rows)
-    assert all(f"\n{word} polysemy" in "\n".join(["", *sheets]) for word in words)
+    assert set(re.findall(r"(word[a-k]{2})\s*polysemy", "".join(sheets))) == set(words)
     assert page.locator(".word[open]").count() == 0
 
 

@@ -16,7 +16,12 @@ from support import marked, plain_loop
 
 TEXT = "the old bank by the river and the bank of money"
 SHARED = [Usage(TEXT[a:b], TEXT, a, b) for a, b in ((8, 12), (34, 38), (20, 25), (4, 7))]
-USAGES = [*SHARED, marked("the «bank» of the river"), marked("the «bank» of money"), marked("«avocat»")]
+USAGES = [
+    *SHARED,
+    marked("the «bank» of the river"),
+    marked("the «bank» of money"),
+    marked("é 漢字 😀 «avocat»"),
+]
 SIZES = {"num_key_value_heads": 4, "head_dim": 8}
 
 

@@ -60,18 +60,20 @@ def test_averaging_gets_the_layers_that_it_needs():
 def test_an_empty_band_is_not_a_negative_result():
     findings = " ".join(run("polysemy-bands", Given(MONO + POLY), [Oracle(), Bag()], attested=True).findings)
     assert "no words in mid and high" in findings and "too few words to test low against mid" in findings
-    assert "too few words to compare" in findings and "no layer" not in findings
+    assert "It cannot be tested" in findings and "no layer" not in findings
 
 
 def test_a_metric_that_runs_the_other_way():
     assert (
         "mono is significantly below poly-rand at layers 1 to 3"
-        in run("mono-poly", metric="variance").findings[0]
+        in run("mono-poly", metric="variance").findings[1]
     )
 
 
 def test_one_word_s_perfect_match_is_not_chance():
-    assert "gold senses closely" in run("clusterability", Given(two_sense_word())).findings[0]
+    assert (
+        "1.00 over 1 word. There is no interval" in run("clusterability", Given(two_sense_word())).findings[0]
+    )
 
 
 def test_noise_is_not_a_sense():
@@ -113,7 +115,7 @@ def test_induction_names_lost_words_and_its_fragment_has_every_step():
         [1, 2],
         ["average-layers", "pca"],
     )
-    assert "p0 (Given" in finished.findings[-1]
+    assert "p0 (Given" in " ".join(finished.notes)
 
 
 def test_several_corpora_in_one_run():

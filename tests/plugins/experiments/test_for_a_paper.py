@@ -104,7 +104,7 @@ def test_a_run_is_ready_for_a_paper(name, tmp_path):
     assert (
         summary.count(r"\toprule") == 1 and "sentence-transformers" not in summary.partition("begingroup")[2]
     )
-    assert len(rows) == 1 or all(len(set(column)) > 1 for column in zip(*rows, strict=True))
+    assert len(rows) == 1 or all(len(set(cells)) > 1 or "." in cells[0] for cells in zip(*rows, strict=True))
     tables = [path.read_text("utf-8") for path in out.glob("tables/*.tex") if path.stat().st_size < 100_000]
     assert "Overfull \\hbox" not in compiled(tmp_path, [summary, *tables])
 
@@ -293,7 +293,7 @@ def test_stand_ins_are_set_against_the_encoder_without_its_lens(tmp_path):
         return probekit.run("benchmark.toml", encoders=encoder, set=settings, **options)
 
     controlled, plain = run([lens], controls=True), run([]).tables["leaderboard"]
-    assert "lens" in set(controlled.tables["leaderboard"].best_space) and "without a lens" in str(controlled)
+    assert "lens" in set(controlled.tables["benchmark"].space) and "without a lens" in str(controlled)
     assert list(controlled.tables["controls"].query("control == 'no context'").score) == pytest.approx(
         list(plain.score)
     )

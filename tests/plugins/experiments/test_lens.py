@@ -199,8 +199,7 @@ def test_the_transform_and_the_benchmark_s_space(trained):
     encoders, corpus = [encoder, {"name": Muddled("2"), "label": "other"}], Given(labelled(10))
     run = probekit.benchmark(encoders, corpus)
     assert set(run.tables["benchmark"].query("space == 'lens'").layer) == {"3 to 4"}
-    assert "other has no lens" in str(run) and "fitted on some of the lemmas" in str(run)
-    assert "fitted on 10 of the 10 lemmas" in str(run.result.sections)
+    assert "other has no lens" in str(run) and "fitted on 10 of the 10 lemmas" in " ".join(run.notes)
     recipe = {"experiment": "clusterability", "transforms": ["lens"]}
     assert "fitted on 10 of the 10" in " ".join(probekit.run(recipe, corpora=corpus, encoders=encoder).notes)
     for change, message in (

@@ -69,6 +69,6 @@ class Deep:
         ("rank", {"transforms": ["average-layers"]}, "go through average-layers"),
     ],
 )
-def test_layers_that_change_a_score_s_meaning_open_the_findings(command, settings, told):
-    first = probekit.command(command, two_sense_word(), encoder=[Deep()], set=settings).findings[0]
-    assert told in first if told else "recipe" not in first
+def test_layers_that_change_a_score_s_meaning_are_noted(command, settings, told):
+    notes = " ".join(probekit.command(command, two_sense_word(), encoder=[Deep()], set=settings).notes)
+    assert told in notes if told else "change what is measured" not in notes

@@ -53,9 +53,7 @@ def test_usages_get_their_senses_and_shares():
 
 def test_one_example_a_sense_is_enough_and_an_example_keeps_its_sense():
     run = tag(senses=pd.DataFrame(bank_inventory(1)), language="en")
-    assert list(run.tables["tags"].sense) == list(NEW.gold) and "cannot be estimated" in " ".join(
-        run.findings
-    )
+    assert list(run.tables["tags"].sense) == list(NEW.gold) and "cannot be estimated" in " ".join(run.notes)
     corrected = pd.concat([INVENTORY, NEW[:1].assign(sense="money")])
     assert tag(senses=corrected).tables["tags"].loc[0, ["sense", "confidence"]].tolist() == ["money", 1]
 
