@@ -1,13 +1,18 @@
 """What an experiment returns: tidy tables, and descriptions of what the report should show."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from probekit.usage import Usage
+
+if TYPE_CHECKING:
+    # Encoding imports this module, and needs no tables.
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ class Table:
     #: What its downloads are called. By default, after its section.
     name: str = ""
     #: By a cell's row, from 0, and its column: the sentences that it opens to.
-    counts: Mapping[tuple[int, str], "Folded"] = field(default_factory=dict)
+    counts: Mapping[tuple[int, str], Folded] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,16 @@ import sys
 
 from support import ROOT
 
-NOT_FOR_ENCODING = {"matplotlib", "nltk", "platformdirs", "pydantic", "sentencex", "spacy", "tomlkit"}
+NOT_FOR_ENCODING = {
+    "matplotlib",
+    "nltk",
+    "pandas",
+    "platformdirs",
+    "pydantic",
+    "sentencex",
+    "spacy",
+    "tomlkit",
+}
 
 
 def test_encoding_imports_nothing_of_recipes_reports_or_text():
