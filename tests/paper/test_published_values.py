@@ -4,48 +4,57 @@ import pandas as pd
 import pytest
 
 import probekit
+from probekit.system.devices import processor_has_bfloat16
 
 pytestmark = pytest.mark.paper
+#: English checks every layer of mBERT. What is left to check in French and Spanish is how their pools are
+#: read, which two layers show in a sixth of the time.
+FIRST_LAYERS = {"layers": [0, 1, 2]}
 
 
-def largest_gap(ours, path, column):
+def largest_gap(ours, path, column, layers=range(13)):
     expected = pd.read_csv(path, sep="\t", index_col="Type").rename(index={"monosemous": "mono"}, columns=int)
     table = ours.pivot(index=column, columns="layer", values="selfsim").loc[expected.index]
-    gap = (table - expected).abs().max(axis=None, skipna=False)
-    print(f"\n{path.parent.name}/{path.name}: {expected.size} values, largest gap {gap:.1e}")
+    gaps = (table - expected[list(layers)]).abs()
+    gap = gaps.max(axis=None, skipna=False)
+    print(f"\n{path.parent.name}/{path.name}: {gaps.size} values, largest gap {gap:.1e}")
     return gap
 
 
-@pytest.mark.parametrize(
-    ("language", "encoder", "precision", "expected", "tolerance"),
-    [
-        ("en", "bert", "float32", "en-bert/mono_poly_semcor.csv", 1e-4),
-        ("en", "bert", "bfloat16", "en-bert/mono_poly_semcor.csv", 1e-3),
-        ("en", "mbert", "bfloat16", "en-multicased/mono_poly_semcor.csv", 2e-3),
-        ("fr", "mbert", "bfloat16", "fr-multicased/mono_poly_eurosense.csv", 2e-3),
-    ],
-)
-def test_selfsim_by_pool(shared, language, encoder, precision, expected, tolerance):
-    run = probekit.run(
-        "mono-poly.toml", corpora=f"monopoly:{language}", encoders=encoder, precision=precision
-    )
-    assert largest_gap(run.tables["selfsim"], shared / "expected" / "monopoly" / expected, "pool") < tolerance
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 1e-3)])
+def test_selfsim_by_pool(shared, precision, tolerance):
+    if precision == "bfloat16" and not processor_has_bfloat16():
+        pytest.skip("without instructions for bfloat16, it would take hours")
+    run = probekit.run("mono-poly.toml", corpora="monopoly:en", encoders="bert", precision=precision)
+    path = shared / "expected/monopoly/en-bert/mono_poly_semcor.csv"
+    assert largest_gap(run.tables["selfsim"], path, "pool") < tolerance
 
 
-def test_spanish_runs(shared):
+def test_english_with_mbert(shared, quickest_precision):
+    run = probekit.run("mono-poly.toml", corpora="monopoly:en", encoders="mbert")
+    path = shared / "expected/monopoly/en-multicased/mono_poly_semcor.csv"
+    assert largest_gap(run.tables["selfsim"], path, "pool") < 2e-3
+
+
+def test_french_pools(shared, quickest_precision):
+    run = probekit.run("mono-poly.toml", corpora="monopoly:fr", encoders="mbert", set=FIRST_LAYERS)
+    path = shared / "expected/monopoly/fr-multicased/mono_poly_eurosense.csv"
+    assert largest_gap(run.tables["selfsim"], path, "pool", **FIRST_LAYERS) < 2e-3
+
+
+def test_french_bands(shared, quickest_precision):
+    run = probekit.run("polysemy-bands.toml", corpora="monopoly:fr", encoders="mbert", set=FIRST_LAYERS)
+    assert run.tables["bands"].pool.nunique() == 3
+    for pool, ours in run.tables["bands"].groupby("pool"):
+        path = shared / f"expected/monopoly/fr-multicased/polysemy_bands_eurosense_{pool}.csv"
+        assert largest_gap(ours, path, "band", **FIRST_LAYERS) < 2e-3
+
+
+def test_spanish_pools(shared, quickest_precision):
     """The authors released no Spanish values for mBERT, so only their finding is checked."""
-    run = probekit.run("mono-poly.toml", corpora="monopoly:es", encoders="mbert", precision="bfloat16")
+    run = probekit.run("mono-poly.toml", corpora="monopoly:es", encoders="mbert", set=FIRST_LAYERS)
     tests = run.tables["tests"].query("second == 'poly-rand' and first == 'mono' and layer > 0")
-    assert len(tests) == 12 and tests.significant.all() and (tests.difference > 0).all()
-
-
-def test_french_bands(shared):
-    bands = probekit.run(
-        "polysemy-bands.toml", corpora="monopoly:fr", encoders="mbert", precision="bfloat16"
-    ).tables["bands"]
-    for pool, ours in bands.groupby("pool"):
-        path = shared / "expected" / "monopoly" / "fr-multicased" / f"polysemy_bands_eurosense_{pool}.csv"
-        assert largest_gap(ours, path, "band") < 2e-3
+    assert len(tests) == 2 and tests.significant.all() and (tests.difference > 0).all()
 
 
 def test_table_3(shared):
