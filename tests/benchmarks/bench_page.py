@@ -45,4 +45,10 @@ def opening_seconds(report):
             executable_path=shutil.which("chromium"), args=["--disable-quic"]
         )
         page = browser.new_page()
-        return timed(lambda: (page.goto(report.as_uri()), page.evaluate(NEXT_FRAME)))[0]
+        return timed(lambda: open_whole(page, report))[0]
+
+
+def open_whole(page, report):
+    page.goto(report.as_uri())
+    page.locator("template[data-words]").wait_for(state="detached")
+    page.evaluate(NEXT_FRAME)

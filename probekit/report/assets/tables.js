@@ -26,7 +26,8 @@ function makeSortable(table) {
 
 // A table that is too wide shows each row as a card, so that its name and its numbers are in view together.
 function fitTables(frames, roomIn = (frame) => frame.clientWidth) {
-  const shown = frames.filter((frame) => frame.clientWidth);
+  // Asking a closed word's table for its width would lay the whole word out.
+  const shown = frames.filter((frame) => frame.checkVisibility());
   for (const frame of shown) frame.classList.remove("cards");
   for (const frame of shown) frame.classList.add("measured");
   const tooWide = shown.filter((frame) => frame.firstElementChild.offsetWidth > roomIn(frame));
