@@ -117,7 +117,8 @@ def _by_metadata(
 
 def _counts(rows: pd.DataFrame, most: int) -> dict[tuple[int, str], Folded]:
     """For the cells of `_wide`, among which a sense's sentences are shared out."""
-    most, counts = max(most // rows.value.nunique(), _LEAST_IN_A_CELL), {}
+    most = max(most // rows.value.nunique(), _LEAST_IN_A_CELL)
+    counts: dict[tuple[int, str], Folded] = {}
     for at, (_, of_value) in enumerate(rows.groupby("value", sort=False)):
         by_column = {
             f"“{sense}”": usages for sense, usages in zip(of_value.sense, of_value.counted, strict=True)
