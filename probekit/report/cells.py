@@ -68,10 +68,16 @@ def constant_columns(frame: pd.DataFrame, of_any_kind: bool = False) -> dict[Any
     }
     same = {name: cell for name, cell in same.items() if of_any_kind or name in _SETTING}
     scores = [name for name, cells in frame.items() if cells.dtype == float]
-    if set(scores) <= set(same):
-        # If every score ties, a table without them would say nothing.
-        same = {name: cell for name, cell in same.items() if name not in scores}
+    # If every score ties, a table without them would say nothing.
+    needed = scores if set(scores) <= set(same) else _score_with_interval(frame)
+    same = {name: cell for name, cell in same.items() if name not in needed}
     return same if len(same) < frame.shape[1] else {}
+
+
+def _score_with_interval(frame: pd.DataFrame) -> list[Any]:
+    """These three columns are read together, even if one of them ties."""
+    names = list(frame.columns)
+    return names[max(names.index("low") - 1, 0) :][:3] if "low" in names else []
 
 
 def numeric_columns(frame: pd.DataFrame) -> list[bool]:

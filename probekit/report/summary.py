@@ -23,9 +23,8 @@ def summary_of(result: Result, record: Mapping[str, Any]) -> Table | None:
     frame = result.summary.dropna(axis=1, how="all").reset_index(drop=True)
     constants = constant_columns(frame, of_any_kind=True)
     names = headings(constants)
-    facts = [
-        f"{name}: {shown(cell, key)}." for name, (key, cell) in zip(names, constants.items(), strict=True)
-    ]
+    values = [shown(cell, key) for key, cell in constants.items()]
+    facts = [f"{name}: {value}." for name, value in zip(names, values, strict=True) if value]
     frame = frame.drop(columns=list(constants))
     short = short_labels(record["encoders"])
     frame = with_short_labels(frame, short)

@@ -10,12 +10,13 @@ import pytest
 
 import probekit
 import tiny_models
-from probekit import ProbekitError
+from probekit import ProbekitError, Result
 from probekit.analysis.standings import leader
 from probekit.analysis.stats import Estimate
 from probekit.engine.registry import Registry
 from probekit.present.answers import against_rivals
 from probekit.report.latex import to_latex
+from probekit.report.summary import summary_of
 from probekit_plugins import citations
 from samples import MONEY, RIVER, bank_inventory, bank_usages
 from support import ROOT, Bag, Given, Oracle, lacking, marked
@@ -107,6 +108,13 @@ def test_a_run_is_ready_for_a_paper(name, tmp_path):
     assert len(rows) == 1 or all(len(set(cells)) > 1 or "." in cells[0] for cells in zip(*rows, strict=True))
     tables = [path.read_text("utf-8") for path in out.glob("tables/*.tex") if path.stat().st_size < 100_000]
     assert "Overfull \\hbox" not in compiled(tmp_path, [summary, *tables])
+
+
+def test_a_summary_keeps_a_score_and_its_interval_together():
+    shares = pd.DataFrame({"word": "bank", "context": "", "sense": ["a", "b"], "share": 0.5})
+    shares = shares.assign(low=[0.2, 0.3], high=1.0)
+    summary = summary_of(Result("", [], {}, summary=shares), {"encoders": []})
+    assert list(summary.frame) == ["sense", "share", "low", "high"] and summary.caption == "Word: bank."
 
 
 def test_the_check_finds_a_table_that_is_too_wide_and_awkward_ones_fit(tmp_path):

@@ -53,7 +53,7 @@ def result(
             dots = rows[rows[column] > 0].dropna(subset="polysemy") if column in rows else rows[:0]
             if len(dots):
                 series = Series("", dots[column], dots.polysemy, style="points", names=list(dots.word))
-                title = f"{prefix}against {label.lower()}".capitalize()
+                title = f"{prefix}Against {label.lower()}"
                 plots.append(Panel(title, label, "Polysemy", [series], log_x=True))
     keys = ["corpus", "encoder"] if len(groups) > 1 else []
     extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]

@@ -60,7 +60,7 @@ class LinearSeparability:
                 f"No chosen word has {need}. Set experiment.words, or experiment.min_per_sense."
             )
         rest = [word for word in candidates if word not in words]
-        notes = [f"Left out {listed(rest)}, for lack of {need}."] if rest else []
+        notes = [f"These words are left out, for lack of {need}: {listed(rest)}."] if rest else []
         return Plan(usages_in(words), words, layers=[-1], allows_word_transforms=False, notes=notes)
 
     def _sample(self, usages: Sequence[Usage], seed: int) -> list[Usage]:

@@ -10,6 +10,7 @@ from probekit.results import Figure, Section, Table
 from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
 
 # The paper's Table 1, for was, one and is, by number of components.
+_PUBLISHED = "published for BERT"
 _PUBLISHED_VARIANCE = {10: 0.30, 20: 0.44, 30: 0.54, 50: 0.70, 75: 0.79, 100: 0.85}
 _PUBLISHED_ACCURACY = {10: 0.74, 20: 0.80, 30: 0.82, 50: 0.87, 75: 0.83, 100: 0.89}
 _LEAKING = "authors' order"
@@ -56,7 +57,7 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
         Section("Accuracy by components", [Table(caption, table.dropna(axis=1, how="all")), figure]),
         Section("By word", [Table("Inside the folds, with 95% intervals on the accuracy.", by_word_table)]),
     ]
-    shown = ["components", "published", _LEAKING, "inside the folds", "balanced", "shuffled", _NEW_DOCUMENTS]
+    shown = ["components", _PUBLISHED, _LEAKING, "inside the folds", "balanced", "shuffled", _NEW_DOCUMENTS]
     shown += [_SAME_WORDS] if _SAME_WORDS in table else []
     tables, summary = {"separability": means, "words": words}, table[[*KEYS, *shown]]
     question = "Can a linear classifier tell a word's senses apart?"
@@ -85,5 +86,5 @@ def _table_1(means: pd.DataFrame) -> pd.DataFrame:
     }
     table = wide.reindex(columns=list(columns.values())).set_axis(list(columns), axis=1).reset_index()
     table.insert(5, "published variance", table.components.map(_PUBLISHED_VARIANCE))
-    table.insert(6, "published", table.components.map(_PUBLISHED_ACCURACY))
+    table.insert(6, _PUBLISHED, table.components.map(_PUBLISHED_ACCURACY))
     return table.astype({"words": int})
