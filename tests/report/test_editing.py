@@ -226,6 +226,16 @@ def test_the_doubtful_come_worst_first_and_join_the_inventory_only_once_checked(
     assert shown.inner_text() == worst
 
 
+def test_every_choice_is_shown_whole_however_long_its_definition(page):
+    senses = [row | {"definition": f"{row['definition']} " * 6} for row in bank_dictionary()]
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(probekit.tag(USAGES, pd.DataFrame(senses), encoder=Bag(), out="out").report.as_uri())
+    hidden = page.locator(".choices, .choices button").evaluate_all(
+        "parts => parts.map(part => part.scrollHeight - part.clientHeight)"
+    )
+    assert len(hidden) >= 5 and max(hidden) <= 1
+
+
 def test_a_count_opens_to_its_sentences(page):
     run = probekit.tag(USAGES[:24], pd.DataFrame(bank_inventory()), encoder=Bag(), out="out")
     page.goto(run.report.as_uri())
