@@ -3,11 +3,11 @@
 const DOUBLE_CLICK_MILLISECONDS = 500;
 let lastClick;
 
-// Firefox counts clicks anew if the first one replaced its button with another.
+// Firefox counts clicks anew if the first one brought another button under the pointer.
 function isSecondClick(event) {
   const [last, isPointer] = [lastClick, event.detail > 0];
   lastClick = isPointer ? event : undefined;
-  if (!isPointer || !last || last.target.isConnected) return event.detail > 1;
+  if (!isPointer || !last || last.target === event.target) return event.detail > 1;
   const hasMoved = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) > 4;
   return event.detail > 1 || (!hasMoved && event.timeStamp - last.timeStamp < DOUBLE_CLICK_MILLISECONDS);
 }
