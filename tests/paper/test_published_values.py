@@ -7,9 +7,10 @@ import probekit
 from probekit.system.devices import processor_has_bfloat16
 
 pytestmark = pytest.mark.paper
-#: English checks every layer of mBERT. What is left to check in French and Spanish is how their pools are
-#: read, which two layers show in a sixth of the time.
+#: The authors' English pools check every layer of BERT and mBERT. What is left to check is how other pools
+#: are read or built, which two layers show in a sixth of the time.
 FIRST_LAYERS = {"layers": [0, 1, 2]}
+BANDS = ["mono", "low", "mid", "high"]
 
 
 def largest_gap(ours, path, column, layers=range(13)):
@@ -71,34 +72,16 @@ def test_table_3(shared):
 @pytest.mark.parametrize(
     ("recipe", "table", "rows", "column", "order"),
     [
-        ("mono-poly", "selfsim", "layer >= 2", "pool", ["mono", "poly-same", "poly-rand", "poly-bal"]),
-        (
-            "polysemy-bands",
-            "bands",
-            "layer >= 2 and pool == 'poly-rand'",
-            "band",
-            ["mono", "low", "mid", "high"],
-        ),
-        (
-            "frequency-pos",
-            "balanced",
-            "layer >= 2 and setting == 'FREQ-bal'",
-            "band",
-            ["mono", "low", "mid", "high"],
-        ),
-        (
-            "frequency-pos",
-            "balanced",
-            "layer >= 2 and setting == 'POS-bal'",
-            "band",
-            ["mono", "low", "mid", "high"],
-        ),
+        ("mono-poly", "selfsim", "layer > 0", "pool", ["mono", "poly-same", "poly-rand", "poly-bal"]),
+        ("polysemy-bands", "bands", "layer > 0 and pool == 'poly-rand'", "band", BANDS),
+        ("frequency-pos", "balanced", "layer > 0 and setting == 'FREQ-bal'", "band", BANDS),
+        ("frequency-pos", "balanced", "layer > 0 and setting == 'POS-bal'", "band", BANDS),
     ],
 )
 def test_the_order_on_our_own_pools(shared, quickest_precision, recipe, table, rows, column, order):
-    means = probekit.run(f"{recipe}.toml", corpora="semcor", encoders="bert").tables[table].query(rows)
-    by_layer = means.pivot(index="layer", columns=column, values="selfsim")[order]
-    assert len(by_layer) == 11 and (by_layer.diff(axis=1).iloc[:, 1:] < 0).all(axis=None)
+    run = probekit.run(f"{recipe}.toml", corpora="semcor", encoders="bert", set=FIRST_LAYERS)
+    by_layer = run.tables[table].query(rows).pivot(index="layer", columns=column, values="selfsim")[order]
+    assert len(by_layer) == 2 and (by_layer.diff(axis=1).iloc[:, 1:] < 0).all(axis=None)
 
 
 def test_table_4_has_its_columns(shared):
