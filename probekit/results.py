@@ -69,12 +69,6 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Sentences:
-    title: str
-    usages: Sequence[Usage]
-
-
-@dataclass(frozen=True)
 class Folded:
     """A count that opens to its sentences. If `usages` are fewer than the `count`, they are a sample."""
 
@@ -140,7 +134,7 @@ class WordEntry:
     summary: str
     clusters: Sequence[Cluster]
     #: What stands before the clusters.
-    blocks: Sequence[str | Figure | Table | Sentences | Folded | Meaning] = ()
+    blocks: Sequence[str | Figure | Table | Folded | Meaning] = ()
 
 
 @dataclass(frozen=True)
@@ -155,7 +149,7 @@ class WordList:
     is_inventory: bool = False
 
 
-Block = str | Figure | Table | Code | Sentences | Folded | Meaning | WordList
+Block = str | Figure | Table | Code | Folded | Meaning | WordList
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         comparer = Comparer(
             self.metric, space, sampler.groups, details.documents, self.permutations, study.seed, language
         )
-        samples, is_text = details.compared, isinstance(study.corpus.component, Searchable)
+        samples = details.compared
         if details.are_screened:
             held = HeldVectors(vectors, space)
             vectors = held.vectors
@@ -156,16 +156,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             screened = change.screen_all(comparer, vectors, study.workers, details.controls)
         clusters = self._senses(study, samples, vectors, comparer)
         scored = change.score_all(comparer, vectors, study.workers, samples, clusters)
-        rows = [word.row for word in scored.values()]
-        is_its_own_control = details.are_unasked and not details.are_screened
-        pool = pd.DataFrame(rows).reindex(columns=["frequency", "excess"]) if is_its_own_control else screened
-        drift = change.drift_of(pool, is_text)
-        if not (details.are_unasked and is_text):
-            rows += [
-                account.too_few(word, sample) for word, sample in details.every.items() if word not in scored
-            ]
-        other_p = screened.p[~screened.word.isin(list(scored))].dropna() if details.are_screened else []
-        ranking = change.ranking(rows, drift, list(other_p), details.documents.are_enough)
+        ranking, drift = _ranking(details, scored, screened, isinstance(study.corpus.component, Searchable))
         texts = (usage.text for sample in samples.values() for usage in sample.all)
         return Outcome(
             keys,
@@ -222,3 +213,19 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         has_two_sides = sampler.groups.are_ordered or len(sampler.groups.in_order) == 2
         sizes = sampler.sizes() if has_two_sides else {}
         return trends.trends(details.every, sizes, sampler.every_usage, details.documents, sampler.dating())
+
+
+def _ranking(
+    details: _Details, scored: Mapping[str, change.Scored], screened: pd.DataFrame, is_text: bool
+) -> tuple[pd.DataFrame, Drift]:
+    """Each word's verdict, and the ordinary drift that it was set against."""
+    rows = [word.row for word in scored.values()]
+    is_its_own_control = details.are_unasked and not details.are_screened
+    pool = pd.DataFrame(rows).reindex(columns=["frequency", "excess"]) if is_its_own_control else screened
+    drift = change.drift_of(pool, is_text)
+    if not (details.are_unasked and is_text):
+        rows += [
+            account.too_few(word, sample) for word, sample in details.every.items() if word not in scored
+        ]
+    other_p = screened.p[~screened.word.isin(list(scored))].dropna() if details.are_screened else []
+    return change.ranking(rows, drift, list(other_p), details.documents.are_enough), drift
