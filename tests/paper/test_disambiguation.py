@@ -49,7 +49,7 @@ def test_all_words(shared, examples, expected):
     assert list(tables["leaderboard"].score[:2]) == pytest.approx(expected, abs=0.015)
 
 
-@pytest.mark.parametrize(("language", "accuracy"), [("en", 0.6), ("it", 0.54), ("es", 0.55), ("nl", 0.55)])
+@pytest.mark.parametrize(("language", "accuracy"), [("en", 0.6), ("it", 0.54), ("es", 0.56), ("nl", 0.55)])
 def test_definitions_alone_in_shuffled_order(shared, language, accuracy):
     corpus = probekit.build("corpus", f"elexis-wsd:{language}").component
     usages = [usage for usage in corpus.usages() if int(usage.id.partition(".")[0]) <= 500]

@@ -98,7 +98,8 @@ def test_senses_on_semcor_s_test_words(semcor):
 )
 def test_senses_on_word_usage_graphs(shared, name, language, encoder, ari):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component
-    assert mean_ari(name, corpus, language, encoder) == pytest.approx(ari, abs=0.02)
+    # With two dozen words, the precision of the vectors alone moves the mean by up to .03.
+    assert mean_ari(name, corpus, language, encoder) == pytest.approx(ari, abs=0.03)
 
 
 def test_one_sense_for_monosemous_words(semcor):
