@@ -112,15 +112,21 @@ def test_separability_with_documents_held_out(shared):
     assert (balanced.loc["by-document"] > balanced.loc["shuffled"] + 0.1).all()
 
 
-@pytest.mark.parametrize(
-    ("encoder", "corpus", "task", "expected", "tolerance"),
-    [
-        ("bert", "usim", "similarity", 0.546, 0.002),
-        ("bert", "wic", "same-sense", 0.658, 0.01),
-        ("xlm-r", "wug:dwug_de", "change", 0.264, 0.02),
-    ],
-)
-def test_the_benchmark_s_raw_last_layer(shared, encoder, corpus, task, expected, tolerance):
-    table = probekit.benchmark(encoder, corpus).tables["benchmark"]
-    found = table[(table.task == task) & (table.space == "raw") & (table.layer == 12)].score.iloc[0]
+@pytest.mark.parametrize(("corpus", "expected", "tolerance"), [("usim", 0.546, 0.002), ("wic", 0.658, 0.01)])
+def test_the_benchmark_s_raw_last_layer(shared, corpus, expected, tolerance):
+    table = probekit.benchmark("bert", corpus).tables["benchmark"]
+    found = table.query("space == 'raw' and layer == 12 and task in ('similarity', 'same-sense')").score.iloc[
+        0
+    ]
+    print(f"\n{corpus}: {found:.3f}")
     assert found == pytest.approx(expected, abs=tolerance)
+
+
+def test_the_benchmark_s_baseline_for_change(shared):
+    """Periti and Tahmasebi's method is the baseline. The main score also evens out the word's forms."""
+    as_published = {"layers": [12], "experiment.only_spaces": ["raw"]}
+    references = probekit.benchmark("xlm-r", "wug:dwug_de", set=as_published).tables["references"]
+    found = references.query("system == 'xlm-r, mean-distance'").score.item()
+    print(f"\ndwug_de: {found:.3f}")
+    # Over 50 words, a few swaps of rank move rho by .02.
+    assert found == pytest.approx(0.264, abs=0.03)
