@@ -77,7 +77,10 @@ def constant_columns(frame: pd.DataFrame, of_any_kind: bool = False) -> dict[Any
 def _score_with_interval(frame: pd.DataFrame) -> list[Any]:
     """These three columns are read together, even if one of them ties."""
     names = list(frame.columns)
-    return names[max(names.index("low") - 1, 0) :][:3] if "low" in names else []
+    if "low" not in names:
+        return []
+    score_at = max(names.index("low") - 1, 0)
+    return names[score_at : score_at + 3]
 
 
 def numeric_columns(frame: pd.DataFrame) -> list[bool]:

@@ -87,19 +87,19 @@ def test_senses_on_semcor_s_test_words(semcor):
 
 
 @pytest.mark.parametrize(
-    ("name", "language", "encoder", "ari"),
+    ("name", "language", "encoder", "ari", "tolerance"),
     [
-        ("dwug_en", "en", "bert", 0.39),
-        ("dwug_de_sense", "de", "xlm-r", 0.40),
-        ("dwug_de_sense", "de", "xlm-r-large", 0.44),
-        ("rudsi", "ru", "xlm-r", 0.24),
-        ("rudsi", "ru", "xlm-r-large", 0.29),
+        ("dwug_en", "en", "bert", 0.39, 0.02),
+        # In float32 this one is .375.
+        ("dwug_de_sense", "de", "xlm-r", 0.40, 0.03),
+        ("dwug_de_sense", "de", "xlm-r-large", 0.44, 0.02),
+        ("rudsi", "ru", "xlm-r", 0.24, 0.02),
+        ("rudsi", "ru", "xlm-r-large", 0.29, 0.02),
     ],
 )
-def test_senses_on_word_usage_graphs(shared, name, language, encoder, ari):
+def test_senses_on_word_usage_graphs(shared, name, language, encoder, ari, tolerance):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component
-    # With two dozen words, the precision of the vectors alone moves the mean by up to .03.
-    assert mean_ari(name, corpus, language, encoder) == pytest.approx(ari, abs=0.03)
+    assert mean_ari(name, corpus, language, encoder) == pytest.approx(ari, abs=tolerance)
 
 
 def test_one_sense_for_monosemous_words(semcor):

@@ -112,12 +112,13 @@ def test_separability_with_documents_held_out(shared):
     assert (balanced.loc["by-document"] > balanced.loc["shuffled"] + 0.1).all()
 
 
-@pytest.mark.parametrize(("corpus", "expected", "tolerance"), [("usim", 0.546, 0.002), ("wic", 0.658, 0.01)])
-def test_the_benchmark_s_raw_last_layer(shared, corpus, expected, tolerance):
+@pytest.mark.parametrize(
+    ("corpus", "task", "expected", "tolerance"),
+    [("usim", "similarity", 0.546, 0.002), ("wic", "same-sense", 0.658, 0.01)],
+)
+def test_the_benchmark_s_raw_last_layer(shared, corpus, task, expected, tolerance):
     table = probekit.benchmark("bert", corpus).tables["benchmark"]
-    found = table.query("space == 'raw' and layer == 12 and task in ('similarity', 'same-sense')").score.iloc[
-        0
-    ]
+    found = table[(table.task == task) & (table.space == "raw") & (table.layer == 12)].score.iloc[0]
     print(f"\n{corpus}: {found:.3f}")
     assert found == pytest.approx(expected, abs=tolerance)
 

@@ -10,9 +10,9 @@ from probekit.results import Figure, Section, Table
 from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
 
 # The paper's Table 1, for was, one and is, by number of components.
-_PUBLISHED = "published for BERT"
 _PUBLISHED_VARIANCE = {10: 0.30, 20: 0.44, 30: 0.54, 50: 0.70, 75: 0.79, 100: 0.85}
 _PUBLISHED_ACCURACY = {10: 0.74, 20: 0.80, 30: 0.82, 50: 0.87, 75: 0.83, 100: 0.89}
+_PUBLISHED = "published for BERT"
 _LEAKING = "authors' order"
 _NEW_DOCUMENTS, _SAME_WORDS, _WITH_DOCUMENTS = "new documents", "balanced on their words", "their words"
 
