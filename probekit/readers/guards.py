@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from probekit.readers.tables import table_suffix
+from probekit.readers.tables import COLUMNAR, table_suffix
 from probekit.usage import Usage
 
 #: A cell that only looks guarded gets an apostrophe too, so that one can always be taken off.
@@ -16,6 +16,7 @@ _BEFORE_A_FORMULA = r'(?="?(?:=|[+@-][\w(]))'
 _SEMICOLON = "\u037e"
 _PICTURES = {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n\r"}
 _CONTROLS = {picture: code for code, picture in _PICTURES.items()}
+_NEVER_GUARDED = (".jsonl", ".ndjson", ".json", *COLUMNAR)
 #: Matches a cell that `defused` may change.
 ACTIVE = "[;\x00-\x08\x0b\x0c\x0e-\x1f\x90\x9b\x9d]"
 
@@ -38,12 +39,7 @@ def unguarded(cell: str) -> str:
 
 def is_from_our_table(usage: Usage, path: Path) -> bool:
     """Every table of usages that probekit saves has a column `source`, and only CSV and TSV get guards."""
-    has_guards = isinstance(path, Path) and table_suffix(path) not in (
-        ".jsonl",
-        ".ndjson",
-        ".json",
-        ".parquet",
-    )
+    has_guards = isinstance(path, Path) and table_suffix(path) not in _NEVER_GUARDED
     return has_guards and "source" in usage.meta
 
 

@@ -8,11 +8,14 @@ from typing import Any, TextIO
 
 from probekit.errors import ProbekitError
 from probekit.notes import note
+from probekit.readers.headers import words_in
+from probekit.system.packed import size_of
 
 #: One JSON value cannot be streamed.
 MAX_CHARACTERS = 500_000_000
 #: A Twitter archive keeps its JSON in a script.
 TWITTER_ARCHIVE = r"\Awindow\.YTD\.[\w.]+ ?= ?"
+_ROWS_TO_JUDGE = 200
 Record = Mapping[str, Any]
 
 
@@ -36,8 +39,7 @@ def is_one_value(start: str) -> bool:
 
 
 def json_value(path: Path, stream: TextIO) -> list[Record]:
-    text = stream.read(MAX_CHARACTERS + 1)
-    if len(text) > MAX_CHARACTERS:
+    if size_of(path) > MAX_CHARACTERS or len(text := stream.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
         raise ProbekitError(f"{path} is over the limit of 500 MB for JSON. Save it as JSON Lines.")
     text = re.sub(TWITTER_ARCHIVE, "", text, count=1)
     try:
@@ -59,12 +61,11 @@ def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
         return [value]
     if isinstance(value.get("columns"), list) and _are_all(list, value.get("data")):
         return [dict(zip(value["columns"], cells, strict=False)) for cells in value["data"]]
-    if lists := [key for key, inner in value.items() if _are_all(dict, inner)]:
-        longest = max(lists, key=lambda key: len(value[key]))
-        if others := [key for key in value if key != longest]:
-            note(f"{path.name}: its list '{longest}' is read, and not {', '.join(others):.200}.")
-        return list(value[longest])
+    if lists := {key: inner for key, inner in value.items() if _are_all(dict, inner)}:
+        return _of_lists(lists, path)
     parts = list(value.values())
+    if "text" not in value and all(_are_all(str, part) and _has_prose(part) for part in parts):
+        return [{"text": text, "key": key} for key, texts in value.items() for text in texts]
     if _are_all(list, parts) and len(set(map(len, parts))) == 1:
         return [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]
     if _are_all(dict, parts) and all(map(str.isdigit, parts[0])):
@@ -72,6 +73,26 @@ def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
     if _are_all(dict, parts):
         return [{"id": key, **row} for key, row in value.items()]
     return [value]
+
+
+def _of_lists(lists: Mapping[str, list[Record]], path: Path) -> list[Record]:
+    """The rows of all that hold prose, each with its list's key. Others hold users, links or the like."""
+    prose = {
+        key: {
+            name for row in rows[:_ROWS_TO_JUDGE] for name in row if name == "text" or _has_prose([row[name]])
+        }
+        for key, rows in lists.items()
+    }
+    keys = [key for key in lists if prose[key]] or list(lists)
+    if keys[1:] and any(prose.values()) and not set.intersection(*(prose[key] for key in keys)):
+        raise ProbekitError(f"{path} has lists of different kinds: {', '.join(keys):.200}. Save each apart.")
+    if others := [key for key in lists if key not in keys]:
+        note(f"{path.name}: these lists hold no prose, and are not read: {', '.join(others):.200}.")
+    return [{"key": key, **row} if keys[1:] else row for key in keys for row in lists[key]]
+
+
+def _has_prose(cells: list[Any]) -> bool:
+    return any(isinstance(cell, str) and words_in(cell) > 2 for cell in cells)
 
 
 def _are_all(kind: type, items: Any) -> bool:

@@ -23,6 +23,8 @@ NOT_PLAIN_TEXT = frozenset((
     ".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".ppt", ".pptx", ".htm",
     ".html", ".xml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".toml", ".zip", ".tar", ".tgz", ".rar",
     ".7z", ".wav", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".mp3", ".mp4", ".npz", ".pkl", ".db", ".ini",
+    ".arrow", ".feather", ".tex", ".bib", ".mbox", ".eml", ".ann", ".css", ".py", ".r", ".sh", ".yaml",
+    ".yml", ".ipynb", ".log", ".po", ".pfsx",
 ))  # fmt: skip
 
 

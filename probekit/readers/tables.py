@@ -1,8 +1,9 @@
 """Reading tables as people save them: any usual separator or letter case, a title, empty rows."""
 
 import csv
+import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from itertools import chain, islice
@@ -22,8 +23,11 @@ from probekit.system.paths import as_text
 HEADER_WITHIN_LINES = 50
 MAX_BYTES = 2 << 30
 MAX_LINE_CHARACTERS = 1_000_000
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
+COLUMNAR = (".parquet", ".arrow", ".feather")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx", *COLUMNAR)
 _LINES_TO_JUDGE = 200
+#: How Arrow's file format starts. `datasets` saves its stream format.
+_ARROW_FILE = b"ARROW1"
 OPENS_AS_JSON = re.compile(TWITTER_ARCHIVE + r'|\s*(\[\s*)?\{\s*"')
 
 
@@ -40,7 +44,7 @@ class TableFile:
         #: What its rows' places call it.
         self.name = as_text(path.name)
         #: Whether each row names its own columns, so that there is no header to find.
-        self.has_named_cells = table_suffix(path) in (".parquet", ".jsonl", ".ndjson", ".json") or bool(
+        self.has_named_cells = table_suffix(path) in (*COLUMNAR, ".jsonl", ".ndjson", ".json") or bool(
             OPENS_AS_JSON.match(self._start(100))
         )
 
@@ -68,7 +72,7 @@ class TableFile:
         if not self.has_named_cells:
             return self._delimited(required)
         if not self._stream:
-            return records(self.name, _parquet(self.path), required)
+            return records(self.name, enumerate(_columnar(self.path), 1), required)
         if self._json_value is not None:
             return records(self.name, enumerate(self._json_value, 1), required)
         return records(self.name, json_lines(self.path, self._lines()), required)
@@ -179,7 +183,7 @@ class TableFile:
 
 @contextmanager
 def open_table(path: Path | Rows, encoding: str = "utf-8") -> Iterator[TableFile]:
-    """Open a CSV, TSV, JSON, Parquet or xlsx file."""
+    """Open a CSV, TSV, JSON, Parquet, Arrow or xlsx file."""
     if isinstance(path, Rows):
         yield cast(TableFile, path)
         return
@@ -187,7 +191,7 @@ def open_table(path: Path | Rows, encoding: str = "utf-8") -> Iterator[TableFile
     if table_suffix(path) == ".xlsx":
         yield TableFile(path, sheet_as_csv(path))
         return
-    with nullcontext() if table_suffix(path) == ".parquet" else open_text(path, encoding, "") as stream:
+    with nullcontext() if table_suffix(path) in COLUMNAR else open_text(path, encoding, "") as stream:
         yield TableFile(path, stream)
 
 
@@ -247,16 +251,26 @@ class _BrokenQuotes(ProbekitError):
     pass
 
 
-def _parquet(path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]:
+def _columnar(path: Path) -> Iterator[Record]:
     import pyarrow
     import pyarrow.parquet
 
     try:
         is_packed = is_compressed(path) or archive_of(path)
-        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path)) if is_packed else path)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_size(path, sum(group.total_byte_size for group in groups), size_of(path))
-        batches = file.iter_batches(batch_size=1024)
-        yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
+        source = pyarrow.BufferReader(read_bytes(path)) if is_packed else pyarrow.OSFile(os.fsencode(path))
+        if table_suffix(path) == ".parquet":
+            file = pyarrow.parquet.ParquetFile(source)
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            check_size(path, sum(group.total_byte_size for group in groups), size_of(path))
+            batches = file.iter_batches(batch_size=1024)
+        elif source.get_stream(0, len(_ARROW_FILE)).read() == _ARROW_FILE:
+            file = pyarrow.ipc.open_file(source)
+            batches = map(file.get_batch, range(file.num_record_batches))
+        else:
+            batches = pyarrow.ipc.open_stream(source.get_stream(0, source.size()))
+        for batch in batches:
+            check_size(path, batch.nbytes, size_of(path))
+            for first in range(0, len(batch), 1024):
+                yield from batch.slice(first, 1024).to_pylist()
     except (pyarrow.ArrowException, OSError) as error:
-        raise ProbekitError(f"{path} cannot be read as Parquet: {error}") from None
+        raise ProbekitError(f"{path} cannot be read as Parquet or Arrow: {error}") from None

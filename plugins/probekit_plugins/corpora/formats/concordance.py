@@ -9,18 +9,22 @@ from probekit import ProbekitError
 from probekit.readers.headers import shape_of, words_in
 from probekit.readers.paragraphs import one_line
 from probekit.readers.rows import Row
-from probekit.readers.tables import bounded_lines, open_table, table_suffix
+from probekit.readers.tables import COLUMNAR, bounded_lines, open_table, table_suffix
 from probekit.tokens import UNSPACED
 from probekit_plugins.corpora.formats import plain
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 from probekit_plugins.corpora.formats.start import Start
 
+#: Whole headings, less their spaces and any word for "context".
 _LEFT = re.compile(
-    r"left|before|preced|^pre\b|link[se]|gauche|izquierd|sinistr|esquerd|vänster|venstre|lev[ýi]|lewy|лев|左|前"
+    r"left|before|preceding|pre|links|linker|gauche|izquierd[ao]|sinistr[ao]|esquerd[ao]|vänster|venstre"
+    r"|levý|lewy|левый|[左前]"
 )
 _RIGHT = re.compile(
-    r"right|after|follow|^post\b|recht|droit|derech|destr|direit|höger|højre|høyre|prav|prawy|прав|右|[后後]"
+    r"right|after|following|post|rechts|rechter|droite?|derech[ao]|destr[ao]|direit[ao]|höger|højre|høyre"
+    r"|pravý|prawy|правый|[右后後]"
 )
+_NO_SIDE = re.compile(r"[ck]onte(?:xt|kst|st)[eo]?|контекст|文[脈脉]?|[\W_]")
 _SENTENCE_EDGE = re.compile(r"</?[sp](?: [^<>]*)?>|¶")
 _MARKS = re.compile(r"<<<|>>>|<g/>|</?coll>|\[\[|\]\]")
 _MARKED_NODE = re.compile(r"<coll>(.+?)</coll>|(?<!\S)<(?:<<)? (\S+(?: \S+){0,2}) >(?:>>)?(?!\S)")
@@ -31,7 +35,7 @@ _CONTEXT_CHARACTERS = 600
 
 
 def fits(start: Start) -> bool:
-    if _are_marked(start.lines if table_suffix(start.path) not in (".xlsx", ".parquet") else ()):
+    if _are_marked(start.lines if table_suffix(start.path) not in (".xlsx", *COLUMNAR) else ()):
         return True
     if table_suffix(start.path) in ("", ".txt"):
         shape = shape_of(start.lines)
@@ -116,7 +120,8 @@ def _cutter(rows: Sequence[Row]) -> tuple[Sequence[str], Callable[..., Sequence[
     names = list(dict.fromkeys(name for row in rows for name in row.cells))
     cells = {name: [str(row.cells.get(name) or "") for row in rows] for name in names}
     columns = columns_by_name(names) or _by_shape(rows, names)
-    if columns and any(words_in(cell) for column in columns for cell in cells[column]):
+    # A box on a page has a left and a right too, and a column `text` holds whole texts.
+    if columns and "text" not in columns and any(map(words_in, cells[columns[0]] + cells[columns[2]])):
         return columns, lambda *parts: parts
     # AntConc 3 numbers its rows, and keeps the node in the right context, or in the middle of one column.
     if len(rows) < 3 or names[:2] != ["column 1", "column 2"] or not all(map(str.isdigit, cells[names[0]])):
@@ -142,11 +147,12 @@ def _first_word(text: str) -> tuple[str, str]:
 
 
 def columns_by_name(names: Sequence[str]) -> Sequence[str]:
+    sides = {name: _NO_SIDE.sub("", name.lower()) for name in names}
+    lefts, rights = ([name for name in names if side.fullmatch(sides[name])] for side in (_LEFT, _RIGHT))
     for left, node, right in zip(names, names[1:], names[2:], strict=False):
-        if _LEFT.search(left.lower()) and _RIGHT.search(right.lower()):
+        if left in lefts and right in rights:
             return left, node, right
     # Some tools put the node, or its tags, somewhere else than between.
-    lefts, rights = (list(filter(side.search, names)) for side in (_LEFT, _RIGHT))
     nodes = [
         name for name in names if re.fullmatch(r"node|kwic|key ?word|hit|match|query item|hit text", name)
     ]

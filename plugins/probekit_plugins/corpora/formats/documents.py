@@ -1,7 +1,7 @@
 """A table with a document in each row: one column of prose, and any others as its metadata."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -9,9 +9,11 @@ from statistics import mean
 from typing import Any
 
 from probekit import ProbekitError
+from probekit.components import plain as as_json
 from probekit.errors import suggest
 from probekit.present.wording import listed
 from probekit.readers.headers import shape_of, words_in
+from probekit.readers.paragraphs import one_line
 from probekit.readers.rows import Row
 from probekit.readers.tables import OPENS_AS_JSON, open_table
 from probekit.readers.usages import text_of
@@ -25,6 +27,9 @@ _LEAST_WORDS = 3
 #: A second such column is a rival, unless its cells are this many times shorter, as titles are.
 _SHORTER_BY = 3
 _REMOVED = ("[deleted]", "[removed]")
+_TITLES = ("title", "headline")
+#: An item of a list of strings, as pandas and numpy print one into a cell.
+_PRINTED_ITEM = re.compile(r"""(['"])(.*?)\1(?=,?\s+['"]|\]$)""")
 #: Where Twitter keeps the whole of a tweet whose `text` is cut short.
 _WHOLE_TWEET = ("retweeted_status", "note_tweet", "extended_tweet", "full_text")
 
@@ -37,12 +42,27 @@ def fits(start: Start) -> bool:
         return False
     # Prose has commas too, but a space follows them. And a tab may only indent a paragraph.
     if shape.headings:
-        is_a_table = f"{shape.separator} " not in start.lines[shape.line] and all(shape.headings[1:2])
+        is_prose = re.search(rf"[{shape.separator}] |\d,\d", start.lines[shape.line])
+        follows_a_story = any(re.search(r"[.!?。]\W*$", line) for line in start.lines[: shape.line])
+        is_named = "text" in map(str.lower, shape.headings)
+        is_a_table = not is_prose and all(shape.headings[1:2]) and (is_named or not follows_a_story)
     else:
         are_numbered = all(row[0].isdigit() and not _is_prose(row, shape.separator) for row in shape.rows)
         are_labelled = shape.separator == "\t" and all(row[0].strip() for row in shape.rows)
         is_a_table = not shape.line and (are_numbered or are_labelled)
     return is_a_table and any("text" in row.cells or _prose_columns([row]) for row in start.rows)
+
+
+def is_a_side_table(start: Start, file_names: Collection[str], text_column: str | None) -> bool:
+    """Whether it only describes a folder's texts: its rows name their files, or hold no prose."""
+    columns = {name for row in start.rows for name in row.cells}
+    if not columns or columns & {"text", (text_column or "").strip().lower()}:
+        return False
+    cells = {cell.rpartition("/")[2] for row in start.rows for cell in row.others().values()}
+    # X.json may describe X.txt.
+    named = {name for name in (*cells, start.path.name.removesuffix(".json")) if name in file_names}
+    names_files = len(named) > len(start.rows) / 2 or any("." in name for name in named)
+    return names_files or "word" in columns or not _prose_columns(start.rows)
 
 
 def _is_prose(cells: Sequence[str], separator: str) -> bool:
@@ -60,26 +80,56 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
             rows = table.rows([named] if table.has(named) or not table.shape else ())
         first = list(islice(rows, _ROWS_TO_JUDGE))
         column = _text_column(first, path, reading) if first else named
+        title = None if reading.text_column else _title_column(first, column, path, reading)
         for row in chain(first, rows):
-            yield from (passage._replace(row=row.label) for passage in _passages(row, column, path, reading))
+            for passage in _passages(row, column, title, path, reading):
+                yield passage._replace(row=row.label)
 
 
-def _passages(row: Row, column: str, path: Path, reading: Reading) -> Iterator[Passage]:
+def _passages(row: Row, column: str, title: str | None, path: Path, reading: Reading) -> Iterator[Passage]:
     # In a transcript with no header, a line with no tab goes on from the last.
     column = "column 1" if list(row.cells) == ["column 1"] else column
-    if isinstance(parts := row.cells.get(column), list):
-        # A list of paragraphs, or Telegram's stretches of formatted text.
-        seam = "" if any(isinstance(part, dict) for part in parts) else "\n\n"
-        joined = seam.join(str(part.get("text", "") if isinstance(part, dict) else part) for part in parts)
-        row = replace(row, cells={**row.cells, column: joined})
+    parts = as_json(row.cells.get(column))
+    if isinstance(parts, str) and re.fullmatch(r"""\[['"].*['"]\]""", parts, re.S):
+        parts = [item for _, item in _PRINTED_ITEM.findall(parts)] or parts
+    if isinstance(parts, list):
+        row = replace(row, cells={**row.cells, column: _joined(parts, reading.language)})
     text, meta = text_of(row, column), row.others(column)
     if column in ("text", "full_text") and not reading.text_column:
         text = text_of(Row(row.where, {"text": whole})) if (whole := _whole_tweet(row.cells)) else text
-    if not text.strip() or row.is_missing(column) or text in _REMOVED:
+    text = "" if row.is_missing(column) or text in _REMOVED else re.sub("\r\n?", "\n", text)
+    heading = row.text(title) if title and not row.is_missing(title) else ""
+    # A scraped article may repeat its title.
+    texts = list(filter(str.strip, [text] if text.startswith(heading) else [heading, text]))
+    if not texts:
         reading.dropped["rows with no text"] += 1
-        return
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    yield from plain.passages([text], path, reading, meta, row.where.rpartition(", ")[2])
+    for part in texts:
+        yield from plain.passages([part], path, reading, meta, row.where.rpartition(", ")[2])
+
+
+def _joined(parts: Sequence[Any], language: str | None) -> str:
+    """A list of tokens, of paragraphs or of lists of tokens, or Telegram's stretches of formatted text."""
+    if any(isinstance(as_json(part), list) for part in parts):
+        return "\n\n".join(_joined(as_json(part) or (), language) for part in parts)
+    texts = [str(part.get("text", "") if isinstance(part, dict) else part) for part in parts]
+    is_formatted = any(isinstance(part, dict) for part in parts)
+    if is_formatted and " " in "".join(texts):
+        return "".join(texts)
+    are_tokens = sum(map(words_in, texts)) < 1.5 * len(texts)
+    return one_line("\n".join(texts), language) if are_tokens else "\n\n".join(texts)
+
+
+def _title_column(rows: Sequence[Row], column: str, path: Path, reading: Reading) -> str | None:
+    """A post's own title is text. A source's, which rows share or which stands beside `text`, is not."""
+    title = next((name for name in _TITLES if name != column and _words(rows, name)), None)
+    if not title or column == "selftext":
+        return title
+    are_own = len({str(row.cells.get(title)) for row in rows}) > 0.8 * len(rows)
+    has_link_posts = any(row.others().get(column, "") in ("", *_REMOVED) for row in rows)
+    if are_own and (has_link_posts or (column != "text" and _words(rows, title) >= _LEAST_WORDS)):
+        reading.remark(path, f"the column '{title}' is read too. --text-column reads one alone")
+        return title
+    return None
 
 
 def _whole_tweet(cells: Mapping[str, Any]) -> str | None:
@@ -96,7 +146,10 @@ def _text_column(rows: Sequence[Row], path: Path, reading: Reading) -> str:
         if named not in names:
             raise ProbekitError(f"--text-column: {path} has no column '{named}'. {suggest(named, names)}")
         return named
+    if "selftext" in names and "body" not in names:
+        return "selftext"
     prose = _prose_columns(rows)
+    prose = [name for name in prose if name not in _TITLES] or prose
     # A column `text` may hold the name of a text.
     if "text" in names and (
         not prose or _words(rows, "text") >= min(_LEAST_WORDS, _words(rows, prose[0]) / 4)

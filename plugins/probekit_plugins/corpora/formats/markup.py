@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, fromstringlist
 
 from probekit import ProbekitError
 from probekit.readers.paragraphs import one_line, paragraphs_in
@@ -22,6 +23,13 @@ def blocks(path: Path, reading: Reading) -> Iterator[str]:
                     f"{path} is over the limit of {MAX_CHARACTERS_BETWEEN_TAGS:,} characters between tags."
                 )
             yield block
+
+
+def tree(path: Path, reading: Reading) -> Element:
+    try:
+        return fromstringlist(list(blocks(path, reading)))
+    except ParseError as error:
+        raise ProbekitError(f"{path} is not well-formed XML: {error}.") from None
 
 
 def paragraphs(text: str, is_one: bool, reading: Reading) -> list[str]:

@@ -48,6 +48,8 @@ class Reading:
     dropped: Counter[str] = field(default_factory=Counter)
     #: The files that each remark holds for.
     remarks: dict[str, list[Path]] = field(default_factory=dict)
+    #: The format of each file that has been looked at.
+    formats: dict[Path, str] = field(default_factory=dict)
     stream: TextIO | None = None
 
     @contextmanager

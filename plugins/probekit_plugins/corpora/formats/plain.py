@@ -7,9 +7,12 @@ from html.entities import html5
 from itertools import islice
 from pathlib import Path
 
+from probekit.readers.headers import words_in
 from probekit.readers.paragraphs import mended, paragraphs_in
 from probekit.readers.sentences import blocks_of
+from probekit.readers.tables import table_suffix
 from probekit_plugins.corpora.formats.passages import Passage, Reading
+from probekit_plugins.corpora.formats.start import Start
 
 _LINES_AT_ONCE = 2000
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))*\s*/?"""
@@ -21,6 +24,15 @@ _BLOCK_TAG = re.compile(
     re.I,
 )
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")
+_OPENS_AS_XML = re.compile(r"\s*<(\?xml|\w[^<>]*>\s*<\w)")
+
+
+def fits(start: Start) -> bool:
+    """A file with a suffix that says nothing must also be made of words."""
+    suffix, lines = table_suffix(start.path), [line[:1000] for line in start.lines]
+    is_wordy = sum(map(words_in, lines)) >= sum(len(line.split()) for line in lines) / 2
+    is_text = is_wordy or suffix == ".txt" or not re.fullmatch(r"\.[a-z]\w*", suffix)
+    return is_text and not _OPENS_AS_XML.match(start.text)
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:

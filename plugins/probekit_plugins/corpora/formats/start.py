@@ -1,5 +1,6 @@
 """The start of a file, by which its format is told."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from probekit.system.files import open_text
 
 _CHARACTERS = 30_000
 _LINES = 200
+_FIRST_ELEMENT = re.compile(r"<!--.*?-->|<(?:\w+:)?(\w[\w.-]*)", re.S)
 
 
 @dataclass
@@ -30,6 +32,12 @@ class Start:
     def lines(self) -> list[str]:
         """Those that are not empty."""
         return [line for line in self.text.split("\n") if line.strip()][:_LINES]
+
+    @cached_property
+    def root(self) -> str:
+        """Its first element's name, if it is markup."""
+        names = _FIRST_ELEMENT.findall(self.text) if self.text.lstrip().startswith("<") else []
+        return next(filter(None, names), "")
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -17,6 +17,8 @@ from probekit_plugins.corpora.formats.start import Start
 _MAX_CHARACTERS = 100_000_000
 _OPENING = re.compile(r"\s*(WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]+[,.]\d+ ?(-->|,) ?\d+:\d\d)")
 _WORD_TIME = re.compile(r"<[\d:.]+>")
+#: pysubs2 takes a number that ends a cue for the next cue's, unless an empty style follows it.
+_NUMBER_SAID = re.compile(r"^ *\d+ *$(?!\n.*-->)", re.M)
 #: A sound in brackets, and a note of music.
 _NOT_SAID = re.compile(r"\[[^\]]*\]|\([A-Z ]+\)|[♪♫]")
 _SPEAKER = re.compile(r"(?:[A-Z][\w.]*(?: [A-Z][\w.]*){0,2}): ")
@@ -68,18 +70,19 @@ def _cues(path: Path, reading: Reading) -> list[_Cue]:
         text = stream.read(_MAX_CHARACTERS + 1)
     if len(text) > _MAX_CHARACTERS:
         raise ProbekitError(f"{path} is over the limit of {_MAX_CHARACTERS:,} characters for subtitles.")
+    text = _NUMBER_SAID.sub(r"\g<0>{}", _WORD_TIME.sub("", text))
     try:
-        events = pysubs2.SSAFile.from_string(_WORD_TIME.sub("", text), fps=25) if text.strip() else []
+        events = pysubs2.SSAFile.from_string(text, fps=25) if text.strip() else []
     except (pysubs2.Pysubs2Error, ValueError) as error:
         raise ProbekitError(f"{path} cannot be read as subtitles: {error}.") from None
-    # What follows an empty line is a comment, or the name of the next cue.
-    texts = (
-        (event, mended(unescape(event.plaintext).partition("\n\n")[0])) for event in events if event.is_text
-    )
-    return [
-        _Cue(event.start, event.end, list(filter(None, map(str.strip, text.split("\n")))))
-        for event, text in texts
-    ]
+    is_webvtt = text.lstrip().startswith("WEBVTT")
+    cues = []
+    for event in filter(lambda event: event.is_text, events):
+        # In WebVTT, what follows an empty line is a comment, or the name of the next cue.
+        shown = event.plaintext.partition("\n\n")[0] if is_webvtt else event.plaintext
+        lines = map(str.strip, mended(unescape(shown)).split("\n"))
+        cues.append(_Cue(event.start, event.end, list(filter(None, lines))))
+    return cues
 
 
 def _each_line_once(cues: Sequence[_Cue]) -> Sequence[_Cue]:

@@ -28,7 +28,7 @@ _NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDe
 #: What stands beside the text: index entries, marks of abbreviation, lists of witnesses and the like.
 _NO_TEXT = (
     "facsimile", "standOff", "sourceDoc", "fs", "gap", "index", "am", "wit", "witDetail", "listWit",
-    "metamark", "interp", "interpGrp", "certainty", "rt", "binaryObject",
+    "metamark", "interp", "interpGrp", "certainty", "rt", "binaryObject", "spanGrp",
 )  # fmt: skip
 #: These are read whole before anything is taken from them.
 _HELD = ("teiHeader", "choice", "app")

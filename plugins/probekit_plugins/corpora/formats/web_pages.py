@@ -16,6 +16,8 @@ _BLOCKS = frozenset((
     "main", "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 ))  # fmt: skip
 _NO_TEXT = ("script", "style", "title", "nav", "noscript", "template", "svg", "rt")
+#: hOCR need have no space between its words or lines.
+_HOCR = ("ocrx_word", "ocr_line")
 
 
 def fits(start: Start) -> bool:
@@ -49,10 +51,10 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: Sequence[tuple[str, str | None]]) -> None:
         self._last_tag = tag
-        is_boilerplate = "pg-boilerplate" in (dict(attrs).get("class") or "")
-        if tag in self._hidden or (not self._hidden and (tag in _NO_TEXT or is_boilerplate)):
+        classes = dict(attrs).get("class") or ""
+        if tag in self._hidden or (not self._hidden and (tag in _NO_TEXT or "pg-boilerplate" in classes)):
             self._hidden.append(tag)
-        elif tag == "br":
+        elif tag == "br" or classes in _HOCR:
             self._parts.append("\n")
         elif tag in _BLOCKS:
             self._end_paragraph(is_one=False)

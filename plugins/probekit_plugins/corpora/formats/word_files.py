@@ -1,7 +1,8 @@
-"""Word's .docx files: the paragraphs of the body, with those in tables and text boxes."""
+"""Word's .docx files: the text that Word shows once all tracked changes are accepted."""
 
 import io
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,26 +13,35 @@ from probekit.system.packed import check_zip
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 
 #: Word stores a text box twice, the second time as a fallback for old programs.
-_PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
-#: The text as it is once all tracked changes are accepted.
-_RUNS = "./w:r | ./*[not(self::w:del or self::w:moveFrom)]/w:r | ./*/w:ins/w:r | ./w:sdt/w:sdtContent/w:r"
-_NOTES = ".//w:footnoteReference | .//w:endnoteReference | .//w:commentReference"
+_FALLBACK = "ancestor::*[local-name() = 'Fallback']"
+#: Deleted, moved away, hidden, or a reading aid above a character.
+_NOT_SHOWN = "ancestor::w:del | ancestor::w:moveFrom | w:rPr/w:vanish[not(@w:val)] | ancestor::w:rt"
+_OTHER_PARTS = ("footnotes", "endnotes", "header", "footer")
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     import docx
+    from docx.oxml import parse_xml
+    from docx.oxml.ns import qn
 
     content = io.BytesIO(read_bytes(path))
     try:
         check_zip(path, content)
-        body = docx.Document(content).element.body
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        main = docx.Document(content).part
+        parts = [("body", main.element)]
+        for link in main.rels.values():
+            if (name := link.reltype.rpartition("/")[2]) in _OTHER_PARTS:
+                parts.append((name, parse_xml(link.target_part.blob)))
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, SyntaxError) as error:
         raise ProbekitError(
             f"{path} cannot be read as a Word file: {error}. Save it as .docx again."
         ) from None
-    if notes := len(body.xpath(_NOTES)):
-        reading.dropped["footnotes, endnotes and comments"] += notes
-    for number, paragraph in enumerate(body.xpath(_PARAGRAPHS), 1):
-        text = "".join(run.text for run in paragraph.xpath(_RUNS))
-        if lines := list(filter(None, map(str.strip, mended(text).split("\n")))):
-            yield Passage(lines, place=f"paragraph {number}")
+    if unread := len(main.element.xpath(".//w:commentReference | .//w:altChunk")):
+        reading.dropped["comments and embedded files"] += unread
+    for name, part in parts:
+        for number, paragraph in enumerate(part.iter(qn("w:p")), 1):
+            # A text box lies inside a run, and has paragraphs of its own.
+            runs = paragraph.xpath(f".//w:r[not({_NOT_SHOWN} | {_FALLBACK})]")
+            text = "".join(run.text for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
+            if lines := list(filter(None, map(str.strip, mended(text).split("\n")))):
+                yield Passage(lines, place=f"{name}, paragraph {number}".removeprefix("body, "))

@@ -4,20 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
 from probekit import ProbekitError
 from probekit.language.sentences import split_sentences
 from probekit.readers.headers import are_headings, words_in
+from probekit.system.files import open_text
 from probekit_plugins.corpora.formats import concordance, markup, plain
+from probekit_plugins.corpora.formats.layers import TOKENS, is_text_once
 from probekit_plugins.corpora.formats.passages import DOCUMENT, Passage, Reading
 from probekit_plugins.corpora.formats.start import Start
 
-_OPENING = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(\w+)[^<>]*>.*</\1>|\w+[^<>]*>\s*<\w|\w+ \w+=)", re.I | re.S)
+_OPENING = re.compile(
+    r"\s*<(?:\?xml|!DOCTYPE|!--|(\w+)[^<>]*>.*</\1>|\w+[^<>]*>\s*<\w|\w+ \w+=)", re.I | re.S
+)
+#: The roots of schemas that keep translations or annotations as they keep the text.
+_LAYERED = ("tmx", "xliff", "alto", "FoLiA", "D-Spin", "NAF", "KAF", "basic-transcription", "CHAT", "PcGts")
+_CHARACTERS_TO_JUDGE = 1_000_000
+#: HTML's parser would take the end of a DOCTYPE's own declarations for text.
+_DECLARATIONS = re.compile(r"<!DOCTYPE[^<>\[]*\[.*?\]\s*>", re.S)
+_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(["'])([^<]{0,200}?)\2""")
 _PARAGRAPHS = ("p", "para", "paragraph", "s", "sentence", "seg", "u", "li", "context")
 _BLOCKS = (*_PARAGRAPHS, "div", "doc", "text", "section", "chapter", "headline", "h1", "h2", "h3")
-_TOKENS = ("w", "token", "tok", "word", "wf")
 _LINE_BREAKS = ("br", "lb", "pb")
 _NOTES = ("note", "footnote", "fn")
 _LABELS = ("date", "year", "time", "speaker", "who", "author", "name", "place")
@@ -45,14 +55,18 @@ class _Element:
 
 
 def fits(start: Start) -> bool:
-    return bool(_OPENING.match(start.text))
+    if not _OPENING.match(start.text) or start.root in _LAYERED:
+        return False
+    with open_text(start.path, start.encoding) as stream:
+        return is_text_once(stream.read(_CHARACTERS_TO_JUDGE))
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     reading.remark(path, "the file holds markup. Its tags are left out, and short fields are metadata")
     parser = _Parser(path, reading)
     for block in markup.blocks(path, reading):
-        parser.feed(block)
+        parser.entities |= {f"&{name};": unescape(value) for name, _, value in _ENTITY.findall(block)}
+        parser.feed(_DECLARATIONS.sub(lambda found: "\n" * found[0].count("\n"), block))
         yield from parser.taken()
     parser.close()
     yield from parser.taken()
@@ -66,6 +80,7 @@ class _Parser(HTMLParser):
         self._path, self._reading = path, reading
         self._open = [_Element("", {}, 1)]
         self._finished: list[Passage] = []
+        self.entities: dict[str, str] = {}
 
     def taken(self) -> list[Passage]:
         finished, self._finished = self._finished, []
@@ -78,7 +93,7 @@ class _Parser(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: Sequence[tuple[str, str | None]]) -> None:
         name, last = tag.rpartition(":")[2], self._open[-1]
-        if last.name in _LINE_BREAKS or (last.name == name and name in (*_PARAGRAPHS, *_TOKENS)):
+        if last.name in _LINE_BREAKS or (last.name == name and name in (*_PARAGRAPHS, *TOKENS)):
             self._close_from(len(self._open) - 1)
         if len(self._open) > _MAX_DEPTH:
             raise ProbekitError(f"{self._path}, line {self.getpos()[0]}: <{last.name}> is never closed.")
@@ -95,6 +110,8 @@ class _Parser(HTMLParser):
             self._close_from(len(names) - 1 - names[::-1].index(name))
 
     def handle_data(self, data: str) -> None:
+        if self.entities:
+            data = re.sub(r"&[\w.-]+;", lambda name: self.entities.get(name[0], name[0]), data)
         element = self._open[-1]
         element.content.append(data)
         element.characters += len(data)
@@ -168,7 +185,7 @@ def _is_running_text(element: _Element) -> bool:
     if element.has_own_text:
         return True
     names = {child.name for child in element.children}
-    return not names.isdisjoint(_TOKENS) or (element.name in _PARAGRAPHS and names.isdisjoint(_BLOCKS))
+    return not names.isdisjoint(TOKENS) or (element.name in _PARAGRAPHS and names.isdisjoint(_BLOCKS))
 
 
 def _text(element: _Element) -> str:
@@ -184,7 +201,7 @@ def _text(element: _Element) -> str:
         else:
             text = _text(part)
             # A footnote's number is no part of the word before it.
-            is_apart = part.name in _TOKENS or (text.isdigit() and part.name != "sub")
+            is_apart = part.name in TOKENS or (text.isdigit() and part.name != "sub")
             edge = "\0" if part.name in _BLOCKS else " " if is_apart else ""
             parts.append(f"{edge}{text}{edge}")
     return "".join(parts)
