@@ -50,6 +50,8 @@ class Traits:
     language = _Trait[str | None](None)
     #: Corpus: true for an extract that only shows the method.
     is_sample = _Trait(False)
+    #: Corpus: true if published figures count every copy of a usage, so that experiments do too.
+    keeps_copies = _Trait(False)
     #: Corpus: given a usage, the document that it is from, if that is known.
     document_of = _Trait[Callable[[Usage], str | None]](lambda usage: usage.meta.get("document"))
     #: Corpus: `usages()` one at a time, for a corpus that need not fit in memory.

@@ -11,6 +11,8 @@ from probekit.analysis.scatter import FULL_WEIGHT_USAGES, Products, deviations, 
 from probekit.errors import ProbekitError
 from probekit.points import Array, unit
 from probekit.protocols import Layer
+from probekit.tokens import fold, language_code
+from probekit.usage import Usage
 
 _RIDGE = 0.6
 
@@ -38,6 +40,13 @@ class Lens:
     def __call__(self, vectors: Array, layers: Sequence[Layer]) -> Array:
         """From (usages, layers, dimensions) to (usages, the lens's dimensions)."""
         return np.asarray(self._centred(vectors, layers) @ self.projection)
+
+    def has_seen(self, usage: Usage, language: str | None) -> bool:
+        """Whether it was fitted on the usage's lemma. It must then not be scored on that usage."""
+        languages = {language_code(code) for code in (language, self.language) if code} - {"mul"}
+        lemma = fold(usage.headword[0])
+        spellings = {lemma, lemma.replace(" ", "_"), lemma.replace("_", " ")}
+        return len(languages) < 2 and not self.lemmas.isdisjoint(spellings)
 
     def meanings(self, vectors: Array, layers: Sequence[Layer]) -> Array:
         """The same usages where definitions are. With no map, that is the lens's own space."""

@@ -145,7 +145,7 @@ def _draw(usages: Iterable[Usage], size: int, max_tokens: int, seed: int) -> dic
         draw, ticket = draws[usage.key], lot(seed, usage.text, usage.start)
         if usage.sense not in draw.same:
             draw.same[usage.sense], draw.balanced[usage.sense] = Reservoir(size), Reservoir(size)
-        draw.random.offer(ticket, usage)
-        draw.same[usage.sense].offer(lot(ticket, "same"), usage)
-        draw.balanced[usage.sense].offer(lot(ticket, "balanced"), usage)
+        draw.random.offer_once(ticket, usage)
+        draw.same[usage.sense].offer_once(lot(ticket, "same"), usage)
+        draw.balanced[usage.sense].offer_once(lot(ticket, "balanced"), usage)
     return {word: draw for word, draw in draws.items() if draw.random.offered >= size}

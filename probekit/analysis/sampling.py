@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
@@ -11,8 +11,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from probekit.components import Named
+from probekit.notes import note
 from probekit.protocols import Corpus, HasTexts, Searchable, Words
 from probekit.tokens import fold, is_short, word_spans
+from probekit.traits import Traits
 from probekit.usage import Usage
 
 T = TypeVar("T")
@@ -113,12 +115,30 @@ def usages_in(*groups: Words) -> list[Usage]:
     return [usage for words in groups for usages in words.values() for usage in usages]
 
 
+def distinct_usages(corpus: Corpus) -> Iterable[Usage]:
+    """What an experiment reads of a corpus. Copies would pass for clusters, and leak across folds."""
+    return corpus.usages() if Traits(corpus).keeps_copies else without_copies(corpus.usages())
+
+
+def without_copies(usages: Iterable[Usage]) -> Iterator[Usage]:
+    """The first usage of each word at each place in each text."""
+    seen, copies = set(), 0
+    for usage in usages:
+        if (place := hash((usage.key, usage.text, usage.spans))) in seen:
+            copies += 1
+        else:
+            seen.add(place)
+            yield usage
+    if copies:
+        note(f"A usage that is listed several times counts once, which leaves out {copies:,}.")
+
+
 def sample_words(corpus: Corpus, limit: int, seed: int) -> dict[str, list[Usage]]:
     """Up to `limit` usages of every word of a corpus, whether it is searched or read through."""
     if isinstance(corpus, Searchable):
         found = corpus.search(None, limit, seed)
         return {word: list(hits.usages) for word, hits in found.items() if hits.usages}
-    return by_word(corpus.usages(), limit, seed)
+    return by_word(distinct_usages(corpus), limit, seed)
 
 
 _backgrounds: WeakKeyDictionary[Named[Corpus], dict[int, Sequence[Usage]]] = WeakKeyDictionary()

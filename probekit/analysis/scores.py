@@ -15,6 +15,8 @@ from probekit.points import Array
 Scorer = Callable[[Array, Array, Array], Array]
 #: More words than this are left out in groups, which costs little precision and saves much time.
 MOST_GROUPS = 100
+#: Fewer words may all fall in order by chance.
+_LEAST_FOR_SIGNS = 10
 
 
 def mean(values: Array, gold: Array, weights: Array) -> Array:
@@ -68,45 +70,54 @@ def deal(words: Sequence[str] | Array, groups: int, *keys: object) -> Array:
 
 
 class Jackknife:
-    """Leaves out each word, or group of words. Unlike a bootstrap, it holds for a few dozen words."""
+    """Leaves out each word, or group of words. Unlike a bootstrap, it holds for a few dozen words.
+
+    `folds` is for values from cross-validation. Its folds learn from each other's words, so their errors are
+    correlated, and the variance gets the correction of Nadeau and Bengio (2003).
+    """
 
     def __init__(self, words: Sequence[str] | Array, seed: int) -> None:
         self._words, self._groups = np.asarray(words), deal(words, MOST_GROUPS, seed)
 
-    def estimate(self, scorer: Scorer, values: Array, gold: Array) -> Estimate:
+    def estimate(self, scorer: Scorer, values: Array, gold: Array, folds: int = 0) -> Estimate:
+        """Only rho gets a p, which is for no correlation."""
         known = np.isfinite(values)
         scores = score(scorer, values, gold, self._weights(known))
         if scorer is not spearman:
             return (
-                self._from(scores, known)
+                self._from(scores, known, folds)
                 ._replace(p=np.nan)
                 .within(-1 if values[known].min(initial=0) < 0 else 0, 1)
             )
         # Rho's errors are symmetric only on Fisher's scale.
-        stretched = self._from(np.arctanh(scores.clip(-0.9999, 0.9999)), known)
-        return Estimate(
-            float(scores[0]), float(np.tanh(stretched.low)), float(np.tanh(stretched.high)), stretched.n
-        )
+        stretched = self._from(np.arctanh(scores.clip(-0.9999, 0.9999)), known, folds)
+        low, high = np.tanh([stretched.low, stretched.high]).tolist()
+        return stretched._replace(value=float(scores[0]), low=low, high=high)
 
-    def difference(self, scorer: Scorer, first: Array, second: Array, gold: Array) -> Estimate:
+    def difference(
+        self, scorer: Scorer, first: Array, second: Array, gold: Array, folds: int = 0
+    ) -> Estimate:
         """First's score minus second's, on the items that both have. p is for no difference."""
         known = np.isfinite(first) & np.isfinite(second)
         a, b = (
             score(scorer, np.where(known, side, np.nan), gold, self._weights(known))
             for side in (first, second)
         )
-        return self._from(a - b, known)
+        return self._from(a - b, known, folds)
 
     def _weights(self, known: Array) -> Array:
         """A row for all items, and then one for each group that is left out."""
         return np.asarray(np.append(-1, np.unique(self._groups[known]))[:, None] != self._groups)
 
-    def _from(self, scores: Array, known: Array) -> Estimate:
+    def _from(self, scores: Array, known: Array, folds: int) -> Estimate:
         value, rest, words = float(scores[0]), scores[1:], len(set(self._words[known]))
         if len(rest) < 3 or not np.isfinite(scores).all():
             return Estimate(value, np.nan, np.nan, words)
         if (error := np.sqrt((len(rest) - 1) * rest.var())) < 1e-12:
-            return Estimate(value, np.nan, np.nan, words, np.nan if abs(value) > 1e-12 else 1.0)
+            # Every word says the same, which leaves the sign test.
+            p = 2.0 ** (1 - len(rest)) if len(rest) >= _LEAST_FOR_SIGNS else np.nan
+            return Estimate(value, np.nan, np.nan, words, p if abs(value) > 1e-12 else 1.0)
+        error *= np.sqrt(1 + folds / (folds - 1)) if folds > 1 else 1
         margin, p = (
             error * scipy.stats.t.isf(0.025, len(rest) - 1),
             2 * scipy.stats.t.sf(abs(value) / error, len(rest) - 1),

@@ -54,9 +54,3 @@ def paper_tests(words: pd.DataFrame, value: str) -> pd.DataFrame:
     pools, bands = words[words.band == ""], words[(words.band != "") & (words.pool == "poly-rand")]
     tests = between(pools, value, "pool", [_MONO_POLY]) + between(bands, value, "band", BAND_STEPS)
     return corrected(tests, "paper")
-
-
-def in_order(means: pd.DataFrame, value: str, by: str, order: Sequence[str]) -> pd.Series:
-    """For each layer of one corpus and encoder, whether the means fall in this order."""
-    table = means.pivot(index="layer", columns=by, values=value).reindex(means.layer.unique(), columns=order)
-    return (table.diff(axis=1).iloc[:, 1:] < 0).all(axis=1)

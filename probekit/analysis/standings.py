@@ -6,7 +6,7 @@ and saved runs all start from it.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Literal
 
@@ -39,10 +39,12 @@ class Measure:
     #: What is taken over the items: their mean, or the AUC or rho of their values with their gold. A level is
     #: a mean that has no gold behind it, so that neither end is better.
     statistic: Literal["mean", "auc", "spearman", "level"] = "mean"
-    #: What guessing scores, if that is known.
-    chance: float | None = None
+    #: What a mean is with no encoder, if that is known: for all items, or for each. An AUC is 0.5, and rho 0.
+    chance: float | Array | None = None
     #: Whether labels were used to fit something, so that shuffling them is a control.
     is_fitted: bool = False
+    #: If the values are from cross-validation, in how many folds.
+    folds: int = 0
 
 
 @dataclass(frozen=True)
@@ -91,13 +93,13 @@ def _standing(
     splits = lemma_splits(lemmas, seed) if len(names) > 1 and len(set(lemmas)) > 1 else []
     choices = [best_setting(scorer, values, gold, training) for training, _ in splits]
     held_out = pooled(scorer, values, choices, splits) if splits else values[best]
-    jackknife = scores.Jackknife(lemmas, seed)
+    jackknife, folds = scores.Jackknife(lemmas, seed), len(splits) or measure.folds
     return Standing(
         keys["corpus"],
         keys["encoder"],
         measure,
-        jackknife.estimate(scorer, held_out, gold),
-        item_scores(keys, measure, words.word.to_numpy(), lemmas, gold, held_out),
+        jackknife.estimate(scorer, held_out, gold, folds),
+        item_scores(keys, replace(measure, folds=folds), words.word.to_numpy(), lemmas, gold, held_out),
         [names[choice] for choice in choices],
         names[best],
         float(scores.score(scorer, values[best], gold, everything[None])[0]),
@@ -141,29 +143,52 @@ def as_good_as(
 ) -> Iterator[int]:
     """The settings that the best does not clearly beat. With it, they hold the true best 95% of the time.
 
-    The best was picked for being ahead, so each one-sided test is corrected for all the rivals (Bonferroni).
+    Any setting could have been the best, so each one-sided test is corrected for them all (Bonferroni).
     """
     for rival, row in enumerate(values):
         if rival != best and np.isfinite(scores.score(scorer, row, gold, np.ones((1, len(gold))))[0]):
             lead = jackknife.difference(scorer, values[best], row, gold)
-            is_exact = np.isnan(lead.p) and lead.value > 0 and lead.n >= FOLDS
-            if not is_exact and not (lead.value > 0 and lead.p / 2 * (len(values) - 1) < ALPHA):
+            if not (lead.value > 0 and lead.p / 2 * len(values) < ALPHA):
                 yield rival
 
 
 def item_scores(
     keys: Mapping[str, str], measure: Measure, items: Array, lemmas: Array, gold: Array, values: Array
 ) -> pd.DataFrame:
+    """Older runs lack two columns: `baseline`, which is what an item scores with no encoder, and `folds`."""
     about = {"measure": measure.name, "statistic": measure.statistic, "fitted": measure.is_fitted}
     cells = {"item": items, "lemma": lemmas, "gold": gold, "value": values}
-    return pd.DataFrame({**keys, **about, **cells})[COLUMNS].dropna(subset="value")
+    table = pd.DataFrame({**keys, **about, **cells})[COLUMNS]
+    baseline = np.nan if measure.chance is None else measure.chance
+    return table.assign(baseline=baseline, folds=measure.folds).dropna(subset="value")
 
 
 def score_of(items: pd.DataFrame, seed: int) -> stats.Estimate:
     """From one encoder's rows of `item_scores`, for one corpus and measure."""
     jackknife = scores.Jackknife(items.lemma.to_numpy(str), seed)
     values, gold = items.value.to_numpy(float), items.gold.to_numpy(float)
-    return jackknife.estimate(SCORERS[items.statistic.iloc[0]], values, gold)
+    return jackknife.estimate(SCORERS[items.statistic.iloc[0]], values, gold, _folds(items))
+
+
+def over_baseline(items: pd.DataFrame, seed: int, encoders: int = 1) -> stats.Estimate | None:
+    """How far such rows score above an answer that needs no encoder, or None if there is no such answer.
+
+    Any of several encoders could have been lucky, so p is corrected for them all (Bonferroni).
+    """
+    statistic = items.statistic.iloc[0]
+    if statistic == "spearman":
+        margin = score_of(items, seed)
+    elif statistic == "auc":
+        margin = difference(items, items.assign(value=0.0), seed)
+    elif "baseline" in items and items.baseline.notna().all():
+        margin = difference(items, items.assign(value=items.baseline), seed)
+    else:
+        return None
+    return margin._replace(p=float(np.minimum(margin.p * encoders, 1)))
+
+
+def is_above(margin: stats.Estimate | None) -> bool:
+    return margin is not None and margin.value > 0 and margin.p < ALPHA
 
 
 def difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> stats.Estimate:
@@ -171,9 +196,16 @@ def difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> stats.Es
     both = first.merge(second[["item", "value"]], on="item")
     if both.empty:
         return stats.Estimate(np.nan, np.nan, np.nan, 0)
-    columns = (both[column].to_numpy(float) for column in ("value_x", "value_y", "gold"))
+    values, others, gold = (both[column].to_numpy(float) for column in ("value_x", "value_y", "gold"))
     jackknife = scores.Jackknife(both.lemma.to_numpy(str), seed)
-    return jackknife.difference(SCORERS[both.statistic.iloc[0]], *columns)
+    return jackknife.difference(
+        SCORERS[both.statistic.iloc[0]], values, others, gold, max(_folds(first), _folds(second))
+    )
+
+
+def _folds(items: pd.DataFrame) -> int:
+    """A run that does not say may have had its settings chosen in folds."""
+    return int(items.folds.fillna(FOLDS).max()) if "folds" in items and len(items) else FOLDS
 
 
 def paired_tests(items: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -207,6 +239,13 @@ def leader(scores: Mapping[str, float], tests: pd.DataFrame) -> str:
     losers = tests["first"].where(tests.difference < 0, tests.second)[tests.difference.abs() > 0]
     losses = Counter(losers)
     return min(scores, key=lambda label: (losses[label], -scores[label]))
+
+
+def is_clearly_ahead(label: str, peaks: Mapping[str, float], tests: pd.DataFrame) -> bool:
+    """Of every rival, both in a paired test and at the top of its curve, since folds may choose luckily."""
+    own = tests[(tests["first"] == label) | (tests.second == label)]
+    leads = own.difference.where(own["first"] == label, -own.difference)
+    return bool((own.real & (leads > 0)).all()) and peaks[label] >= max(peaks.values())
 
 
 def commonest_first(choices: Sequence[Any]) -> list[Any]:

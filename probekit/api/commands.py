@@ -21,7 +21,7 @@ def command(
     inputs: Any,
     words: Any = None,
     flags: Mapping[str, Any] | None = None,
-    language: str = "en",
+    language: str | None = None,
     encoder: Any = None,
     seed: int | None = None,
     encoding: str = "utf-8",
@@ -91,7 +91,7 @@ def _signature(found: Command, is_required: Mapping[str, bool]) -> Signature:
         positional = dict.fromkeys(required, Parameter.empty) | {"words": None}
         shared = ["language", "encoder", "seed", "encoding", *READING, *_OF_A_RUN]
     else:
-        positional, shared = {"encoders": None, "corpora": None}, ["seed", "encoding", *_OF_A_RUN]
+        positional, shared = {"encoders": None, "corpora": None}, ["language", "seed", "encoding", *_OF_A_RUN]
     keywords = {key: defaults.get(key) for key in shared} | dict.fromkeys(is_required)
     return Signature(
         [Parameter(key, Parameter.POSITIONAL_OR_KEYWORD, default=value) for key, value in positional.items()]

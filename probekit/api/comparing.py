@@ -13,14 +13,14 @@ from probekit.analysis.standings import ITEM_SCORES
 from probekit.analysis.stats import Estimate
 from probekit.api.running import PathLike, Run, load
 from probekit.errors import ProbekitError
-from probekit.present.answers import PAIRED, against_rivals
+from probekit.present.answers import CORRECTIONS, NO_LEADER, PAIRED, against_baseline, against_rivals
 from probekit.present.citing import key_of
 from probekit.present.wording import count_of, listed
 from probekit.results import Result, Section, Table
 
 _METHOD = (
     "Encoders were compared on the items that both scored, by a jackknife over lemmas, with p adjusted by "
-    "Benjamini-Hochberg."
+    f"Benjamini-Hochberg. {CORRECTIONS}"
 )
 
 
@@ -100,7 +100,7 @@ def _result(items: pd.DataFrame, seed: int) -> Result:
         rows += [keys | {"encoder": label} | estimated("score", score) for label, score in scores.items()]
         scores = {label: score for label, score in scores.items() if pd.notna(score.value)}
         if len(scores) > 1:
-            findings.append(_finding(keys, contest.statistic.iloc[0], scores, matching(tests, **keys)))
+            findings.append(" ".join(_finding(contest, scores, matching(tests, **keys), seed)))
     tables = {"standings": tidy(rows), "paired_tests": tests, ITEM_SCORES: items}
     sections = [Section("Which differences are real", [Table(PAIRED, tests, "paired-tests")])]
     question = "How do these runs' encoders compare?"
@@ -108,15 +108,22 @@ def _result(items: pd.DataFrame, seed: int) -> Result:
 
 
 def _finding(
-    keys: Mapping[str, str], statistic: str, scores: Mapping[str, Estimate], tests: pd.DataFrame
-) -> str:
-    corpus, measure = keys["corpus"], keys["measure"]
+    items: pd.DataFrame, scores: Mapping[str, Estimate], tests: pd.DataFrame, seed: int
+) -> Iterator[str]:
+    corpus, measure, statistic = items.iloc[0][["corpus", "measure", "statistic"]]
     if statistic == "level":
         levels = listed((f"{score} with {label}" for label, score in scores.items()), len(scores))
-        return f"On {corpus}, {measure} is {levels}. It has no gold behind it, so neither end is better."
-    top = standings.leader({label: score.value for label, score in scores.items()}, tests)
-    opening = f"On {corpus}, {top} leads: {measure} is {scores[top]} over {count_of(scores[top].n, 'word')}."
-    return " ".join([opening, *against_rivals(top, scores, tests)])
+        yield f"On {corpus}, {measure} is {levels}. It has no gold behind it, so neither end is better."
+        return
+    values = {label: score.value for label, score in scores.items()}
+    top = standings.leader(values, tests)
+    margin = standings.over_baseline(items[items.encoder == top], seed, len(scores))
+    _, doubt = against_baseline(values[top], margin, "the baseline")
+    leads = not doubt and standings.is_clearly_ahead(top, values, tests)
+    who = f"{top} leads:" if leads else f"with {top},"
+    yield f"On {corpus}, {who} {measure} is {scores[top]} over {count_of(scores[top].n, 'word')}."
+    yield from [] if leads else [doubt or NO_LEADER]
+    yield from against_rivals(top, scores, tests)
 
 
 def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:

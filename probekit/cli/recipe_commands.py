@@ -17,6 +17,7 @@ _OF_AN_INPUT: Flags = {
     "words": (flags.WordList, None),
     "language": (flags.Language, "en"),
 }
+_OF_NAMED_CORPORA: Flags = {"corpora": (flags.Corpora, None), "language": (flags.Language, None)}
 #: These set the corpus's option of the same name, unless the command has such a flag of its own.
 _OF_READING: Flags = {
     "analyser": (flags.Analyser, None),
@@ -55,8 +56,10 @@ def add_all(app: Typer, typed: Collection[str] | None) -> None:
 
 def _function(command: Command, is_typed: bool) -> Callable[..., None]:
     keywords = {name.replace("-", "_"): name for name in command.flags}
-    first = _OF_AN_INPUT if command.takes_input else {"corpora": (flags.Corpora, None)}
+    first = _OF_AN_INPUT if command.takes_input else _OF_NAMED_CORPORA
     reading = {key: flag for key, flag in _OF_READING.items() if command.takes_input and key not in keywords}
+    if not command.takes_input and "language" in keywords:
+        first = {"corpora": first["corpora"]}
     if clashes := keywords.keys() & {*first, *_OF_A_RUN}:
         raise ValueError(f"every command has the flag '{min(clashes)}' already")
 
@@ -67,9 +70,8 @@ def _function(command: Command, is_typed: bool) -> Callable[..., None]:
 
         words = [*(given.get("word") or ()), *filter(None, [given.get("words")])]
         inputs, encoding = given.get("inputs") or given.get("corpora"), given["encoding"]
-        source = Source(
-            inputs, words, given.get("language", "en"), encoding, {key: given[key] for key in reading}
-        )
+        language = given["language"] if "language" in first else None
+        source = Source(inputs, words, language, encoding, {key: given[key] for key in reading})
         values = {name: given[keyword] for keyword, name in keywords.items()}
         draft = filled_in(command, source, given["encoder"], given["seed"], values, terminal.registry())
         where = given["device"], given["precision"], given["scheduler"]

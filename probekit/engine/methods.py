@@ -4,20 +4,24 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from probekit.components import Named, plain
+from probekit.components import KINDS, Named, plain
 from probekit.engine.recipe.loading import Recipe
-from probekit.engine.recipe.options import options_of
+from probekit.engine.registry import OUR_PACKAGE, Registry
+from probekit.engine.schedule import Job, Schedule
 from probekit.notes import note
-from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, settings
-from probekit.present.wording import layers_in_words, listed
+from probekit.present.citing import cite, code, entries_of, key_of, lens_in_words, mention, mentions, settings
+from probekit.present.wording import count_of, layers_in_words, listed
 from probekit.study import Study, Vectors
 
 
 def described(
-    recipe: Recipe, studies: Sequence[Study[Any]], controls: Sequence[Named[Any]], record: Mapping[str, Any]
+    schedule: Schedule,
+    studies: Sequence[Study[Any]],
+    controls: Sequence[Named[Any]],
+    record: Mapping[str, Any],
 ) -> dict[str, Any]:
     """The keys `methods` and `references` of a run's record. `controls` has one of each kind that ran."""
-    text = " ".join(_sentences(recipe, studies, controls, record))
+    recipe, text = schedule.recipe, " ".join(_sentences(schedule, studies, controls, record))
     options = settings({key: plain(value) for key, value in recipe.experiment.options.items()})
     cited, components = set(re.findall(r"@([\w:./-]*\w)", text)), [named for _, named in recipe.components]
     entries = [entry for named in (*components, *controls) for entry in entries_of(named)]
@@ -28,21 +32,28 @@ def described(
 
 
 def _sentences(
-    recipe: Recipe, studies: Sequence[Study[Any]], controls: Sequence[Named[Any]], record: Mapping[str, Any]
+    schedule: Schedule,
+    studies: Sequence[Study[Any]],
+    controls: Sequence[Named[Any]],
+    record: Mapping[str, Any],
 ) -> Iterator[str]:
+    recipe = schedule.recipe
     describe = recipe.experiment.traits.methods_paragraph
     method = describe(studies) if describe else ""
     origins = entries_of(recipe.experiment)
     yield (
         f"We ran the experiment {code(recipe.experiment.label)}{cite(origins)} in probekit "
         f"{record['versions']['probekit-core']} with seed {recipe.seed}, on "
-        f"{listed((_corpus(study, record) for study in studies), len(studies))}."
+        f"{listed((_corpus(job, record) for job in schedule.jobs), len(studies))}."
     )
+    yield from _plugins(recipe, record["versions"])
     if encoders := {vectors.label: vectors for study in studies for vectors in study.encoders}:
         named = (_encoder(vectors, record) for vectors in encoders.values())
         yield f"Vectors came from {listed(named, len(encoders))}, in {record['precision']}."
     if recipe.transforms:
         yield f"They went through {mentions(recipe.transforms)}."
+        lenses = (step.traits.lens for vectors in encoders.values() for step in vectors.transforms)
+        yield from (lens_in_words(lens) for lens in lenses if lens)
     if method:
         yield method
     elif parts := list(_parts(recipe.experiment)):
@@ -50,7 +61,7 @@ def _sentences(
     sources = {named.label: named for _, named in recipe.components if named.label in record["other_data"]}
     sources.pop(recipe.experiment.label, None)
     if sources:
-        yield f"It also read {listed((mention(named, False) for named in sources.values()), len(sources))}."
+        yield f"It also read {mentions(sources.values())}."
     if kinds := record.get("controls"):
         known = {entry for vectors in encoders.values() for entry in entries_of(vectors.encoder)}
         entries = (entry for named in controls for entry in entries_of(named) if entry not in known)
@@ -67,41 +78,26 @@ def _parts(named: Named[Any]) -> Iterator[Named[Any]]:
             values += value.values() if isinstance(value, Mapping) else value
 
 
-def _corpus(study: Study[Any], record: Mapping[str, Any]) -> str:
-    version = record["corpora"][study.corpus.label]["version"]
-    details = [code(version) if version else "", _unusual(study.corpus)]
-    return _with_details(study.corpus, details)
+def _plugins(recipe: Recipe, versions: Mapping[str, str]) -> Iterator[str]:
+    registry, used = Registry(), {(kind, named.name) for kind, named in recipe.components if named.factory}
+    for entry in (entry for kind in KINDS for entry in registry.entries(kind)):
+        if (entry.kind, entry.name) in used and entry.package != OUR_PACKAGE:
+            yield f"{code(entry.name)} is from {code(entry.package)} {versions.get(entry.package, '')}."
+
+
+def _corpus(job: Job, record: Mapping[str, Any]) -> str:
+    version, usages = record["corpora"][job.corpus.label]["version"], set(job.plan.usages)
+    size = f"{count_of(len(usages), 'usage')} of {count_of(len({usage.key for usage in usages}), 'word')}"
+    # A plan with a subject lists other usages than the corpus's.
+    return mention(
+        job.corpus, [code(version) if version else "", size if usages and not job.plan.subject else ""]
+    )
 
 
 def _encoder(vectors: Vectors, record: Mapping[str, Any]) -> str:
     named, version = vectors.encoder, record["encoders"][vectors.label]["version"]
     layers = layers_in_words(vectors.source_layers)
-    details = [code(version) if version else "", layers, named.traits.vector_in_words, _unusual(named)]
-    return _with_details(named, details)
-
-
-def _unusual(named: Named[Any]) -> str:
-    """Its options that are not at their defaults, and could change a result."""
-    declared = options_of(named.factory) if named.factory else {}
-    given = {
-        key: plain(value)
-        for key, value in named.options.items()
-        if key in declared and declared[key].changes_vectors
-    }
-    changed = {key: value for key, value in given.items() if value != plain(declared[key].default)}
-    # A component inside it is at its default if that names it.
-    return settings(
-        {
-            key: value
-            for key, value in changed.items()
-            if not isinstance(value, dict) or value.get("name") != declared[key].default
-        }
-    )
-
-
-def _with_details(named: Named[Any], details: Sequence[str]) -> str:
-    text = "; ".join(filter(None, details))
-    return mention(named, with_options=False) + (f" ({text})" if text else "")
+    return mention(named, [code(version) if version else "", layers, named.traits.vector_in_words])
 
 
 def note_faulty_citations(recipe: Recipe) -> None:

@@ -9,7 +9,7 @@ from probekit.engine import methods
 from probekit.engine.controls import Controls, run_controls
 from probekit.engine.encoding.session import Session
 from probekit.engine.recipe.loading import Listed
-from probekit.engine.record import run_record, shareable
+from probekit.engine.record import run_record
 from probekit.engine.schedule import Job, Schedule
 from probekit.errors import Unavailable
 from probekit.notes import Notes
@@ -44,7 +44,7 @@ def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any
         result = replace(result, findings=[*result.findings, finding])
     record = run_record(schedule, session, notes, started)
     record |= {"controls": controls.kinds} if recipe.controls else {}
-    return result, record | shareable(methods.described(recipe, studies, controls.encoders, record))
+    return result, record | methods.described(schedule, studies, controls.encoders, record)
 
 
 def _vectors_of(job: Job, schedule: Schedule, session: Session) -> list[Vectors]:

@@ -9,13 +9,16 @@ import pandas as pd
 from probekit.analysis import stats
 from probekit.analysis.frames import estimated, matching, tidy
 from probekit.analysis.standings import (
-    COLUMNS,
+    ALPHA,
     FOLDS,
     ITEM_SCORES,
     Setting,
     Standing,
     commonest_first,
+    is_above,
+    is_clearly_ahead,
     leader,
+    over_baseline,
     paired_tests,
 )
 from probekit.present.wording import count_of, layers_in_words, listed
@@ -24,15 +27,20 @@ from probekit.study import Study
 
 _ON_ALL_WORDS = ["best", "best_score", "as_good"]
 _BEST = (
-    "The setting to use. Its score is a little too good, since the same words chose it. In the summary, each "
+    "The best setting. Its score is a little too good, since the same words chose it. In the summary, each "
     f"word is scored at the setting that the other words choose, in {FOLDS} folds."
 )
 #: For `methods.md`.
+CORRECTIONS = (
+    "Where folds chose, the variance has Nadeau and Bengio's correction. Tests against a baseline have "
+    "Bonferroni's, for the number of encoders."
+)
 HOW_CHOSEN = (
     "Where there was a choice of setting, each word was scored at the one that other words chose, in up to "
     f"{FOLDS} folds of lemmas. Intervals on that score, and paired tests between encoders, are from a "
-    "jackknife over lemmas."
+    f"jackknife over lemmas. {CORRECTIONS}"
 )
+NO_LEADER = "No encoder is clearly the best."
 PAIRED = "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
 
 
@@ -52,12 +60,13 @@ def with_answer(
     samples = {study.corpus.label for study in studies if study.corpus.traits.is_sample}
     standings = sorted(standings, key=lambda standing: standing.corpus in samples)
     items = pd.concat([standing.items for standing in standings], ignore_index=True)
-    tests, table = paired_tests(items, studies[0].seed), tidy(map(_row, standings))
+    seed = studies[0].seed
+    tests, table = paired_tests(items, seed), tidy(map(_row, standings))
     contests: dict[tuple[str, str], list[Standing]] = {}
     for standing in standings:
         contests.setdefault((standing.corpus, standing.measure.name), []).append(standing)
     answers = [
-        " ".join(_answer(rivals, matching(tests, corpus=corpus, measure=measure), asks_whether))
+        " ".join(_answer(rivals, matching(tests, corpus=corpus, measure=measure), asks_whether, seed))
         for (corpus, measure), rivals in contests.items()
     ]
     choices = (
@@ -72,7 +81,7 @@ def with_answer(
         result,
         question=question,
         findings=[*answers, *result.findings],
-        tables={**result.tables, "standings": table, "paired_tests": tests, ITEM_SCORES: items[COLUMNS]},
+        tables={**result.tables, "standings": table, "paired_tests": tests, ITEM_SCORES: items},
         sections=[section, *result.sections],
         summary=table.drop(columns=_ON_ALL_WORDS, errors="ignore"),
         why_empty={**result.why_empty, "paired_tests": "It needs two encoders. Repeat --encoder."},
@@ -100,40 +109,44 @@ def _row(standing: Standing) -> dict[str, Any]:
     }
 
 
-def _answer(rivals: Sequence[Standing], tests: pd.DataFrame, asks_whether: bool) -> Iterator[str]:
+def _answer(rivals: Sequence[Standing], tests: pd.DataFrame, asks_whether: bool, seed: int) -> Iterator[str]:
     scores = {rival.encoder: rival.score for rival in rivals}
     label = leader({encoder: score.value for encoder, score in scores.items()}, tests)
     [top] = (rival for rival in rivals if rival.encoder == label)
-    short_answer, doubt = _against_chance(top.score, top.measure.chance)
+    margin = over_baseline(top.items, seed, len(rivals))
+    short_answer, doubt = against_baseline(top.score.value, margin, "chance")
+    peaks = {rival.encoder: rival.best_score for rival in rivals}
+    leads = len(rivals) > 1 and not doubt and is_clearly_ahead(label, peaks, tests)
     yield from [short_answer] if asks_whether else []
     measure, over = top.measure.name, f"over {count_of(top.score.n, 'word')}"
-    if top.chosen:
-        who = f"{label} leads, and does" if rivals[1:] else f"{label} does"
+    if top.chosen and not doubt:
+        who = f"{label} leads, and does" if leads else f"{label} does"
         yield (
             f"On {top.corpus}, {who} best at {settings_in_words([top.best])}, where {measure} is "
             f"{top.best_score:z.2f}."
         )
         yield f"When other words make that choice, it is {top.score} {over}, which is the figure to report."
-    else:
-        at = f" at {settings_in_words([top.best])}" if top.best else ""
-        leads = ", which leads" if rivals[1:] else ""
-        yield f"On {top.corpus}, with {label}{at}{leads}, {measure} is {top.score} {over}."
-    if doubt:
-        yield doubt
-    elif top.chosen:
         yield from _as_good(top)
+    else:
+        at = f" at {settings_in_words([top.best])}" if top.best and not top.chosen else ""
+        yield f"On {top.corpus}, with {label}{at}{', which leads' * leads}, {measure} is {top.score} {over}."
+        yield from [doubt] if doubt else []
+    yield from [NO_LEADER] if rivals[1:] and not leads else []
     yield from against_rivals(label, scores, tests)
 
 
-def _against_chance(score: stats.Estimate, chance: float | None) -> tuple[str, str]:
+def against_baseline(score: float, margin: stats.Estimate | None, baseline: str) -> tuple[str, str]:
     """The answer to a question of yes or no, and what a reader must know if that is no clear yes."""
-    if chance is None or score.low > chance:
+    if margin is None:
+        return "It cannot be tested.", ""
+    if is_above(margin):
         return "Yes.", ""
-    if pd.isna(score.low):
-        return "It cannot be tested.", "There is no interval, as the words are too few or all score alike."
-    if score.high < chance:
-        return "No.", f"That is clearly below chance, which scores {chance:g}, so the reverse holds."
-    return "Not clearly.", f"That is not clearly above chance, which scores {chance:g}."
+    if pd.isna(margin.p):
+        return "It cannot be tested.", f"There is no interval or test against {baseline} with so few words."
+    is_below = margin.p < ALPHA
+    verdict = "clearly below" if is_below else "not clearly above"
+    doubt = f"That is {verdict} {baseline}, which scores {score - margin.value:z.2f}."
+    return "No." if is_below else "Not clearly.", doubt
 
 
 def _as_good(top: Standing) -> Iterator[str]:
@@ -163,8 +176,11 @@ def against_rivals(top: str, scores: Mapping[str, stats.Estimate], tests: pd.Dat
             verdict = f"In a paired test, {top} is clearly {'ahead of' if lead > 0 else 'behind'}"
         else:
             verdict = f"In a paired test, {top} cannot be told from"
-        words = "" if scores[rival].n == scores[top].n else f", over {count_of(scores[rival].n, 'word')}"
-        verdicts.setdefault(verdict, []).append(f"{rival} ({scores[rival].value:z.2f}{words})")
+        figures = f"score {scores[rival].value:z.2f}"
+        # Where an encoder declined some items, the two scores are not those that were tested.
+        if abs(scores[top].value - scores[rival].value - lead) > 0.005:
+            figures += f" on its own items, and a lead of {-lead:z.2f} on those that both have"
+        verdicts.setdefault(verdict, []).append(f"{rival} ({figures})")
     yield from (f"{verdict} {listed(rivals, len(rivals))}." for verdict, rivals in verdicts.items())
 
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from probekit.analysis.lens import Lens
 from probekit.components import Named
-from probekit.present.wording import listed
+from probekit.present.wording import count_of, layers_in_words, listed
 
 _KEY = re.compile(r"\s*@\w+\s*\{\s*([\w:./-]+)\s*,")
 
@@ -35,11 +36,22 @@ def code(text: object) -> str:
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 
-def mention(named: Named[Any], with_options: bool = True) -> str:
-    """Such as "`kmeans` (`max_k = 10`) [@arthur2007]"."""
-    options = {key: value for key, value in named.spec().items() if key not in ("name", "label")}
-    details = settings(options) if with_options else ""
-    return code(named.label) + (f" ({details})" if details else "") + cite(entries_of(named))
+def mention(named: Named[Any], details: Iterable[str] = ()) -> str:
+    """Such as "`kmeans` (`max_k = 10`) [@arthur2007]". A label of the user's is followed by the true name."""
+    options = {key: value for key, value in named.spec().items() if key != "label"}
+    if named.label.partition(":")[0] == named.name:
+        del options["name"]
+    text = "; ".join(filter(None, [*details, settings(options)]))
+    return code(named.label) + (f" ({text})" if text else "") + cite(entries_of(named))
+
+
+def lens_in_words(lens: Lens) -> str:
+    usages = f"{count_of(lens.training['usages'], 'usage')} of " if "usages" in lens.training else ""
+    return (
+        f"The lens of {code(lens.encoder)}, {code(lens.source)}, is a linear map of "
+        f"{layers_in_words(lens.layers)}. It was fitted on the sense labels of {usages}"
+        f"{count_of(len(lens.lemmas), 'lemma')} in {code(lens.training.get('corpus', 'a corpus'))}."
+    )
 
 
 def mentions(components: Iterable[Named[Any]]) -> str:

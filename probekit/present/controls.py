@@ -21,8 +21,8 @@ _RESULTS_TOLD = 4
 _METHOD = (
     "Each control goes through the whole experiment, and gets its own best layer. Random weights are the "
     "same architecture, untrained. With no context, the encoder reads the word alone. Labels are shuffled "
-    "wherever something is fitted to them. A margin is the score minus the control's on the same items, with "
-    "p adjusted by Benjamini-Hochberg over all these rows."
+    "wherever something is fitted to them. Both scores and their margin are on the items that both have, "
+    "with p adjusted by Benjamini-Hochberg over all these rows."
 )
 _NO_SCORE = "its vectors differ too little to be scored"
 #: By the kind of control, and then by the label of the encoder that it stands in for.
@@ -62,11 +62,14 @@ def _margins(items: pd.DataFrame, controls: Controls, seed: int) -> Iterator[dic
             theirs = by_encoder[keys["encoder"]].tables.get(ITEM_SCORES, items[:0])
             theirs = matching(theirs, **contest)
             row = keys | {"control": kind, "score": standings.score_of(ours, seed).value}
+            # Either may have no value for some items, and all three figures must be of the same ones.
+            ours, theirs = ours[ours.item.isin(theirs.item)], theirs[theirs.item.isin(ours.item)]
             if theirs.empty or np.isnan(control := standings.score_of(theirs, seed).value):
                 yield row | {"reason": _NO_SCORE}
                 continue
             margin = standings.difference(ours, theirs, seed)
-            yield row | {"control_score": control} | estimated("margin", margin) | {"p": margin.p}
+            scores = {"score": standings.score_of(ours, seed).value, "control_score": control}
+            yield row | scores | estimated("margin", margin) | {"p": margin.p}
 
 
 def _findings(table: pd.DataFrame, tells_each: bool) -> Iterator[str]:
@@ -87,12 +90,13 @@ def _findings(table: pd.DataFrame, tells_each: bool) -> Iterator[str]:
         return
     for keys, rows in results:
         sentences = []
-        for score, own in rows.groupby("score", sort=False):
+        for about, own in grouped(rows, ["score", "words"]):
             parts = (
                 f"{row.control_score:z.2f} with {row.control} (margin {row.margin:z.2f}{_doubt(row)})"
                 for row in own.itertuples()
             )
-            sentences.append(f"{score:z.2f} with {keys['encoder']}, against {listed(parts)}")
+            over = f"over {count_of(int(about['words']), 'word')}"
+            sentences.append(f"{about['score']:z.2f} with {keys['encoder']} {over}, against {listed(parts)}")
         yield f"Controls on {keys['corpus']}: {keys['measure']} is {'; and '.join(sentences)}."
 
 

@@ -1,11 +1,12 @@
 """Tests between groups of words, and the groups' order, in words."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import pandas as pd
 
 from probekit.analysis.frames import grouped, matching
-from probekit.analysis.significance import ALPHA, in_order
+from probekit.analysis.significance import ALPHA
 from probekit.present.wording import layers_in_words, listed
 from probekit.results import Table
 
@@ -39,12 +40,19 @@ def where_significant(tests: pd.DataFrame, first: str, second: str) -> str:
     return f"{first} and {second} do not differ significantly"
 
 
-def where_ordered(means: pd.DataFrame, value: str, by: str, order: Sequence[str]) -> str:
-    """Such as "low > mid > high holds at layers 1 to 12", for one corpus and encoder."""
-    if empty := [group for group in order if means[value][means[by] == group].isna().all()]:
-        return f"{' > '.join(order)} cannot be checked, with no words in {listed(empty)}"
-    holds = in_order(means, value, by, order)
-    return f"{' > '.join(order)} holds at {layers_in_words(list(holds.index[holds]))}"
+def where_ordered(tests: pd.DataFrame, order: Sequence[str], are_falling: bool) -> str:
+    """Such as "low > mid > high holds at layers 1 to 12", for one corpus, encoder and family of tests.
+
+    Means often fall in order by chance at some layer, so every step must be significant.
+    """
+    chain = (" > " if are_falling else " < ").join(order)
+    steps = {step: matching(tests, first=step[0], second=step[1]) for step in pairwise(order)}
+    if untested := [" against ".join(step) for step, rows in steps.items() if rows.p.isna().all()]:
+        return f"{chain} cannot be checked, with too few words to test {listed(untested)}"
+    first, *others = (_sides(rows)[0 if are_falling else 1] for rows in steps.values())
+    if layers := [layer for layer in first if all(layer in other for other in others)]:
+        return f"{chain} holds at {layers_in_words(layers)}, where every step is significant"
+    return f"{chain} is not established, as there is no layer at which every step is significant"
 
 
 def _sides(tests: pd.DataFrame) -> list[list[int]]:

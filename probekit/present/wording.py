@@ -29,6 +29,11 @@ def described(row: Any, value: str) -> str:
     return str(Estimate(row[value], row["low"], row["high"], 0))
 
 
+def with_bounds(value: float, low: float, high: float) -> str:
+    """For a table's cell. An interval need not be symmetric, so half its width would mislead."""
+    return f"{value:z.2f}" + (f" ({low:z.2f} to {high:z.2f})" if low <= high else "")
+
+
 def p_in_words(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 

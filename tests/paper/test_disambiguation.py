@@ -12,7 +12,7 @@ import probekit
 from probekit.analysis import stats
 from probekit.analysis.sampling import lot
 from probekit.gold import Answers
-from probekit.readers.lenses import lens_for
+from probekit.readers.lenses import lens_for, write_lens
 from support import Given
 
 pytestmark = [pytest.mark.paper, pytest.mark.usefixtures("quickest_precision")]
@@ -35,15 +35,19 @@ def all_words(label, is_kept):
 
 
 @pytest.mark.parametrize(("examples", "expected"), [("semcor", [0.755, 0.684]), ("none", [0.731, 0.642])])
-def test_all_words(shared, examples, expected):
-    seen = lens_for(probekit.build("encoder", "bert"), None).lemmas
+def test_all_words(shared, tmp_path, examples, expected):
+    """As supervised systems are scored: on every lemma, including those that they met in SemCor."""
+    lens = lens_for(probekit.build("encoder", "bert"), None)
+    seen = lens.lemmas
+    write_lens(replace(lens, lemmas=frozenset()), tmp_path / "any-lemma.lens")
     corpora = [
         all_words("all five", lambda usage: True),
         all_words("semeval2007", lambda usage: usage.id.startswith("semeval2007")),
         all_words("lemmas that the map saw", lambda usage: usage.word in seen),
     ]
     settings = {} if examples == "semcor" else {"experiment.examples": Given([])}
-    tables = probekit.benchmark("bert", corpora, space=["lens"], set=settings).tables
+    settings["experiment.spaces"] = {"lens": [f"lens:{tmp_path / 'any-lemma.lens'}"]}
+    tables = probekit.benchmark("bert", corpora, set=settings).tables
     for name in ("leaderboard", "references"):
         print(f"\n{tables[name][['corpus', 'score', 'low', 'high', 'items']].round(3)}")
     assert list(tables["leaderboard"].score[:2]) == pytest.approx(expected, abs=0.015)

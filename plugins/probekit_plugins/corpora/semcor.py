@@ -34,6 +34,7 @@ class SemCor:
 
     citations = cited("miller1993", "fellbaum1998")
     document_of = staticmethod(document_of)
+    keeps_copies = True
 
     def __post_init__(self) -> None:
         self._dropped: Counter[str] = Counter()

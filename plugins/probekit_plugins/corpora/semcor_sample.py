@@ -28,6 +28,7 @@ class SemCorSample:
 
     citations = cited("miller1993", "fellbaum1998")
     is_sample = True
+    keeps_copies = True
     document_of = staticmethod(document_of)
 
     def usages(self) -> Iterator[Usage]:

@@ -68,10 +68,9 @@ class MonoPoly(MeasuredPools):
         families = significance.paper_tests(measured, "selfsim"), significance.corrected(steps, "pools")
         tests = pd.concat(families, ignore_index=True)
         findings = [
-            f"On {key['corpus']}, with {key['encoder']}, "
-            f"{where_significant(frames.matching(tests, **key), 'mono', 'poly-rand')}. "
-            f"The order {where_ordered(rows, 'selfsim', 'pool', POOLS)}."
-            for key, rows in frames.grouped(means, ["corpus", "encoder"])
+            f"On {key['corpus']}, with {key['encoder']}, {where_significant(rows, 'mono', 'poly-rand')}. "
+            f"The order {where_ordered(rows, POOLS, self.likeness > 0)}."
+            for key, rows in frames.grouped(tests, ["corpus", "encoder"])
         ]
         note(*caveats.of_gaps(words))
         plot = layer_plot("selfsim", _MEANS, means, "selfsim", self.metric.label, "pool")

@@ -62,12 +62,11 @@ class PolysemyBands(MeasuredPools):
         tests = significance.paper_tests(measured, "selfsim")
         natural, controlled = means[means.pool == "poly-rand"], means[means.pool != "poly-rand"]
         findings = []
-        for key, rows in frames.grouped(natural, ["corpus", "encoder"]):
-            key_tests = frames.matching(tests, **key)
+        for key, key_tests in frames.grouped(tests, ["corpus", "encoder"]):
             steps = ". Next, ".join(where_significant(key_tests, *step) for step in significance.BAND_STEPS)
             findings.append(
                 f"On {key['corpus']}, with {key['encoder']}, the order "
-                f"{where_ordered(rows, 'selfsim', 'band', BANDS)}. Step by step, {steps}."
+                f"{where_ordered(key_tests, BANDS, self.likeness > 0)}. Step by step, {steps}."
             )
         by_pool = panels(controlled, "selfsim", label, "band", per=("corpus", "encoder", "pool"))
         plot = layer_plot("bands", _NATURAL, natural, "selfsim", label, "band")

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, Unavailable, Usage, option
+from probekit import Named, Plan, Result, Study, Unavailable, option
 from probekit.analysis.lexicons import sense_counts
+from probekit.analysis.sampling import distinct_usages
 from probekit.protocols import Corpus, CountsSenses, HasSenseNumbers
 from probekit.results import Figure, Panel, Section, Series
 from probekit_plugins.citations import cited
@@ -34,7 +35,7 @@ class SenseBias:
         if not isinstance(corpus.component, HasSenseNumbers):
             raise Unavailable("It does not number its senses as a dictionary does. SemCor and its sample do.")
         numbers = corpus.component.sense_numbers()
-        tagged: list[Usage] = [usage for usage in corpus.component.usages() if usage.sense in numbers]
+        tagged = [usage for usage in distinct_usages(corpus.component) if usage.sense in numbers]
         lookup = sense_counts(corpus, tagged, self.sense_counts, self.fallback_counts)
         counts, source = lookup.values, lookup.source
         tagged = [usage for usage in tagged if usage.key in counts]

@@ -47,4 +47,4 @@ class _Bound:
         return lambda given: self.lens(given, self.layers)[:, None].astype(np.float32)
 
     def remarks(self, usages: Sequence[Usage], language: str | None) -> list[str]:
-        return [caveats.of_lens(self.lens), *caveats.of_fitted_lemmas(self.lens, usages, language)]
+        return [caveats.of_lens(self.lens)]

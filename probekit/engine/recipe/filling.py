@@ -9,7 +9,7 @@ from probekit import defaults
 from probekit.engine.recipe.builder import as_list
 from probekit.engine.recipe.commands import Command, Flag
 from probekit.engine.recipe.loading import Draft, read_draft
-from probekit.engine.recipe.sources import Source
+from probekit.engine.recipe.sources import Source, in_language
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError, suggest
 from probekit.tokens import language_code
@@ -35,12 +35,15 @@ def filled_in(
     if command.takes_input:
         _set_input(draft, command, source, registry)
     elif source.inputs:
-        _set_corpora(draft, as_list(source.inputs))
+        _set_corpora(draft, as_list(source.inputs), source.language, registry)
+    elif source.language:
+        raise ProbekitError("--language says what your own corpus is in. Name that with --corpus.")
+    language = source.language or "en"
     if encoders:
         draft.set("encoders", encoders, "--encoder")
-    elif command.multilingual and language_code(source.language) != "en":
+    elif command.multilingual and language_code(language) != "en":
         draft.document["encoders"] = command.multilingual
-    draft.document.setdefault("encoders", [defaults.encoder_for(source.language)])
+    draft.document.setdefault("encoders", [defaults.encoder_for(language)])
     if seed is not None:
         draft.set("seed", seed, "--seed")
     for keyword, value in flags.items():
@@ -62,11 +65,13 @@ def _set_input(draft: Draft, command: Command, source: Source, registry: Registr
     draft.set("corpora", [corpus], "The input")
 
 
-def _set_corpora(draft: Draft, corpora: list[Any]) -> None:
+def _set_corpora(draft: Draft, corpora: list[Any], language: str | None, registry: Registry) -> None:
     """One that the recipe lists keeps what it says of it, such as its language."""
     tables = (corpus for corpus in draft.document.get("corpora", ()) if isinstance(corpus, dict))
     known = {table["name"]: table | {"optional": False} for table in tables}
     chosen = [known.get(corpus, corpus) if isinstance(corpus, str) else corpus for corpus in corpora]
+    if language:
+        chosen = [in_language(corpus, language, registry) for corpus in chosen]
     draft.set("corpora", chosen, "--corpus")
 
 

@@ -48,7 +48,8 @@ class Source:
     inputs: Any
     #: A word, a file of words, or a list of words that may hold one `Path`.
     words: Any = None
-    language: str = "en"
+    #: None if it was not given. Text is then English, and a named corpus keeps its own.
+    language: str | None = None
     encoding: str = "utf-8"
     #: Options of the corpus, such as `where`. Those that are empty were not given.
     reading: Mapping[str, Any] = field(default_factory=dict)
@@ -152,8 +153,18 @@ def _are_paths(items: Sequence[Any], is_single: bool) -> bool:
     )
 
 
-def _checked(language: str) -> str:
-    code = language_code(language)
+def in_language(corpus: Any, language: str, registry: Registry) -> Any:
+    """A recipe's corpus, told the language unless its name or table gives one."""
+    table = dict(corpus) if isinstance(corpus, Mapping) else {"name": corpus}
+    if "language" not in _options(table.get("name"), registry):
+        return corpus
+    name, has_argument, _ = table["name"].partition(":")
+    is_in_the_name = has_argument and registry.find("corpus", name).item.argument == "language"
+    return corpus if is_in_the_name else {"language": _checked(language)} | table
+
+
+def _checked(language: str | None) -> str:
+    code = language_code("en" if language is None else language)
     if not (code.isascii() and code.isalpha() and 2 <= len(code) <= 3):
         raise ProbekitError(f"'{language}' is no language code. Give one such as en, de or el.")
     return code

@@ -59,7 +59,7 @@ def test_averaging_gets_the_layers_that_it_needs():
 
 def test_an_empty_band_is_not_a_negative_result():
     findings = " ".join(run("polysemy-bands", Given(MONO + POLY), [Oracle(), Bag()], attested=True).findings)
-    assert "no words in mid and high" in findings and "too few words to test low against mid" in findings
+    assert "cannot be checked" in findings and "too few words to test low against mid" in findings
     assert "It cannot be tested" in findings and "no layer" not in findings
 
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from importlib.metadata import EntryPoint, entry_points
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,10 @@ from sklearn.preprocessing import normalize
 
 import probekit
 from probekit import ProbekitError
+from probekit.engine.recipe.filling import command_named, filled_in
+from probekit.engine.recipe.loading import load_recipe
+from probekit.engine.recipe.sources import Source
+from probekit.engine.registry import Registry
 from probekit.gold import Answers, Change, Pair, Pairs
 from support import Bag, Given, Oracle, marked, noise, two_sense_word
 
@@ -149,7 +154,8 @@ def test_encoders_are_compared_and_the_worst_pairs_are_shown(tmp_path):
     assert "a is clearly ahead of b" in " ".join(run.findings)
     errors = run.tables["errors"].query("encoder == 'b'")
     assert len(errors) == 6 and ((errors.similarity_rank > 0.5) != errors.gold).all()
-    assert "±" in (tmp_path / "out" / "tables" / "paper.tex").read_text()
+    b = row(run, "leaderboard", encoder="b", measure="accuracy")
+    assert f"({b['low']:.2f} to {b['high']:.2f})" in (tmp_path / "out" / "tables" / "paper.tex").read_text()
 
 
 def test_a_fresh_install_runs_the_sample_and_says_how_to_get_the_rest(cli, tiny_bert):
@@ -287,6 +293,43 @@ def test_a_repeated_pair_counts_once_and_is_not_tuned_on(column, expected):
     assert [pair.gold for pair in pairs] == pytest.approx(expected)
     assert [pair.for_development for pair in pairs] == [False] * (len(pairs) - 1) + [True]
     assert all(told in " ".join(corpus.provenance().notes) for told in ("count once", "both splits"))
+
+
+def test_pairs_in_another_language(cli, tiny_bert):
+    rows = [
+        (word, f"Die {plural} sind {how}.", f"Das {word} ist {how}.", label)
+        for word, plural in (("Haus", "Häuser"), ("Buch", "Bücher"))
+        for label, how in enumerate(("alt", "neu"))
+    ]
+    pd.DataFrame(rows, columns=["word", "text1", "text2", "label"]).to_csv("p.csv", index=False)
+    run = probekit.benchmark(Bag(), "pairs:p.csv", language="de")
+    assert set(run.tables["leaderboard"].language) == {"German"}
+    flags = ["--corpus", "pairs:p.csv", "--language", "de", "--dry-run"]
+    assert "pairs:p.csv" in cli("benchmark", *flags, "--encoder", f"hf:{tiny_bert}").out
+    assert "--corpus" in cli("benchmark", "--language", "de", status=2).err
+    source = Source(["pairs:p.csv", "mcl-wic:fr", "wug:dwug_en"], language="de")
+    draft = filled_in(command_named("benchmark", Registry()), source, None, None, {}, Registry())
+    recipe = load_recipe(draft, Registry())
+    assert [corpus.named.traits.language for corpus in recipe.corpora] == ["de", "fr", "en"]
+    assert [encoder.named.name for encoder in recipe.encoders] == ["xlm-r"]
+
+
+def test_the_methods_name_a_labelled_plugin_and_its_options(tmp_path, monkeypatch):
+    (tmp_path / "bag_plugin.py").write_text(
+        "import probekit, support\n"
+        "def bag(window: int = 4, power: int = 1):\n"
+        "    return support.Bag()\n"
+        "@probekit.hookimpl\n"
+        "def probekit_components():\n"
+        "    return [probekit.Component('encoder', 'bag-of-words', bag)]\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    points = [*entry_points(group="probekit"), EntryPoint("bags", "bag_plugin", "probekit")]
+    monkeypatch.setattr("probekit.engine.registry.entry_points", lambda group: points)
+    encoder = {"name": "bag-of-words", "label": "mine", "power": 2}
+    methods = probekit.benchmark([encoder], Paired(pairs_of()), set=RAW).record["methods"]
+    for fact in ("`bag-of-words` is from `bags`", "`window = 4`", "`power = 2`", "144 pairs", "of 12 words"):
+        assert fact in methods
 
 
 def test_data_that_was_not_read_gets_no_credit():

@@ -24,13 +24,19 @@ def test_real_bert_on_usim(shared, downloaded):
 
 
 def test_words_with_no_score_give_a_reason_and_the_rest_go_on():
-    copies, pair = [marked("The same «old» line.")] * 10, two_sense_word("null", 1)
+    # The oracle reads only where a target starts.
+    alike = [probekit.Usage("old", "The same old line.", 9, end) for end in (10, 11, 12)]
+    copies, pair = [marked("The same «new» line.")] * 10, two_sense_word("null", 1)
     run = probekit.run(
-        "clusterability.toml", corpora=Given(copies + pair + two_sense_word()), encoders=Oracle(), out="out"
+        "clusterability.toml",
+        corpora=Given(alike + copies + pair + two_sense_word()),
+        encoders=Oracle(),
+        out="out",
     )
     top = run.tables["clusterability"].query("layer == 3 and clusterer == 'kmeans'").set_index("word")
     assert (top.k["bank"], top.ari["bank"]) == (2, 1) and top.silhouette[["old", "null"]].isna().all()
     assert "same vector" in top.reason["old"] and "fewer than three" in top.reason["null"]
+    assert top.usages["new"] == 1
 
 
 def test_the_sample_says_that_it_favours_words_with_several_senses():

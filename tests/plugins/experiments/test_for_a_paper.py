@@ -270,9 +270,8 @@ def test_an_encoder_does_not_lead_by_declining_the_hard_words():
     tests = pd.DataFrame({"first": ["picky"], "second": "all", "difference": -0.1, "p": 0.001, "real": True})
     assert leader({"picky": 0.9, "all": 0.7}, tests) == "all"
     scores = {"picky": Estimate(0.9, 0.8, 1, 10), "all": Estimate(0.7, 0.6, 0.8, 20)}
-    assert list(against_rivals("picky", scores, tests)) == [
-        "In a paired test, picky is clearly behind all (0.70, over 20 words)."
-    ]
+    [told] = against_rivals("picky", scores, tests)
+    assert "picky is clearly behind all (score 0.70 on its own items, and a lead of 0.10 on those" in told
 
 
 def test_a_metric_of_spread_is_read_the_right_way_round():

@@ -196,12 +196,12 @@ def test_the_dependence_that_remains_is_told():
 def test_the_transform_and_the_benchmark_s_space(trained):
     encoder = Muddled()
     encoder.lenses = lambda: [Path("my.lens")]
-    encoders, corpus = [encoder, {"name": Muddled("2"), "label": "other"}], Given(labelled(10))
+    encoders, corpus = [encoder, {"name": Muddled("2"), "label": "other"}], Given(labelled(10, "new"))
     run = probekit.benchmark(encoders, corpus)
     assert set(run.tables["benchmark"].query("space == 'lens'").layer) == {"3 to 4"}
-    assert "other has no lens" in str(run) and "fitted on 10 of the 10 lemmas" in " ".join(run.notes)
+    assert "other has no lens" in str(run)
     recipe = {"experiment": "clusterability", "transforms": ["lens"]}
-    assert "fitted on 10 of the 10" in " ".join(probekit.run(recipe, corpora=corpus, encoders=encoder).notes)
+    assert "the lens is my.lens" in " ".join(probekit.run(recipe, corpora=corpus, encoders=encoder).notes)
     for change, message in (
         ({"layers": [4]}, "reads layer 3"),
         ({"transforms": ["normalise", "lens"]}, "after"),

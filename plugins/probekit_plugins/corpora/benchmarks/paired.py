@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage
+from probekit.analysis.sampling import without_copies
 from probekit.gold import Pair, Pairs
 from probekit.notes import Notes
 from probekit.system.files import open_text
@@ -27,7 +28,9 @@ class PairedCorpus:
         return self._pairs
 
     def usages(self) -> list[Usage]:
-        return [usage for pair in self._pairs.items for usage in (pair.first, pair.second)]
+        """Each once, though it may be in several pairs."""
+        sides = (usage for pair in self._pairs.items for usage in (pair.first, pair.second))
+        return list(self._notes.during(without_copies(sides)))
 
     def provenance(self) -> Provenance:
         return Provenance(self._notes, self._files, self._dropped, self.credit or None)

@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, Usage, option
 from probekit.analysis.sampling import by_word
 from probekit.defaults import CLUSTERER, DICTIONARY
 from probekit.errors import suggest
-from probekit.notes import note, with_notes
-from probekit.present.citing import code, mention, mentions
+from probekit.notes import Notes, note, with_notes
+from probekit.present.answers import CORRECTIONS
+from probekit.present.citing import code, lens_in_words, mention, mentions
 from probekit.present.wording import listed
 from probekit.protocols import Clusterer, Corpus, Defines, Definition, Encoder, Metric, Transform, Words
 from probekit.readers.entries import looked_up
@@ -19,7 +20,8 @@ from probekit.study import bound, fit_on
 from probekit.system import progress
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.benchmark import measure, report
-from probekit_plugins.experiments.benchmark.predict import Methods, predictions
+from probekit_plugins.experiments.benchmark.contests import Contest, contests
+from probekit_plugins.experiments.benchmark.predict import Methods, Predicted, predictions
 from probekit_plugins.experiments.benchmark.spaces import Spaces
 from probekit_plugins.experiments.benchmark.tables import Tables
 from probekit_plugins.experiments.benchmark.tasks import Problem, Teaching, problems_of, with_shuffled_labels
@@ -84,7 +86,7 @@ class Benchmark:
         problems = []
         teaching = Teaching(lambda: self._examples, self._definitions)
         for problem in problems_of(corpus.component, teaching, self.quick, seed):
-            if reason := _why_not(measure.Items.of(problem, seed)):
+            if reason := measure.Items.of(problem, seed).why_not():
                 note(f"The task {problem.task} is left out, as {reason}.")
             else:
                 problems.append(problem)
@@ -126,11 +128,24 @@ class Benchmark:
             "We compared usages at each of those layers, in each of these spaces that the encoder has: "
             f"{listed(spaces, 100)}.",
             *(way for task, way in ways.items() if task in tasks),
+            *dict.fromkeys(sentence for study in studies for sentence in self._what_was_scored(study)),
             report.QUICK if self.quick else "",
             f"{report.HOW_CHOSEN} Intervals and paired tests are from a jackknife over lemmas, with p "
-            "corrected after @benjamini1995.",
+            f"corrected after @benjamini1995. {CORRECTIONS}",
         ]
         return " ".join(filter(None, sentences))
+
+    def _what_was_scored(self, study: Study[Sequence[Problem]]) -> list[str]:
+        views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
+        sentences = [lens_in_words(lens) for spaces in views.values() for lens in spaces.first_lenses if lens]
+        sentences += ["A lens was scored only on lemmas that it never saw."] if sentences else []
+        # The run has given these notes already.
+        with Notes().collecting():
+            for problem in study.details:
+                sentences += map(
+                    Contest.in_words, contests(study.corpus, measure.Items.of(problem, study.seed), views)
+                )
+        return sentences
 
     def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
         tables = Tables()
@@ -142,38 +157,16 @@ class Benchmark:
                 note(*spaces.lacking, *always)
                 note(*(f"{study.corpus.label}: {remark}" for remark in here if remark not in always))
             for problem in with_shuffled_labels(study) if study.shuffle else study.details:
-                items, outcomes = measure.Items.of(problem, study.seed), {}
-                baselines = {}
-                for label, spaces in views.items():
-                    predicted = predictions(problem, spaces, self._methods, study.workers, study.seed)
-                    outcomes[label] = spaces.settings, measure.outcome(items, predicted)
-                    if name := self._baseline_for(problem):
-                        predicted = predictions(problem, spaces, self._baselines, study.workers, study.seed)
-                        baselines[f"{label}, {name}"] = measure.outcome(items, predicted)
-                tables.add(study.corpus, items, outcomes, baselines)
-        return report.result(tables.frames(), report.costs(studies), self.quick)
+                predicted = {label: self._predict(problem, spaces, study) for label, spaces in views.items()}
+                for contest in contests(study.corpus, measure.Items.of(problem, study.seed), views):
+                    tables.add(study.corpus, contest, predicted)
+        if not tables.item_scores:
+            raise Unavailable(with_notes("There is nothing to score."))
+        return report.result(tables.frames(), report.costs(studies), self.quick, studies[0].seed)
 
-    @property
-    def _methods(self) -> Methods:
-        return Methods(self.clusterer, self.change_metric)
-
-    @property
-    def _baselines(self) -> Methods:
-        return Methods(self.baseline_clusterer, self.baseline_metric, is_plain=True)
-
-    def _baseline_for(self, problem: Problem) -> str | None:
-        return {"induction": self.baseline_clusterer.label, "change": self.baseline_metric.label}.get(
-            problem.task
-        )
-
-
-def _why_not(items: measure.Items) -> str | None:
-    if not items.scored.any():
-        return "it has nothing to test on"
-    if not items.for_development.any() and len(set(items.lemmas)) < 2:
-        return "a layer cannot be chosen with one word and no development pairs"
-    sides = (items.scored, items.for_development)
-    has_gold = items.problem.pairs or items.problem.change
-    if has_gold and any(len(set(items.gold[side])) == 1 for side in sides):
-        return "all its test or development items have the same gold value"
-    return None
+    def _predict(self, problem: Problem, spaces: Spaces, study: Study[Any]) -> Predicted:
+        predict = partial(predictions, problem, spaces, workers=study.workers, seed=study.seed)
+        plain = Methods(self.baseline_clusterer, self.baseline_metric, is_plain=True)
+        other = {"induction": plain.clusterer.label, "change": plain.metric.label}.get(problem.task)
+        ours = predict(Methods(self.clusterer, self.change_metric))
+        return Predicted(spaces.settings, ours, {other: predict(plain)} if other else {})

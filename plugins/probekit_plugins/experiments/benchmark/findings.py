@@ -1,15 +1,15 @@
-"""What the benchmark opens with: for each set, the encoder and layer to use, and whether the lead is real."""
+"""What the benchmark opens with: for each set, the encoder and layer to use, if the evidence names one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from probekit.analysis.frames import grouped, matching
-from probekit.analysis.standings import leader
+from probekit.analysis.standings import ITEM_SCORES, is_clearly_ahead, leader, over_baseline
 from probekit.analysis.stats import Estimate
-from probekit.present.answers import against_rivals
+from probekit.present.answers import against_baseline, against_rivals
 from probekit.present.wording import count_of, described
-from probekit_plugins.experiments.benchmark.tables import NAMES
+from probekit_plugins.experiments.benchmark.tables import NAMES, measure_name
 
 TITLES = {
     "same-sense": "Same sense or not",
@@ -20,27 +20,43 @@ TITLES = {
 }
 
 
-def answers(board: pd.DataFrame, references: pd.DataFrame, comparisons: pd.DataFrame) -> Iterator[str]:
-    """Each table has the rows of a task's first measure."""
+def answers(
+    board: pd.DataFrame, comparisons: pd.DataFrame, tables: Mapping[str, pd.DataFrame], seed: int
+) -> Iterator[str]:
+    """`board` and `comparisons` have the rows of each task's first measure."""
     contests = list(grouped(board.dropna(subset="score"), ["corpus", "task"]))
     if contests[1:]:
         yield from _overall(comparisons)
     for keys, rows in contests:
-        baselines = matching(references, **keys, kind="baseline")
-        yield " ".join(_of_a_set(rows, baselines, matching(comparisons, **keys)))
+        yield " ".join(_of_a_set(rows, matching(comparisons, **keys), tables, seed))
 
 
-def _of_a_set(rows: pd.DataFrame, baselines: pd.DataFrame, tests: pd.DataFrame) -> Iterator[str]:
+def _of_a_set(
+    rows: pd.DataFrame, tests: pd.DataFrame, tables: Mapping[str, pd.DataFrame], seed: int
+) -> Iterator[str]:
     top = rows[rows.encoder == leader(dict(zip(rows.encoder, rows.score, strict=True)), tests)].iloc[0]
+    keys = {"corpus": top.corpus, "task": top.task, "measure": top.measure}
+    baseline = matching(tables["references"], **keys, kind="baseline").system.iloc[0].lower()
+    name = measure_name(top.task, top.measure)
+    items = matching(tables[ITEM_SCORES], corpus=top.corpus, encoder=top.encoder, measure=name)
+    margin = over_baseline(items, seed, len(rows))
+    assert margin is not None
+    _, doubt = against_baseline(top.score, margin, baseline)
+    peaks = matching(tables["benchmark"], **keys).groupby("encoder").score.max().to_dict()
     language = f" ({top.language})" if pd.notna(top.language) else ""
-    yield (
-        f"{TITLES[top.task]} on {top.corpus}{language}: use {top.encoder} at layer {top.best_layer}, in the "
-        f"{top.best_space} space."
-    )
-    yield f"With that choice left to {top.chosen_on}, its {NAMES[top.measure]} is {described(top, 'score')}."
+    opening = f"{TITLES[top.task]} on {top.corpus}{language}:"
+    score = f"{NAMES[top.measure]} is {described(top, 'score')}"
+    if not doubt and is_clearly_ahead(top.encoder, peaks, tests):
+        yield f"{opening} use {top.encoder} at layer {top.best_layer}, in the {top.best_space} space."
+        yield from [f"These settings are not clearly worse: {top.as_good}."] if top.as_good else []
+        yield f"With that choice left to {top.chosen_on}, its {score}."
+    else:
+        verdict = "nothing clearly beats the baseline" if doubt else "no encoder is clearly the best"
+        yield f"{opening} {verdict}."
+        yield f"With {top.encoder}, at the layer and space that {top.chosen_on} choose, {score}."
+    yield doubt or f"That is clearly above {baseline}, which scores {top.score - margin.value:z.2f}."
     scores = {row.encoder: Estimate(row.score, row.low, row.high, row.words) for row in rows.itertuples()}
     yield from against_rivals(top.encoder, scores, tests)
-    yield from (f"{baseline.system} gets {baseline.score:z.2f}." for baseline in baselines.itertuples())
 
 
 def _overall(comparisons: pd.DataFrame) -> Iterator[str]:

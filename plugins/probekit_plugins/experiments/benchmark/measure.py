@@ -1,7 +1,7 @@
 """From predictions to scores, with every choice made away from the items that are scored."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,19 +32,39 @@ class Items:
     lemmas: Array
     gold: Array
     for_development: Array
+    scored: Array
     seed: int
 
     @staticmethod
     def of(problem: Problem, seed: int) -> "Items":
-        usages: Sequence[Usage] = [pair.first for pair in problem.pairs] or [
-            usages[0] for usages in problem.words.values()
-        ]
-        usages = usages_in(problem.words) if problem.task == "disambiguation" else usages
+        usages = [first for first, *_ in problem.items]
         degrees = problem.change.degrees if problem.change else {}
-        gold = [pair.gold for pair in problem.pairs] or [degrees.get(usage.key, 0) for usage in usages]
-        for_development = [pair.for_development for pair in problem.pairs] or [False] * len(usages)
-        lemmas = [fold(usage.headword[0]) for usage in usages]
-        return Items(problem, np.array(lemmas), np.array(gold, float), np.array(for_development), seed)
+        gold = np.array(
+            [pair.gold for pair in problem.pairs] or [degrees.get(u.key, 0) for u in usages], float
+        )
+        for_development = np.array([pair.for_development for pair in problem.pairs] or [False] * len(usages))
+        lemmas = np.array([fold(usage.headword[0]) for usage in usages])
+        return Items(problem, lemmas, gold, for_development, ~for_development, seed)
+
+    def without(self, is_barred: Callable[[Usage], bool]) -> "Items":
+        """Items with such a usage keep their places, but neither choose nor are scored."""
+        kept = np.array([not any(map(is_barred, usages)) for usages in self.problem.items])
+        return replace(self, for_development=self.for_development & kept, scored=self.scored & kept)
+
+    @property
+    def used(self) -> Array:
+        return np.asarray(self.for_development | self.scored)
+
+    def why_not(self) -> str | None:
+        """Why they cannot be scored."""
+        if not self.scored.any():
+            return "it has nothing to test on"
+        if not self.for_development.any() and len(set(self.lemmas[self.scored])) < 2:
+            return "a layer cannot be chosen with one word and no development pairs"
+        has_gold = self.problem.pairs or self.problem.change
+        if has_gold and any(len(set(self.gold[side])) == 1 for side in (self.scored, self.for_development)):
+            return "all its test or development items have the same gold value"
+        return None
 
     @property
     def names(self) -> Array:
@@ -54,28 +74,26 @@ class Items:
         pairs = (f"{pair.first.key} {at}" for at, pair in enumerate(self.problem.pairs, 1))
         return np.array([*pairs, *self.problem.words])
 
-    @property
-    def scored(self) -> Array:
-        return ~self.for_development
-
     @cached_property
     def splits(self) -> list[tuple[Array, Array]]:
         """Pairs of masks: the items to choose on, and those that the choice is then used for."""
         if self.for_development.any():
             return [(self.for_development, self.scored)]
-        return standings.lemma_splits(self.lemmas, self.seed)
+        splits = standings.lemma_splits(self.lemmas[self.scored], self.seed)
+        folds = [np.isin(self.lemmas, self.lemmas[self.scored][testing]) for _, testing in splits]
+        return [(self.scored & ~fold, self.scored & fold) for fold in folds]
 
     @cached_property
     def _jackknife(self) -> scores.Jackknife:
         return scores.Jackknife(self.lemmas[self.scored], self.seed)
 
-    def estimate(self, measure: str, values: Array) -> Estimate:
+    def estimate(self, measure: str, values: Array, folds: int = 0) -> Estimate:
         scorer = MEASURES[self.problem.task][measure]
-        return self._jackknife.estimate(scorer, values[self.scored], self.gold[self.scored])
+        return self._jackknife.estimate(scorer, values[self.scored], self.gold[self.scored], folds)
 
-    def difference(self, measure: str, first: Array, second: Array) -> Estimate:
+    def difference(self, measure: str, first: Array, second: Array, folds: int) -> Estimate:
         scorer, scored = MEASURES[self.problem.task][measure], self.scored
-        return self._jackknife.difference(scorer, first[scored], second[scored], self.gold[scored])
+        return self._jackknife.difference(scorer, first[scored], second[scored], self.gold[scored], folds)
 
 
 @dataclass(frozen=True)
@@ -88,11 +106,14 @@ class Outcome:
     best: int
     #: The settings that cannot be told from that one, on those items.
     as_good: Sequence[int]
+    #: In how many folds the headline's setting or threshold was chosen: one for development pairs.
+    folds: int
 
 
 def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
     measures = MEASURES[items.problem.task]
     is_binary, scorer = items.problem.task == "same-sense", next(iter(measures.values()))
+    predicted = [np.where(items.used, array, np.nan) for array in predicted]
     arrays = [np.full_like(predicted[0], np.nan), *predicted] if is_binary else list(predicted)
     choices = []
     for training, testing in items.splits:
@@ -108,7 +129,8 @@ def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
     best = standings.best_setting(scorer, values, items.gold, choosing)
     jackknife = scores.Jackknife(items.lemmas[choosing], items.seed)
     as_good = standings.as_good_as(best, jackknife, scorer, values[:, choosing], items.gold[choosing])
-    return Outcome(dict(zip(measures, arrays, strict=True)), headline, choices, best, list(as_good))
+    folds = len(choices) if is_binary or len(values) > 1 else 0
+    return Outcome(dict(zip(measures, arrays, strict=True)), headline, choices, best, list(as_good), folds)
 
 
 def _right(cosines: Array, gold: Array, training: Array) -> Array:
@@ -119,19 +141,17 @@ def _right(cosines: Array, gold: Array, training: Array) -> Array:
     return np.where(np.isfinite(cosines), (cosines > cuts[:, None]) == gold, np.nan)
 
 
-def baselines(items: Items) -> Iterator[tuple[str, str, Array]]:
-    """Answers that need no encoder: their name, measure and values."""
+def baseline(items: Items) -> tuple[str, dict[str, Array]]:
+    """The answer that needs no encoder: its name, and by measure its values."""
     problem = items.problem
     if problem.task == "induction":
         found = [agreement.with_gold(usages, np.zeros(len(usages), int)) for usages in problem.words.values()]
-        for measure in MEASURES["induction"]:
-            yield "One cluster per word", measure, np.array([clustering[measure] for clustering in found])
+        values = {name: np.array([word[name] for word in found]) for name in MEASURES["induction"]}
+        return "One cluster per word", values
     if problem.task == "disambiguation":
         hits = [problem.first.get(usage.key) in problem.right[usage.id] for usage in usages_in(problem.words)]
-        yield "The first sense", "f1", np.array(hits, float)
+        return "The first sense", {"f1": np.array(hits, float)}
     if problem.task == "same-sense":
-        yield (
-            "The commoner answer",
-            "accuracy",
-            (items.gold == (items.gold[items.scored].mean() >= 0.5)) * 1.0,
-        )
+        commoner = items.gold[items.scored].mean() >= 0.5
+        return "The commoner answer", {"accuracy": (items.gold == commoner).astype(float)}
+    return "Guessing", {}

@@ -1,6 +1,6 @@
 """What an encoder says of each item, in every space and at every layer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from probekit.gold import Pair
 from probekit.meaning.change import change_points
 from probekit.meaning.space import sense_points
 from probekit.points import unit
-from probekit.protocols import Array, Clusterer, Metric
+from probekit.protocols import Array, Clusterer, Layer, Metric
 from probekit.study import Workers
 from probekit_plugins.experiments.benchmark import disambiguation
 from probekit_plugins.experiments.benchmark.spaces import Spaces, by_setting
@@ -29,6 +29,15 @@ class Methods:
     metric: Named[Metric]
     #: For a baseline, whose vectors are taken as they are, and not as the commands prepare them.
     is_plain: bool = False
+
+
+@dataclass(frozen=True)
+class Predicted:
+    """One encoder's `predictions` by the benchmark's methods, and by name those by plainer ones."""
+
+    settings: Sequence[tuple[str, Layer]]
+    arrays: Sequence[Array]
+    by_other_methods: Mapping[str, Sequence[Array]]
 
 
 def predictions(

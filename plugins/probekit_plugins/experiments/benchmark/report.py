@@ -10,7 +10,7 @@ from probekit.analysis.frames import matching, tidy
 from probekit.analysis.standings import FOLDS
 from probekit.present import plots
 from probekit.present.answers import PAIRED
-from probekit.present.wording import listed
+from probekit.present.wording import listed, with_bounds
 from probekit.results import Block, Figure, Section, Table
 from probekit.study import Vectors
 from probekit_plugins.experiments.benchmark.findings import TITLES, answers
@@ -36,22 +36,22 @@ _TO_USE = (
 )
 
 
-def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool) -> Result:
+def result(tables: Mapping[str, pd.DataFrame], costs: pd.DataFrame, quick: bool, seed: int) -> Result:
     board, references, comparisons = (
         _main(tables[name]) for name in ("leaderboard", "references", "comparisons")
     )
     paper = _wide(board, references)
-    findings = list(answers(board, references, comparisons))
+    findings = list(answers(board, comparisons, tables, seed))
     if quick:
         note(f"{QUICK} Published figures are on whole sets, and so compare only roughly.")
     how = (
-        f"{HOW_CHOSEN} ± is half of a 95% interval over words. The published figure is the best that "
+        f"{HOW_CHOSEN} In brackets is a 95% interval over words. The published figure is the best that "
         "probekit lists, and the sections below say whose it is."
     )
     to_use = board[["corpus", "task", "encoder", "best_layer", "best_space", "best_score", "as_good"]]
     sections = [
         Section("Leaderboard", [Table(how, _wide(board, references, with_published=True))]),
-        Section("Which layer to use", [Table(_TO_USE, to_use)]),
+        Section("Each encoder's best layer", [Table(_TO_USE, to_use)]),
     ]
     sections += [_task_section(task, tables) for task in TITLES if task in set(board.task)]
     if len(comparisons):
@@ -121,8 +121,7 @@ def _wide(board: pd.DataFrame, references: pd.DataFrame, with_published: bool = 
                 "task": f"{task} ({NAMES[corpus_rows.measure.iloc[0]]})",
             }
             for _, found in corpus_rows.dropna(subset="score").iterrows():
-                margin = (found.high - found.low) / 2
-                row[found.encoder] = f"{found.score:z.2f}" + ("" if pd.isna(margin) else f" ±{margin:.2f}")
+                row[found.encoder] = with_bounds(found.score, found.low, found.high)
             others = matching(references, corpus=corpus, task=task).query("kind != 'another method'")
             best = others.groupby(others.kind.map(lambda kind: _COLUMN_OF.get(kind, "published"))).score.max()
             rows.append(row | {column: f"{score:z.2f}" for column, score in best.items()})

@@ -23,8 +23,9 @@ class Spaces:
     transforms: Sequence[Named[Transform]]
     #: Why some spaces are left out.
     lacking: Sequence[str]
-    #: For each setting, the lens that it looks through, if any.
+    #: For each setting, the lens that it ends in, if any, and the one that it starts from.
     lenses: Sequence[Lens | None]
+    first_lenses: Sequence[Lens | None]
 
     @staticmethod
     def of(vectors: Vectors, spaces: Mapping[str, Sequence[Named[Transform]]]) -> "Spaces":
@@ -40,14 +41,10 @@ class Spaces:
         added = [
             transform for view in views.values() for transform in view.transforms[len(vectors.transforms) :]
         ]
-        lenses = [
-            view.transforms[-1].traits.lens if view.transforms else None
-            for view in views.values()
-            for _ in view.layers
-        ]
-        return Spaces(
-            vectors, settings, [view.since(vectors) for view in views.values()], added, lacking, lenses
-        )
+        maps = [view.since(vectors) for view in views.values()]
+        chains = [view.transforms for view in views.values() for _ in view.layers]
+        last, first = ([steps[end].traits.lens if steps else None for steps in chains] for end in (-1, 0))
+        return Spaces(vectors, settings, maps, added, lacking, last, first)
 
     @cached_property
     def core_scales(self) -> list[float]:

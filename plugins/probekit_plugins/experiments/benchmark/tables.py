@@ -11,12 +11,13 @@ import pandas as pd
 from probekit import Named, Usage
 from probekit.analysis import standings
 from probekit.analysis.frames import tidy
-from probekit.gold import HasPublished
 from probekit.present.answers import settings_in_words
 from probekit.present.wording import language_name
 from probekit.protocols import Array, Corpus, Layer
 from probekit_plugins.experiments.benchmark import measure
+from probekit_plugins.experiments.benchmark.contests import Contest
 from probekit_plugins.experiments.benchmark.measure import MEASURES, Items, Outcome
+from probekit_plugins.experiments.benchmark.predict import Predicted
 
 _SCORE = ["measure", "score", "low", "high", "items", "words"]
 _TO_USE = ["best_space", "best_layer", "best_score", "as_good"]
@@ -63,40 +64,46 @@ _CONTEXT_CHARACTERS = 120
 Row = dict[str, Any]
 
 
+def measure_name(task: str, measure: str) -> str:
+    """As `item_scores` has it."""
+    return f"{task} {NAMES[measure]}"
+
+
 @dataclass
 class Tables:
     rows: dict[str, list[Row]] = field(default_factory=lambda: {name: [] for name in COLUMNS})
     item_scores: list[pd.DataFrame] = field(default_factory=list)
 
-    def add(
-        self,
-        corpus: Named[Corpus],
-        items: Items,
-        outcomes: Mapping[str, tuple[Sequence[tuple[str, Layer]], Outcome]],
-        baselines: Mapping[str, Outcome],
-    ) -> None:
-        """One problem, with each encoder's settings and outcome, and by name those of plainer methods."""
-        keys = {"corpus": corpus.label, "task": items.problem.task}
-        for label, (settings, outcome) in outcomes.items():
-            self._add_encoder(keys | {"encoder": label}, corpus.traits.language, items, settings, outcome)
+    def add(self, corpus: Named[Corpus], contest: Contest, predicted: Mapping[str, Predicted]) -> None:
+        items, outcomes = contest.items, {}
+        keys = {"corpus": contest.name, "task": items.problem.task}
         main = next(iter(MEASURES[items.problem.task]))
-        for first, second in combinations(outcomes, 2):
-            found = items.difference(main, *(outcomes[label][1].headline[main] for label in (first, second)))
-            cells = (main, first, second, *found)
-            self.rows["comparisons"].append(keys | dict(zip(COLUMNS["comparisons"][2:], cells, strict=True)))
-        for system, name, values in measure.baselines(items):
-            self.rows["references"].append(
-                keys | {"system": system, "kind": "baseline"} | _scored(items, name, values)
+        system, values = measure.baseline(items)
+        about = keys | {"system": system, "kind": "baseline"}
+        baselines = [about | _scored(items, *measured) for measured in values.items()]
+        self.rows["references"] += baselines or [about | {"measure": main, "score": 0.0}]
+        for label, kept in contest.settings.items():
+            outcome = measure.outcome(items, [array[kept] for array in predicted[label].arrays])
+            settings = [predicted[label].settings[at] for at in kept]
+            self._add_encoder(keys | {"encoder": label}, corpus.traits.language, items, settings, outcome)
+            self._add_items(keys | {"encoder": label}, items, outcome, values)
+            outcomes[label] = outcome
+            for method, arrays in predicted[label].by_other_methods.items():
+                other = measure.outcome(items, [array[kept] for array in arrays])
+                about = keys | {"system": f"{label}, {method}", "kind": "another method"}
+                self.rows["references"] += [
+                    about | _scored(items, *own, other.folds) for own in other.headline.items()
+                ]
+        for (first, ours), (second, theirs) in combinations(outcomes.items(), 2):
+            folds = max(ours.folds, theirs.folds)
+            cells = (
+                main,
+                first,
+                second,
+                *items.difference(main, ours.headline[main], theirs.headline[main], folds),
             )
-        for system, outcome in baselines.items():
-            about = keys | {"system": system, "kind": "another method"}
-            self.rows["references"] += [
-                about | _scored(items, *measured) for measured in outcome.headline.items()
-            ]
-        published = corpus.component.published() if isinstance(corpus.component, HasPublished) else ()
-        self.rows["references"] += [
-            keys | vars(reference) for reference in published if reference.task == items.problem.task
-        ]
+            self.rows["comparisons"].append(keys | dict(zip(COLUMNS["comparisons"][2:], cells, strict=True)))
+        self.rows["references"] += [keys | vars(reference) for reference in contest.published]
 
     def _add_encoder(
         self,
@@ -106,7 +113,6 @@ class Tables:
         settings: Sequence[tuple[str, Layer]],
         outcome: Outcome,
     ) -> None:
-        task, scored = items.problem.task, items.scored
         for name, array in outcome.by_setting.items():
             by_setting = [
                 keys | {"space": space, "layer": layer} | _scored(items, name, values)
@@ -115,15 +121,21 @@ class Tables:
             self.rows["benchmark"] += by_setting
             headline = (
                 keys
-                | _scored(items, name, outcome.headline[name])
+                | _scored(items, name, outcome.headline[name], outcome.folds)
                 | {"language": language and language_name(language)}
             )
             self.rows["leaderboard"].append(headline | _choices(items, by_setting, outcome))
-            statistic: Any = MEASURES[task][name].__name__
-            kind = standings.Measure(f"{task} {NAMES[name]}", statistic, is_fitted=(task, name) in FITTED)
-            columns = (items.names, items.lemmas, items.gold, outcome.headline[name])
-            self.item_scores.append(standings.item_scores(keys, kind, *(cells[scored] for cells in columns)))
         self.rows["errors"] += [keys | row for row in _errors(items, outcome)]
+
+    def _add_items(self, keys: Row, items: Items, outcome: Outcome, baseline: Mapping[str, Array]) -> None:
+        task, scored = items.problem.task, items.scored
+        for name, values in outcome.headline.items():
+            statistic: Any = MEASURES[task][name].__name__
+            chance = baseline[name][scored] if name in baseline else None
+            is_fitted = (task, name) in FITTED
+            kind = standings.Measure(measure_name(task, name), statistic, chance, is_fitted, outcome.folds)
+            columns = (items.names, items.lemmas, items.gold, values)
+            self.item_scores.append(standings.item_scores(keys, kind, *(cells[scored] for cells in columns)))
 
     def frames(self) -> dict[str, pd.DataFrame]:
         frames = {name: tidy(rows, COLUMNS[name]) for name, rows in self.rows.items()}
@@ -151,8 +163,8 @@ def _choices(items: Items, by_setting: Sequence[Row], outcome: Outcome) -> Row:
     }
 
 
-def _scored(items: Items, name: str, values: Array) -> Row:
-    found, count = items.estimate(name, values), int(np.isfinite(values[items.scored]).sum())
+def _scored(items: Items, name: str, values: Array, folds: int = 0) -> Row:
+    found, count = items.estimate(name, values, folds), int(np.isfinite(values[items.scored]).sum())
     return dict(zip(_SCORE, (name, found.value, found.low, found.high, count, found.n), strict=True))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from probekit import Study, Usage
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.sampling import by_word, choose, choose_usages, lot, usages_in
+from probekit.analysis.sampling import by_word, choose, choose_usages, lot, usages_in, without_copies
 from probekit.gold import Answers, Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
 from probekit.notes import note
 from probekit.present.wording import count_of
@@ -50,6 +50,13 @@ class Problem:
     glosses: Words = field(default_factory=dict)
     first: Mapping[str, str] = field(default_factory=dict)
     right: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    @property
+    def items(self) -> list[Sequence[Usage]]:
+        """The usages of each thing that is scored: a pair, a word, or a usage to disambiguate."""
+        if self.task == "disambiguation":
+            return [[usage] for usage in usages_in(self.words)]
+        return [(pair.first, pair.second) for pair in self.pairs] or list(self.words.values())
 
     @property
     def usages(self) -> list[Usage]:
@@ -183,13 +190,13 @@ def _judged(corpus: HasJudgments, words: Words) -> Iterator[Pair]:
 
 
 def _with_senses(words: Words, seed: int) -> Words:
-    labelled = {word: [usage for usage in usages if usage.sense] for word, usages in words.items()}
+    labelled = by_word(without_copies(usage for usage in usages_in(words) if usage.sense), None, seed)
     kept = {
         word: choose_usages(usages, MAX_USAGES_PER_WORD, seed)
         for word, usages in labelled.items()
         if len(usages) >= _LEAST_TO_CLUSTER and 1 < len(sense_sizes(usages)) < len(usages)
     }
-    if left := sum(map(bool, labelled.values())) - len(kept):
+    if left := len(labelled) - len(kept):
         why = f"one sense, or fewer than {_LEAST_TO_CLUSTER} labelled usages"
         note(f"Induction leaves out {count_of(left, 'word')} with {why}.")
     if cut := sum(len(kept[word]) < len(labelled[word]) for word in kept):

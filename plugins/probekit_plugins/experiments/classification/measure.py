@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Study, Unavailable, Undefined
-from probekit.analysis import comparisons, stats
+from probekit.analysis import comparisons, scores, stats
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.layers import contextual
 from probekit.analysis.measures import at_each_layer
-from probekit.analysis.standings import Measure, Standing, standings
+from probekit.analysis.standings import Measure, Standing, is_above, over_baseline, standings
 from probekit.present.wording import layers_in_words
 from probekit.protocols import Array, Layer, Metric, Words
 from probekit.study import Vectors
@@ -62,11 +62,16 @@ def tables(
             rows.append(keys | {"protocol": "paper", "layer": layers[paper.layer]} | single)
             rows.append(keys | {"protocol": "cross-validated", "layer": layers[crossed.layer]} | sound)
             if layers != [None]:
-                measure = Measure(f"{keys['task']} accuracy from {keys['feature']}", is_fitted=True)
-                scored += standings(
-                    problem.words.assign(**keys, value=crossed.right), measure, [], study.seed
-                )
+                commonest = problem.words.label.value_counts(normalize=True).max()
+                name = f"{keys['task']} accuracy from {keys['feature']}"
+                measure = Measure(name, chance=commonest, is_fitted=True, folds=folds)
+                right = problem.words.assign(**keys, value=crossed.right)
+                [standing] = standings(right, measure, [], study.seed)
+                scored.append(standing)
+                # Where every word is right, only the share has an interval.
+                rows[-1] |= estimated("accuracy", standing.score) if standing.score.low >= 0 else {}
                 rows[-1]["layers_chosen"] = layers_in_words([layers[at] for at in crossed.layers])
+                rows[-1]["above_chance"] = is_above(over_baseline(standing.items, study.seed))
             for layer, right in zip(layers, crossed.by_layer, strict=True):
                 if layer is not None:
                     at = keys | {"layer": layer}
@@ -74,10 +79,20 @@ def tables(
                     hits.append(problem.words.assign(**at, right=right))
         for (task, feature), task_hits in pd.concat(hits).groupby(["task", "feature"], sort=False):
             compared += comparisons.by_depth(
-                study, task_hits, "right", "label", f"{task} accuracy from {feature}"
+                study,
+                task_hits,
+                "right",
+                "label",
+                f"{task} accuracy from {feature}",
+                partial(_gain, folds, study.seed),
             )
     by_layer = tidy(curves, _COLUMNS).drop(columns="protocol")
     return tidy(rows, _COLUMNS), by_layer, comparisons.corrected(compared), scored
+
+
+def _gain(folds: int, seed: int, first: pd.Series, second: pd.Series) -> stats.Estimate:
+    jackknife = scores.Jackknife(list(first.index.get_level_values("word")), seed)
+    return jackknife.difference(scores.mean, first.to_numpy(), second.to_numpy(), np.zeros(len(first)), folds)
 
 
 def _solve(folds: int, repeats: int, seed: int, problem: _Problem) -> tuple[protocols.Outcome, Any]:

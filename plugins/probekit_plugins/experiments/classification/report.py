@@ -16,9 +16,10 @@ def result(table: pd.DataFrame, curves: pd.DataFrame) -> Result:
     for (corpus, encoder, task), rows in crossed.groupby(["corpus", "encoder", "task"], sort=False):
         first, baselines = rows.iloc[0], rows[rows.layer.isna()]
         against = listed(f"{b.accuracy:.2f} for the {b.feature} baseline" for b in baselines.itertuples())
+        tells = "tells" if first.above_chance else "does not clearly tell"
         findings.append(
-            f"On {corpus}, {encoder}'s {first.feature} tells {_TASKS[task]} with a cross-validated "
-            f"accuracy of {described(first, 'accuracy')}. That compares with {against}."
+            f"On {corpus}, {encoder}'s {first.feature} {tells} {_TASKS[task]}. Its cross-validated "
+            f"accuracy is {described(first, 'accuracy')}, which compares with {against}."
         )
     sound = "Repeated cross-validation, with no lemma on both sides, and scaling and layer set in the folds."
     single = (
@@ -31,7 +32,10 @@ def result(table: pd.DataFrame, curves: pd.DataFrame) -> Result:
     shown = crossed.drop(columns=["protocol", "layer", "published", "published_layer"])
     sections = [
         Section("Cross-validated", [Table(sound, shown), figure]),
-        Section("The paper's split", [Table(single, paper.drop(columns=["protocol", "layers_chosen"]))]),
+        Section(
+            "The paper's split",
+            [Table(single, paper.drop(columns=["protocol", "layers_chosen", "above_chance"]))],
+        ),
     ]
     tables = {"classification": table, "by_layer": curves}
     summary = crossed[["corpus", "encoder", "task", "feature", "accuracy", "low", "high", "layers_chosen"]]

@@ -81,7 +81,7 @@ def _table_4(study: Study[Any], best: pd.DataFrame, scorer: Scorer) -> Table:
     ours: dict[tuple[str, str], dict[str, str]] = {}
     for row in best.to_dict("records"):
         if (pair := (row["encoder"], row["clusterer"])) in columns or pair[0] not in dict(list(columns)):
-            cell = f"{row['rho']:.2f}".replace("0.", ".", 1) + ("*" if row["p"] < 0.05 else "")
+            cell = f"{row['rho']:.2f}".replace("0.", ".", 1) + ("*" if row["p_corrected"] < 0.05 else "")
             cell += f" @{row['layer']}" if row["encoder"] in layered(study) else ""
             ours.setdefault((row["gold"], row["metric"]), {})[columns.get(pair, ", ".join(pair))] = cell
     rows = []
@@ -97,6 +97,7 @@ def _table_4(study: Study[Any], best: pd.DataFrame, scorer: Scorer) -> Table:
         differs += " with mean ratings only, so Uiaa is unavailable and umid-of-means is not the paper's Umid"
     caption = (
         "Table 4 of Garí Soler and Apidianaki (2021) beside this run: Spearman's rho, with @ for the best "
-        f"layer and * for p < .05. The paper has 56 Usim lemmas with single judgments; {differs}."
+        "layer and * for p < .05, which this run corrects for the choice of layer. The paper has 56 Usim "
+        f"lemmas with single judgments; {differs}."
     )
     return Table(caption, pd.DataFrame(rows).fillna(""), "table-4")

@@ -51,9 +51,8 @@ class FrequencyPos(Frequencies, MeasuredPools):
             for s in studies
         ).reset_index(drop=True)
         compared = comparisons.separation(studies, words[words["FREQ-bal"]], "selfsim", "band", "low", "high")
-        result = with_comparison(
-            report.result(measure.tables(studies, words), self.metric.label), compared, has_findings=False
-        )
+        result = report.result(measure.tables(studies, words), self.metric.label, self.likeness > 0)
+        result = with_comparison(result, compared, has_findings=False)
         best = [
             standing
             for setting, factor in report.BALANCED_FOR.items()

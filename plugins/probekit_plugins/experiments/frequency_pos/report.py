@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from probekit import Result, note
+from probekit.analysis.frames import matching
 from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.pools import BANDS
 from probekit.present import caveats
@@ -16,14 +17,16 @@ BALANCED_FOR = {"FREQ-bal": "frequency", "POS-bal": "part of speech"}
 _PAPER = "Garí Soler and Apidianaki, 2021"
 
 
-def result(tables: Mapping[str, pd.DataFrame], metric: str) -> Result:
+def result(tables: Mapping[str, pd.DataFrame], metric: str, should_fall: bool) -> Result:
     balanced, per = tables["balanced"], ["corpus", "encoder", "setting"]
-    findings = [
-        f"On {corpus}, with {encoder}, in bands balanced for "
-        f"{BALANCED_FOR[str(setting)]} ({rows.words.max()} words each), "
-        f"the order {where_ordered(rows, 'selfsim', 'band', BANDS)}."
-        for (corpus, encoder, setting), rows in balanced.groupby(per, sort=False)
-    ] or ["The bands share too few words to be balanced."]
+    findings = []
+    for (corpus, encoder, setting), rows in balanced.groupby(per, sort=False):
+        tests = matching(tables["tests"], corpus=corpus, encoder=encoder, family=setting)
+        findings.append(
+            f"On {corpus}, with {encoder}, in bands balanced for {BALANCED_FOR[str(setting)]} "
+            f"({rows.words.max()} words each), the order {where_ordered(tests, BANDS, should_fall)}."
+        )
+    findings = findings or ["The bands share too few words to be balanced."]
     settings = panels(balanced, "selfsim", metric, "band", per=per)
     made_of, where = tables["composition"], ("corpus", "factor")
     shares = panels(made_of, "share", "Share of the band", "group", x="band", per=where, style="bars")

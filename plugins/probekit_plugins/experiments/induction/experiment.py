@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, Usage, option, tuning
 from probekit.analysis.frames import matching
-from probekit.analysis.sampling import by_form, usages_in
+from probekit.analysis.sampling import by_form, distinct_usages, usages_in
 from probekit.errors import suggest
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import code, mentions
@@ -76,7 +76,8 @@ class SenseInduction:
             )
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[WordSets]:
-        tagged = [u for u in corpus.component.usages() if u.sense and len(u.text.split()) <= self.max_tokens]
+        usages = distinct_usages(corpus.component)
+        tagged = [u for u in usages if u.sense and len(u.text.split()) <= self.max_tokens]
         sets, notes = self._word_sets(tagged, seed)
         if not sets:
             raise Unavailable(

@@ -7,7 +7,7 @@ import pandas as pd
 import tomlkit
 
 from probekit import Named, Result, note
-from probekit.present.wording import count_of, described, listed, p_in_words
+from probekit.present.wording import count_of, described, listed, p_in_words, with_bounds
 from probekit.protocols import Clusterer
 from probekit.results import Block, Code, Section, Table
 from probekit.study import Vectors
@@ -114,16 +114,12 @@ def _table_2(scores: pd.DataFrame, with_published: bool) -> pd.DataFrame:
         row: dict[str, Any] = dict(zip(ENTRY, entry, strict=True))
         if with_published:
             row["published"] = _PUBLISHED.get(entry[1]) if entry[::2] == ("paper", "tuned") else None
-        row["dev ARI"], row["test ARI"] = (_with_interval(s.ari, s.low, s.high) for s in (dev, test))
-        row["test B-cubed"] = _with_interval(test.b_cubed, test.b_cubed_low, test.b_cubed_high)
+        row["dev ARI"], row["test ARI"] = (with_bounds(s.ari, s.low, s.high) for s in (dev, test))
+        row["test B-cubed"] = with_bounds(test.b_cubed, test.b_cubed_low, test.b_cubed_high)
         rows.append(
             row | {"clusters": f"{test.clusters:.1f}".replace("nan", ""), "failed": entry_rows.failed.sum()}
         )
     return pd.DataFrame(rows)
-
-
-def _with_interval(value: float, low: float, high: float) -> str:
-    return f"{value:z.2f}" + (f" ({low:z.2f} to {high:z.2f})" if pd.notna(low) else "")
 
 
 def fragment(winner: Mapping[str, Any], vectors: Vectors, clusterer: Named[Clusterer]) -> str:

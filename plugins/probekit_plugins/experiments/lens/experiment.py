@@ -12,7 +12,8 @@ from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.definition_map import DefinitionMap
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.lens import Lens
-from probekit.analysis.sampling import usages_in
+from probekit.analysis.sampling import distinct_usages, usages_in
+from probekit.analysis.standings import is_above
 from probekit.notes import with_notes
 from probekit.present import caveats
 from probekit.present.wording import count_of, layers_in_words
@@ -20,6 +21,7 @@ from probekit.protocols import Corpus, Defines, Words
 from probekit.readers.lenses import read_lens, weights_of, write_lens
 from probekit.results import Section, Table
 from probekit.study import Vectors
+from probekit.system.paths import shortener
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.lens import choosing, definitions, measure
 from probekit_plugins.experiments.lens.choosing import LEAST_LEMMAS
@@ -42,7 +44,7 @@ class TrainLens:
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
         self._check_file()
-        words = choosing.training_words(corpus.component.usages(), self.without, self.texts, seed)
+        words = choosing.training_words(distinct_usages(corpus.component), self.without, self.texts, seed)
         _require_lemmas(words, corpus.label)
         usages = usages_in(words)
         return Plan(usages, words, _upper_half, True, False, caches_only_its_layers=True)
@@ -94,8 +96,9 @@ class TrainLens:
         if self.file:
             mapping, finding = self._map(study, vectors, words, fitted)
             traits = vectors.encoder.traits
+            shorten = shortener([vectors.encoder.spec(), study.corpus.spec()])
             training = {
-                "corpus": study.corpus.label,
+                "corpus": shorten(study.corpus.label),
                 "usages": len(usages),
                 "texts": len({usage.text for usage in usages}),
                 "auc": {name: round(estimate.value, 4) for name, estimate in estimates.items() if estimate.n},
@@ -105,7 +108,7 @@ class TrainLens:
                 fitted.centre,
                 fitted.projection,
                 vectors.source_layers,
-                vectors.label,
+                shorten(vectors.label),
                 weights_of(vectors.encoder),
                 study.corpus.traits.language,
                 lemmas,
@@ -114,7 +117,8 @@ class TrainLens:
                 to_definitions=mapping,
             )
             write_lens(lens, self.file)
-            findings += [finding, f"Use it with --lens {self.file}"]
+            use = "Use it with --lens" if is_above(estimates[_GAIN]) else "It is saved as"
+            findings += [finding, f"{use} {self.file}"]
             findings += [caveats.UNCHECKED] if not lens.training["is_checkable"] else []
         caption = (
             "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
@@ -166,11 +170,11 @@ def _verdict(estimates: dict[str, stats.Estimate]) -> list[str]:
     if not (gain := estimates[_GAIN]).n:
         return ["No word that was left out has enough usages to score the lens on, so its worth is unknown."]
     scores = ", ".join(f"{space} {estimates[space].value:.3f}" for space in measure.SPACES)
-    bounds = f" ({gain.low:.3f} to {gain.high:.3f})" if gain.low <= gain.high else ""
+    bounds = f" (95% interval {gain.low:.3f} to {gain.high:.3f})" if gain.low <= gain.high else ""
     findings = [
         f"On {count_of(gain.n, 'word')} left out of a trial fit, the AUC for 'same sense' is: {scores}. The "
         "control is a lens fitted with each word's labels shuffled.",
-        f"The lens gains {gain.value:.3f}{bounds} over standardised vectors.",
+        f"The lens minus standardised vectors is {gain.value:z.3f}{bounds}.",
     ]
     doubt = "That is no clear gain, so do not rely on this lens. It may need more labelled usages."
-    return findings if gain.low > 0 else [*findings, doubt]
+    return findings if is_above(gain) else [*findings, doubt]

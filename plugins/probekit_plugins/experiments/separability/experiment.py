@@ -11,7 +11,7 @@ from pydantic import PositiveInt
 from probekit import Named, Plan, Result, Study, Unavailable, Usage, note, option
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.frames import KEYS, tidy
-from probekit.analysis.sampling import by_form, by_word, choose, usages_in
+from probekit.analysis.sampling import by_form, by_word, choose, distinct_usages, usages_in
 from probekit.analysis.standings import Measure, Standing, standings
 from probekit.present.answers import with_item_scores
 from probekit.present.wording import listed
@@ -44,7 +44,7 @@ class LinearSeparability:
     may_cite = cited("pedregosa2011")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Words]:
-        tagged = (usage for usage in corpus.component.usages() if usage.sense)
+        tagged = (usage for usage in distinct_usages(corpus.component) if usage.sense)
         candidates: Words
         if self.words and self.match == "form":
             candidates = by_form(tagged, self.words, None, seed)
@@ -113,7 +113,6 @@ def _standings(scored: pd.DataFrame, seed: int) -> list[Standing]:
     found = []
     for name, protocol in protocols.items():
         rows = usual[usual.protocol == protocol]
-        found += standings(
-            rows.assign(value=rows.balanced_accuracy), Measure(name, is_fitted=True), ["layer"], seed
-        )
+        measure = Measure(name, chance=1 / rows.senses.min(), is_fitted=True)
+        found += standings(rows.assign(value=rows.balanced_accuracy), measure, ["layer"], seed)
     return found

@@ -33,7 +33,7 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
             f"classifier picks the right sense {row['inside the folds']:.0%} of the time. Always "
             f"guessing the commonest gives {row.majority:.0%}. Weighting senses equally, it scores "
             f"{row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels; the authors' order of "
-            f"steps gives {row[_LEAKING]:.0%}."
+            f"steps, which leaks, gives {row[_LEAKING]:.0%}."
         )
         if pd.notna(row[_NEW_DOCUMENTS]):
             findings.append(
