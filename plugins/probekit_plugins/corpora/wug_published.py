@@ -38,7 +38,7 @@ PERITI_AND_TAHMASEBI = {
 MAKERS = {
     "dwug_en": ("schlechtweg2021", "schlechtweg2024"),
     "dwug_de": ("schlechtweg2021",),
-    "dwug_de_sense": ("schlechtweg2021", "schlechtweg2022"),
+    "dwug_de_sense": ("schlechtweg2021", "schlechtweg2023"),
     "nordiachange": ("kutuzov2022",),
     "rudsi": ("aksenova2022",),
 }

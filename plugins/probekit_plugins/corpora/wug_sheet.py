@@ -37,21 +37,22 @@ def usages_of(rows: Iterable[Row]) -> list[Usage]:
 def judgments_of(sheets: Iterable[Path], usages: Sequence[Usage], dropped: Counter[str]) -> Judgments:
     word_of = {usage.id: usage.word for usage in usages}
     by_word = defaultdict(list)
+    unrated = set()
     for sheet in sheets:
         for row in read_table(sheet, ("identifier1", "identifier2", "judgment")):
-            first, second, rating = (
-                row.text("identifier1"),
-                row.text("identifier2"),
-                row.whole_number("judgment"),
-            )
+            first, second = row.text("identifier1"), row.text("identifier2")
+            rating = row.whole_number("judgment")
             if not rating:
-                dropped["pairs with no rating"] += 1
+                unrated.add(frozenset((first, second)))
             elif not 1 <= rating <= _HIGHEST or not {first, second} <= word_of.keys():
                 raise ProbekitError(f"{row.where}: give a judgment from 1 to 4, and keep the identifiers.")
             else:
                 by_word[word_of[first]].append(
                     Judgment(first, second, rating, row.text("annotator") or sheet.stem)
                 )
+    # The run's own blank sheets lie beside the raters' copies.
+    unrated -= {frozenset((pair.first, pair.second)) for pairs in by_word.values() for pair in pairs}
+    dropped += Counter({"pairs with no rating": len(unrated)})
     return Judgments((1, _HIGHEST), dict(by_word))
 
 
