@@ -175,10 +175,12 @@ class Definition:
     #: Other words for this sense, and its opposites.
     synonyms: Sequence[str] = ()
     antonyms: Sequence[str] = ()
-    #: By an example's text, where it has the word. Other examples are searched for it.
-    spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    #: By an example's text, the places that the dictionary marks. Other examples are searched for the word.
+    spans: Mapping[str, Sequence[tuple[int, int]]] = field(default_factory=dict)
     #: Its place in an entry that lists the commonest sense first.
     rank: int | None = None
+    #: A name for people, which takes the key's place if no other sense of the word has it.
+    label: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,40 @@
 """Opening whatever gives the senses: a table, a dictionary file, or a lexicon's name."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from probekit.api.running import build
+from probekit.engine.recipe.builder import Builder
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
 from probekit.language.targets import Target
+from probekit.notes import Notes, note
 from probekit.protocols import Defines, Entry, OpensDictionary
 from probekit.readers.entries import lemma_in, looked_up, rows_of, with_plain_pos
-from probekit.readers.inventory import Examples, inventory_of, read_inventory, up_to_a_limit
+from probekit.readers.homographs import Headed, parted, unnumbered
+from probekit.readers.inventory import Examples, UnknownFormat, inventory_of, read_inventory, up_to_a_limit
 from probekit.system.packed import open_bytes
 from probekit.tokens import fold, language_code
 
 _START_BYTES = 100_000
+_TABLES = "a table with a header row that has word, sense, and definition, example or text"
 
 
 def open_senses(path: Path, words: Sequence[str] | None, encoding: str, language: str | None) -> Examples:
     """A dictionary is read only for the `words`, or with None for all that it has."""
-    language = language and language_code(language)
+    try:
+        # Collected, so that an error can quote them.
+        with Notes().collecting() as notes:
+            examples = _open(path, words, encoding, language and language_code(language))
+    except UnknownFormat as error:
+        formats = "; ".join([_TABLES, *_formats(Path(path.name))])
+        raise ProbekitError(f"{error} These formats are read: {formats}.") from None
+    note(*notes)
+    return examples
+
+
+def _open(path: Path, words: Sequence[str] | None, encoding: str, language: str | None) -> Examples:
     lemmas = None if words is None else list(dict.fromkeys(lemma_in(Target.of(word).word) for word in words))
     is_wanted = None if lemmas is None else _among(lemmas, language)
     if not isinstance(path, Path):
@@ -29,11 +45,35 @@ def open_senses(path: Path, words: Sequence[str] | None, encoding: str, language
             raise ProbekitError(f"With {path}, name the words to tag: give --word or --words.")
         entries = [entry for lemma in lemmas for entry in _entries(lexicon, lemma, language)]
     elif dictionary := _dictionary_in(path):
-        entries = list(dictionary.entries(is_wanted or up_to_a_limit(path), language))
+        entries = _wanted_entries(dictionary, path, is_wanted or up_to_a_limit(path), language)
     else:
         return read_inventory(path, encoding, language, is_wanted)
     rows = with_plain_pos(rows_of(entries, language, path.name), language)
     return inventory_of(rows, path, language, lemmas is not None)
+
+
+def _wanted_entries(
+    dictionary: OpensDictionary, path: Path, is_wanted: Callable[[str], bool], language: str | None
+) -> list[Entry]:
+    """With numbered homographs under their word."""
+    has_headwords = False
+
+    def may_be_wanted(word: str) -> bool:
+        nonlocal has_headwords
+        has_headwords = True
+        return is_wanted(word) or is_wanted(parted(word)[0])
+
+    entries = list(dictionary.entries(may_be_wanted, language))
+    senses = [(entry, sense) for entry in entries for sense in entry.senses]
+    # It only starts as the format does, as a novel in TEI would.
+    if not senses and (entries or not has_headwords):
+        raise UnknownFormat(f"{path} has no senses for any word that was read.")
+    headed = [Headed(entry.word, sense.key, " ".join(sense.examples)) for entry, sense in senses]
+    return [
+        Entry(word, entry.pos, [replace(sense, key=key)])
+        for (entry, sense), (word, key, _) in zip(senses, unnumbered(headed, is_wanted), strict=True)
+        if is_wanted(word)
+    ]
 
 
 def _among(lemmas: Sequence[str], language: str | None) -> Callable[[str], bool]:
@@ -63,9 +103,14 @@ def _dictionary_in(path: Path) -> OpensDictionary | None:
     with open_bytes(path) as stream:
         # Every format is known by marks in ASCII, which UTF-16 only spaces out.
         start = stream.read(_START_BYTES).replace(b"\0", b"").decode("ascii", errors="ignore")
-    for entry in Registry().entries("lexicon"):
-        if entry.item.argument == "path":
-            lexicon = build("lexicon", entry.name, path=path).component
-            if isinstance(lexicon, OpensDictionary) and lexicon.recognises(start):
-                return lexicon
-    return None
+    return next((format for format in _formats(path).values() if format.recognises(start)), None)
+
+
+def _formats(path: Path) -> dict[str, OpensDictionary]:
+    """Each format of dictionary files, by its description."""
+    builder = Builder(registry := Registry())
+    entries = [entry for entry in registry.entries("lexicon") if entry.item.argument == "path"]
+    lexicons = {
+        e.summary: builder.build("lexicon", {"name": e.name, "path": path}).component for e in entries
+    }
+    return {summary: lexicon for summary, lexicon in lexicons.items() if isinstance(lexicon, OpensDictionary)}

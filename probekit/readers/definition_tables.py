@@ -1,19 +1,35 @@
 """A dictionary as a table: a row for each sense or example, with a column `definition` or `example`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from probekit.errors import ProbekitError
 from probekit.notes import note
 from probekit.protocols import Definition, Entry
-from probekit.readers.entries import lemma_in
+from probekit.readers.entries import is_in_language, lemma_in
 from probekit.readers.guards import unguarded
+from probekit.readers.homographs import Headed, parted, unnumbered
 from probekit.readers.rows import Row
 from probekit.tokens import fold
 
-EXAMPLE_COLUMN = re.compile(r"examples?[ _]?\d*")
+WORD_HEADINGS = ("word", "headword", "head word", "head_word", "lemma", "lexeme", "entry", "term")
+#: Each column's headings, less their spaces and marks. Of several in one table, the first is used.
+_HEADINGS = {
+    "word": WORD_HEADINGS,
+    "subentry": ("subentry", "subheadword", "relatedentry"),
+    "homograph": ("homograph", "homographnumber", "homographno", "homonym", "homonymnumber", "hom"),
+    "language": ("language", "languagecode", "lang", "langcode"),
+    "pos": ("pos", "partofspeech", "wordclass"),
+    "sense": ("sense", "senseid", "sensenumber", "senseno", "sensenr", "sensenum", "sensename"),
+    "definition": ("definition", "definitions", "def", "sensedefinition", "meaning", "gloss"),
+    "example": ("example", "sentence", "citation", "quotation"),
+    "synonyms": ("synonyms", "synonym"),
+}
+_EXAMPLE_COLUMN = re.compile(r"(usage[ _]?)?example(s|\(s\)|[ _-]?sentences?)?[ _]?\d*")
 _OF_A_DEFINITION = ("definition", "synonyms", "rank")
+_OF_AN_ENTRY = ("word", "homograph", "language", "pos")
 _BETWEEN_EXAMPLES = re.compile(r"\s*[|\n]\s*")
 
 
@@ -32,14 +48,34 @@ class _Sense:
 class DefinitionTable:
     """Takes the definitions and examples from some rows, and passes on the rows that are usages."""
 
-    def __init__(self, is_wanted: Callable[[str], bool], is_ours: bool) -> None:
-        self._is_wanted, self._is_ours = is_wanted, is_ours
+    def __init__(self, name: str, is_ours: bool) -> None:
+        self._name, self._is_ours = name, is_ours
         self._senses: dict[tuple[str, str, str], _Sense] = {}
 
-    def usage_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def wanted(
+        self, rows: Iterable[Row], is_wanted: Callable[[str], bool], language: str | None
+    ) -> Iterator[Row]:
+        """Those that may be of a wanted word. It names the columns that are not used."""
+        unused: dict[str, None] = {}
+        # A table that probekit saved also says where each definition came from.
+        used = {*_HEADINGS, "rank", "text", *(("id", "source") if self._is_ours else ())}
         for row in _filled_down(rows):
-            if not self._is_wanted(lemma_in(row.text("word"))):
+            # A usage keeps its other columns as metadata.
+            if not _cell(row, "text"):
+                filled = (name for name, cell in row.cells.items() if cell not in ("", None))
+                unused |= {name: None for name in filled if name not in used and not _holds_examples(name)}
+            if self._is_ours:
+                yield row
                 continue
+            word = lemma_in((row := _under_its_own_word(row)).text("word"))
+            may_be_wanted = is_wanted(word) or is_wanted(parted(word)[0])
+            if may_be_wanted and is_in_language(_cell(row, "language"), language, self._name):
+                yield row
+        if unused:
+            note(f"These columns of {self._name} are not used: {', '.join(unused):.500}.")
+
+    def usage_rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
             has_text = bool(_cell(row, "text"))
             # In a table that probekit saved, a usage's own columns are only its metadata.
             if not (self._is_ours and has_text):
@@ -66,7 +102,7 @@ class DefinitionTable:
     def _take(self, row: Row, has_text: bool) -> Row:
         """The row, less what is taken from it."""
         word, pos, text = (self._text(row, column) for column in ("word", "pos", "definition"))
-        columns = [name for name in row.cells if EXAMPLE_COLUMN.fullmatch(name)]
+        columns = list(filter(_holds_examples, row.cells))
         examples = [
             example for name in columns for example in _BETWEEN_EXAMPLES.split(_cell(row, name)) if example
         ]
@@ -105,21 +141,75 @@ class DefinitionTable:
         return unguarded(_cell(row, column)) if self._is_ours else _cell(row, column)
 
 
+def under_our_headings(row: Row) -> Row:
+    """With `word` for `Headword`, `pos` for `Part of speech` and so on."""
+    return replace(row, cells=dict(zip(_our_names(tuple(row.cells)), row.cells.values(), strict=True)))
+
+
+def describes_a_sense(heading: str) -> bool:
+    return _our_names((heading,))[0] in ("definition", "example") or _holds_examples(heading)
+
+
+def without_homograph_numbers(rows: Sequence[Row], is_wanted: Callable[[str], bool]) -> Iterator[Row]:
+    """Less the rows that were kept only as their word might have been a homograph of a wanted one."""
+    senses = [Headed(row.text("word"), _cell(row, "sense"), _shown_in(row)) for row in rows]
+    for row, before, after in zip(rows, senses, unnumbered(senses, is_wanted), strict=True):
+        if is_wanted(lemma_in(after.word)):
+            yield row if after == before else _with(row, word=after.word, sense=after.key)
+
+
+@lru_cache(64)
+def _our_names(names: tuple[str, ...]) -> list[str]:
+    plain = {re.sub(r"[\W_]", "", name): name for name in names} | {name: name for name in names}
+    ours = {
+        next((plain[heading] for heading in headings if heading in plain), None): column
+        for column, headings in _HEADINGS.items()
+    }
+    return [ours.get(name, name) for name in names]
+
+
+def _under_its_own_word(row: Row) -> Row:
+    if subentry := _cell(row, "subentry"):
+        return _with(row, word=subentry.replace("~", parted(row.text("word"))[0]))
+    if re.fullmatch("[1-9]|[IV]+", number := _cell(row, "homograph")):
+        return _with(row, word=f"{parted(row.text('word'))[0]} ({number})")
+    return row
+
+
+def _holds_examples(column: str) -> bool:
+    return bool(_EXAMPLE_COLUMN.fullmatch(column))
+
+
+def _shown_in(row: Row) -> str:
+    return " ".join(_cell(row, name) for name in row.cells if name == "text" or _holds_examples(name))
+
+
+def _with(row: Row, **cells: str) -> Row:
+    return replace(row, cells={**row.cells, **cells})
+
+
 def _cell(row: Row, column: str) -> str:
     """A list, as JSON has it, is a line for each item."""
     if isinstance(items := row.cells.get(column), list):
-        return "\n".join(map(str, items))
+        return "\n".join(Row(row.where, {column: item}).text(column) for item in items)
     return "" if column != "word" and row.is_missing(column) else row.text(column)
 
 
 def _filled_down(rows: Iterable[Row]) -> Iterator[Row]:
-    """People write a word once, above all its senses."""
+    """People write a word once, above all its senses, and a sense once, above all its examples."""
     above: Row | None = None
     for row in rows:
         if not row.text("word"):
             if not above:
                 raise ProbekitError(f"{row.where}: 'word' is empty.")
             note("A row of the dictionary with no word is taken to be of the word above it.")
-            pos = {"pos": above.text("pos")} if above.text("pos") and not row.text("pos") else {}
-            row = replace(row, cells={**row.cells, "word": above.text("word"), **pos})
+            row = _filled(row, above, _OF_AN_ENTRY)
+        if above and not any(_cell(row, name) for name in ("sense", "definition", "text", "subentry")):
+            is_the_same_entry = all(_cell(row, name) in ("", _cell(above, name)) for name in _OF_AN_ENTRY)
+            if is_the_same_entry and _shown_in(row).strip():
+                row = _filled(row, above, (*_OF_AN_ENTRY, "subentry", "sense", "definition"))
         yield (above := row)
+
+
+def _filled(row: Row, above: Row, columns: Iterable[str]) -> Row:
+    return _with(row, **{n: _cell(above, n) for n in columns if _cell(above, n) and not _cell(row, n)})

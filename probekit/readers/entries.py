@@ -3,23 +3,46 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import identity
 from probekit.notes import note
 from probekit.protocols import Defines, Definition, Entry
-from probekit.readers.offsets import first_place
+from probekit.readers.offsets import Span, first_place, selects
 from probekit.readers.usages import MAX_TEXT_CHARACTERS
+from probekit.tokens import fold, language_code
 from probekit.usage import Gloss, Usage
 
 _MOST_NAMED = 10
+#: The codes for an undetermined language, for none, and for one that has no code yet.
+_NO_LANGUAGE = ("", "und", "zxx", "qaa")
 
 
 def lemma_in(word: str) -> str:
     """As text spells it: `take place` for `take_place.v`."""
     return Usage(word, "x", 0, 1).headword[0].replace("_", " ")
+
+
+def is_in_language(named: str | None, language: str | None, source: str) -> bool:
+    """For an entry whose language is `named` by any ISO 639 code or in words. An unknown one is kept."""
+    import langcodes
+
+    code = language_code(named or "")
+    if not language or code in (*_NO_LANGUAGE, language):
+        return True
+    with suppress(LookupError, ValueError):
+        known = code if langcodes.tag_is_valid(code) else langcodes.find(str(named))
+        # Bokmål is at 1 from Norwegian.
+        if langcodes.tag_distance(known, language) > 1:
+            note(
+                f"Entries of {source} for the language '{named:.20}' are not used: --language is {language}."
+            )
+            return False
+    return True
 
 
 def gloss_of(word: str, pos: str | None, definition: Definition, source: str = "") -> Gloss:
@@ -57,7 +80,7 @@ def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list
     """What cannot be used is noted."""
     rows: list[Usage] = []
     unused, unfound = [], []
-    for entry in _with_keys(entries, language, source):
+    for entry in _with_keys(list(entries), language, source):
         for sense in entry.senses:
             glosses = [gloss_of(entry.word, entry.pos, sense, source)] if sense.text.strip() else []
             examples = list(_examples(entry, sense, language, source))
@@ -78,15 +101,17 @@ def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list
     return rows
 
 
-def _with_keys(entries: Iterable[Entry], language: str | None, source: str) -> Iterator[Entry]:
+def _with_keys(entries: Sequence[Entry], language: str | None, source: str) -> Iterator[Entry]:
     """Senses with none are numbered through all of a word's entries."""
+    labels = Counter((fold(e.word), e.pos, fold(sense.label)) for e in entries for sense in e.senses)
     numbers: Counter[object] = Counter()
     taken = set()
     for entry in entries:
         lemma, senses = identity(entry.word, language or "en"), []
         for sense in entry.senses:
             numbers[lemma] += 1
-            senses.append(sense if sense.key else replace(sense, key=str(numbers[lemma])))
+            label = sense.label if labels[fold(entry.word), entry.pos, fold(sense.label)] == 1 else ""
+            senses.append(replace(sense, key=label or sense.key or str(numbers[lemma])))
             if (name := (lemma, entry.pos, senses[-1].key)) in taken:
                 raise ProbekitError(
                     f"{source} has two senses '{senses[-1].key}' of {entry.word}. Give each an id of its own."
@@ -110,6 +135,8 @@ def with_plain_pos(rows: Sequence[Usage], language: str | None) -> list[Usage]:
         lemma = identity(row.word, language or "en")
         if all(map(_word_class, tags[lemma])):
             return replace(row, pos=_word_class(row.pos))
+        if row.pos:
+            note("A word goes without its parts of speech unless each is a noun, verb, adjective or adverb.")
         is_shared = row.sense and len(tags_of_a_sense[lemma, row.sense] - {None}) > 1
         return replace(row, pos=None, sense=f"{row.pos} {row.sense}" if is_shared else row.sense)
 
@@ -125,9 +152,7 @@ def _word_class(tag: str | None) -> str | None:
 def _examples(entry: Entry, sense: Definition, language: str | None, source: str) -> Iterator[Usage | None]:
     lemma = lemma_in(entry.word)
     for number, text in enumerate(sense.examples, 1):
-        start, end = sense.spans.get(text, (0, 0))
-        spans: Sequence[tuple[int, int]] = [(start, end)]
-        if not (0 <= start < end <= len(text) and text[start:end].strip()):
+        if not (spans := _marked_form(lemma, text, sense.spans.get(text, ()), language)):
             # A printed dictionary saves space with a tilde.
             text = re.sub(r"(?<!\w)[~⁓](?!\d)", lambda _: lemma, text)
             spans = first_place(lemma, text, language) if len(text) <= MAX_TEXT_CHARACTERS else ()
@@ -139,3 +164,13 @@ def _examples(entry: Entry, sense: Definition, language: str | None, source: str
             if spans
             else None
         )
+
+
+def _marked_form(lemma: str, text: str, marks: Sequence[Span], language: str | None) -> Sequence[Span]:
+    """A dictionary marks auxiliaries and repetitions too, as in "hat … ausgemacht"."""
+    marks = sorted((a, b) for a, b in marks if 0 <= a < b <= len(text) and text[a:b].strip())
+    # What is marked alone is trusted, since it may be a form that no lemmatiser knows.
+    if len({fold(text[start:end]) for start, end in marks}) == 1:
+        return marks[:1]
+    places = [*zip(marks), *pairwise(marks)]
+    return next((spans for spans in places if selects(lemma, text, spans, language)), ())

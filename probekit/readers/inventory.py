@@ -5,30 +5,42 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, islice
 from pathlib import Path
 
 from probekit.analysis.sampling import by_word
 from probekit.components import Named
-from probekit.errors import ProbekitError
+from probekit.errors import ProbekitError, Unavailable
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target, identity
-from probekit.notes import note, with_notes
+from probekit.notes import Notes, note, with_notes
 from probekit.protocols import Corpus
-from probekit.readers.definition_tables import DefinitionTable
+from probekit.readers.definition_tables import (
+    WORD_HEADINGS,
+    DefinitionTable,
+    describes_a_sense,
+    under_our_headings,
+    without_homograph_numbers,
+)
 from probekit.readers.entries import rows_of, with_plain_pos
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.rows import Row
-from probekit.readers.tables import open_table
+from probekit.readers.tables import HEADER_WITHIN_LINES, TableFile, bounded_lines, open_table, table_suffix
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
+from probekit.system.files import open_text
 from probekit.usage import Gloss, Usage
 
-MAX_EXAMPLES = 1_000_000
+#: An inventory has fewer rows than this. Of a dictionary, only those of the wanted words count.
+ROW_LIMIT = 1_000_000
 MAX_SENSES = 200
 MAX_WORDS_UNASKED = 10_000
 #: The column that marks the checked random sample.
 CHECKED = "checked"
 _RANDOM = re.compile(r"random(?: of (\d{1,12}))?", re.I)
-_OF_A_DICTIONARY = ("definition", "example", "examples", "example 1", "example1", "example_1")
+
+
+class UnknownFormat(ProbekitError):
+    """A file is no table of senses. Whoever knows the other formats adds them to the message."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,8 @@ class Examples:
     #: What to call it, and its usages in the order of its rows.
     name: str = "the inventory"
     rows: Sequence[Usage] = ()
+    #: Whether it was read from a table, and holds all that the rows which were read had.
+    is_whole: bool = False
     _keys: dict[tuple[str, str | None], tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @staticmethod
@@ -120,23 +134,52 @@ def read_inventory(
     path: Path, encoding: str, language: str | None, is_wanted: Callable[[str], bool] | None = None
 ) -> Examples:
     """Of a dictionary, only the wanted words are kept. A table of usages is kept whole."""
+    is_ours, left_out = _is_ours(path, encoding), Notes()
     with open_table(path, encoding) as table:
-        is_ours = table.has("word", "text", "start", "source")
-        column = next((name for name in _OF_A_DICTIONARY if table.has("word", name)), None)
-        if not column and not table.has(*REQUIRED_COLUMNS):
-            raise ProbekitError(
-                f"{path} has no header row with the columns word, sense and definition, or word, sense and "
-                "text. Add one, or check the spelling."
-            )
-        if not column or (column != "definition" and table.has("word", "text")):
-            usages = _usages(table.rows((*REQUIRED_COLUMNS, "sense")), path, language)
-        else:
-            wanted = (lambda word: True) if is_ours else is_wanted or up_to_a_limit(path)
-            definitions = DefinitionTable(wanted, is_ours)
-            usages = _usages(definitions.usage_rows(table.rows(("word", column))), path, language)
+        has_usages = table.has(*REQUIRED_COLUMNS)
+        has_definitions = not has_usages or table.has("word", "definition")
+        is_a_dictionary = has_definitions and not is_ours
+        wanted = (is_wanted or up_to_a_limit(path)) if is_a_dictionary else lambda word: True
+        if not is_a_dictionary and table_suffix(path) in (".csv", ".tsv", ".jsonl"):
+            _check_length(_records_in(path, encoding) - 1, path)
+        definitions = DefinitionTable(path.name, is_ours)
+        with left_out.collecting():
+            if has_definitions:
+                read = table.rows(("word",)) if has_usages else _dictionary_rows(table, path)
+                read = definitions.wanted(read, wanted, language)
+            else:
+                read = table.rows((*REQUIRED_COLUMNS, "sense"))
+            rows = list(_checked(read, path))
+            rows = rows if is_ours else list(without_homograph_numbers(rows, wanted))
+            rows = list(definitions.usage_rows(rows)) if has_definitions else rows
             defined = rows_of(definitions.entries(), language, path.name)
-            usages = [*defined, *usages] if is_ours else with_plain_pos([*defined, *usages], language)
-    return inventory_of(usages, path, language, is_wanted is not None)
+    if rows and not is_ours and (unused := [name for name in rows[0].cells if describes_a_sense(name)]):
+        note(f"Beside 'text', these columns of {path.name} are kept, but not used: {', '.join(unused)}.")
+    usages = [*defined, *_usages(rows, path, language)]
+    if is_a_dictionary:
+        with left_out.collecting():
+            usages = with_plain_pos(usages, language)
+    note(*left_out)
+    return replace(inventory_of(usages, path, language, is_wanted is not None), is_whole=not left_out)
+
+
+def _is_ours(path: Path, encoding: str) -> bool:
+    """Whether probekit saved the table. This is also where a file shows that it is no table at all."""
+    try:
+        with open_table(path, encoding) as table:
+            return table.has("word", "text", "start", "source")
+    except ProbekitError as error:
+        if isinstance(error, Unavailable) or table_suffix(path) in (".csv", ".tsv", ".xlsx"):
+            raise
+        raise UnknownFormat(str(error)) from None
+
+
+def _dictionary_rows(table: TableFile, path: Path) -> Iterator[Row]:
+    for heading in filter(table.has, WORD_HEADINGS):
+        start = islice(table.rows((heading,)), HEADER_WITHIN_LINES)
+        if any(name == "text" or describes_a_sense(name) for row in start for name in row.cells):
+            return map(under_our_headings, table.rows((heading,)))
+    raise UnknownFormat(f"{path} has no senses in a known format.")
 
 
 def up_to_a_limit(path: Path) -> Callable[[str], bool]:
@@ -162,7 +205,7 @@ def drawn_from(row: Usage) -> int | None:
 
 def _usages(rows: Iterable[Row], path: Path, language: str | None) -> list[Usage]:
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
-    saved = usages_from_rows(_checked(rows, path), language, repeats_ids=True)
+    saved = usages_from_rows(rows, language, repeats_ids=True)
     return [without_guards(usage, is_from_our_table(usage, path)) for usage in saved]
 
 
@@ -204,9 +247,20 @@ def _checked(rows: Iterable[Row], path: Path) -> Iterator[Row]:
         if len(encoders) > 1:
             named = " and ".join(sorted(encoders))
             raise ProbekitError(f"{path} holds the senses of two encoders, {named}. Keep the rows of one.")
-        if number > MAX_EXAMPLES:
-            raise ProbekitError(f"{path} is over the limit of {MAX_EXAMPLES:,} rows for an inventory.")
+        _check_length(number, path)
         yield row
+
+
+def _check_length(rows: int, path: Path) -> None:
+    if rows >= ROW_LIMIT:
+        raise ProbekitError(f"{path} reaches the limit of {ROW_LIMIT:,} rows for an inventory. Split it.")
+
+
+def _records_in(path: Path, encoding: str) -> int:
+    """Up to the limit. It is many times quicker than reading them: a line ends one unless a quote is open."""
+    with open_text(path, encoding) as stream:
+        quotes = accumulate(line.count('"') for line in bounded_lines(stream, path) if line.strip(",;\t \n"))
+        return len(list(islice((count for count in quotes if count % 2 == 0), ROW_LIMIT + 1)))
 
 
 def _in_order(word: str, usages: Sequence[Usage]) -> list[Usage]:

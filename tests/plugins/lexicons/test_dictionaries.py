@@ -13,6 +13,7 @@ from probekit import ProbekitError
 from probekit.notes import Notes
 from probekit.readers import inventory
 from probekit.usage import Gloss
+from support import ROOT
 
 CLEAN = "word,sense,definition,example\nbank,1,land by a river,Two banks fell.\nbank,2,a lender,\n"
 
@@ -191,3 +192,224 @@ def test_memory_does_not_follow_the_dictionary(format):
 
     peak(1)
     assert peak(6000) < peak(3000) + 100_000
+
+
+CASES = ROOT / "tests/cases/dictionaries"
+FIRM, SIDE = "a firm that keeps money", "the side of a river"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("freedict.tei", {("spring", "1"): ["printemps"], ("spring", "2"): ["ressort"]}),
+        (
+            "related-entries.xml",
+            {
+                ("bank", "1"): ["a firm"],
+                ("bank holiday", "1"): ["a public holiday"],
+                ("break the bank", "1"): ["cost too much"],
+            },
+        ),
+        ("two-languages.xml", {("gift", "1"): ["present"]}),
+        ("one-indicator.json", {("bank", "b1"): ["a firm"], ("bank", "b2"): ["its building"]}),
+        ("redirect.jsonl", {("bank.n", "1"): ["a firm"], ("bank.n", "2"): ["river side"]}),
+        ("headings.csv", {("bank.n", "1"): [FIRM], ("bank.n", "2"): [SIDE]}),
+        ("example-heading.csv", {("bank", "1"): [FIRM, "bank"], ("bank", "2"): [SIDE, "bank"]}),
+        ("homographs.csv", {("bank", "money"): [FIRM], ("bank", "river"): [SIDE]}),
+        ("more-examples.csv", {("bank", "1"): [FIRM, "bank", "bank"], ("bank", "2"): [SIDE, "bank"]}),
+    ],
+)
+def test_a_case(name, expected):
+    assert opened(CASES / name)[0] == expected
+
+
+def in_format(format, entries):
+    """A dictionary of (word, language, definition). DMLex has one language, which is the first entry's."""
+
+    def joined(template):
+        return "".join(template.format(*entry, at=at) for at, entry in enumerate(entries))
+
+    objects = [{"headword": word, "senses": [{"definitions": [{"text": text}]}]} for word, _, text in entries]
+    return {
+        "table": "Lemma,Language,Meaning\n" + joined("{0},{1},{2}\n"),
+        "jsonl": joined('{{"headword": "{0}", "lang_code": "{1}", "definition": "{2}"}}\n'),
+        "kaikki": joined('{{"word": "{0}", "lang_code": "{1}", "senses": [{{"glosses": ["{2}"]}}]}}\n'),
+        "tei": "<TEI>{}</TEI>".format(
+            joined('<div xml:lang="{1}"><entry><form><orth>{0}</orth></form><def>{2}</def></entry></div>')
+        ),
+        "lift": "<lift>{}</lift>".format(
+            joined(
+                '<entry><lexical-unit><form lang="{1}"><text>{0}</text></form></lexical-unit>'
+                '<sense><gloss lang="en"><text>{2}</text></gloss></sense></entry>'
+            )
+        ),
+        "lmf": "<LexicalResource>{}</LexicalResource>".format(
+            joined(
+                '<Lexicon language="{1}"><LexicalEntry><Lemma writtenForm="{0}"/><Sense synset="s{at}"/>'
+                '</LexicalEntry><Synset id="s{at}"><Definition>{2}</Definition></Synset></Lexicon>'
+            )
+        ),
+        "dmlex.json": json.dumps({"entries": objects, "langCode": entries[0][1]}),
+        "dmlex.xml": '<lexicographicResource langCode="{}">{}</lexicographicResource>'.format(
+            entries[0][1],
+            joined(
+                "<entry><headword>{0}</headword><sense><definition><text>{2}</text></definition></sense></entry>"
+            ),
+        ),
+    }[format]
+
+
+FORMATS = ["table", "jsonl", "kaikki", "tei", "lift", "lmf", "dmlex.json", "dmlex.xml"]
+
+
+def defined(text, **options):
+    return [(word, definition) for (word, _), (definition, *_) in typed(text, "d", **options)[0].items()]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_entry_s_language_counts(format):
+    for code in ("de", "deu", "de-CH", "German"):
+        text = in_format(format, [("Gift", code, "poison")])
+        assert defined(text, language="de") == [("Gift", "poison")]
+        with pytest.raises(ProbekitError, match=f"language '{code}' are not used"):
+            typed(text, "d", words=["gift"])
+    assert defined(in_format(format, [("gift", "und", "present")])) == [("gift", "present")]
+    if not format.startswith("dmlex"):
+        both = in_format(format, [("Gift", "de", "poison"), ("gift", "eng", "present")])
+        assert defined(both) == [("gift", "present")]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("words", [None, ["bank"]])
+def test_homographs_are_one_word_in_each_format(format, words):
+    text = in_format(format, [("bank¹", "en", "firm"), ("bank²", "en", "side")])
+    assert defined(text, words=words) == [("bank", "firm"), ("bank", "side")]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["¹go ²go", "go₁ go₂", "go1 go2", "go~1 go~2", "go~(1) go~(2)", "go[1] go[2]", "go#1 go#2", "go_1 go_2",
+     "go~I go~II", "1.~go 2.~go", "1go 2go", "go.1 go.2"],
+)  # fmt: skip
+def test_homograph_numbers_in_any_spelling(pair):
+    first, second = (word.replace("~", " ") for word in pair.split())
+    senses, _ = typed(f"word,sense,definition\n{first},1,move\n,2,work\n{second},1,a game\n", words=["go"])
+    one, two = ("I", "II") if "I" in pair else "12"
+    assert senses == {
+        ("go", f"{one}.1"): ["move"],
+        ("go", f"{one}.2"): ["work"],
+        ("go", f"{two}.1"): ["a game"],
+    }
+
+
+def test_a_word_may_have_a_number_of_its_own():
+    words = ["B1", "B2", "m²", "CO₂", "mp3", "mp4", "catch-22", "World War I", "World War II", "3D", "Iris"]
+    words += ["type", "type 1", "type 2"]
+    text = "word,definition\n" + "".join(f"{word},a thing\n" for word in words)
+    assert [word for word, _ in defined(text)] == words
+    assert defined(text, words=["type"]) == [("type", "a thing")]
+    shown = "word,sense,text\nphase 1,a,In phase 1.\nphase 2,a,In phase 2.\n"
+    assert list(typed(shown)[0]) == [("phase 1", "a"), ("phase 2", "a")]
+
+
+def test_columns_for_homographs_and_subentries():
+    senses, notes = typed(
+        "Headword,Homograph,Sub-entry,Sense no.,Gloss,Etymology,Example 1\n"
+        "bank,1,,1,firm,Italian,\n,,~ holiday,1,day off,,\n,,,,,,On a bank holiday.\nbank,2,,1,side,,\n"
+    )
+    assert senses == {
+        ("bank", "1.1"): ["firm"],
+        ("bank holiday", "1"): ["day off", "bank holiday"],
+        ("bank", "2.1"): ["side"],
+    }
+    assert "not used: etymology." in notes
+    assert "not used: meaning." in typed("word,sense,text,year,Meaning\nbank,1,A bank.,1990,firm\n")[1]
+
+
+def test_a_related_entry_of_tei_p5():
+    related = '<re><form type="infl"><orth>{}</orth></form><cit type="trans"><quote>{}</quote></cit></re>'
+    inner = related.format("<oRef/> holiday", "jour férié") + related.format("river ~", "rive")
+    text = f"<entry><form><orth>bank</orth></form><hom><sense><def>firm</def>{inner}</sense></hom></entry>"
+    assert defined(text) == [("bank", "firm"), ("bank holiday", "jour férié"), ("river bank", "rive")]
+
+
+def test_homographs_with_one_label_go_by_their_ids():
+    entry = '<entry><form><orth>bank</orth></form><sense xml:id="e{}.1" n="1"><def>a</def></sense></entry>'
+    senses, _ = typed(f"<TEI>{entry.format(1)}{entry.format(2)}</TEI>", "d")
+    assert list(senses) == [("bank", "e1.1"), ("bank", "e2.1")]
+
+
+@pytest.mark.parametrize(
+    ("word", "language", "text", "bold", "form"),
+    [
+        ("ausmachen", "de", "Er hat das Licht ausgemacht.", ["hat", "ausgemacht"], "ausgemacht"),
+        ("ausmachen", "de", "Er macht das Licht aus.", ["macht", "aus"], "macht … aus"),
+        ("manger", "fr", "Ils auront tout mangé.", ["auront", "mangé"], "mangé"),
+        ("bring", "en", "To brynge it.", ["brynge"], "brynge"),
+    ],
+)
+def test_of_several_marks_the_headword_s_form_is_the_target(word, language, text, bold, form):
+    spans = [(text.index(part), text.index(part) + len(part)) for part in bold]
+    example = {"text": text, "bold_text_offsets": spans}
+    example["headwordMarkers"] = [{"startIndex": start, "endIndex": end} for start, end in spans]
+    quote = text
+    for part in reversed(bold):
+        quote = quote.replace(f" {part}", f" <oRef>{part}</oRef>")
+    for content in (
+        json.dumps({"word": word, "lang_code": language, "senses": [{"examples": [example]}]}),
+        json.dumps({"headword": word, "senses": [{"examples": [example]}]}),
+        f'<entry><form><orth>{word}</orth></form><cit type="example"><quote>{quote}</quote></cit></entry>',
+    ):
+        Path("d").write_text(content, encoding="utf-8")
+        assert [row.shown_form for row in probekit.open_senses(Path("d"), None, "utf-8", language).rows] == [
+            form
+        ]
+
+
+def spoiled(value):
+    """The JSON with each of its values in turn replaced by one of a wrong type."""
+    yield from (None, [[None]], {"text": {}} if isinstance(value, list | str) else 7.5)
+    inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, item in inner:
+        for wrong in spoiled(item):
+            yield (
+                {**value, key: wrong} if isinstance(value, dict) else [*value[:key], wrong, *value[key + 1 :]]
+            )
+
+
+@pytest.mark.parametrize(
+    "senses",
+    [
+        [{"glosses": ["firm"], "examples": [{"text": "A bank.", "bold_text_offsets": [[2, 6]]}]}],
+        [{"definitions": [{"text": "firm"}], "examples": [{"text": "A bank."}]}],
+    ],
+)
+def test_a_null_or_a_wrong_type_is_named(senses):
+    head = {"word": "bank", "lang_code": "en"} if "glosses" in senses[0] else {"headword": "bank"}
+    for wrong in spoiled(senses):
+        with pytest.raises(ProbekitError, match=r"is no .*: senses"):
+            typed(json.dumps(head | {"senses": wrong}), "d")
+    with pytest.raises(ProbekitError, match=r"examples\.0\.text has None"):
+        opened(CASES / "null-example.json")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        (CASES / "toolbox.sfm").read_bytes(),
+        b"<dictionary><entry><word>bank</word><definition>a firm</definition></entry></dictionary>",
+        b'<LexicalResource><Lemma><feat att="writtenForm" val="bank"/></Lemma></LexicalResource>',
+        b"<TEI><text><p>The bank shut.</p></text></TEI>",
+        b'{"bank": ["a firm", "a side"]}',
+        b'{"entries": [{"headword": "bank", "meanings": ["a firm"]}]}',
+        b"word\nbank\n",
+        b"SQLite format 3\0\x10\xff",
+    ],
+)
+def test_an_unknown_format_is_refused_with_the_known_ones(content):
+    Path("d").write_bytes(content)
+    with pytest.raises(ProbekitError, match="formats are read") as refusal:
+        opened("d", ["bank"])
+    assert all(
+        name in str(refusal.value) for name in ("table", "Wiktextract", "LIFT", "TEI", "DMLex", "WN-LMF")
+    )

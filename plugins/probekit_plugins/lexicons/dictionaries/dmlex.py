@@ -1,9 +1,11 @@
 """OASIS DMLex 1.0, in JSON and in XML. A file holds a whole dictionary, or entries alone."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
+
+from pydantic import BaseModel, Field
 
 from probekit import ProbekitError
 from probekit.protocols import Definition, Entry
@@ -13,17 +15,44 @@ from probekit_plugins.lexicons.dictionaries.files import (
     elements,
     marked,
     root_of,
-    spans_of,
     text_of,
+    validated,
 )
 
 _START_BYTES = 100_000
 
 
+class _Marker(BaseModel):
+    start: int = Field(alias="startIndex")
+    end: int = Field(alias="endIndex")
+
+
+class _Text(BaseModel):
+    text: str
+    markers: list[_Marker] = Field([], alias="headwordMarkers")
+
+
+class _Sense(BaseModel, coerce_numbers_to_str=True):
+    id: str | None = None
+    indicator: str | None = None
+    definitions: list[_Text] = []
+    explanations: list[_Text] = Field([], alias="headwordExplanations")
+    translations: list[_Text] = Field([], alias="headwordTranslations")
+    examples: list[_Text] = []
+
+
+class _Entry(BaseModel):
+    headword: str
+    tags: list[str] = Field([], alias="partsOfSpeech")
+    senses: list[_Sense] = []
+
+
 class DmLex(DictionaryFile):
     def recognises(self, start: str) -> bool:
         if start.lstrip().startswith("{"):
-            return bool(re.search(r'"(?:headword|langCode)"\s*:', start))
+            keys = set(re.findall(r'"(\w+)"\s*:', start))
+            # A table may have a column `headword` too.
+            return "langCode" in keys or ("headword" in keys and bool(keys & {"senses", "entries"}))
         return root_of(start) == "lexicographicResource" or (
             root_of(start) == "entry" and "<headword" in start
         )
@@ -32,48 +61,44 @@ class DmLex(DictionaryFile):
         with open_bytes(self.path) as stream:
             start = stream.read(_START_BYTES)
         if start.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
-            yield from self._from_json(start, is_wanted)
+            yield from self._from_json(start, is_wanted, language)
             return
-        for entry, _ in elements(self.path, ["entry"]):
-            if (word := text_of(entry.find("headword"))) and is_wanted(word):
+        for entry, resource in elements(self.path, ["entry"]):
+            word = text_of(entry.find("headword"))
+            if word and is_wanted(word) and self.is_in(resource.get("langCode"), language):
                 tags = [tag.get("tag") for tag in entry.findall("partOfSpeech")]
                 yield Entry(word, next(iter(tags), None), list(map(_of_element, entry.findall("sense"))))
 
-    def _from_json(self, start: bytes, is_wanted: Callable[[str], bool]) -> Iterator[Entry]:
+    def _from_json(
+        self, start: bytes, is_wanted: Callable[[str], bool], language: str | None
+    ) -> Iterator[Entry]:
+        is_a_resource = re.search(rb'"(?:entries|langCode)"\s*:', start.partition(b'"senses"')[0])
+        # It may come after the entries, so it takes a pass of its own.
+        code = next(self._values(start, "langCode"), None) if is_a_resource else None
+        for number, value in enumerate(self._values(start, "entries.item" if is_a_resource else ""), 1):
+            word = value.get("headword") if isinstance(value, dict) else None
+            if isinstance(word, str) and not (is_wanted(word) and self.is_in(str(code or ""), language)):
+                continue
+            entry = validated(_Entry, value, f"{self.path}, entry {number}, is no valid DMLex")
+            yield Entry(entry.headword, next(iter(entry.tags), None), list(map(_of_object, entry.senses)))
+
+    def _values(self, start: bytes, prefix: str) -> Iterator[Any]:
         import ijson
 
-        prefix = (
-            "entries.item"
-            if re.search(rb'"(?:entries|langCode)"\s*:', start.partition(b'"senses"')[0])
-            else ""
-        )
         try:
             with open_bytes(self.path) as stream:
                 stream.read(start.index(b"{"))
-                for entry in ijson.items(stream, prefix, multiple_values=True):
-                    if (word := entry.get("headword")) and is_wanted(word):
-                        pos = next(iter(entry.get("partsOfSpeech", ())), None)
-                        yield Entry(word, pos, list(map(_of_object, entry.get("senses", ()))))
-        except (ijson.JSONError, AttributeError, KeyError, TypeError, ValueError) as error:
+                yield from ijson.items(stream, prefix, multiple_values=True)
+        except (ijson.JSONError, ValueError) as error:
             reason = " ".join(repr(error).split())
             raise ProbekitError(f"{self.path} is no valid DMLex in JSON: {reason:.200}") from None
 
 
-def _of_object(sense: Mapping[str, Any]) -> Definition:
+def _of_object(sense: _Sense) -> Definition:
     """A bilingual dictionary has explanations or translations in place of a definition."""
-    parts = sense.get("definitions") or [
-        *sense.get("headwordExplanations", ()),
-        *sense.get("headwordTranslations", ()),
-    ]
-    examples = {}
-    for example in sense.get("examples", ()):
-        spans = (
-            (int(mark["startIndex"]), int(mark["endIndex"])) for mark in example.get("headwordMarkers", ())
-        )
-        examples[example["text"]] = next(spans, None)
-    text = "; ".join(part["text"] for part in parts)
-    key = str(sense.get("indicator") or sense.get("id", ""))
-    return Definition(key, text, list(examples), spans=spans_of(examples))
+    text = "; ".join(part.text for part in sense.definitions or [*sense.explanations, *sense.translations])
+    spans = {example.text: [(mark.start, mark.end) for mark in example.markers] for example in sense.examples}
+    return Definition(sense.id or "", text, list(spans), spans=spans, label=sense.indicator or "")
 
 
 def _of_element(sense: Element) -> Definition:
@@ -81,6 +106,6 @@ def _of_element(sense: Element) -> Definition:
         *sense.findall("headwordExplanation/text"),
         *sense.findall("headwordTranslation/text"),
     ]
-    examples = dict(marked(text, text.find("headwordMarker")) for text in sense.findall("example/text"))
-    key = text_of(sense.find("indicator")) or sense.get("id", "")
-    return Definition(key, "; ".join(map(text_of, parts)), list(examples), spans=spans_of(examples))
+    spans = dict(marked(text, text.findall("headwordMarker")) for text in sense.findall("example/text"))
+    text, label = "; ".join(map(text_of, parts)), text_of(sense.find("indicator"))
+    return Definition(sense.get("id", ""), text, list(spans), spans=spans, label=label)

@@ -1,19 +1,21 @@
 """What the formats share."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from probekit import ProbekitError, note, option
+from pydantic import BaseModel, ValidationError
+
+from probekit import ProbekitError, option
+from probekit.readers.entries import is_in_language
 from probekit.system.packed import open_bytes
-from probekit.tokens import language_code
 
 _MAX_DEPTH = 100
-#: Each example's text, and where it has the word if the dictionary marks that.
-Marked = Mapping[str, tuple[int, int] | None]
+Model = TypeVar("Model", bound=BaseModel)
 
 
 @dataclass
@@ -24,11 +26,18 @@ class DictionaryFile:
         return self.path.name
 
     def is_in(self, code: str | None, language: str | None) -> bool:
-        """For a wanted word, in a format that may hold many languages."""
-        if code and language and language_code(code) != language:
-            note(f"Entries of {self.path.name} for the language '{code:.20}' are not used.")
-            return False
-        return True
+        """For a wanted word, whose entry or file names its language."""
+        return is_in_language(code, language, self.path.name)
+
+
+def validated(model: type[Model], value: object, where: str) -> Model:
+    """A null or a value of the wrong type is named by its place in the JSON."""
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "the entry"
+        raise ProbekitError(f"{where}: {place} has {fault['input']!r:.60}. {fault['msg']}.") from None
 
 
 def root_of(start: str) -> str:
@@ -40,9 +49,9 @@ def root_of(start: str) -> str:
 
 
 def elements(path: Path, names: Collection[str]) -> Iterator[tuple[Element, Mapping[str, str]]]:
-    """The outermost elements of these names, each with its parent's attributes. Names lose their namespace.
+    """The outermost elements of these names, each with its ancestors' attributes.
 
-    What has ended is let go of, so that memory does not follow the file.
+    Names lose their namespace. What has ended is let go of, so that memory does not follow the file.
     """
     opened: list[Element] = []
     inside = 0
@@ -59,7 +68,7 @@ def elements(path: Path, names: Collection[str]) -> Iterator[tuple[Element, Mapp
                 opened.pop()
                 inside -= element.tag in names
                 if not inside and element.tag in names:
-                    yield element, opened[-1].attrib if opened else {}
+                    yield element, {key: value for outer in opened for key, value in outer.items()}
                 if not inside and opened:
                     opened[-1].remove(element)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -70,17 +79,15 @@ def text_of(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
-def marked(element: Element, mark: Element | None) -> tuple[str, tuple[int, int] | None]:
-    """An example's text, and the span of the element inside it that marks the word."""
-    if mark is None or not text_of(mark):
-        return text_of(element), None
-    # No XML can hold this character, so it is safe as a marker.
-    word, mark.text = text_of(mark), f"\0{mark.text or ''}"
-    before, _, after = text_of(element).partition("\0")
-    after = after.lstrip() if before[-1:] in " " else after
-    start = len(before) + len(after) - len(after.lstrip())
-    return before + after, (start, start + len(word))
-
-
-def spans_of(examples: Marked) -> dict[str, tuple[int, int]]:
-    return {text: span for text, span in examples.items() if span}
+def marked(element: Element, marks: Iterable[Element]) -> tuple[str, list[tuple[int, int]]]:
+    """An example's text, and the spans of the elements inside it that mark the word."""
+    spans = []
+    for mark in filter(text_of, marks):
+        # No XML can hold this character, so it is safe as a marker.
+        word, original = text_of(mark), mark.text
+        mark.text = f"\0{original or ''}"
+        before = text_of(element).partition("\0")[0]
+        mark.text = original
+        start = text_of(element).index(word, len(before.rstrip()))
+        spans.append((start, start + len(word)))
+    return text_of(element), spans

@@ -1,56 +1,77 @@
 """Wiktextract's JSON Lines (Ylonen, 2022)."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
 
-from probekit import ProbekitError, note
+from pydantic import BaseModel
+
+from probekit import note
 from probekit.protocols import Definition, Entry
 from probekit.readers.json_tables import json_lines
 from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
 from probekit_plugins.citations import cited
-from probekit_plugins.lexicons.dictionaries.files import DictionaryFile
+from probekit_plugins.lexicons.dictionaries.files import DictionaryFile, validated
 
 _MAX_LINE_CHARACTERS = 50_000_000
+
+
+class _Example(BaseModel):
+    text: str = ""
+    bold_text_offsets: list[tuple[int, int]] = []
+
+
+class _Synonym(BaseModel):
+    word: str = ""
+
+
+class _Sense(BaseModel):
+    #: From the parent sense's to its own.
+    glosses: list[str] = []
+    examples: list[_Example] = []
+    synonyms: list[_Synonym] = []
+    tags: list[str] = []
+    form_of: object = None
+
+
+class _Entry(BaseModel):
+    word: str
+    lang_code: str | None = None
+    pos: str | None = None
+    senses: list[_Sense] = []
 
 
 class Kaikki(DictionaryFile):
     citations = cited("ylonen2022")
 
     def recognises(self, start: str) -> bool:
-        first = start.lstrip().partition("\n")[0]
-        return first.startswith("{") and bool(re.search(r'"(?:glosses|lang_code|head_templates)":', first))
+        keys = set(re.findall(r'"(\w+)"\s*:', start))
+        # A table may have some of these as columns. A whole dump may start with many redirects.
+        has_an_entry = keys & {"lang_code", "glosses"} and keys & {"senses", "head_templates", "forms"}
+        return start.lstrip().startswith("{") and bool(
+            has_an_entry or keys - {"pos"} == {"title", "redirect"}
+        )
 
     def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterator[Entry]:
         with open_text(self.path) as stream:
             for number, row in json_lines(self.path, bounded_lines(stream, self.path, _MAX_LINE_CHARACTERS)):
-                word = row.get("word")
-                if not (
-                    isinstance(word, str) and is_wanted(word) and self.is_in(row.get("lang_code"), language)
-                ):
+                is_no_entry = not row.keys() & {"word", "senses"} or "redirect" in row
+                if is_no_entry or (isinstance(word := row.get("word"), str) and not is_wanted(word)):
                     continue
-                if row.get("pos") == "name":
+                entry = validated(_Entry, row, f"{self.path}, row {number}, is no Wiktextract entry")
+                if not self.is_in(entry.lang_code, language):
+                    continue
+                if entry.pos == "name":
                     note(f"Entries of {self.path.name} for proper names are not used.")
                     continue
-                try:
-                    senses = [_definition(sense) for sense in row.get("senses", ()) if not _is_a_form(sense)]
-                except (AttributeError, TypeError, ValueError) as error:
-                    raise ProbekitError(
-                        f"{self.path}, row {number}, is no Wiktextract entry: {error}."
-                    ) from None
-                yield Entry(word, row.get("pos"), senses)
+                # "Plural of bank" is no sense.
+                senses = [
+                    sense for sense in entry.senses if not sense.form_of and "form-of" not in sense.tags
+                ]
+                yield Entry(entry.word, entry.pos, list(map(_definition, senses)))
 
 
-def _is_a_form(sense: Mapping[str, Any]) -> bool:
-    """As "plural of bank" is, which is no sense."""
-    return "form_of" in sense or "form-of" in sense.get("tags", ())
-
-
-def _definition(sense: Mapping[str, Any]) -> Definition:
-    """Its glosses run from the parent sense's to its own."""
-    examples = [example for example in sense.get("examples", ()) if example.get("text")]
-    bold = {example["text"]: example.get("bold_text_offsets") for example in examples}
-    spans = {text: (int(offsets[0][0]), int(offsets[0][1])) for text, offsets in bold.items() if offsets}
-    synonyms = [synonym["word"] for synonym in sense.get("synonyms", ()) if synonym.get("word")]
-    return Definition("", " ".join(sense.get("glosses", ())), list(bold), synonyms, spans=spans)
+def _definition(sense: _Sense) -> Definition:
+    spans = {example.text: example.bold_text_offsets for example in sense.examples if example.text}
+    synonyms = [synonym.word for synonym in sense.synonyms if synonym.word]
+    return Definition("", " ".join(sense.glosses), list(spans), synonyms, spans=spans)

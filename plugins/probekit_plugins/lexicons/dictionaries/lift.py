@@ -16,7 +16,8 @@ class Lift(DictionaryFile):
         for entry, _ in elements(self.path, ["entry"]):
             # The lexical unit may be a bare stem, and may be given in several scripts.
             forms = [*entry.findall("citation/form"), *entry.findall("lexical-unit/form")]
-            form = next((form for form in forms if text_of(form) and is_wanted(text_of(form))), None)
+            wanted = (form for form in forms if text_of(form) and is_wanted(text_of(form)))
+            form = next((form for form in wanted if self.is_in(form.get("lang"), language)), None)
             if form is None or entry.get("dateDeleted"):
                 continue
             by_pos = defaultdict(list)

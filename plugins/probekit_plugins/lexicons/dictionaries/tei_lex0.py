@@ -1,23 +1,23 @@
-"""TEI Lex-0, in which both entries and senses nest."""
+"""TEI Lex-0, in which both entries and senses nest, and the TEI P5 that it narrows, as FreeDict has it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from probekit.protocols import Definition, Entry
-from probekit_plugins.lexicons.dictionaries.files import (
-    DictionaryFile,
-    elements,
-    marked,
-    root_of,
-    spans_of,
-    text_of,
-)
+from probekit_plugins.lexicons.dictionaries.files import DictionaryFile, elements, marked, root_of, text_of
 
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
-#: A sense's word and part of speech, and its element.
-_Sense = tuple[str, str | None, Element]
+_ID, _LANGUAGE = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
+#: `re` is a related entry, and `hom` a homograph.
+_ENTRIES = ("superEntry", "entry", "entryFree", "re", "hom")
+_TRANSLATIONS = ("trans", "translation", "translationEquivalent")
+
+
+class _Headword(NamedTuple):
+    word: str
+    pos: str | None
+    language: str | None
 
 
 class TeiLex0(DictionaryFile):
@@ -25,51 +25,70 @@ class TeiLex0(DictionaryFile):
         return root_of(start) in ("TEI", "teiCorpus") or (root_of(start) == "entry" and "<orth" in start)
 
     def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterator[Entry]:
-        for entry, _ in elements(self.path, ["entry"]):
-            senses = defaultdict(list)
-            for word, pos, sense in _senses(entry, "", None):
-                if word and is_wanted(word):
-                    senses[word, pos].append(_definition(sense, word))
-            yield from (Entry(word, pos, its_senses) for (word, pos), its_senses in senses.items())
+        for entry, inherited in elements(self.path, _ENTRIES):
+            for (word, pos, code), sense in _senses(entry, _Headword("", None, inherited.get(_LANGUAGE))):
+                if word and is_wanted(word) and self.is_in(code, language):
+                    yield Entry(word, pos, [_definition(sense, word)])
 
 
-def _senses(element: Element, word: str, pos: str | None) -> Iterator[_Sense]:
-    """What an element does not say of its word and part of speech, it has from those round it."""
-    lemmas = [form for form in element.findall("form") if form.get("type", "lemma") == "lemma"]
-    if element.tag == "entry" and (
-        own := next(filter(None, (text_of(form.find(".//orth")) for form in lemmas)), "")
-    ):
-        word, pos = own, None
-    for holder in (*lemmas, element):
+def _senses(element: Element, outer: _Headword) -> Iterator[tuple[_Headword, Element]]:
+    headword = _headword(element, outer)
+    inner = [child for child in element if child.tag in (*_ENTRIES, "sense")]
+    has_content = bool(_meaning(element) or _quotes(element))
+    # An entry with one meaning may do without a sense.
+    is_undivided = has_content and element.find("sense") is None
+    if (has_content or not inner) if element.tag == "sense" else is_undivided:
+        yield headword, element
+    for child in inner:
+        yield from _senses(child, headword)
+
+
+def _headword(element: Element, outer: _Headword) -> _Headword:
+    """What an element does not say of its word, part of speech and language, it has from those round it."""
+    word, pos, language = outer
+    forms = [form for form in element.findall("form") if form.get("type", "lemma") == "lemma"]
+    if element.tag != "sense":
+        language = element.get(_LANGUAGE, language)
+        # A homograph may list only its inflections. Any other entry is named by whatever form it has.
+        is_a_homograph = element.tag == "hom" or element.get("type") == "homonymicEntry"
+        forms = forms if forms or is_a_homograph else element.findall("form")
+        spelled = [form for form in forms if form.find(".//orth") is not None or not len(form)]
+        for form in spelled[:1]:
+            orth = next(form.iter("orth"), form)
+            _marks(orth, outer.word)
+            if own := orth.get("expand") or re.sub("[~⁓]", lambda _: outer.word, text_of(orth)):
+                word, pos, language = own, None, orth.get(_LANGUAGE) or form.get(_LANGUAGE, language)
+    for holder in (*forms, element):
         tags = [*holder.findall("gramGrp/gram[@type='pos']"), *holder.findall("gramGrp/pos")]
         pos = next((tag.get("norm") or tag.get("value") or text_of(tag) for tag in tags), pos)
-    inner = [child for child in element if child.tag in ("entry", "sense", "hom")]
-    has_content = bool(_meaning(element)) or element.find("cit[@type='example']") is not None
-    if element.tag == "sense" and (has_content or not inner):
-        yield word, pos, element
-    for child in inner:
-        yield from _senses(child, word, pos)
+    return _Headword(word, pos, language)
+
+
+def _marks(element: Element, word: str) -> list[Element]:
+    """Those that stand for the headword, which is written into any that is empty or only has "A~"."""
+    marks = [inner for inner in element.iter() if "oRef" in (inner.tag, inner.get("type"))]
+    for mark in marks:
+        if re.fullmatch(r"|\w?[~_.–-]", text_of(mark)):
+            mark.text = word
+    return marks
+
+
+def _quotes(sense: Element) -> list[Element]:
+    return [*sense.findall("cit[@type='example']/quote"), *sense.findall("cit[@type='example']/q")]
 
 
 def _meaning(sense: Element) -> str:
     """A bilingual dictionary has translations in place of a definition."""
-    translations = [cit for cit in sense.findall("cit") if cit.get("type", "").startswith("translation")]
+    translations = [cit for cit in sense.findall("cit") if cit.get("type") in _TRANSLATIONS]
     words = [word for cit in translations for word in (*cit.iter("orth"), *cit.findall("quote"))]
     parts = sense.findall("def") or [*sense.findall("gloss"), *words]
     return "; ".join(filter(None, map(text_of, parts)))
 
 
 def _definition(sense: Element, word: str) -> Definition:
-    examples = {}
-    for quote in sense.findall("cit[@type='example']/quote"):
-        mark = next((inner for inner in quote.iter() if "oRef" in (inner.tag, inner.get("type"))), None)
-        # The word may be left out, or abbreviated as in "A~".
-        if mark is not None and re.fullmatch(r"|\w?[~_.–-]", text_of(mark)):
-            mark.text = word
-        text, span = marked(quote, mark)
-        examples[text] = span
+    spans = dict(marked(quote, _marks(quote, word)) for quote in _quotes(sense))
     synonyms = [text_of(ref) for ref in sense.findall("xr[@type='synonymy']/ref")]
     # An id that only numbers the entry and the sense, as probekit's do, says less than the sense's label.
     key = sense.get(_ID, "")
-    key = sense.get("n", key) if re.fullmatch(r"e\d+\.\d+", key) else key
-    return Definition(key, _meaning(sense), list(examples), synonyms, spans=spans_of(examples))
+    label = sense.get("n", "") if re.fullmatch(r"e\d+\.\d+", key) else ""
+    return Definition(key, _meaning(sense), list(spans), synonyms, spans=spans, label=label)

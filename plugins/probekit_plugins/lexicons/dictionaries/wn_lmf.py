@@ -10,7 +10,8 @@ from probekit_plugins.lexicons.dictionaries.files import DictionaryFile, element
 
 class WnLmf(DictionaryFile):
     def recognises(self, start: str) -> bool:
-        return root_of(start) == "LexicalResource"
+        # Other dialects of LMF have that root too, and keep their words in <feat>.
+        return root_of(start) == "LexicalResource" and "<feat " not in start
 
     def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterator[Entry]:
         """It takes two passes, as a synset's other words may come before the wanted one."""
