@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
@@ -18,11 +18,12 @@ from probekit.analysis.sampling import generator
 from probekit.components import Named
 from probekit.errors import Undefined
 from probekit.meaning import stories
+from probekit.meaning.documents import Documents
 from probekit.meaning.effects import Effect, effect_of
-from probekit.meaning.groups import Settled
-from probekit.meaning.samples import LEAST_USAGES, Documents, Sample
+from probekit.meaning.groups import Settled, span_name
+from probekit.meaning.samples import LEAST_USAGES, Sample
 from probekit.meaning.space import Space, without_forms
-from probekit.meaning.verdicts import Drift, verdict
+from probekit.meaning.verdicts import ALPHA, STRICT_ALPHA, Drift, differs, is_significant, verdict
 from probekit.points import Points
 from probekit.present.wording import listed
 from probekit.protocols import Array, Metric
@@ -34,10 +35,12 @@ from probekit.usage import Usage
 _LEAST_TO_EXPLAIN = 10
 #: Each half of the documents must have so many usages in every group, for a word to be confirmed on one.
 _USAGES_OF_A_HALF = 15
+#: A p is poorly known if fewer permutations than this reached the score.
+_FEW_PERMUTATIONS = 10
 COLUMNS = [
     "word", "change", "low", "high", "p", "q", "usages", "verdict", "reason", "excess", "drift", "least",
     "carrier", "confirmed", "error", "beyond_shift", "by_chance", "shift", "turn", "first", "second",
-    "gained", "lost", "documents", "frequency", "polysemy", "p_senses", "q_senses",
+    "gained", "lost", "documents", "frequency", "polysemy", "p_senses", "q_senses", "differs", "span",
 ]  # fmt: skip
 Row = dict[str, Any]
 
@@ -47,6 +50,8 @@ class Scored:
     row: Row
     clusters: Sequence[Cluster] = ()
     story: stories.Story = field(default_factory=stories.Story)
+    #: The input's groups that it was compared in.
+    groups: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Comparer:
     permutations: int
     seed: int
     language: str | None = None
-    #: The words that were picked on the documents that are not held out, and so are tested on the others.
+    #: The words that were picked on the documents that are not held out, and so are confirmed on the others.
     to_confirm: Collection[str] = ()
 
     def __call__(self, item: tuple[str, Sample, Sequence[Cluster], WordVectors]) -> Scored:
@@ -108,6 +113,7 @@ class Comparer:
         measured = Points(memberships) if self.metric.traits.reads_senses else sides.points
         found = self._tested(word, sides, distance_of(self.metric, measured))
         earlier, later = (list(compress(sides.names, found.later == side)) for side in (False, True))
+        groups = sample.groups_in(sides.names)
         inside = [mean_cosine(sides.points.vectors[sides.groups == at]) for at in range(len(sides.names))]
         row |= {
             "change": found.value,
@@ -116,17 +122,18 @@ class Comparer:
             "p": found.p,
             "by_chance": found.by_chance,
             **vars(self._effect(sides, found)),
-            "first": self._side(earlier),
-            "second": self._side(later),
+            "first": self._side(sample, earlier),
+            "second": self._side(sample, later),
+            "span": span_name(groups) if self.groups.are_ordered else listed(groups, len(groups)),
             "turn": later[0] if self.groups.are_ordered else None,
             "usages": len(sides.usages),
-            "documents": int(sides.documents.max()) + 1,
+            "documents": len(set(map(self.documents.of, sides.usages))),
             "polysemy": 1 - np.mean(inside),
         }
         if word in self.to_confirm:
             others = self._sides(self.half(sample, is_held_out=True), read)
-            again = self._tested(word, others, excess_of(others.points))
-            row |= {"p": again.p, "confirmed": again.value}
+            is_later = found.later[others.groups][None]
+            row["confirmed"] = float(excess_of(others.points)(~is_later, is_later)[0])
         story = stories.Word(
             sides.usages,
             sides.points.unit_vectors,
@@ -138,9 +145,8 @@ class Comparer:
             labels,
         ).story()
         row |= {fate: listed(story.senses_that(fate), 10) or None for fate in ("gained", "lost")}
-        if word not in self.to_confirm:
-            row["p_senses"] = self._tested(word, sides, share_distance(memberships)).p
-        return Scored(row, clusters, story)
+        row["p_senses"] = self._tested(word, sides, share_distance(memberships)).p
+        return Scored(row, clusters, story, groups)
 
     def _sides(self, sample: Sample, read: WordVectors) -> _Sides:
         position = {usage: at for at, usage in enumerate(read.usages)}
@@ -150,7 +156,7 @@ class Comparer:
             raise Undefined(f"fewer than two groups have {LEAST_USAGES} usages with vectors")
         usages = [usage for members in kept.values() for usage in members]
         groups = np.repeat(np.arange(len(kept)), [len(members) for members in kept.values()])
-        documents = pd.Series(list(map(self.documents.of, usages)), dtype=object).factorize()[0]
+        documents = pd.Series(list(map(self.documents.permuted, usages)), dtype=object).factorize()[0]
         points = change_points(usages, self.space.vectors(read)[[position[usage] for usage in usages]])
         return _Sides(list(kept), usages, groups, documents, points)
 
@@ -164,10 +170,10 @@ class Comparer:
         is_later = found.later[sides.groups]
         return effect_of(sides.usages, is_later, excess_of(sides.points), self.documents, self.language)
 
-    def _side(self, names: Sequence[str]) -> str:
-        if len(names) == 1:
-            return names[0]
-        return f"{names[0]} … {names[-1]}" if self.groups.are_ordered else "the other groups"
+    def _side(self, sample: Sample, names: Sequence[str]) -> str:
+        if len(names) == 1 or self.groups.are_ordered:
+            return span_name(sample.groups_in(names))
+        return "the other groups"
 
 
 def change_points(usages: Sequence[Usage], vectors: Array) -> Points:
@@ -176,6 +182,28 @@ def change_points(usages: Sequence[Usage], vectors: Array) -> Points:
 
 
 def score_all(
+    scorer: Comparer,
+    vectors: Vectors,
+    workers: Workers,
+    samples: Mapping[str, Sample],
+    clusters: Mapping[str, Sequence[Cluster]],
+    other_p: Sequence[float] = (),
+) -> dict[str, Scored]:
+    """A word is permuted further if the number of permutations is all that keeps it from passing."""
+    scored = _score_each(scorer, vectors, workers, samples, clusters)
+    table, is_held_back = _with_q([word.row for word in scored.values()], other_p), []
+    for p, q in (("p", "q"), ("p_senses", "q_senses")):
+        passes = np.array(list(map(is_significant, table[p], table[q])), bool)
+        is_held_back.append((table[p] < _FEW_PERMUTATIONS / scorer.permutations) & ~passes)
+    least_p = min(STRICT_ALPHA, ALPHA / (len(table) + len(other_p)))
+    needed = round(_FEW_PERMUTATIONS / least_p)
+    if needed > scorer.permutations and len(words := table.word[np.any(is_held_back, axis=0)]):
+        again = {word: samples[word] for word in words}
+        scored |= _score_each(replace(scorer, permutations=needed), vectors, workers, again, clusters)
+    return scored
+
+
+def _score_each(
     scorer: Comparer,
     vectors: Vectors,
     workers: Workers,
@@ -199,24 +227,34 @@ def screen_all(
     return tidy(rows, ["word", "usages", "frequency", "excess", "error", "least", "carrier", "p"])
 
 
-def drift_of(words: pd.DataFrame, is_of_a_text: bool) -> Drift:
+def drift_of(words: pd.DataFrame, is_of_a_text: bool, neighbours: int) -> Drift:
     known = words.dropna(subset="excess")
-    return Drift(list(known.frequency), list(known.excess), is_of_a_text)
+    return Drift(list(known.frequency), list(known.excess), is_of_a_text, neighbours)
 
 
-def ranking(rows: Iterable[Row], drift: Drift, other_p: Sequence[float], p_is_valid: bool) -> pd.DataFrame:
+def _with_q(rows: Iterable[Row], other_p: Sequence[float]) -> pd.DataFrame:
     """`other_p` are those of the words that these were picked from, which q must allow for."""
     table = tidy(rows, COLUMNS).astype({"documents": "Int64"})
     table["q"] = stats.adjust_fdr([*table.p, *other_p])[: len(table)]
     # The other words have no senses, and count as tests that failed.
     table["q_senses"] = stats.adjust_fdr([*table.p_senses, *[1.0] * len(other_p)])[: len(table)]
+    return table
+
+
+def ranking(rows: Iterable[Row], drift: Drift, other_p: Sequence[float], p_is_valid: bool) -> pd.DataFrame:
+    """`p_is_valid` says that documents were permuted, and not sentences."""
+    table = _with_q(rows, other_p)
     frequencies = table.frequency.where(table.excess.notna())
     table["drift"] = frequencies.map(drift.level, na_action="ignore")
     table["shift"] = frequencies.map(drift.median, na_action="ignore")
     table["beyond_shift"] = table.excess - table["shift"]
-    table["verdict"], table["reason"] = zip(*map(verdict, table.to_dict("records")), strict=True)
+    table["differs"] = list(map(differs, table.to_dict("records")))
+    verdicts = (verdict(row, p_is_valid) for row in table.to_dict("records"))
+    table["verdict"], table["reason"] = zip(*verdicts, strict=True)
+    # Among many words and senses, some share moves by chance.
+    table[["gained", "lost"]] = table[["gained", "lost"]].where(table.differs, axis=0)
     if not p_is_valid:
-        # It is known to be too small, so it only serves as a hurdle for the verdict.
+        # Shuffling sentences overstates significance. The verdict uses this p, but the table omits it.
         table[["p", "q", "p_senses", "q_senses"]] = np.nan
     return table.sort_values(["change", "word"], ascending=[False, True], ignore_index=True)
 

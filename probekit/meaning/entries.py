@@ -54,15 +54,19 @@ class Entries:
         census = census or Census.of_excerpts(texts, corpus.traits.language)
         overall = shares.overall(words, census, seed)
         by_word = {word: rows.to_dict("records")[:-1] for word, rows in overall.groupby("word")}
+        values = corpus.traits.provenance().values
+        dating = Dating.shown_by((usage for tags in words for usage in tags.usages), values, census.language)
         senses = {
-            tags.word: _senses(tags, [*by_word[tags.word], *shares.of_gaps(tags, census, seed)], census)
+            tags.word: _senses(
+                tags, [*by_word[tags.word], *shares.of_gaps(tags, census, seed)], census, dating
+            )
             for tags in words
         }
         others = {
             tags.word: [tags.usages[at] for at in tags.members(len(tags.names) + len(tags.gaps))]
             for tags in words
         }
-        by_metadata, counted = shares.by_metadata(words, by, corpus.traits.provenance().values, census, seed)
+        by_metadata, counted = shares.by_metadata(words, by, values, census, seed)
         return Entries(senses, others, overall, by_metadata, counted, census)
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -98,7 +102,7 @@ class Entries:
         return tidy(rows, ["word", "gap", *shares.SHARE, "first_date", "definition", "example"])
 
 
-def _senses(tags: WordTags, rows: Sequence[Mapping[Any, Any]], census: Census) -> list[Sense]:
+def _senses(tags: WordTags, rows: Sequence[Mapping[Any, Any]], census: Census, dating: Dating) -> list[Sense]:
     senses = []
     for number, (name, row) in enumerate(zip((*tags.names, *tags.gaps), rows, strict=True)):
         members = tags.members(number)
@@ -111,7 +115,7 @@ def _senses(tags: WordTags, rows: Sequence[Mapping[Any, Any]], census: Census) -
             usages,
             good_examples(usages, tags.sureness[members].tolist(), census.language),
             collocations(usages, census, tags.weight),
-            Dating(census.language).span(usages)[0],
+            dating.span(usages)[0],
         )
         senses.append(sense)
     return senses

@@ -13,7 +13,17 @@ from probekit.errors import ProbekitError
 from probekit.meaning.cuts import Group, read_cuts
 from probekit.notes import note
 from probekit.present.wording import listed
-from probekit.readers.dates import ORDERS, Day, Order, Period, is_unknown, readings
+from probekit.readers.dates import (
+    ORDERS,
+    Day,
+    Order,
+    Period,
+    is_unknown,
+    order_shown_by,
+    period_of,
+    proofs_of_order,
+    readings,
+)
 from probekit.readers.rows import MISSING
 from probekit.readers.where import compared, no_such_column
 from probekit.system.paths import as_text, short_names
@@ -40,6 +50,11 @@ class Settled:
         return Settled(self.names, [known[key] for key in given if key in known], True)
 
 
+def span_name(periods: Sequence[str]) -> str:
+    """Such as "1810s … 1880s"."""
+    return " … ".join(dict.fromkeys([periods[0], periods[-1]]))
+
+
 class Grouping:
     """Only a later row may show if days or months come first, so a key holds both readings' groups."""
 
@@ -58,8 +73,6 @@ class Grouping:
         self._keys: dict[str, Hashable] = {}
         self._examples: dict[Hashable, str] = {}
         self._columns: set[str] = set()
-        #: For an order, a date that can be read only so.
-        self._proofs: dict[Order, str] = {}
 
     def key(self, meta: Mapping[str, str], source: str) -> Hashable:
         if not self.by:
@@ -88,8 +101,6 @@ class Grouping:
 
     def _readings(self, value: str) -> Mapping[Order, Period]:
         periods = readings(value, self._language)
-        if len(periods) == 1:
-            self._proofs.setdefault(next(iter(periods)), value)
         return {order: period for order, period in periods.items() if self._order in (order, None)}
 
     def _group(self, period: Period, value: str) -> Group:
@@ -104,7 +115,8 @@ class Grouping:
     def settle(self) -> Settled:
         if not self.by:
             given = [name for _, name in self._inputs]
-            dates = [readings(name, self._language).get("dmy") for name in given]
+            order = self._order or order_shown_by(given)
+            dates = [period_of(name, self._language, order) for name in given]
             rising = all(earlier and later and earlier < later for earlier, later in pairwise(dates))
             return Settled({name: name for name in given}, given, rising)
         if self._keys and not {self.by, self.by.removeprefix("meta_")} & self._columns:
@@ -134,17 +146,18 @@ class Grouping:
     def _named_by_their_dates(self, groups: Mapping[Hashable, Group]) -> dict[Hashable, Group]:
         """As "1945 to 1979", where the cuts alone would say "before 1980"."""
         days: dict[Hashable, list[Day]] = defaultdict(list)
+        order = self.date_order
         for value, key in self._keys.items():
             if key:
-                days[groups[key][0]] += _in_order(self.date_order, self._readings(value))
+                days[groups[key][0]] += period_of(value, self._language, order) or ()
         return {
             key: (rank, self._cuts.span(min(days[rank]), max(days[rank])))
             for key, (rank, _) in groups.items()
         }
 
     @property
-    def date_order(self) -> Order:
-        return self._order or next(iter(self._proofs), ORDERS[0])
+    def date_order(self) -> Order | None:
+        return self._order or order_shown_by(self._keys)
 
     def _of_values(self, keys: Sequence[Hashable]) -> tuple[dict[Hashable, Group], bool]:
         """Each key's group, and whether they have an order of their own, as numbers and dates do."""
@@ -170,13 +183,14 @@ class Grouping:
     def _one_reading(self, groups: Mapping[Hashable, Sequence[Group]]) -> dict[Hashable, Group]:
         """Each key has one group if days come first and one if months do. The dates decide between them."""
         torn = next((key for key, (by_days, by_months) in groups.items() if by_days != by_months), None)
-        if torn and len(self._proofs) != 1:
-            mixed = f" It has both {listed(self._proofs.values())}." if self._proofs else ""
+        if torn and not self.date_order:
+            proofs = proofs_of_order(self._keys)
+            mixed = f" It has both {listed(proofs.values())}." if proofs else ""
             raise ProbekitError(
                 f"{self._examples[torn]!r} under '{self.by}' is ambiguous: it may have the day or the month "
                 f"first.{mixed} Say which with --dates dmy or --dates mdy, or write dates as 1999-03-25."
             )
-        proven = ORDERS.index(next(iter(self._proofs), ORDERS[0]))
+        proven = ORDERS.index(self.date_order or ORDERS[0])
         return {key: both[proven] for key, both in groups.items()}
 
     def unread(self) -> str:

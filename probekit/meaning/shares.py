@@ -16,6 +16,7 @@ from probekit.meaning.tags import COLUMNS
 from probekit.meaning.word_tags import WordTags
 from probekit.notes import note
 from probekit.present.wording import listed
+from probekit.readers.dates import order_shown_by, period_of
 from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
 from probekit.readers.where import compared, no_such_column
@@ -74,12 +75,23 @@ def by_metadata(
             np.array([names.get(u.meta.get(key, ""), _EMPTY) for u in tags.usages]) for tags in words
         ]
         every = set(np.concatenate(of_usages).tolist()) | (set(names.values()) - {_EMPTY})
+        in_order = _in_order(every, census.language)
         for tags, its_values in zip(words, of_usages, strict=True):
-            for value in sorted(every, key=natural_order):
+            for value in in_order:
                 found = _of_senses(tags, its_values == value, _size(census, sizes[value]), seed)
                 rows += [{"column": column, "value": value} | row for row in found]
                 counted += _by_sense(tags, its_values == value)
     return tidy(rows, ["word", "column", "value", "sense", *SHARE]), counted
+
+
+def _in_order(values: Collection[str], language: str | None) -> list[str]:
+    """Dates go by time, since 12/31/1998 is spelled after 01/01/1999."""
+    order = order_shown_by(values)
+    periods = {value: period_of(value, language, order) for value in values if value != _EMPTY}
+    in_order = sorted(values, key=natural_order)
+    if all(periods.values()) and not all(map(str.isdigit, periods)):
+        in_order.sort(key=lambda value: periods.get(value) or ())
+    return in_order
 
 
 def _by_sense(tags: WordTags, kept: Any) -> list[list[Usage]]:

@@ -1,6 +1,7 @@
 """Dates as people write them. Each is a stretch of time: 1999 lasts from its first day to its last."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
@@ -45,6 +46,30 @@ def readings(text: str, language: str | None = None) -> dict[Order, Period]:
         # With dots, the day comes first wherever people write them.
         return _either(valid["dmy"]) if match[2] == "." and "dmy" in valid else valid
     return _either(_plain(text) or _counted(text) or _in_words(text, language))
+
+
+def proofs_of_order(texts: Iterable[str]) -> dict[Order, str]:
+    """For an order, the first date that can be read only so, as 01/25/1999 can."""
+    proofs: dict[Order, str] = {}
+    for text in texts:
+        if _YEAR_LAST.fullmatch(" ".join(text.split())) and len(orders := readings(text)) == 1:
+            proofs.setdefault(next(iter(orders)), text)
+    return proofs
+
+
+def order_shown_by(texts: Iterable[str]) -> Order | None:
+    """None if no date shows whether days or months come first, or if they disagree."""
+    proofs = proofs_of_order(texts)
+    return next(iter(proofs)) if len(proofs) == 1 else None
+
+
+def period_of(text: str, language: str | None, order: Order | None) -> Period | None:
+    """With no order, an ambiguous date lasts from its earlier reading to its later."""
+    if not (periods := readings(text, language)):
+        return None
+    if order and order in periods:
+        return periods[order]
+    return Period(min(periods.values()).first, max(periods.values()).last)
 
 
 def is_unknown(text: str) -> bool:

@@ -159,13 +159,16 @@ def write_files(tmp_path, files):
             )
 
 
-@pytest.mark.parametrize(("files", "documents"), [(6, 12), (1, 48)])
+@pytest.mark.parametrize(("files", "documents"), [(6, 12), (1, 2)])
 def test_inputs_are_groups_and_their_files_are_permuted_if_there_are_enough(tmp_path, files, documents):
     write_files(tmp_path, files)
     run = change(["old", "new"], "bank", language="en")
     assert run.tables["change"].loc[0, ["first", "second", "documents"]].tolist() == ["old", "new", documents]
     assert ("too few documents" in " ".join(run.findings)) == (files == 1)
     assert run.tables["change"][["p", "q"]].isna().all(axis=None) == (files == 1)
+    assert run.tables["change"].verdict[0] == "changed"
+    assert ("more than chance" in run.tables["change"].reason[0]) == (files > 1)
+    assert ("in these texts alone" in run.findings[0]) == (files == 1)
 
 
 def test_text_with_no_word_list_from_the_command_line(cli, tmp_path, tiny_bert):

@@ -12,7 +12,7 @@ from scipy.stats import chi2_contingency
 import probekit
 from probekit import Points
 from probekit.analysis.change import prototype_distances, share_distance
-from probekit.meaning.verdicts import STAND_IN, Drift, verdict
+from probekit.meaning.verdicts import STAND_IN, Drift, differs, verdict
 from samples import KITCHEN, MONEY, RIVER, bank_usages
 from support import Bag, noise
 
@@ -47,9 +47,9 @@ def test_a_random_split_has_no_excess_however_many_senses_a_word_has():
 
 def test_drift_is_from_enough_words_of_like_frequency():
     frequencies, excesses = [20] * 100 + [2000] * 100, [0.3] * 100 + [0.02] * 100
-    assert [Drift(frequencies, excesses, True).level(count) for count in (30, 900)] == [0.6, 0.04]
-    assert Drift(frequencies, excesses, False).level(30) == 0.1
-    assert Drift(frequencies[:19], excesses[:19], True).level(30) == STAND_IN
+    assert [Drift(frequencies, excesses, True, 100).level(count) for count in (30, 900)] == [0.6, 0.04]
+    assert Drift(frequencies, excesses, False, 100).level(30) == 0.1
+    assert Drift(frequencies[:19], excesses[:19], True, 100).level(30) == STAND_IN
 
 
 def later_usages(kind):
@@ -153,17 +153,15 @@ def test_a_dry_run_lists_the_words_and_counts_the_work(speeches, cli, tiny_bert)
 
 def test_the_sheet_is_blind_and_reads_back(speeches):
     change(speeches, ["bank"], cut=1970, out="out")
-    sheet = pd.read_csv("out/durel-judgments.csv")
+    sheet = pd.read_csv("out/durel-judgments-sheet.csv")
+    pd.testing.assert_frame_equal(sheet, pd.read_csv("out/durel-judgments.csv", sep="\t"))
     assert len(sheet) == 30 and not {"grouping", "date"} & set(sheet.columns) and sheet.judgment.isna().all()
     is_across = sheet.context1.str.contains("today") != sheet.context2.str.contains("today")
     assert is_across.sum() == 10 and not is_across.is_monotonic_increasing
     sheet.assign(judgment=np.where(is_across, 1, 4)).to_excel("out/durel-judgments-ada.xlsx", index=False)
     corpus = probekit.build("corpus", f"wug:{Path('out').resolve()}").component
     assert corpus.change().degrees == {"bank": 3} and {usage.form for usage in corpus.usages()} == {"bank"}
-    assert (
-        len(corpus.judgments().by_word["bank"]) == 30
-        and corpus.provenance().dropped["pairs with no rating"] == 30
-    )
+    assert len(corpus.judgments().by_word["bank"]) == 30 and not corpus.provenance().dropped
 
 
 def test_the_plot_shows_each_usage_s_period(page, speeches):
@@ -194,5 +192,7 @@ def test_the_distance_between_shares_is_chi_square():
 )
 def test_a_small_difference_counts_if_a_sense_came_beyond_chance_and_drift(values, expected):
     row = {"excess": 0.03, "least": 0.03, "error": 0.001, "drift": 0.01, "q": 0.5, "q_senses": 0.5}
+    row |= {"p": 0.5, "p_senses": 0.001}
     row |= {"usages": 50, "frequency": 50, "confirmed": np.nan, "gained": None, "lost": None}
-    assert verdict(row | values)[0] == expected
+    row |= values
+    assert verdict(row | {"differs": differs(row)}, permutes_documents=True)[0] == expected

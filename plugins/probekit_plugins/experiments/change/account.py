@@ -1,5 +1,6 @@
 """What was found in each group, which the user is told before any model loads."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,14 +21,15 @@ def table(corpus: str, samples: Mapping[str, Sample], groups: Settled, names_wor
     rows, thin = [], []
     for word, sample in samples.items():
         forms = listed((f"{form} ({count:,})" for form, count in sample.forms.items()), 6)
+        drawn, kept = Counter(sample.group_of.values()), sample.groups_in(list(sample.usages))
         for group in groups.in_order:
-            usages = len(sample.usages.get(group, ())) if sample.can_be_compared else 0
+            usages = drawn[group] if sample.can_be_compared else 0
             lack = f"it has {sample.distinct[group]} of the {LEAST_USAGES} distinct usages needed"
-            reason = None if usages else "no other group has enough" if group in sample.usages else lack
+            alone = None if sample.can_be_compared else "no other group has enough"
+            reason = alone if group in kept else lack
             rows.append((corpus, word, group, sample.found.get(group, 0), usages, reason, forms))
-        if sample.forms and (
-            short := [f"{group} ({n})" for group, n in sample.distinct.items() if n < LEAST_USAGES]
-        ):
+        short = [f"{group} ({count})" for group, count in sample.distinct.items() if group not in kept]
+        if sample.forms and short:
             thin.append((sample.can_be_compared, f"{word} in {listed(short, 3)}"))
     if names_words:
         _note_shortages(samples, thin)
@@ -45,6 +47,8 @@ def too_few(word: str, sample: Sample) -> dict[str, Any]:
 
 def _note_shortages(samples: Mapping[str, Sample], thin: Sequence[tuple[bool, str]]) -> None:
     note(*not_found([word for word, sample in samples.items() if not sample.forms]))
+    if pooled := [word for word, s in samples.items() if any(pool[1:] for pool in s.members.values())]:
+        note(f"Neighbouring periods with under {LEAST_USAGES} usages are pooled for {listed(pooled, 20)}.")
     for is_compared, fate in ((False, "Not compared"), (True, "Left out of some groups")):
         if words := [sizes for word, sizes in thin if word == is_compared]:
             more = f"; and {len(words) - 20} more, in the table found" if len(words) > 20 else ""

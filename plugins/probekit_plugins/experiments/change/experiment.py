@@ -10,10 +10,11 @@ import pandas as pd
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, note, option
 from probekit.language.census import Census
 from probekit.meaning import Comparer, Examples, Inducer, InventoryTagger, change, trends
+from probekit.meaning.documents import Documents
 from probekit.meaning.held_vectors import HeldVectors
-from probekit.meaning.samples import LEAST_USAGES, Documents
+from probekit.meaning.samples import LEAST_USAGES
 from probekit.meaning.space import changed_layers
-from probekit.meaning.verdicts import Drift
+from probekit.meaning.verdicts import ALPHA, STRICT_ALPHA
 from probekit.notes import with_notes
 from probekit.present import found
 from probekit.present.citing import code, mention
@@ -25,11 +26,19 @@ from probekit.study import Vectors
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.change import account, report
 from probekit_plugins.experiments.change.outcome import Outcome
-from probekit_plugins.experiments.change.sampling import Sampler, Samples, SamplingOptions
+from probekit_plugins.experiments.change.sampling import (
+    CONTROLS_OF_A_WORD,
+    Sampler,
+    Samples,
+    SamplingOptions,
+    controls_for,
+)
 from probekit_plugins.experiments.inventory_options import InventoryOptions
 
 #: A word is screened on so many usages in a group, and only a candidate gets them all.
 _USAGES_TO_SCREEN = 50
+#: Screening measures every word, so each can be set against more of like frequency.
+_CONTROLS_OF_A_SCREENED_WORD = 100
 
 
 @dataclass(frozen=True)
@@ -38,8 +47,8 @@ class _Details:
     #: All the words that were looked for, and those of them with enough usages.
     every: Samples
     compared: Samples
-    #: Whether the words are the corpus's own, and whether they are so many that they are screened first.
-    are_unasked: bool
+    #: Whether the words are a text's own, and whether they are so many that they are screened first.
+    is_a_vocabulary: bool
     are_screened: bool
     #: Other words, which only measure the drift.
     controls: Samples
@@ -50,15 +59,13 @@ class _Details:
 
 @dataclass
 class Change(Inducer, InventoryOptions, SamplingOptions):
-    document: str | None = option(None, "The column that names a usage's document, if the format does not.")
-    author: str | None = option(None, "The column that names its author. Default: author or speaker.")
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     candidates: int = option(30, "How many of the screened words are compared in full.", ge=1)
     metric: Named[Metric] = option(
         "prototype-distance", "Between two groups of usages. See `probekit list metrics`."
     )
     permutations: int = option(
-        4999, "The most for a word. The least p is one over this plus one.", ge=19, le=10**6
+        4999, "For each word. One that needs a smaller p, among so many words, gets more.", ge=19, le=10**6
     )
     senses: Path | None = option(None, "An inventory or dictionary to tag with, in place of inducing senses.")
     resamples: int = option(0, "How many resamples measure each sense's stability.", ge=0, le=1000)
@@ -80,8 +87,8 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         is_text, words = isinstance(corpus.component, Searchable), self.words
         if examples and is_text and not words and not names_its_words(corpus):
             words = examples.to_search_for()
-        are_unasked = not words and not names_its_words(corpus)
-        is_a_vocabulary, sampler = is_text and are_unasked, Sampler(self, corpus, seed)
+        is_a_vocabulary = is_text and not words and not names_its_words(corpus)
+        sampler = Sampler(self, corpus, seed)
         every = sampler.first(words, min(self.usages, _USAGES_TO_SCREEN) if is_a_vocabulary else self.usages)
         compared = {word: sample for word, sample in every.items() if sample.can_be_compared}
         are_screened = is_a_vocabulary and len(compared) > self.candidates
@@ -94,8 +101,10 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
                 "(--cut)."
             )
             raise Unavailable(with_notes(lack, *corpus.traits.provenance().notes))
-        controls = {} if are_unasked else sampler.controls(compared)
-        documents = Documents.among(list(compared.values()), self.document, self.author, is_text)
+        commonest = {} if are_screened else sampler.commonest()
+        controls = controls_for(compared, commonest)
+        seen = [*compared.values(), *commonest.values()]
+        documents = Documents.among(seen, self.document, self.author, is_text)
         usages = [usage for sample in (*compared.values(), *controls.values()) for usage in sample.all]
         found.check_language(
             [usage.text for usage in usages[:: len(usages) // 300 + 1]], corpus.traits.language
@@ -103,7 +112,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         return Plan(
             [*([] if are_screened else usages), *(examples.usages() if examples else [])],
             _Details(
-                sampler, every, compared, are_unasked, are_screened, controls, documents, examples, table
+                sampler, every, compared, is_a_vocabulary, are_screened, controls, documents, examples, table
             ),
             compares_words=True,
             previews=[Table(f"The groups in {corpus.label}", account.by_group(table))],
@@ -118,15 +127,18 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             f"We screened {len(details.compared):,} words on {_USAGES_TO_SCREEN} usages a group, and tested "
             f"the {self.candidates} that stood out most. "
         )
+        units = "sentences" if details.documents.are_sentences else "whole documents"
         tested = (
-            f"Up to {self.permutations:,} permutations of whole documents gave p, which was corrected after "
-            "@benjamini1995. "
+            f"{self.permutations:,} permutations of {units} gave p, or fewer where it was large, and "
+            f"more where the number of words needed them. A change needed p of at most {STRICT_ALPHA}, and q "
+            f"under {ALPHA} after @benjamini1995. "
         )
+        untested = "There were too few documents for a test of significance. "
         senses = "were given by an inventory" if self.senses else f"were induced by {mention(self.clusterer)}"
         return (
             f"{self.space_in_words(studies)} {screened if details.are_screened else ''}For each word we "
             f"compared up to {self.usages} usages from each of {groups}, by {mention(self.metric)}. "
-            f"{tested if details.documents.are_enough else ''}A verdict also sets the word against the "
+            f"{tested if details.documents.are_enough else untested}A verdict set the word against the "
             f"ordinary drift between the groups. Senses {senses}, and collocates were ranked by logDice "
             "[@rychly2008]."
         )
@@ -152,11 +164,19 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             held = HeldVectors(vectors, space)
             vectors = held.vectors
             comparer, samples, screened = self._candidates(study, held, replace(comparer, space=held.space))
+            drift = change.drift_of(screened, True, _CONTROLS_OF_A_SCREENED_WORD)
         else:
-            screened = change.screen_all(comparer, vectors, study.workers, details.controls)
+            controls = change.screen_all(comparer, vectors, study.workers, details.controls)
+            drift = change.drift_of(controls, details.documents.is_text, CONTROLS_OF_A_WORD)
+            screened = controls[:0]
+        # A screened word with no p counts as a test that failed.
+        other_p = list(screened.p[~screened.word.isin(list(samples))].fillna(1))
         clusters = self._senses(study, samples, vectors, comparer)
-        scored = change.score_all(comparer, vectors, study.workers, samples, clusters)
-        ranking, drift = _ranking(details, scored, screened, isinstance(study.corpus.component, Searchable))
+        scored = change.score_all(comparer, vectors, study.workers, samples, clusters, other_p)
+        rows = [word.row for word in scored.values()]
+        if not details.is_a_vocabulary:
+            rows += [account.too_few(word, s) for word, s in details.every.items() if word not in scored]
+        ranking = change.ranking(rows, drift, other_p, details.documents.are_enough)
         texts = (usage.text for sample in samples.values() for usage in sample.all)
         return Outcome(
             keys,
@@ -166,10 +186,10 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             scored,
             samples,
             drift,
-            screened if details.are_screened else screened[:0],
+            screened,
             rates,
             sampler.census or Census.of_excerpts(texts, language),
-            sampler.dating(),
+            sampler.dating(samples),
         )
 
     def _candidates(
@@ -184,7 +204,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         # The other half of a word costs no further pass, as its sentences are encoded for other words.
         held.add((usage for sample in words.values() for usage in sample.all), study.corpus.label)
         screened = change.screen_all(comparer, held.vectors, study.workers, seen)
-        drift: Drift = change.drift_of(screened, is_of_a_text=True)
+        drift = change.drift_of(screened, True, _CONTROLS_OF_A_SCREENED_WORD)
         screened["drift"] = screened.frequency.map(drift.level)
         screened = screened.loc[(screened.least - screened.drift).sort_values(ascending=False).index]
         samples = study.details.sampler.again(list(screened.word[: self.candidates]), self.usages)
@@ -211,21 +231,6 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
     def _trends(self, details: _Details) -> pd.DataFrame:
         sampler = details.sampler
         has_two_sides = sampler.groups.are_ordered or len(sampler.groups.in_order) == 2
-        sizes = sampler.sizes() if has_two_sides else {}
-        return trends.trends(details.every, sizes, sampler.every_usage, details.documents, sampler.dating())
-
-
-def _ranking(
-    details: _Details, scored: Mapping[str, change.Scored], screened: pd.DataFrame, is_text: bool
-) -> tuple[pd.DataFrame, Drift]:
-    """Each word's verdict, and the ordinary drift that it was set against."""
-    rows = [word.row for word in scored.values()]
-    is_its_own_control = details.are_unasked and not details.are_screened
-    pool = pd.DataFrame(rows).reindex(columns=["frequency", "excess"]) if is_its_own_control else screened
-    drift = change.drift_of(pool, is_text)
-    if not (details.are_unasked and is_text):
-        rows += [
-            account.too_few(word, sample) for word, sample in details.every.items() if word not in scored
-        ]
-    other_p = screened.p[~screened.word.isin(list(scored))].dropna() if details.are_screened else []
-    return change.ranking(rows, drift, list(other_p), details.documents.are_enough), drift
+        if has_two_sides and details.documents.are_enough and (text := sampler.whole_text()):
+            return trends.trends(details.every, text, sampler.dating(details.compared))
+        return pd.DataFrame(columns=trends.COLUMNS)

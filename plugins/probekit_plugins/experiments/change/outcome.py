@@ -13,8 +13,9 @@ from probekit.language.census import Census
 from probekit.meaning import change
 from probekit.meaning.collocations import Collocation, collocations
 from probekit.meaning.dating import Dating
+from probekit.meaning.documents import Documents
 from probekit.meaning.groups import Settled
-from probekit.meaning.samples import Documents, Sample
+from probekit.meaning.samples import Sample
 from probekit.meaning.stories import Placed
 from probekit.meaning.verdicts import Drift
 
@@ -37,23 +38,22 @@ class Outcome:
     @cached_property
     def collocations(self) -> dict[str, list[list[Collocation]]]:
         """By word, those of each side."""
-        found = {}
+        found: dict[str, list[list[Collocation]]] = {}
         for word, scored in self.words.items():
-            sample, group_of = self.samples[word], {usage: group for usage, group, _ in scored.story.usages}
-            found[word] = [
-                collocations(
-                    side, self.census, sum(sample.found[g] for g in {group_of[u] for u in side}) / len(side)
-                )
-                for side in scored.story.sides
-            ]
+            sample, found[word] = self.samples[word], []
+            for side in scored.story.sides:
+                count = sum(sample.found[group] for group in {sample.group_of[usage] for usage in side})
+                found[word].append(collocations(side, self.census, count / len(side)))
         return found
 
     def fates(self, word: str) -> Iterator[dict[str, Any]]:
-        """Each sense's, with its first and last dates in the sample."""
+        """Each sense's, with its first and last dates in the sample. It is empty unless the word differs."""
         story = self.words[word].story
+        differs = self.ranking.differs[self.ranking.word == word].item()
         for row in story.fates:
             first, last = self.dating.span(usage for usage, _, sense in story.usages if sense == row["sense"])
-            yield {"word": word, **row, "first_date": first, "last_date": last}
+            fate = row["fate"] if differs else None
+            yield {"word": word, **row, "fate": fate, "first_date": first, "last_date": last}
 
     def tables(self, seed: int) -> dict[str, pd.DataFrame]:
         stories = {word: self.words[word].story for word in self.ranking.word if word in self.words}

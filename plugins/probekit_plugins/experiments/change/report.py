@@ -32,7 +32,20 @@ from probekit_plugins.experiments.change.outcome import Outcome
 
 _WORDS_DRAWN, _WORDS_TO_RATE, _SENTENCES_OF_A_COLLOCATE = 30, 20, 10
 _VERDICTS = ("changed", "unclear", "stable", "too few")
-_SHOWN = ["word", "verdict", "change", "low", "high", "excess", "drift", "q", "turn", "second", "usages"]
+_SHOWN = [
+    "word",
+    "verdict",
+    "change",
+    "low",
+    "high",
+    "excess",
+    "drift",
+    "q",
+    "span",
+    "turn",
+    "second",
+    "usages",
+]
 _CANNOT_TELL = (
     "A word that changed is used differently. A new topic or spelling can cause that as well as a new "
     "meaning, so read the sentences."
@@ -47,6 +60,7 @@ _TERMS = (
          "for a random split, however many senses the word has.", "excess"),
     Term("Drift", "The excess that words of like frequency reach merely because the groups differ in style "
          "and topic.", "drift"),
+    Term("Span", "The groups in which the word has enough usages to be compared.", columns=("span",)),
     Term("Turn", "The first group after the cut at which the word differs most.", columns=("turn",)),
     Term("Gained, lost", "A sense whose share clearly goes from 5% or less to 10% or more, or the reverse.",
          "gained|lost", ("gained", "lost")),
@@ -55,7 +69,7 @@ _TERMS = (
 )  # fmt: skip
 _WHY_EMPTY = {
     "confounds": "It needs ten words that differ in frequency or polysemy.",
-    "trends": "No word's rate differs clearly, or the input is no running text with two sides.",
+    "trends": "No word's rate differs clearly, or the input is no running text with documents on two sides.",
     "screened": "Words are screened only in a large text with no word list.",
 } | dict.fromkeys(("shares", "fates", "sentences", "collocations"), "No word could be scored.")
 
@@ -72,6 +86,7 @@ def result(outcomes: Sequence[Outcome], sizes: pd.DataFrame, metric: Named[Metri
     files = _rating_sheet(outcomes[0], seed)
     sections += [Section("Ask people", [_HOW_TO_RATE] if files else []), account.section(sizes)]
     shown = [*(["encoder"] if outcomes[1:] else []), "word", "verdict", "change", "excess", "drift", "q"]
+    shown += ["span"] if any(len(outcome.groups.in_order) > 2 for outcome in outcomes) else []
     summary = _by_verdict(tables["change"])[shown].dropna(axis=1, how="all")
     note(_CANNOT_TELL)
     question = "Which words changed their meaning?"
@@ -93,6 +108,7 @@ def _sections(
     ranking, groups = _by_verdict(outcome.ranking), outcome.groups
     is_many = len(groups.in_order) > 2
     hidden = {"turn": not (is_many and groups.are_ordered), "second": not is_many or groups.are_ordered}
+    hidden["span"] = not is_many
     shown = ranking[[column for column in _SHOWN if not hidden.get(column) and ranking[column].notna().any()]]
     split = " at its best cut" if groups.are_ordered else " of the group that stands furthest apart"
     method = f"Change is the metric {metric.label}{split if is_many else ''}, and higher is more."

@@ -1,15 +1,18 @@
 """The options that say which usages are compared, and the searches that find them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import log
+from typing import Any
 
 from probekit import Named, ProbekitError, Unavailable, Usage, note, option
 from probekit.gold import HasChange
-from probekit.meaning.dating import Dating
+from probekit.meaning import trends
+from probekit.meaning.dating import DATE_KEYS, Dating
+from probekit.meaning.documents import Documents
 from probekit.meaning.groups import Grouping, Settled
 from probekit.meaning.samples import LEAST_USAGES, Sample
+from probekit.meaning.verdicts import nearest_in_frequency
 from probekit.notes import Notes
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus
@@ -18,8 +21,11 @@ from probekit.readers.search import every_usage, find_by_group, names_its_words
 from probekit.study import MAX_USAGES_PER_WORD
 
 Samples = Mapping[str, Sample]
-#: Control words are chosen among so many of the commonest, and have so many usages in a group.
-_CONTROLS, _CONTROLS_AMONG, _USAGES_OF_A_CONTROL = 40, 1000, 25
+#: So many control words are spread over the commonest, and a word is set against the nearer half of them.
+_CONTROLS, _COMMONEST = 80, 1000
+CONTROLS_OF_A_WORD = _CONTROLS // 2
+#: In a group.
+_USAGES_OF_A_CONTROL = 25
 
 
 @dataclass(kw_only=True)
@@ -32,6 +38,8 @@ class SamplingOptions:
     order: Sequence[str] = option(
         (), "The groups as a series, such as early,middle,late. Dates and numbers need none."
     )
+    document: str | None = option(None, "The column that names a usage's document, if the format does not.")
+    author: str | None = option(None, "The column that names its author. Default: author or speaker.")
     frequent: int = option(3000, "With no word list, how many of a text's commonest words to screen.", ge=1)
     usages: int = option(
         100, "The most usages of a word in a group.", ge=LEAST_USAGES, le=MAX_USAGES_PER_WORD // 2
@@ -54,9 +62,10 @@ class Sampler:
         self._grouping = Grouping(
             by, list(map(str, options.cut)), options.dates, inputs, corpus.traits.language
         )
+        self._documents = Documents.in_text(options.document)
         self.census = corpus.traits.take_census()
         if self.census:
-            self.census.group_of = self._grouping.key
+            self.census.group_of = self._key_and_document
         self.groups = Settled({}, (), False)
 
     def first(self, words: Sequence[str], limit: int) -> dict[str, Sample]:
@@ -78,41 +87,45 @@ class Sampler:
     def again(self, words: Sequence[str], limit: int) -> dict[str, Sample]:
         """With no words, the commonest."""
         with Notes().collecting():
-            hits = find_by_group(self._fresh(), words, limit, self._seed, self._grouping.key, _CONTROLS_AMONG)
+            hits = find_by_group(self._fresh(), words, limit, self._seed, self._grouping.key, _COMMONEST)
         return {word: Sample.of(by_group, self.groups, limit, self._seed) for word, by_group in hits.items()}
 
-    def controls(self, asked: Samples) -> dict[str, Sample]:
-        """Other words, of which each word that was asked for picks the nearest in frequency in turn."""
+    def commonest(self) -> dict[str, Sample]:
+        """The corpus's commonest words that can be compared, whichever were asked for."""
         try:
             samples = self.again((), min(self._options.usages, _USAGES_OF_A_CONTROL))
         except ProbekitError:
             # A fault in text that holds none of the words asked for must not stop the run.
             return {}
-        lemmas = {_lemma(sample) for sample in asked.values()}
-        others = {w: s for w, s in samples.items() if s.can_be_compared and _lemma(s) not in lemmas}
-        frequencies = sorted(sample.frequency for sample in asked.values())
-        chosen = {}
-        for turn in range(min(_CONTROLS, len(others))):
-            wanted = frequencies[turn * len(frequencies) // _CONTROLS]
-            _, word = min((abs(log(sample.frequency / wanted)), word) for word, sample in others.items())
-            chosen[word] = others.pop(word)
-        return chosen
+        return {word: sample for word, sample in samples.items() if sample.can_be_compared}
 
-    def every_usage(self, words: Sequence[str]) -> Iterable[Usage]:
-        return Notes().during(every_usage(self._fresh(), words))
-
-    def sizes(self) -> dict[str, int]:
-        """Each group's number of words, in order. It is empty unless the corpus is whole text."""
-        sizes: Counter[str | None] = Counter()
+    def whole_text(self) -> trends.Text | None:
+        """Only running text has rates."""
         if not self.census or not self.census.is_whole:
-            return {}
-        for key, words in self.census.words_in_group.items():
-            sizes[self.groups.names.get(key)] += words
-        return {name: sizes[name] for name in self.groups.in_order}
+            return None
+        sizes: Counter[trends.Part] = Counter()
+        counted: Mapping[Any, int] = self.census.words_in_group
+        for (key, document), words in counted.items():
+            if key in self.groups.names:
+                sizes[self.groups.names[key], document] += words
+        return trends.Text(self.groups.in_order, +sizes, self._part_of, self._every_usage)
 
-    def dating(self) -> Dating:
-        by = [self._grouping.by] if self._grouping.by and self._options.cut else []
-        return Dating(self._corpus.traits.language, [*by, *Dating.keys], self._grouping.date_order)
+    def dating(self, samples: Samples) -> Dating:
+        usages = (usage for sample in samples.values() for usage in sample.all)
+        traits, grouping = self._corpus.traits, self._grouping
+        dating = Dating.shown_by(usages, traits.provenance().values, traits.language)
+        by = [grouping.by] if grouping.by and self._options.cut else []
+        return Dating(traits.language, [*by, *DATE_KEYS], grouping.date_order or dating.order)
+
+    def _key_and_document(self, meta: Mapping[str, str], source: str) -> tuple[Hashable, Hashable]:
+        return self._grouping.key(meta, source), self._documents.at(meta, source)
+
+    def _part_of(self, usage: Usage) -> trends.Part:
+        key, document = self._key_and_document(usage.meta, usage.source)
+        return self.groups.names.get(key), document
+
+    def _every_usage(self, words: Sequence[str]) -> Iterable[Usage]:
+        return Notes().during(every_usage(self._fresh(), words))
 
     def _fresh(self) -> Named[Corpus]:
         """So that a later search does not replace the notes of the first."""
@@ -121,5 +134,12 @@ class Sampler:
         return self._corpus.but() if self._corpus.factory and self.census else self._corpus
 
 
-def _lemma(sample: Sample) -> str:
-    return sample.all[0].headword[0].lower()
+def controls_for(asked: Samples, commonest: Samples) -> dict[str, Sample]:
+    """The words that measure drift. Each word that was asked for has the same ones, whatever the others."""
+    by_frequency = sorted(commonest, key=lambda word: (commonest[word].frequency, word))
+    count = min(_CONTROLS, len(by_frequency))
+    spread = [by_frequency[step * len(by_frequency) // count] for step in range(count)]
+    frequencies, needed = [commonest[word].frequency for word in spread], set()
+    for sample in asked.values():
+        needed.update(nearest_in_frequency(frequencies, sample.frequency, CONTROLS_OF_A_WORD))
+    return {word: commonest[word] for at, word in enumerate(spread) if at in needed}

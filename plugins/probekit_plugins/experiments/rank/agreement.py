@@ -1,10 +1,11 @@
-"""How a ranking relates to frequency, and to reference counts."""
+"""Whether a ranking has any order, and how it relates to frequency and to reference counts."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from probekit.analysis import stats
 from probekit.analysis.correlations import beyond_baseline, spearman
@@ -19,6 +20,17 @@ PARTIAL = "polysemy with reference, frequency held fixed"
 FITTED = "fitted predictor with reference"
 ACCURACY = "fitted mono/poly accuracy"
 MAJORITY = "majority mono/poly accuracy"
+
+
+def equal_scores_p(ranking: pd.DataFrame) -> float:
+    """Welch's ANOVA of the words' scores, with the standard errors behind their intervals."""
+    scores, freedom, count = ranking.polysemy, ranking.usages - 1, len(ranking)
+    errors = (ranking.high - scores) / scipy.stats.t.ppf(0.975, freedom)
+    weights = 1 / np.maximum(errors**2, 1e-12)
+    between = (weights * (scores - np.average(scores, weights=weights)) ** 2).sum() / (count - 1)
+    uncertainty = ((1 - weights / weights.sum()) ** 2 / freedom).sum() / (count**2 - 1)
+    statistic = between / (1 + 2 * (count - 2) * uncertainty)
+    return float(scipy.stats.f.sf(statistic, count - 1, 1 / (3 * uncertainty)))
 
 
 def measures(ranking: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:

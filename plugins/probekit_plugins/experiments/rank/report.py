@@ -14,6 +14,7 @@ from probekit_plugins.experiments.rank.measure import Scored
 
 _COLUMNS = ["word", "usages", "polysemy", "low", "high", "clusterability", "senses"]
 _LEAST_TO_EXPLAIN = 6
+_ALPHA = 0.05
 #: By whether there is a lens.
 _POLYSEMY = {
     True: "Through a lens, polysemy is the log of how much a word's usages vary, and 0 for a typical sense.",
@@ -80,46 +81,61 @@ def result(
 
 def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
     scored = rows.dropna(subset="polysemy")
-    if ends := min(5, len(scored) // 2):
-        yield (
-            f"Of {count_of(len(scored), 'word')}, {listed(scored.word[:ends])} score{'s' * (ends == 1)} "
-            f"highest for polysemy, and {listed(scored.word[::-1][:ends])} lowest."
-        )
-    elif len(scored):
-        yield f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, with no other word."
+    if len(scored):
+        yield _order(scored)
     for reason, words in rows[rows.polysemy.isna()].groupby("reason").word:
         note(f"There is no score for {listed(words)}, as {reason}.")
     for reason, words in scored.groupby("reason").word:
         note(f"There is no number of senses for {listed(words)}, as {reason}.")
-    in_words = {name: described(row, "value") for name, row in measures.iterrows()}
-    if agreement.WITH_FREQUENCY in in_words and measures.words[agreement.WITH_FREQUENCY] >= _LEAST_TO_EXPLAIN:
-        row = measures.loc[agreement.WITH_FREQUENCY]
-        trend = (
-            "tend to score higher"
-            if row.low > 0
-            else "tend to score lower"
-            if row.high < 0
-            else "do not clearly score higher"
-        )
-        yield f"Frequent words {trend}: rho with frequency is {in_words[agreement.WITH_FREQUENCY]}."
-    elif ends:
+    if measures.words.get(agreement.WITH_FREQUENCY, 0) >= _LEAST_TO_EXPLAIN:
+        yield _with_frequency(measures.loc[agreement.WITH_FREQUENCY])
+    elif len(scored) > 1:
         note("Too few words differ in frequency to say how much of the ranking it explains.")
-    if agreement.WITH_REFERENCE in in_words:
-        yield (
-            f"Over {count_of(int(measures.words[agreement.WITH_REFERENCE]), 'word')}, the score agrees with "
-            f"the reference counts at rho {in_words[agreement.WITH_REFERENCE]}"
-            + (
-                f", and frequency at {in_words[agreement.BASELINE]}."
-                if agreement.BASELINE in in_words
-                else "."
-            )
-        )
+    if agreement.WITH_REFERENCE in measures.index:
+        yield _with_reference(measures)
     elif "reference" in rows:
         yield "Too few words have different reference counts to measure agreement."
-    if agreement.FITTED in in_words:
-        yield (
-            f"The fitted predictor reaches rho {in_words[agreement.FITTED]} on lemmas that it has not seen, "
-            f"and tells one sense from several with an accuracy of {in_words[agreement.ACCURACY]}, "
-            "where always "
-            f"guessing the commoner gives {measures.value[agreement.MAJORITY]:.2f}."
-        )
+    if agreement.FITTED in measures.index:
+        yield _of_the_predictor(measures)
+
+
+def _order(scored: pd.DataFrame) -> str:
+    if not (ends := min(5, len(scored) // 2)):
+        return f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, with no other word."
+    words = count_of(len(scored), "word")
+    if not (p := agreement.equal_scores_p(scored)) < _ALPHA:
+        return f"None of the {words} is clearly more polysemous than another (Welch's ANOVA, p = {p:.2f})."
+    return (
+        f"Of {words}, {listed(scored.word[:ends])} score{'s' * (ends == 1)} highest for polysemy, and "
+        f"{listed(scored.word[::-1][:ends])} lowest."
+    )
+
+
+def _with_frequency(rho: pd.Series) -> str:
+    trend = "do not clearly score higher"
+    if rho.low > 0 or rho.high < 0:
+        trend = f"tend to score {'higher' if rho.value > 0 else 'lower'}"
+    return f"Frequent words {trend}: rho with frequency is {described(rho, 'value')}."
+
+
+def _with_reference(measures: pd.DataFrame) -> str:
+    rho = measures.loc[agreement.WITH_REFERENCE]
+    agrees = "agrees" if rho.low > 0 else "does not clearly agree"
+    sentence = (
+        f"Over {count_of(int(rho.words), 'word')}, the score {agrees} with the reference counts: rho is "
+        f"{described(rho, 'value')}."
+    )
+    if agreement.BASELINE not in measures.index:
+        return sentence
+    return f"{sentence} Frequency's rho is {described(measures.loc[agreement.BASELINE], 'value')}."
+
+
+def _of_the_predictor(measures: pd.DataFrame) -> str:
+    accuracy, majority = measures.loc[agreement.ACCURACY], measures.value[agreement.MAJORITY]
+    rho = described(measures.loc[agreement.FITTED], "value")
+    beats = "beats" if accuracy.low > majority else "does not clearly beat"
+    return (
+        f"On unseen lemmas, the fitted predictor's rho is {rho}. "
+        f"For one sense against several its accuracy is {described(accuracy, 'value')}, which {beats} always "
+        f"guessing the commoner ({majority:.2f})."
+    )

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, note, option
+from probekit import Named, Plan, ProbekitError, Result, Study, note, option
 from probekit.analysis.frames import metadata_columns
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import Measure, standings
@@ -17,7 +17,7 @@ from probekit.present import caveats
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
 from probekit.present.found import account
-from probekit.present.wording import count_of
+from probekit.present.wording import count_of, listed
 from probekit.protocols import Corpus, Searchable, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
@@ -53,6 +53,9 @@ class Senses(Inducer):
         limit = self.usages or (_USAGES_FROM_TEXT if searched else MAX_USAGES_PER_WORD)
         census = corpus.traits.take_census()
         found = find_words(corpus.component, self.words, limit, seed)
+        counts = {word: sum(hits.forms.values()) for word, hits in found.items()}
+        if not searched and not self.usages:
+            _check_sizes(counts)
         words = {word: hits.usages for word, hits in found.items() if hits.usages}
         search, usages = account(corpus, found, words, 1), usages_in(words)
         if cut := sum(len(hits.usages) == limit < sum(hits.forms.values()) for hits in found.values()):
@@ -61,7 +64,6 @@ class Senses(Inducer):
             if key not in (column, "source"):
                 note(f"Its column '{key}' is '{column}' in the table senses, which needs that name.")
         shares.check_columns(self.by, usages)
-        counts = {word: sum(hits.forms.values()) for word, hits in found.items()}
         details = _Details(words, search.table, counts, census)
         return Plan(
             usages, details, compares_words=True, previews=search.previews, later=self.later(corpus, seed)
@@ -105,3 +107,11 @@ class Senses(Inducer):
             if senses.senses
         ]
         return Entries.of(words, study.corpus, study.details.census, self.by, study.seed)
+
+
+def _check_sizes(counts: Mapping[str, int]) -> None:
+    if too_many := [f"{word} ({count:,})" for word, count in counts.items() if count > MAX_USAGES_PER_WORD]:
+        raise ProbekitError(
+            f"At most {MAX_USAGES_PER_WORD:,} usages of a word can be clustered, and there are more of "
+            f"{listed(too_many)}. Take a sample, as with --usages 500."
+        )

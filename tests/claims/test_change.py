@@ -1,0 +1,166 @@
+"""Changed, stable, gained, lost and turns: each where it is false, and where it is true."""
+
+from functools import cache
+from itertools import product
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import probekit
+from probekit import Usage
+from probekit.meaning import Space, change
+from probekit.meaning.documents import Documents
+from probekit.meaning.groups import Settled
+from probekit.meaning.samples import Sample
+from probekit.meaning.verdicts import Drift
+from probekit.protocols import Found
+from probekit.results import Cluster
+from probekit.study import WordVectors
+from samples import MONEY, RIVER, bank_usages
+from support import Bag, noise
+
+DOCUMENTS = 40
+IN_ONE_PROCESS = SimpleNamespace(map=lambda function, items, count: map(function, items))
+
+
+@cache
+def direction(*keys):
+    return noise(keys, 16)
+
+
+class Topics:
+    """A usage lies near its word, its document's topic, and the sense that its text names."""
+
+    label = "topics"
+
+    def layers(self):
+        return [0]
+
+    def encode(self, usages, runtime):
+        return np.array([[self._vector(usage.word, *usage.text.split()[2:])] for usage in usages])
+
+    def _vector(self, word, sense, document, number, *_):
+        own = direction(word, sense) + 0.6 * direction(word, document)
+        return direction(word) + own + 0.6 * noise((word, document, number), 16)
+
+    def read(self, usages):
+        return WordVectors(usages, self.encode(usages, None), [0])
+
+
+def ranking(words, seed, periods=2, others=0):
+    """`words` gives each one's sense in a document. `others` are further words that did not change."""
+    names = [str(period) for period in range(periods)]
+    groups = Settled({name: name for name in names}, names, True)
+    samples, clusters = {}, {}
+    for word, sense_in in words.items():
+        usages = {name: [] for name in names}
+        for document, number in product(range(DOCUMENTS), range(2)):
+            sense, meta = sense_in(document), {"document": str(document)}
+            text = f"The {word} s{sense} d{seed}x{document} n{number}"
+            usage = Usage(word, text, 4, 4 + len(word), sense=f"s{sense}", meta=meta)
+            usages[names[document * periods // DOCUMENTS]].append(usage)
+        hits = {name: Found(own, {word: len(own)}) for name, own in usages.items()}
+        samples[word] = sample = Sample.of(hits, groups, 100, seed)
+        senses = sorted({usage.sense for usage in sample.all})
+        clusters[word] = [Cluster(s, [u for u in sample.all if u.sense == s], sense=s) for s in senses]
+    metric, documents = probekit.build("metric", "prototype-distance"), Documents("document", False)
+    comparer = change.Comparer(metric, Space(), groups, documents, 4999, seed)
+    other_p = np.random.default_rng(seed).random(others).tolist()
+    scored = change.score_all(comparer, Topics(), IN_ONE_PROCESS, samples, clusters, other_p)
+    # With no drift to pass, only the test stands between a word and `changed`.
+    no_drift = Drift([80] * 20, [0.0] * 20, True, 20)
+    return change.ranking([word.row for word in scored.values()], no_drift, other_p, True).set_index("word")
+
+
+def in_bursts(key):
+    """A rare sense, which takes over the documents that have it."""
+    return lambda document: int(noise((key, document), 1)[0] > 1)
+
+
+@pytest.mark.parametrize("periods", [2, 4])
+def test_documents_dealt_at_random_show_no_change_and_no_story(periods):
+    runs = [ranking({f"w{n}": in_bursts((seed, n)) for n in range(4)}, seed, periods) for seed in range(20)]
+    table = pd.concat(runs)
+    assert (table.verdict == "changed").sum() <= 1 and (table.p < 0.05).mean() < 0.12
+    assert table[["gained", "lost"]].notna().any(axis=1).sum() <= 1
+
+
+def test_a_word_that_changed_is_never_stable_and_turns_where_it_did():
+    words = {"bank": lambda document: int(document >= 30)}
+    table = pd.concat(ranking(words, seed, periods=4) for seed in range(5))
+    assert set(table.verdict) == {"changed"} and set(table.turn) == {"3"}
+    assert set(table.gained) == {"s1"} and set(table.lost) == {"s0"}
+
+
+def test_one_changed_word_is_found_among_3000():
+    table = ranking({"bank": lambda document: int(document >= 20), "kettle": in_bursts(0)}, 0, others=2998)
+    assert table.verdict["bank"] == "changed" and table.p["bank"] < 0.05 / 3000
+    assert table.verdict["kettle"] != "changed"
+
+
+def speeches(words, changed=()):
+    """Made-up words, of which the first are the commonest."""
+    names = ["".join(letters) + "ox" for letters in product("bdgklmnprt", "aeiou", "bdgklmnprt", "aeiouy")]
+    rows = []
+    for document in range(DOCUMENTS):
+        lines = [
+            f"The {word} s{int(at in changed and document >= 20)} d{document} n{number}"
+            for at, word in enumerate(names[:words])
+            for number in range(1 + (at < words // 3) + (document < at % 40))
+        ]
+        rows.append({"text": " .\n".join(lines), "year": 1950 + document})
+    return pd.DataFrame(rows), names[:words]
+
+
+class InText(Topics):
+    def encode(self, usages, runtime):
+        # The background sample has every word of a sentence.
+        return np.array([[self._vector(*usage.text.split()[1:])] for usage in usages])
+
+
+def run_on(text, *words):
+    options = {"encoder": InText(), "space": "raw", "set": {"experiment.calibrate": False}}
+    return probekit.change(text, *words, by="year", cut=1970, **options)
+
+
+@pytest.mark.parametrize("words", [300, pytest.param(3000, marks=pytest.mark.paper)])
+def test_screening_a_text_finds_the_one_word_that_changed(words):
+    text, names = speeches(words, changed=[7])
+    run = run_on(text)
+    assert len(run.tables["screened"]) == words and run.tables["trends"].empty
+    assert list(run.tables["change"].query("verdict == 'changed'").word) == [names[7]]
+
+
+def test_a_verdict_does_not_depend_on_the_other_words_asked_for():
+    text, names = speeches(100, changed=[7])
+    asked = (names[7:8], [names[7], *names[50::10]])
+    alone, together = (
+        run_on(text, words).tables["change"].set_index("word").loc[names[7]] for words in asked
+    )
+    same = ["verdict", "reason", "excess", "drift", "shift", "p"]
+    assert alone[same].tolist() == together[same].tolist() and alone.drift != 0.07
+
+
+def test_each_word_has_its_own_span_and_thin_periods_are_pooled():
+    counts = {"union": {1780: 2, 1810: 12, 1820: 12, 1880: 12, 2020: 3}, "bank": {1780: 12, 2020: 12}}
+    counts["bank"] |= dict.fromkeys(range(1900, 1950, 10), 5)
+    rows = [
+        row
+        for word, by_year in counts.items()
+        for year, count in by_year.items()
+        for row in bank_usages(
+            MONEY if word == "bank" and year > 1910 else RIVER, count, year, word, year=year
+        )
+    ]
+    options = {"by": "year", "cut": "decade", "encoder": Bag(), "language": "de"}
+    run = probekit.change(pd.DataFrame(rows), **options)
+    table = run.tables["change"].set_index("word")
+    assert table.span.to_dict() == {"bank": "1780s … 2020s", "union": "1810s … 1880s"}
+    assert "union (from '1810s' to '1880s')" in run.findings[0] and "bank (from '1780s' to" in run.findings[0]
+    groups = run.tables["shares"].query("word == 'bank'").group.unique()
+    assert list(groups) == ["1780s", "1900s … 1910s", "1920s … 1940s", "2020s"]
+    assert table.loc["bank", ["first", "second"]].tolist() == ["1780s … 1910s", "1920s … 2020s"]
+    answer = probekit.change(pd.DataFrame(rows), "union", **options).findings[0]
+    assert "1810s" in answer and "1880s" in answer and "1780s" not in answer and "2020s" not in answer
