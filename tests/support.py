@@ -1,6 +1,9 @@
 """Helpers that tests import."""
 
+import base64
+import gzip
 import os
+import re
 import zlib
 from functools import cache
 from importlib.util import find_spec
@@ -106,21 +109,31 @@ def plain_loop(folder, usages, device="cpu"):
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = AutoModel.from_pretrained(folder, dtype=torch.float32).to(device)
     model = model.get_encoder() if getattr(model.config, "is_encoder_decoder", False) else model
+    # The tokenizers of GPT-2 and SmolLM2 add no special token at all.
+    bos = "" if tokenizer("").input_ids else tokenizer.bos_token or ""
     vectors = []
     for usage in usages:
-        batch = tokenizer(usage.text, return_offsets_mapping=True, return_tensors="pt")
+        batch = tokenizer(bos + usage.text, return_offsets_mapping=True, return_tensors="pt")
         # GPT-2 would add an embedding for these, and BERT's are zero anyway.
         batch.pop("token_type_ids", None)
         offsets = batch.pop("offset_mapping")[0].tolist()
         pieces = [
             index
             for index, (start, end) in enumerate(offsets)
-            if start < usage.end and end > usage.start and batch.tokens()[index].strip("▁Ġ")
+            if start - len(bos) < usage.end
+            and end - len(bos) > usage.start
+            and batch.tokens()[index].strip("▁Ġ")
         ]
         with torch.no_grad():
             states = model(**batch.to(device), output_hidden_states=True).hidden_states
         vectors.append(torch.stack([state[0, pieces] for state in states]).mean(dim=1).cpu().numpy())
     return np.array(vectors)
+
+
+def everything_in(folder):
+    text = "".join(file.read_text(errors="replace") for file in Path(folder).rglob("*.*"))
+    packed = re.findall(r"H4sI[\w+/]+=*", text)
+    return text + "".join(gzip.decompress(base64.b64decode(part)).decode(errors="replace") for part in packed)
 
 
 def spacy_model(language):

@@ -1,6 +1,7 @@
 """An experiment run again without training, context or labels, to show how much of a result needs them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from probekit.engine.recipe.builder import Builder
 from probekit.engine.recipe.loading import Listed
 from probekit.engine.registry import Registry
 from probekit.engine.schedule import Job, Schedule
-from probekit.errors import ProbekitError
+from probekit.errors import NotDownloaded, ProbekitError
 from probekit.notes import Notes, note
 from probekit.present.controls import NO_LENS, SHUFFLED
 from probekit.protocols import Encoder
@@ -38,10 +39,17 @@ class Controls:
 
 
 def stand_ins(encoder: Listed[Encoder], seed: int) -> Iterator[tuple[str, Listed[Encoder]]]:
-    """Each kind of control that is an encoder."""
+    """Each kind of control that is an encoder. One that cannot run is noted and left out."""
     builder = Builder(Registry())
     for kind, spec in defaults.control_encoders(encoder.named, seed).items():
-        yield kind, replace(encoder, named=builder.build("encoder", spec))
+        named = builder.build("encoder", spec)
+        try:
+            with suppress(NotDownloaded):
+                named.traits.prepare(False)
+        except ProbekitError as error:
+            note(f"{encoder.named.label} has no control with {kind}. {error}")
+        else:
+            yield kind, replace(encoder, named=named)
 
 
 def run_controls(

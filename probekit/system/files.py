@@ -83,10 +83,10 @@ def file_digest(path: Path) -> str:
 
 
 def remembered(identity: str, compute: Callable[[], str]) -> str:
-    """A digest that is slow to compute, kept in the cache under that of everything that decides it."""
+    """A line that is slow to compute, kept in the cache under a digest of everything that decides it."""
     memo = digests_folder() / identity
     with suppress(OSError, ValueError):
-        value, check = memo.read_text().split()
+        value, check = memo.read_text().rsplit(" ", 1)
         if check == digest(value):
             return value
     value = compute()

@@ -54,7 +54,9 @@ class Random(_Control):
     @cached_property
     def _untrained(self) -> Encoder:
         if not (untrained := self.encoder.traits.untrained):
-            raise Unavailable(f"{self.encoder.label} cannot draw its weights at random.")
+            raise Unavailable(
+                f"{self.encoder.label} cannot draw its weights at random: it has no `untrained(seed)`."
+            )
         twin: Encoder = untrained(self.seed)
         return twin
 

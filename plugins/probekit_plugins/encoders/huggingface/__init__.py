@@ -1,5 +1,6 @@
 """Any Hugging Face encoder or decoder model. torch and transformers are imported only on use."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,14 +46,14 @@ class HuggingFaceEncoder(Settings):
     def fingerprint(self) -> str:
         parts = [_METHOD, version("transformers"), self._files.digests()]
         # The answer is kept, so that a run with all its vectors cached need not import transformers.
-        if remembered(digest("tokenizer", parts, self.strip_accents), self._tokenizer_source) == "file":
-            parts.append("tokenizer.json as it is")
+        question = digest("tokenizer corrections", parts, self.strip_accents, self.template)
+        parts += json.loads(remembered(question, self._tokenizer_corrections))
         return self._loaded.under(digest(*parts, *self._corrections(self._files.config)))
 
-    def _tokenizer_source(self) -> str:
-        from probekit_plugins.encoders.huggingface.loading import is_rebuilt_wrongly
+    def _tokenizer_corrections(self) -> str:
+        from probekit_plugins.encoders.huggingface.loading import tokenizer_corrections
 
-        return "file" if is_rebuilt_wrongly(self._files, self.strip_accents) else "transformers"
+        return json.dumps(tokenizer_corrections(self._files, self.strip_accents, self.template))
 
     def _hash_weights(self) -> str:
         scaling = self._files.adapter and file_digest(self._files.adapter / "adapter_config.json")
@@ -62,7 +63,10 @@ class HuggingFaceEncoder(Settings):
     def provenance(self) -> Provenance:
         files = self._files
         commit = "" if model_files.is_a_path(self.model) else f"@{(files.adapter or files.base).name}"
-        notes = [f"Its adapter is merged into the model in {files.base}."] if files.adapter else []
+        # In the hub's cache, a folder's own name is only a commit.
+        is_from_the_hub = files.base.parent.name == "snapshots"
+        base = f"{files.base.parents[1].name}@{files.base.name}" if is_from_the_hub else files.base
+        notes = [f"Its adapter is merged into the model in {base}."] if files.adapter else []
         return Provenance(notes, version=f"{self.model}{commit}")
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:

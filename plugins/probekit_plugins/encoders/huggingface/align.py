@@ -31,7 +31,9 @@ class Pieces:
 
 
 class Aligner:
-    def __init__(self, tokenizer: Any, lowercase: bool) -> None:
+    def __init__(self, tokenizer: Any, lowercase: bool, opening: tuple[int, ...] | None = None) -> None:
+        """`opening` replaces the special tokens that the tokenizer puts before a text."""
+        self._opening = opening
         self._tokenizer = tokenizer
         self._lowercase = lowercase
         self._blank: dict[int, bool] = {}
@@ -50,7 +52,8 @@ class Aligner:
                 (is_special.index(0), len(ids) - is_special[::-1].index(0)) if 0 in is_special else (0, 0)
             )
             spans = self._recover_spans(text) if offsets is None else offsets[first:last]
-            yield Pieces(tuple(ids[:first]), tuple(ids[first:last]), tuple(ids[last:]), spans)
+            opening = tuple(ids[:first]) if self._opening is None else self._opening
+            yield Pieces(opening, tuple(ids[first:last]), tuple(ids[last:]), spans)
 
     def _tokenised(self, texts: list[str]) -> Iterable[tuple[list[int], list[int], list[Span] | None]]:
         tokenizer = self._tokenizer

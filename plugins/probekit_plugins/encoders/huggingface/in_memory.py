@@ -46,6 +46,8 @@ class InMemory(Settings):
         """None if its behaviour may rest on more than its weights: on a hook, an adapter or its own class."""
         import torch
 
+        from probekit_plugins.encoders.huggingface.special_tokens import corrected_opening
+
         backend = getattr(self.tokenizer, "backend_tokenizer", None)
         if (
             not backend
@@ -62,6 +64,8 @@ class InMemory(Settings):
         limit, layout = getattr(self.tokenizer, "model_max_length", None), repr(self._model)
         config = self._model.config.to_dict()
         parts = [version("transformers"), config, layout, state.hexdigest(), pieces, limit]
+        if opening := corrected_opening(self.tokenizer, self._model.config, self.template):
+            parts.append(opening)
         return digest(*parts, "float32 parts kept", *self._corrections(config))
 
     def _hash_weights(self) -> str:

@@ -24,6 +24,7 @@ Input = tuple[tuple[int, ...], list[tuple[int, Sequence[int]]]]
 class Reading:
     """What a loaded model was found to do."""
 
+    aligner: Aligner
     tokenizer: Any
     #: The most pieces in an input.
     limit: int
@@ -49,7 +50,7 @@ class Preparer:
     def __init__(self, settings: Settings, reading: Reading) -> None:
         tokenizer = reading.tokenizer
         self._pooling, self._marks = settings.pooling, settings.marks
-        self._aligner = Aligner(tokenizer, settings.lowercase)
+        self._aligner = reading.aligner
         self._unknown, self._limit, self._left_only = tokenizer.unk_token_id, reading.limit, reading.left_only
         for mark in self._marks or ():
             if not (ids := tokenizer(mark, add_special_tokens=False)["input_ids"]) or self._unknown in ids:

@@ -14,7 +14,7 @@ import transformers
 
 from probekit import ProbekitError, Runtime, Unavailable
 from probekit.system.devices import is_out_of_memory
-from probekit_plugins.encoders.huggingface import adapters, tokenizer_file
+from probekit_plugins.encoders.huggingface import adapters, special_tokens, tokenizer_file
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.precision import cast
 
@@ -24,29 +24,43 @@ _one_at_a_time = threading.Lock()
 
 
 def load_tokenizer(files: Model, strip_accents: bool | None) -> Any:
-    tokenizer = _rebuilt_tokenizer(files, strip_accents)
-    with _loading(files.tokenizer):
-        return tokenizer_file.corrected(tokenizer, files) or tokenizer
+    return _corrected_tokenizer(files, strip_accents)[0]
 
 
-def is_rebuilt_wrongly(files: Model, strip_accents: bool | None) -> bool:
-    tokenizer = _rebuilt_tokenizer(files, strip_accents)
-    with _loading(files.tokenizer):
-        return tokenizer_file.corrected(tokenizer, files) is not None
+def tokenizer_corrections(files: Model, strip_accents: bool | None, template: str) -> list[str]:
+    """How the model's inputs differ from those that transformers alone would give it."""
+    tokenizer, corrections = _corrected_tokenizer(files, strip_accents)
+    opening = special_tokens.corrected_opening(tokenizer, _config(files), template)
+    return corrections if opening is None else [*corrections, f"opens with {opening}"]
 
 
-def _rebuilt_tokenizer(files: Model, strip_accents: bool | None) -> Any:
-    settings = {} if strip_accents is None else {"strip_accents": strip_accents}
+def _corrected_tokenizer(files: Model, strip_accents: bool | None) -> tuple[Any, list[str]]:
+    # A tokenizer beside an adapter has no config.json to name its class.
+    settings = {"config": _config(files), "trust_remote_code": files.runs_own_code}
+    if strip_accents is not None:
+        settings["strip_accents"] = strip_accents
+    corrections = []
     with _loading(folder := files.tokenizer):
-        # A tokenizer beside an adapter has no config.json to name its class.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **settings)
+        if tokenizer_file.loses_case(tokenizer, files):
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, do_lower_case=False, **settings)
+            corrections.append("case is kept")
+        if saved := tokenizer_file.corrected(tokenizer, files):
+            return saved, [*corrections, "tokenizer.json as it is"]
+    return tokenizer, corrections
+
+
+def _config(files: Model) -> Any:
+    with _loading(files.base):
         config = transformers.AutoConfig.from_pretrained(files.base, trust_remote_code=files.runs_own_code)
-        return transformers.AutoTokenizer.from_pretrained(
-            folder, config=config, trust_remote_code=files.runs_own_code, **settings
-        )
+    # torch would refuse to build the embeddings.
+    if (pad := getattr(config, "pad_token_id", None)) and not special_tokens.has_embedding(pad, config):
+        config.pad_token_id = 0
+    return config
 
 
 def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
-    tokenizer, folder = load_tokenizer(files, strip_accents), files.base
+    tokenizer, config, folder = load_tokenizer(files, strip_accents), _config(files), files.base
     saved_as = "".join(files.config.get("architectures") or ())
     loader = (
         transformers.AutoModelForTextEncoding
@@ -57,9 +71,10 @@ def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[An
         # An adapter's small changes would be rounded away if it were merged in fewer bits.
         dtype = torch.float32 if files.adapter else getattr(torch, runtime.precision)
         model, report = loader.from_pretrained(
-            bare, dtype=dtype, output_loading_info=True, trust_remote_code=files.runs_own_code
+            bare, config=config, dtype=dtype, output_loading_info=True, trust_remote_code=files.runs_own_code
         )
-        if files.adapter and len(tokenizer) > model.get_input_embeddings().num_embeddings:
+        added = range(model.get_input_embeddings().num_embeddings, len(tokenizer)) if files.adapter else ()
+        if set(added) - {tokenizer.pad_token_id}:
             raise ProbekitError(
                 f"The adapter in {files.adapter} adds tokens. Save the result of its merge_and_unload."
             )
@@ -78,10 +93,11 @@ def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[An
 
 def load_masked(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
     """With the head that fills a mask."""
-    tokenizer = load_tokenizer(files, strip_accents)
+    tokenizer, config = load_tokenizer(files, strip_accents), _config(files)
     with _loading(files.base):
         model, report = transformers.AutoModelForMaskedLM.from_pretrained(
             files.base,
+            config=config,
             dtype=getattr(torch, runtime.precision),
             output_loading_info=True,
             trust_remote_code=files.runs_own_code,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from probekit import NotDownloaded, ProbekitError, Unavailable
+from probekit.present.wording import listed
 from probekit.system import progress
 from probekit.system.files import file_digest
 from probekit_plugins.encoders.huggingface import refusals
@@ -137,7 +138,7 @@ def locate(model: str, revision: str | None, download: bool, with_code: bool = F
     """A copy that is already here is used as it is, so runs work offline and do not change by themselves."""
     if is_a_path(model):
         if lack := _lack(Path(model)):
-            raise Unavailable(f"{model} is no model folder: {lack}. Write one with `save_pretrained`.")
+            raise Unavailable(f"{model} is no model folder: {lack}. {_cure(Path(model))}")
         return Path(model)
     import huggingface_hub as hub
 
@@ -192,6 +193,15 @@ def _lack(folder: Path) -> str | None:
     if not _has_tokenizer(folder):
         return "it has no tokenizer files"
     return None if _weight_files(folder) else "it has no complete weights"
+
+
+def _cure(path: Path) -> str:
+    """A trainer, sentence-transformers and the hub's cache all keep the model in a folder further down."""
+    nearby = [path.parent] if path.is_file() else sorted([*path.glob("*/"), *path.glob("*/*/")])
+    models = [str(folder) for folder in nearby if _weight_files(folder) or _has_adapter_weights(folder)]
+    return (
+        f"Give the folder that holds it: {listed(models)}." if models else "Write one with `save_pretrained`."
+    )
 
 
 def _has_tokenizer(folder: Path) -> bool:

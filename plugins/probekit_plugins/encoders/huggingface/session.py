@@ -12,7 +12,8 @@ import torch
 
 from probekit import Encoded, ProbekitError, Usage
 from probekit.system.devices import is_out_of_memory
-from probekit_plugins.encoders.huggingface import loading, packed_pass
+from probekit_plugins.encoders.huggingface import loading, packed_pass, special_tokens
+from probekit_plugins.encoders.huggingface.align import Aligner
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass, Inputs, Picks, agree
 from probekit_plugins.encoders.huggingface.inputs import Input, Prepare, Prepared, Preparer, Reading
 from probekit_plugins.encoders.huggingface.settings import Settings
@@ -40,8 +41,10 @@ class Session:
     ) -> None:
         usable, layers = loading.usable_length(tokenizer, model), len(settings.layers())
         probe = tokenizer(_PROBE)["input_ids"][: min(16, usable // 2)]
+        opening = special_tokens.corrected_opening(tokenizer, model.config, settings.template)
+        aligner = Aligner(tokenizer, settings.lowercase, opening)
         with torch.inference_mode():
-            general = GeneralPass(model, layers, tokenizer.pad_token_id or 0, probe)
+            general = GeneralPass(model, layers, special_tokens.pad_id(tokenizer, model.config), probe)
             self._forward: Callable[[Inputs, Picks, int], torch.Tensor] = general
             fill = _LEAST_FILL_ON_CUDA if model.device.type == "cuda" else _LEAST_FILL
             self._padded, self._least_fill = True, fill if general.can_pad else 1.0
@@ -57,7 +60,9 @@ class Session:
                 if agree(packed(*trial, layers), expected, model.dtype):
                     self._forward, self._padded, self._least_fill = packed, False, 0.0
             limit = min(usable, settings.max_pieces or usable)
-            reading = Reading(tokenizer, limit, general.left_only, partial(general.longest_fork, probe))
+            reading = Reading(
+                aligner, tokenizer, limit, general.left_only, partial(general.longest_fork, probe)
+            )
             self._prepare = preparer(settings, reading)
         general.rounds_up_to = usable if general.can_pad and model.device.type == "cuda" else 0
         self._width, self._downloads = expected.shape[2], Downloads(model.device)

@@ -40,6 +40,8 @@ class Settings(CanBeUntrained):
     languages: Sequence[str] = option((), "Only run on corpora in these languages.", changes_vectors=False)
 
     span_only = reads_rest = True
+    #: What the text is set in, for the readings of a decoder that have this as an option.
+    template = ""
 
     def __post_init__(self) -> None:
         self._loaded = Loaded()

@@ -10,7 +10,7 @@ import torch
 
 from probekit import Usage
 from probekit.tokens import UNSPACED, word_spans
-from probekit_plugins.encoders.huggingface import loading
+from probekit_plugins.encoders.huggingface import loading, special_tokens
 from probekit_plugins.encoders.huggingface.align import Aligner
 
 _WINDOW_PIECES = 40
@@ -89,7 +89,8 @@ class Filler:
     def _logits(self, filled: Sequence[tuple[_Gap, tuple[int, ...]]]) -> torch.Tensor:
         rows = [gap.before + filling + gap.after for gap, filling in filled]
         masked = [len(gap.before) + filling.index(self._tokenizer.mask_token_id) for gap, filling in filled]
-        width, pad, device = max(map(len, rows)), self._tokenizer.pad_token_id or 0, self._model.device
+        width, device = max(map(len, rows)), self._model.device
+        pad = special_tokens.pad_id(self._tokenizer, self._model.config)
         ids = torch.tensor([[*row, *[pad] * (width - len(row))] for row in rows], device=device)
         present = torch.tensor([[at < len(row) for at in range(width)] for row in rows], device=device)
         # Scoring the whole vocabulary at every position would cost more than the model itself.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from probekit import ProbekitError, Usage
 from probekit.tokens import cuts_a_word
-from probekit_plugins.encoders.huggingface.align import Aligner, Pieces
+from probekit_plugins.encoders.huggingface.align import Pieces
 from probekit_plugins.encoders.huggingface.forks import Forked, shared_length
 from probekit_plugins.encoders.huggingface.inputs import (
     LEFT_ONLY,
@@ -44,7 +44,7 @@ class _Templated:
 
     def __init__(self, settings: "Echo | Prompt", reading: Reading) -> None:
         self._template, self._limit = settings.template, reading.limit
-        self._aligner = Aligner(reading.tokenizer, settings.lowercase)
+        self._aligner = reading.aligner
         self._copies = settings.slots.count("text")
         [bare] = self._aligner.split([fill(self._template, defaultdict(str))[0]])
         if _length(bare) + self._copies > self._limit:

@@ -1,7 +1,7 @@
-"""Checking a tokenizer against its own `tokenizer.json`.
+"""Checking a tokenizer against its own vocabulary and `tokenizer.json`.
 
-transformers 5 takes the vocabulary from that file, and builds the rest anew from the class that the model
-names. Where the file holds another kind of tokenizer, the text is then cut into the wrong pieces.
+transformers 5 takes the vocabulary from the files, and builds the rest anew from the class that the model
+names. Where a file holds another kind of tokenizer, the text is then cut into the wrong pieces.
 """
 
 import copy
@@ -17,6 +17,19 @@ _PROBES = (
     "Über die Brücke à côté du café. Η τράπεζα. Берег реки.",
     "我去银行，然后回家。Ｎｏ．１",
 )
+
+
+def loses_case(rebuilt: Any, files: Model) -> bool:
+    """Whether it lower-cases only by its class's default, though its vocabulary has words in both cases."""
+    if "do_lower_case" in files.tokenizer_config or not getattr(rebuilt, "do_lower_case", False):
+        return False
+    if (path := files.tokenizer / "tokenizer.json").is_file():
+        normalizer = Tokenizer.from_file(str(path)).normalizer
+        return not normalizer or normalizer.normalize_str("A") == "A"
+    vocabulary = rebuilt.get_vocab()
+    return any(
+        token.isalpha() and token != token.lower() and token.lower() in vocabulary for token in vocabulary
+    )
 
 
 def corrected(rebuilt: Any, files: Model) -> Any | None:
