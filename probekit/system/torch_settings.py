@@ -1,8 +1,11 @@
 """Keeping a caller's PyTorch settings away from an encoder, whose vectors are cached for others."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
+
+#: `allow_tf32`, or None if it cannot be read, and the precisions of convolutions and recurrent layers.
+_CudnnState = tuple[bool | None, str, str]
 
 
 @contextmanager
@@ -19,7 +22,7 @@ def fixed_torch_settings(device: str) -> Iterator[None]:
             undo.enter_context(torch.device("cpu"))
         undo.callback(torch.set_default_dtype, torch.get_default_dtype())
         torch.set_default_dtype(torch.float32)
-        _keep_all_bits(torch, undo)
+        _keep_all_bits(torch, undo, device.startswith("cuda"))
         if device.startswith("cuda"):
             # Otherwise streams and pinned memory open a context on card 0 too.
             undo.enter_context(torch.cuda.device(device))
@@ -29,21 +32,56 @@ def fixed_torch_settings(device: str) -> Iterator[None]:
         yield
 
 
-def _keep_all_bits(torch: Any, undo: ExitStack) -> None:
-    """By default cuDNN rounds float32 to TF32's ten bits, and a caller may have let products do so too."""
-    backends, cudnn, onednn = torch.backends, torch.backends.cudnn, torch.backends.mkldnn
+def _keep_all_bits(torch: Any, undo: ExitStack, is_on_a_card: bool) -> None:
+    """By default cuDNN rounds float32 to TF32's ten bits, and a caller may have let products do so too.
+
+    From 2.9 PyTorch has old and new settings for this. Reading an old one raises unless both agree.
+    """
+    backends, cuda, cudnn, onednn = (
+        torch.backends,
+        torch.backends.cuda,
+        torch.backends.cudnn,
+        torch.backends.mkldnn,
+    )
 
     def change(owner: Any, name: str, value: object) -> None:
         undo.callback(setattr, owner, name, getattr(owner, name))
         setattr(owner, name, value)
 
-    if not hasattr(backends, "fp32_precision"):  # Before PyTorch 2.9
-        undo.callback(torch.set_float32_matmul_precision, torch.get_float32_matmul_precision())
-        torch.set_float32_matmul_precision("highest")
+    if hasattr(backends, "fp32_precision"):
+        undo.callback(_restore_cudnn, cudnn, _cudnn_state(cudnn))
+        # An operation that inherits its setting would report its parent's, so the parents are cleared first.
+        change(backends, "fp32_precision", "none")
+        change(cudnn, "fp32_precision", "none")
+        undo.enter_context(onednn.flags(onednn.enabled, onednn.deterministic, None, "none"))
+        for operation in (cuda.matmul, onednn.matmul, onednn.conv, onednn.rnn):
+            change(operation, "fp32_precision", "ieee")
+        # Once cuDNN's default has been set, nothing brings it back exactly, so it is left where it can be.
+        if is_on_a_card or _cudnn_state(cudnn)[0] is None:
+            cudnn.allow_tf32 = False
+    else:
         change(cudnn, "allow_tf32", False)
+    undo.callback(torch.set_float32_matmul_precision, torch.get_float32_matmul_precision())
+    torch.set_float32_matmul_precision("highest")
+    if hasattr(cuda.matmul, "allow_fp16_accumulation"):  # From PyTorch 2.7
+        change(cuda.matmul, "allow_fp16_accumulation", False)
+    undo.callback(cuda.allow_fp16_bf16_reduction_math_sdp, cuda.fp16_bf16_reduction_math_sdp_allowed())
+    cuda.allow_fp16_bf16_reduction_math_sdp(False)
+
+
+def _cudnn_state(cudnn: Any) -> _CudnnState:
+    allows_tf32 = None
+    with suppress(RuntimeError):
+        allows_tf32 = cudnn.allow_tf32
+    return allows_tf32, cudnn.conv.fp32_precision, cudnn.rnn.fp32_precision
+
+
+def _restore_cudnn(cudnn: Any, state: _CudnnState) -> None:
+    if _cudnn_state(cudnn) == state:
         return
-    # An operation that inherits its setting would report its parent's, so the parents are cleared first.
-    for parent in (backends, cudnn):
-        change(parent, "fp32_precision", "none")
-    for operation in (backends.cuda.matmul, cudnn.conv, cudnn.rnn, onednn.matmul, onednn.conv, onednn.rnn):
-        change(operation, "fp32_precision", "ieee")
+    allows_tf32, conv, rnn = state
+    # This sets both operations too. False lets them inherit, as they did if a parent had a setting.
+    cudnn.allow_tf32 = cudnn.fp32_precision == "none" if allows_tf32 is None else allows_tf32
+    for operation, precision in ((cudnn.conv, conv), (cudnn.rnn, rnn)):
+        if operation.fp32_precision != precision:
+            operation.fp32_precision = precision

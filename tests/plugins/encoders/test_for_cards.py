@@ -88,7 +88,7 @@ def test_recurrent_networks_halve_their_batches_and_run_without_tf32(tmp_path, m
     usual, allowed = getattr(kind, method), set()
 
     def cramped(self, sentences, *rest):
-        allowed.add(torch.backends.cudnn.rnn.fp32_precision)
+        allowed.add(torch.backends.mkldnn.rnn.fp32_precision)
         return (out_of_memory if len(sentences) > room[0] else usual)(self, sentences, *rest)
 
     monkeypatch.setattr(kind, method, cramped)
