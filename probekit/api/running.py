@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from probekit.engine.schedule import Schedule, make_schedule
 from probekit.report.caveats import caveats, skipped
 from probekit.report.folder import check_folder, write_folder
 from probekit.report.saved import read_folder
+from probekit.report.sharing import shareable
 from probekit.results import Result
 from probekit.system.files import user_path
 from probekit.system.run_files import written_by_a_run
@@ -29,7 +31,7 @@ PathLike = str | os.PathLike[str]
 
 @dataclass(frozen=True, repr=False)
 class Run:
-    """A finished run. `record` is what `run.json` holds, and `report` is set once it has been saved."""
+    """A finished run. `record` is what is saved as `run.json`, and `report` is set once it has been saved."""
 
     result: Result
     record: Mapping[str, Any]
@@ -38,6 +40,8 @@ class Run:
     inputs: frozenset[Path] = frozenset()
     #: A run that was read from its folder has its report as a file, and cannot draw it again.
     is_loaded: bool = False
+    #: The user's sentences and metadata that may hold a path, which saving leaves as it is.
+    users_text: str = ""
 
     @property
     def tables(self) -> Mapping[str, pd.DataFrame]:
@@ -54,7 +58,8 @@ class Run:
 
     def save(self, folder: PathLike) -> "Run":
         if not (self.is_loaded and self.report):
-            return replace(self, report=write_folder(Path(folder), self.result, self.record, self.inputs))
+            report = write_folder(Path(folder), self.result, self.record, self.inputs, self.users_text)
+            return replace(self, report=report)
         if (target := Path(folder).absolute()).resolve() != self.report.parent.resolve():
             names = written_by_a_run(self.report.parent)
             check_folder(target, names=names)
@@ -68,7 +73,8 @@ class Run:
 
         if self.is_loaded and self.report:
             return page.in_a_frame(self.result.title, self.report.read_text(encoding="utf-8"))
-        return page.in_a_frame(self.result.title, page.drawn(self.result, self.record))
+        result, record = shareable(self.result, self.record, self.users_text)
+        return page.in_a_frame(result.title, page.drawn(result, record))
 
     def __repr__(self) -> str:
         notes = (f"Note: {note}" for note in self.notes)
@@ -125,7 +131,15 @@ def run_loaded(
     with closing(Session.open(*where)) as session:
         schedule = make_schedule(recipe, strict)
         on_planned(schedule)
-        finished = Run(*execute(schedule, session), inputs=schedule.inputs())
+        finished = Run(
+            *execute(schedule, session), inputs=schedule.inputs(), users_text=_users_text(schedule)
+        )
     finished = finished if out is None else finished.save(out)
     session.drop_journals()
     return finished
+
+
+def _users_text(schedule: Schedule) -> str:
+    usages = (usage for job in schedule.jobs for usage in chain(job.plan.usages, job.plan.streamed))
+    texts = (text for usage in usages for text in (usage.text, usage.id, *usage.meta.values()))
+    return "\n".join({text for text in map(str, texts) if os.sep in text})

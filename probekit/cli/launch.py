@@ -18,7 +18,6 @@ from probekit.present.wording import listed
 from probekit.protocols import Encoder
 from probekit.report.caveats import by_reason, caveats
 from probekit.report.summary import summary_of
-from probekit.system.paths import path_shortener
 from probekit.usage import Usage
 
 _WORDS_SHOWN = 40
@@ -76,7 +75,7 @@ def show(run: Run, shown_notes: Sequence[str] = ()) -> None:
 
 def _show_previews(schedule: Schedule) -> list[str]:
     """Before any model loads, while it costs nothing to stop. Returns the notes that it showed."""
-    shown, shorten = [], path_shortener()
+    shown = []
     for job in (job for job in schedule.jobs if job.plan.previews):
         for preview in job.plan.previews:
             terminal.say(preview.caption, "bold")
@@ -85,7 +84,7 @@ def _show_previews(schedule: Schedule) -> list[str]:
             terminal.say()
         for text in (*job.corpus.traits.provenance().notes, *job.plan.notes):
             terminal.say(f"Note: {text}")
-            shown.append(f"{job.corpus.label}: {shorten(text)}")
+            shown.append(f"{job.corpus.label}: {text}")
     return shown
 
 

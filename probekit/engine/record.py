@@ -3,7 +3,7 @@
 import os
 import platform
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import metadata
@@ -14,7 +14,6 @@ from probekit.components import Named
 from probekit.engine.encoding.session import Session
 from probekit.engine.schedule import Schedule
 from probekit.system.files import digest, file_digest
-from probekit.system.paths import path_shortener
 
 FORMAT = 1
 _LIBRARIES = (
@@ -33,7 +32,7 @@ def run_record(schedule: Schedule, session: Session, notes: Sequence[str], start
         for kind, named in recipe.components
         if kind in ("lexicon", "corpus", "experiment") and named not in listed
     ]
-    record = {
+    return {
         "format": FORMAT,
         "name": recipe.name,
         "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
@@ -53,23 +52,6 @@ def run_record(schedule: Schedule, session: Session, notes: Sequence[str], start
         "notes": list(notes),
         "skipped": [asdict(skipped) for skipped in schedule.skipped],
     }
-    return shareable(record)
-
-
-def shareable(record: dict[str, Any]) -> dict[str, Any]:
-    return dict(_shareable(record, path_shortener()))
-
-
-def _shareable(value: Any, shorten: Callable[[str], str], is_by_path: bool = False) -> Any:
-    """With every path as it is from the working folder."""
-    if isinstance(value, dict):
-        return {
-            shorten(key) if is_by_path else key: _shareable(inner, shorten, key == "sha256")
-            for key, inner in value.items()
-        }
-    if isinstance(value, list):
-        return [_shareable(item, shorten) for item in value]
-    return shorten(value) if isinstance(value, str) else value
 
 
 def _about(named: Named[Any], more_notes: Sequence[str] = ()) -> dict[str, Any]:

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
-from probekit.report import saved
+from probekit.meaning.rating_sheet import JUDGMENTS, USES
+from probekit.readers.tables import TABLE_SUFFIXES
+from probekit.report import saved, sharing
 from probekit.results import Result
 from probekit.system import progress
 from probekit.system.files import UNFINISHED_SAVE, digest, file_digest, replacing, user_path
@@ -31,20 +33,37 @@ def check_folder(
         name for name in written_by_a_run(folder) if is_a_rerun or (folder / name).resolve() not in inputs
     ]
     _refuse_to_overwrite(folder, [RECORD, "report.html", *names, *earlier], inputs)
+    if USES in earlier and (folder / USES).exists() and (ratings := next(_ratings_in(folder, inputs), None)):
+        raise ProbekitError(
+            f"{ratings} may hold ratings, and another run here would replace their key, {USES}. "
+            "Choose another --out."
+        )
+
+
+def _ratings_in(folder: Path, inputs: Collection[Path]) -> Iterator[Path]:
+    """Raters rename their copies, so any table that is neither a run's nor an input may be one."""
+    ours = {folder / name for name in (*written_by_a_run(folder), UNFINISHED_SAVE)}
+    for path in sorted({*folder.glob("*"), *folder.glob("[!.]*/*")} - ours):
+        is_an_input = any(place in inputs for place in (path.resolve(), *path.resolve().parents))
+        is_a_table = path.suffix.lower() in (*TABLE_SUFFIXES, ".xls", ".ods", ".numbers")
+        if Path(JUDGMENTS).stem in path.name.lower() or (is_a_table and not is_an_input):
+            yield path
 
 
 def write_folder(
-    folder: Path, result: Result, record: Mapping[str, Any], inputs: Collection[Path] = ()
+    folder: Path, result: Result, record: Mapping[str, Any], inputs: Collection[Path], users_text: str
 ) -> Path:
     """An earlier run's files are replaced. `inputs`, which are resolved paths, and all others are left."""
     read = (path for about in record["corpora"].values() for path in about["sha256"])
     inputs = {*inputs, *(user_path(path).resolve() for path in read)}
+    listed = sharing.for_run_json(record)
+    result, record = sharing.shareable(result, record, users_text)
     _check_writable(folder)
     try:
         with _scratch_in(folder) as scratch:
             check_folder(folder, inputs)
             hashes = {name: _write(scratch, name, parts) for name, parts in _contents(result, record)}
-            listed = {**record, "findings": list(result.findings), "files": hashes}
+            listed |= {"findings": list(result.findings), "files": hashes}
             listed |= {"title": result.title, "text_columns": saved.text_columns(result.tables)}
             listed |= {"question": result.question, "empty_tables": saved.empty_tables(result.tables)}
             text = json.dumps(listed, indent=2, ensure_ascii=False, default=repr)

@@ -1,6 +1,7 @@
 """Reading a run's folder back."""
 
 from collections.abc import Collection, Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from probekit.errors import ProbekitError
 from probekit.readers.guards import unguarded
 from probekit.report.tables import moved_spans
 from probekit.results import Result
+from probekit.system.files import file_digest
 from probekit.system.run_files import RECORD, earlier_record
 
 #: For a record that does not say which columns hold text. The word "1984" must not become a number.
@@ -33,14 +35,28 @@ def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
         raise ProbekitError(f"{folder} does not exist. Check the path.")
     if not (record := earlier_record(folder)):
         raise ProbekitError(f"{folder} has no {RECORD} that probekit wrote. Give the folder of a saved run.")
-    files = {Path(name).stem: folder / name for name in record["files"] if _is_a_table(name)}
-    if missing := [str(file) for file in files.values() if not file.is_file()]:
-        raise ProbekitError(f"{missing[0]} is gone, so the run cannot be read whole.")
+    files = {
+        Path(name).stem: _unchanged(folder / name, sha)
+        for name, sha in record["files"].items()
+        if _is_a_table(name)
+    }
     columns = record.get("text_columns", {})
     tables = {name: _table(file, columns.get(name)) for name, file in files.items()}
     tables |= {name: pd.DataFrame(columns=empty) for name, empty in record.get("empty_tables", {}).items()}
     title, findings = record.get("title", record["name"]), record.get("findings", [])
     return Result(title, findings, tables, question=record.get("question", "")), record
+
+
+def _unchanged(file: Path, sha: str) -> Path:
+    if not file.is_file():
+        raise ProbekitError(f"{file} is gone, so the run cannot be read whole.")
+    # Git may have changed its line ends, and nothing else.
+    if file_digest(file) != sha and sha256(file.read_bytes().replace(b"\n", b"\r\n")).hexdigest() != sha:
+        raise ProbekitError(
+            f"{file} has changed since probekit wrote it: it was cut short, edited or saved again. Put the "
+            "original back, or run again into another folder. To use an edited table, open that file alone."
+        )
+    return file
 
 
 def _is_a_table(name: str) -> bool:

@@ -2,11 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
+from probekit.system.files import user_path
 from probekit.system.folders import DATA_VARIABLE, data_folder
+
+_SEPARATOR = re.compile(r"[/\\]")
 
 
 def as_text(name: str) -> str:
@@ -15,11 +20,15 @@ def as_text(name: str) -> str:
 
 
 def short_names(paths: Iterable[Path]) -> dict[Path, str]:
-    """Each input's name, after as many of its folders as it takes to tell them all apart."""
+    """Each input's name, after as many of its folders as it takes to tell them all apart.
+
+    A folder that they are all in tells nothing, and is never named.
+    """
     distinct = list(dict.fromkeys(paths))
     if len(distinct) == 1:
         return {distinct[0]: as_text(distinct[0].name)}
-    tails = ({path: Path(*path.parts[-depth:]).as_posix() for path in distinct} for depth in count(1))
+    shared = len(os.path.commonprefix([path.parent.parts for path in distinct]))  # noqa: RUF071
+    tails = ({path: "/".join(path.parts[shared:][-depth:]) for path in distinct} for depth in count(1))
     names = next(tail for tail in tails if len(set(tail.values())) == len(distinct))
     return {path: as_text(name) for path, name in names.items()}
 
@@ -36,18 +45,88 @@ def names_within(inputs: Sequence[Path], files: Iterable[Path]) -> dict[Path, st
     return names
 
 
-def path_shortener() -> Callable[[str], str]:
-    """Rewrites the absolute paths in a text, so that they lead to the same files from the working folder."""
+def portable(path: str) -> str:
+    """An absolute path from the data folder, the working folder or `~`, as `run.json` has it."""
     here = Path.cwd().resolve()
-    folders = {Path.home().resolve(): "~"}
-    folders |= {above: os.path.relpath(above, here) for above in (here, *here.parents)}
-    folders[data_folder()] = f"${DATA_VARIABLE}" if data_folder() != here else "."
+    starts = {Path.home().resolve(): "~"}
+    starts |= {above: os.path.relpath(above, here) for above in (here, *here.parents)}
+    starts[data_folder()] = f"${DATA_VARIABLE}" if data_folder() != here else "."
     # The root is above everything, so a path from it would name every folder all the same.
-    short = {str(folder): name for folder, name in folders.items() if folder != folder.parent}
-    longest_first = "|".join(map(re.escape, sorted(short, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![\w./\\~-])({longest_first})(?![\w-]|\.\w)([/\\]?)")
-    return lambda text: pattern.sub(lambda found: _joined(short[found[1]], found[2]), text)
+    for folder in (Path(path), *Path(path).parents[:-1]):
+        if folder in starts:
+            return str(Path(starts[folder], Path(path).relative_to(folder)))
+    return path
 
 
-def _joined(folder: str, separator: str) -> str:
-    return "" if folder == "." and separator else folder + separator
+def shortener(recipe: Any, users_text: str = "") -> Callable[[str], str]:
+    """Cuts, in any text, the folders above the inputs of a resolved recipe, or of any part of one.
+
+    A path that `users_text` holds is left, so that their sentences and offsets stay whole.
+    """
+    specs = list(_specs_in(recipe))
+    inputs = {path for spec in specs for path in _paths_of(spec)}
+    names = {str(dataset): dataset.name for dataset in data_folder().glob("*/")}
+    names |= {str(data_folder()): f"${DATA_VARIABLE}"} | _short_labels(specs)
+    # There may be thousands of files, and the pattern for other folders serves those with no namesake.
+    names |= {path: name for path, name in _own_names(inputs).items() if "/" in name or Path(path).is_dir()}
+    places = (Path.cwd().resolve() / "any", Path.home() / "any", *map(Path, inputs))
+    above = {f"{folder}{os.sep}" for place in places for folder in place.parents[:-1]}
+
+    def one_of(spellings: Iterable[str]) -> str:
+        longest_first = sorted((one for one in spellings if one not in users_text), key=len, reverse=True)
+        return "|".join(map(re.escape, longest_first)) or "(?!)"
+
+    an_input = rf"({one_of(names)})(?![\w-]|\.\w)"
+    # Of any other file near the inputs, only the last name is kept.
+    other_folders = rf"(?:{one_of(above)})(?:[^\s/\\]+[/\\])*"
+    pattern = re.compile(rf"(?<![\w./\\~-])(?:{an_input}|{other_folders})")
+
+    def shorten(text: str) -> str:
+        return pattern.sub(lambda found: names.get(found[1], ""), text) if _SEPARATOR.search(text) else text
+
+    return shorten
+
+
+def _specs_in(value: Any) -> Iterator[Mapping[str, Any]]:
+    if isinstance(value, Mapping):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        yield from chain.from_iterable(map(_specs_in, value))
+
+
+def _paths_of(spec: Mapping[str, Any]) -> Iterator[str]:
+    for option in spec.values():
+        for text in option if isinstance(option, list) else [option]:
+            if isinstance(text, str) and (depth := len(Path(text).parts)) > 1:
+                # An input that was skipped, or has been moved, is not there to be found.
+                is_anchored = user_path(text).is_absolute() or text.startswith("..")
+                if (is_anchored and depth > 2) or os.path.exists(text):  # noqa: PTH110
+                    yield text
+
+
+def _short_labels(specs: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """For those that hold a path as it was typed, such as hf:../models/mine. No two become the same."""
+    typed = {}
+    for spec in specs:
+        name, _, argument = str(spec.get("label")).partition(":")
+        if name == spec.get("name") and _SEPARATOR.search(argument) and any(_paths_of(spec)):
+            typed[spec["label"]] = name, argument
+    names = _own_names(argument for _, argument in typed.values())
+    labels: dict[str, str] = {}
+    taken = {str(spec.get("label")) for spec in specs} - typed.keys()
+    for label, (name, argument) in typed.items():
+        short = f"{name}:{names[argument]}"
+        candidates = chain([short], (f"{short} ({number})" for number in count(2)))
+        labels[label] = next(one for one in candidates if one not in taken and one not in labels.values())
+    return labels
+
+
+def _own_names(spellings: Iterable[str]) -> dict[str, str]:
+    """The last name of each, unless another has the same."""
+    paths = {spelling: Path(os.path.abspath(user_path(spelling))) for spelling in spellings}  # noqa: PTH100
+    namesakes = defaultdict(list)
+    for path in paths.values():
+        namesakes[path.name].append(path)
+    names = {path: name for group in namesakes.values() for path, name in short_names(group).items()}
+    return {spelling: names[path] for spelling, path in paths.items()}

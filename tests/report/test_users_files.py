@@ -1,11 +1,8 @@
 """What a run may write, delete and give away."""
 
-import base64
 import csv
-import gzip
 import io
 import json
-import re
 import resource
 import subprocess
 import sys
@@ -19,7 +16,7 @@ import probekit
 from probekit.report.latex import to_latex
 from probekit.report.tables import to_csv
 from samples import bank_inventory, running_text
-from support import Bag
+from support import Bag, everything_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -30,12 +27,6 @@ def corpus():
         Path("corpus", name).mkdir(parents=True)
         Path("corpus", name, "a.txt").write_text("\n".join(lines))
     return "corpus"
-
-
-def everything_in(folder):
-    text = "".join(file.read_text(errors="replace") for file in Path(folder).rglob("*.*"))
-    packed = re.findall(r"H4sI[\w+/]+=*", text)
-    return text + "".join(gzip.decompress(base64.b64decode(part)).decode(errors="replace") for part in packed)
 
 
 @pytest.mark.parametrize("command", ["senses", "rank", "tag", "change"])

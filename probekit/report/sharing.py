@@ -1,0 +1,51 @@
+"""What is saved gets passed on, so it names no folder above an input's own name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probekit.results import Result
+from probekit.system.paths import portable, shortener
+from probekit.usage import Usage
+
+
+def shareable(result: Result, record: Mapping[str, Any], users_text: str) -> tuple[Result, Mapping[str, Any]]:
+    """Both as the page and the other files show them."""
+    recipe = record["recipe"]
+    return _rewritten(result, shortener(recipe, users_text)), _rewritten(record, shortener(recipe))
+
+
+def for_run_json(record: Mapping[str, Any]) -> dict[str, Any]:
+    """With the tables' labels, but with paths that lead to the inputs, so that it can run again."""
+    shorten = shortener(record["recipe"])
+    return dict(
+        _rewritten(record, lambda text: portable(text) if Path(text).is_absolute() else shorten(text))
+    )
+
+
+def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
+    """A copy, with every string rewritten but for a usage's own."""
+    if isinstance(value, str):
+        return rewrite(value)
+    if isinstance(value, Usage):
+        return value if (source := rewrite(value.source)) == value.source else replace(value, source=source)
+    if isinstance(value, pd.DataFrame):
+        frame = value.rename(columns=lambda column: _rewritten(column, rewrite))
+        for at, (_, cells) in enumerate(value.items()):
+            if cells.dtype.kind == "O":
+                frame.isetitem(at, pd.Series(_rewritten(cells, rewrite), cells.index, object).array)
+        return frame
+    if isinstance(value, np.ndarray | pd.Series | pd.Index) and value.dtype.kind in "OU":
+        return _rewritten(value.tolist(), rewrite)
+    if isinstance(value, Mapping):
+        return {_rewritten(key, rewrite): _rewritten(inner, rewrite) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        items = [_rewritten(item, rewrite) for item in value]
+        return tuple(items) if isinstance(value, tuple) else items
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{f.name: _rewritten(getattr(value, f.name), rewrite) for f in fields(value)})
+    return value
