@@ -204,7 +204,7 @@ _GRAPHS = [
     Dataset(
         "dwug_de_sense",
         "DWUG DE Sense: part of DWUG DE with a dictionary's senses, for wug:dwug_de_sense",
-        f"{_DWUG_TERMS} Schlechtweg (2022).",
+        f"{_DWUG_TERMS} Schlechtweg (2023).",
         "dwug_de_sense",
         [DataFile("clusters/maj_2/Manschette.csv"), DataFile("data/Manschette/uses.csv")],
         _DWUG_DE,
