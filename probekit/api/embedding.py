@@ -1,9 +1,9 @@
 """Vectors for the user's own code."""
 
+import zipfile
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from probekit.present.caveats import of_provenance
 from probekit.protocols import Array, Searchable
 from probekit.readers.search import every_usage
 from probekit.study import Vectors, bound, fit_on
-from probekit.system.files import replacing
+from probekit.system.files import replacing, user_path
 from probekit.usage import Usage
 
 
@@ -45,8 +45,14 @@ class Embedding:
     usages: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
 
     def save(self, path: PathLike) -> None:
-        with replacing(Path(path)) as scratch, scratch.open("wb") as stream:
-            np.savez(stream, vectors=self.vectors, layers=self.layers, ids=self.ids)
+        """It replaces no file but vectors that were saved so."""
+        file = user_path(path)
+        arrays: dict[str, Any] = {"vectors": self.vectors, "layers": self.layers, "ids": self.ids}
+        is_taken = file.exists() and file.stat().st_size
+        if is_taken and not (zipfile.is_zipfile(file) and set(np.load(file).files) == arrays.keys()):
+            raise ProbekitError(f"{file} is there already, and holds more than vectors. Choose another name.")
+        with replacing(file) as scratch, scratch.open("wb") as stream:
+            np.savez(stream, **arrays)
 
 
 def embed(
@@ -99,9 +105,12 @@ def embed(
         view = view.through(steps)
         vectors = _word_by_word(view, listed) if "word" in map(fit_on, steps) else view.read(listed).vectors
     ids = np.array([usage.id or str(position) for position, usage in enumerate(listed, 1)])
-    return Embedding(
-        vectors, np.array(view.layers), ids, tally.notes, tally.noted, notes, usage_table(listed)
-    )
+    return Embedding(vectors, np.array(view.layers), ids, tally.notes, tally.noted, notes, _table(listed))
+
+
+def _table(usages: Sequence[Usage]) -> pd.DataFrame:
+    labels = {name: [getattr(usage, name) for usage in usages] for name in ("pos", "sense")}
+    return usage_table(usages, (), **{name: cells for name, cells in labels.items() if any(cells)})
 
 
 def _word_by_word(view: Vectors, usages: Sequence[Usage]) -> Array:

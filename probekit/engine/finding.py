@@ -19,12 +19,12 @@ from probekit.present.found import check_language, not_found
 from probekit.present.wording import listed
 from probekit.protocols import Scannable
 from probekit.readers.search import find_words
+from probekit.system.paths import shortener
 from probekit.usage import Usage
 
 COLUMNS = ("id", "word", "pos", "text", "start", "end", "rest", "source")
 _ROWS_AT_ONCE = 20_000
 _EXAMPLES = 3
-_NO_LIMIT = 10**9
 
 
 class Finding:
@@ -58,7 +58,7 @@ class Finding:
         return self.notes.during(self._frames())
 
     def _frames(self) -> Iterator[pd.DataFrame]:
-        usages = iter(self._usages())
+        usages, shorten = iter(self._usages()), shortener(self.corpus.spec())
         with_each_key: dict[str, Usage] = {}
         texts: list[str] = []
         while part := list(islice(usages, _ROWS_AT_ONCE)):
@@ -69,7 +69,8 @@ class Finding:
                     self.examples[usage.key].append(usage)
                 with_each_key.update(dict.fromkeys(usage.meta, usage))
             self.names |= {"sense": "sense"} if any(usage.sense for usage in part) else {}
-            yield by_row(pd.DataFrame(map(_row, part)), part)
+            frame = pd.DataFrame(map(_row, part))
+            yield by_row(frame.assign(source=frame.source.map(shorten)), part)
         # Read back as a usages file, a column `sense` would pass for gold senses.
         for key, column in metadata_columns(with_each_key.values(), [*COLUMNS, "sense"]).items():
             self.names[f".{key}"] = column
@@ -84,7 +85,7 @@ class Finding:
                 self.forms[usage.key][usage.shown_form] += 1
                 yield usage
             return
-        found = find_words(corpus, self._words, self._limit or _NO_LIMIT, self._seed)
+        found = find_words(corpus, self._words, self._limit, self._seed)
         note(*not_found([word for word, hits in found.items() if not hits.usages]))
         for word, hits in found.items():
             self.forms[word].update(hits.forms)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from probekit.analysis.copies import lot_of, without_near_copies
 from probekit.analysis.sampling import Reservoir, by_word, usages_in
@@ -10,35 +11,44 @@ from probekit.components import Named
 from probekit.errors import ProbekitError, suggest
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target
+from probekit.notes import note
 from probekit.protocols import Corpus, Found, HasPools, Scannable, Searchable, Words
 from probekit.readers.word_lists import read_targets
 from probekit.tokens import fold
+from probekit.traits import Traits
 from probekit.usage import Usage
 
 GroupOf = Callable[[Mapping[str, str], str], Hashable]
+_NO_LIMIT = 10**9
 
 
-def find_words(corpus: Corpus, words: Sequence[str], limit: int, seed: int) -> dict[str, Found]:
-    """With no words, the corpus's own. A word that is not there is kept, with no usages."""
+def find_words(corpus: Corpus, words: Sequence[str], limit: int | None, seed: int) -> dict[str, Found]:
+    """With no words, the corpus's own. A word that is not there is kept, with no usages.
+
+    Up to a `limit`, copies of a sentence count once. With none, a corpus that lists its usages gives all.
+    """
     if isinstance(corpus, Searchable):
-        return dict(corpus.search(words or None, limit, seed))
+        return dict(corpus.search(words or None, limit or _NO_LIMIT, seed))
     if isinstance(corpus, HasPools):
         # The other pools are picked by sense, which running text cannot be.
         usages = usages_in(corpus.pools()["mono"], corpus.pools()["poly-rand"])
     else:
         usages = list(corpus.usages())
-    usages = list(filter(is_among(words), usages)) if words else usages
+    language = Traits(corpus).language
+    usages = list(filter(is_among(words, language), usages)) if words else usages
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for usage in usages:
         forms[usage.key][usage.shown_form] += 1
+    # Ready-made pools keep their duplicates.
+    if limit and not isinstance(corpus, HasPools) and not Traits(corpus).keeps_copies:
+        listed = by_word(usages, None, seed).values()
+        usages = list(chain.from_iterable(map(without_near_copies, listed)))
+        if copies := sum(map(len, listed)) - len(usages):
+            note(f"Copies of a sentence, such as retweets, count once, which leaves out {copies:,}.")
     samples = by_word(usages, limit, seed)
-    present = {name for by_group in samples.values() for name in _names(by_group[0])}
-    absent = {
-        word: Found((), {}) for word in words if present.isdisjoint(map(fold, (word, Target.of(word).name)))
-    }
-    return {
-        word: Found(by_group, dict(forms[word].most_common())) for word, by_group in samples.items()
-    } | absent
+    present = {name for sample in samples.values() for name in _names(sample[0], language)}
+    absent = {word: Found((), {}) for word in words if present.isdisjoint(_names_asked(word, language))}
+    return {word: Found(sample, dict(forms[word].most_common())) for word, sample in samples.items()} | absent
 
 
 def every_usage(corpus: Named[Corpus], words: Sequence[str]) -> Iterable[Usage]:
@@ -46,7 +56,7 @@ def every_usage(corpus: Named[Corpus], words: Sequence[str]) -> Iterable[Usage]:
     if isinstance(corpus.component, Scannable):
         return corpus.component.every_usage(words or None)
     usages = (corpus.traits.streamed or corpus.component.usages)()
-    return filter(is_among(words), usages) if words else usages
+    return filter(is_among(words, corpus.traits.language), usages) if words else usages
 
 
 def names_its_words(corpus: Named[Corpus]) -> bool:
@@ -63,10 +73,11 @@ def find_by_group(
     """
     if search := corpus.traits.search_by:
         return search(words or None, limit, seed, group_of, frequent)
+    language = corpus.traits.language
     if isinstance(corpus.component, Scannable):
         usages = corpus.component.every_usage(words or None)
     else:
-        usages = _among(words, corpus.component.usages(), group_of)
+        usages = _among(words, corpus.component.usages(), group_of, language)
     samples: dict[tuple[str, Hashable], Reservoir[Usage]] = defaultdict(lambda: Reservoir(limit))
     forms: dict[tuple[str, Hashable], Counter[str]] = defaultdict(Counter)
     for usage in usages:
@@ -77,12 +88,14 @@ def find_by_group(
     for (word, group), sample in samples.items():
         found[word][group] = Found(without_near_copies(sample.in_order()), forms[word, group])
     firsts = [next(iter(by_group.values())).usages[0] for by_group in found.values()]
-    return {**found, **{word: {} for word in words if not any(map(is_among([word]), firsts))}}
+    return {**found, **{word: {} for word in words if not any(map(is_among([word], language), firsts))}}
 
 
-def _among(words: Sequence[str], usages: Iterable[Usage], group_of: GroupOf) -> Iterator[Usage]:
+def _among(
+    words: Sequence[str], usages: Iterable[Usage], group_of: GroupOf, language: str | None
+) -> Iterator[Usage]:
     """`group_of` sees the others too, so that a group that lacks the words is listed."""
-    passes = is_among(words)
+    passes = is_among(words, language)
     for usage in usages:
         if not words or passes(usage):
             yield usage
@@ -91,16 +104,16 @@ def _among(words: Sequence[str], usages: Iterable[Usage], group_of: GroupOf) -> 
                 group_of(usage.meta, usage.source)
 
 
-def is_among(words: Sequence[str]) -> Callable[[Usage], bool]:
+def is_among(words: Sequence[str], language: str | None = None) -> Callable[[Usage], bool]:
     """A test for usages of these words. It refuses to guess the part of speech of one that has none."""
     targets = [Target.of(word) for word in words]
-    names = {*map(fold, words), *(fold(target.name) for target in targets)}
-    with_pos = {fold(target.word): target for target in targets if target.pos}
+    names = {name for word in words for name in _names_asked(word, language)}
+    with_pos = {fold(target.word, language): target for target in targets if target.pos}
 
     def passes(usage: Usage) -> bool:
-        if not names.isdisjoint(_names(usage)):
+        if not names.isdisjoint(_names(usage, language)):
             return True
-        if not usage.headword[1] and (target := with_pos.get(fold(usage.word))):
+        if not usage.headword[1] and (target := with_pos.get(fold(usage.word, language))):
             raise ProbekitError(
                 f"{usage.where} has no part of speech, so it is not known if it is of {target.name}. Ask for "
                 f"'{target.word}', or fill in a column 'pos', as `probekit find --word {target.name}` does."
@@ -120,10 +133,15 @@ def only(words: Words, wanted: Sequence[str], corpus: str) -> Words:
     return chosen
 
 
-def _names(usage: Usage) -> set[str]:
+def _names_asked(word: str, language: str | None) -> set[str]:
+    return {fold(word, language), fold(Target.of(word).name, language)}
+
+
+def _names(usage: Usage, language: str | None = None) -> set[str]:
     """`bank` takes `bank.n` and `bank_nn`, in any letter case."""
     lemma, pos = usage.headword
-    return set(map(fold, (usage.word, usage.key, lemma, f"{lemma}.{word_class(pos)}" if pos else lemma)))
+    names = usage.word, usage.key, lemma, f"{lemma}.{word_class(pos)}" if pos else lemma
+    return {fold(name, language) for name in names}
 
 
 def words_asked(corpus: Named[Corpus], words: Sequence[str], encoding: str) -> list[str] | None:

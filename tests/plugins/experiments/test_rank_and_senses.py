@@ -108,7 +108,7 @@ def test_senses_finds_and_names_two_or_one(text):
     assert list(tables["trade_off"].value) == sorted(tables["trade_off"].value, reverse=True)
 
 
-def test_senses_keeps_every_row_of_a_usages_file():
+def test_senses_keeps_every_distinct_row_of_a_usages_file():
     usages = (
         two_sense_word()
         + [marked("The same «old» line.", id=str(n)) for n in range(10)]
@@ -119,7 +119,7 @@ def test_senses_keeps_every_row_of_a_usages_file():
     )
     run = probekit.senses(frame, encoder=Bag(), out="out")
     assert run.tables["senses"].groupby("word").cluster.count().to_dict() == {"bank": 12, "nan": 0, "old": 0}
-    assert len(run.tables["senses"]) == len(frame) and run.tables["words"].reason.count() == 2
+    assert len(run.tables["senses"]) == 15 and run.tables["words"].reason.count() == 2
 
 
 def test_senses_names_one_least_number_of_usages():
