@@ -6,12 +6,30 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import regex
+
 #: Letters of the scripts that put no space between words: Thai, Lao, Burmese, Khmer, kana and Han.
 UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
     "\uff66-\uff9f\U00020000-\U000323af]"
 )
-_RESPELLED = str.maketrans("\u2019\u02bc\u2010", "''-", "\u00ad\u2060\ufeff")
+#: Unicode's property Hyphen less the soft one and the katakana dots, and the double hyphen.
+HYPHENS = "-\u058a\u1806\u2010\u2011\u2e17\u2e40\ufe63\uff0d"
+#: Old print has a small e above a vowel for the umlaut, and Arabic stretches a word with the tatweel.
+_RESPELLED = str.maketrans(f"\u2019\u02bc\u0364{HYPHENS}", "''\u0308" + "-" * len(HYPHENS), "\u0640")
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+#: Marks that writers may leave out. Those that make another letter, as in й and أ, are composed with it.
+_OPTIONAL_MARKS = regex.compile(
+    r"(?<=[\p{Arabic}\p{Hebrew}\p{Syriac}])\p{Nonspacing_Mark}+"  # Vowel points
+    r"|(?<=\p{Cyrillic})[\u0300\u0301]"  # Stress
+    r"|\p{Indic_Syllabic_Category=Nukta}"
+)
+#: Marks of length or tone that these languages' dictionaries print. In others they make another letter.
+_OPTIONAL_MARKS_IN = {
+    **dict.fromkeys(("la", "grc", "ang"), "[\u0304\u0306]"),
+    **dict.fromkeys(("sl", "hbs", "hr", "sr", "bs"), "(?<=[aeiour])[\u0300\u0301\u0302\u0304\u030f\u0311]"),
+    **dict.fromkeys(("lt", "tl"), "[\u0300-\u0302]|(?<!n)\u0303"),
+}
 _RESPELLED_IN = {
     "tr": str.maketrans("Iİ", "ıi"),
     "az": str.maketrans("Iİ", "ıi"),
@@ -74,12 +92,25 @@ def is_short(word: str, letters: int) -> bool:
 
 
 def respell(word: str) -> str:
-    """In plain letters: no ligature, long s, soft hyphen or curly apostrophe, and accents composed."""
-    return word if word.isascii() else unicodedata.normalize("NFKC", word).translate(_RESPELLED)
+    """In plain letters: no ligature, long s, curly apostrophe or invisible mark, and accents composed."""
+    if word.isascii():
+        return word
+    visible = _INVISIBLE.sub("", unicodedata.normalize("NFKD", word))
+    return unicodedata.normalize("NFC", visible.translate(_RESPELLED))
 
 
 def fold(word: str, language: str | None = None) -> str:
-    """The spelling under which words are compared: plain letters in any case, with their accents."""
+    """The spelling under which words are compared. Given a language, it has no optional marks."""
+    lower = lower_case(word, language)
+    if lower.isascii() or not language:
+        return lower
+    if marks := _OPTIONAL_MARKS_IN.get(language):
+        lower = unicodedata.normalize("NFC", re.sub(marks, "", unicodedata.normalize("NFD", lower)))
+    return _OPTIONAL_MARKS.sub("", lower)
+
+
+def lower_case(word: str, language: str | None) -> str:
+    """In plain letters, with all its accents."""
     if word.isascii() and language not in _RESPELLED_IN:
         return word.lower()
     respelled = _RESPELLED_IN.get(language or "")

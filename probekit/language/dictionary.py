@@ -19,16 +19,15 @@ _LOST_IN_CAPITALS = {
     "es": {"a": "á", "e": "é", "i": "í", "o": "ó", "u": "ú"},
     "fr": {"a": "âà", "c": "ç", "e": "éèê", "i": "î", "o": "ô", "u": "û"},
 }
-#: Changes that may give the dictionary's spelling: of Swiss "Strasse", or of a word with its vowels marked.
+#: Changes that may give the dictionary's spelling: of Swiss "Strasse", or of a verb with its pronouns.
 _OFTEN_RESPELLED = {
-    "ar": [("[\u064b-\u0652\u0640]", "")],
     "de": [("ss", "ß"), ("ß", "ss")],
     "es": [("(?<=[aeií]r)(?:[mts]e|nos|os)?(?:l[aeo]s?)?$", "")],
     "fr": [("oe", "œ"), ("œ", "oe")],
-    "he": [("[\u0591-\u05bd\u05bf-\u05c7]", "")],
-    "ru": [("\u0301", ""), ("ё", "е")],
-    "uk": [("\u0301", "")],
+    "ru": [("ё", "е")],
 }
+#: These languages' dictionaries list some forms only with a nukta or a joiner, which folding drops.
+_LISTS_MARKS = ("fa", "hi", "ml")
 #: People cite these languages' verbs by the infinitive, and the dictionary by a stem.
 _INFINITIVE_ENDINGS = {"tr": ("mek", "mak"), "fa": ("ن",)}
 #: A form is unlikely to belong to a lemma that is this many times rarer than the form itself.
@@ -49,7 +48,10 @@ def has_lemmas(language: str | None) -> bool:
 def _entries(language: str | None) -> Mapping[str, str]:
     from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
 
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language or "") if has_lemmas(language) else {}
+    entries = DEFAULT_DICTIONARY_FACTORY.get_dictionary(language or "") if has_lemmas(language) else {}
+    if language in _LISTS_MARKS:
+        return {fold(form, language): lemma for form, lemma in entries.items()} | dict(entries)
+    return entries
 
 
 def is_known(form: str, language: str | None) -> bool:
@@ -190,7 +192,7 @@ def _lemmatiser() -> Any:
 def _guess(form: str, language: str | None) -> str:
     """By simplemma's rules for affixes, and in a compound for its last part."""
     head, hyphen, last = form.rpartition("-")
-    if not has_lemmas(language) or not last.replace("\u200c", "").isalpha():
+    if not has_lemmas(language) or not last.isalpha():
         return form
     if hyphen:
         return head + hyphen + _entries(language).get(last, last)

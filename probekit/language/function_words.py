@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 
-from probekit.tokens import word_spans
+from probekit.tokens import fold, word_spans
 
 _COMMONEST = 150
 #: The general lists hold English words such as "state", "work" and "point", which people want to study.
@@ -33,7 +33,8 @@ def stop_list(language: str | None) -> tuple[frozenset[str], str]:
     if language == "en":
         return frozenset(_ENGLISH.split()), "probekit's list of English function words"
     code = {"nb": "no", "nn": "no", "hbs": "hr"}.get(language or "", language or "")
-    return frozenset(stopwordsiso.stopwords(code)), f"the Stopwords ISO list for '{language}'"
+    folded = frozenset(fold(word, language) for word in stopwordsiso.stopwords(code))
+    return folded, f"the Stopwords ISO list for '{language}'"
 
 
 def commonest_words(language: str | None) -> list[str]:
@@ -47,8 +48,9 @@ def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
     """In its own language, about half of any text is the commonest words."""
     # Korean's commonest words are endings, which stand inside words.
     common = set(commonest_words(language)) if language != "ko" else set()
-    words = [text[start:end].casefold() for text in islice(texts, 300) for start, end in word_spans(text)]
-    return bool(common) and len(words) >= 50 and sum(word in common for word in words) < 0.15 * len(words)
+    words = [text[start:end] for text in islice(texts, 300) for start, end in word_spans(text)]
+    hits = sum(word.casefold() in common or fold(word, language) in common for word in words)
+    return bool(common) and len(words) >= 50 and hits < 0.15 * len(words)
 
 
 def evident_language(texts: Sequence[str]) -> str | None:

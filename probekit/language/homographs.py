@@ -10,11 +10,22 @@ _SUBJECTS = ("i", "he", "she", "we", "they", "who", "you")
 _HAVE = ("have", "has", "had", "having", "i've", "we've", "they've", "you've")
 _BE = ("am", "is", "are", "was", "were", "be", "been", "i'm", "we're", "they're", "you're")
 _BEFORE_AN_INFINITIVE = ("to", "will", "would", "can", "could", "must", "should", "might", "may", "shall")
-_OBJECTS = (*neighbours.DETERMINERS, "me", "him", "her", "us", "them", "itself", "himself", "themselves")
+_OBJECT_PRONOUNS = ("me", "him", "us", "them", "itself", "himself", "themselves")
+_OBJECTS = (*neighbours.DETERMINERS, "her", *_OBJECT_PRONOUNS)
+_OPEN_A_NOUN_PHRASE = frozenset((*neighbours.DETERMINERS, "her", "this", "that", "one", "each", "some"))
 
 
 def is_homograph(form: str) -> bool:
     return form.lower() in table("homographs") and form.lower() not in _BE
+
+
+def is_surely_a_verb(text: str, start: int, end: int) -> bool:
+    """Whether it has a pronoun for its subject, or an object. "A red rose the size of a plate" has none."""
+    before = [word.lower() for word in neighbours.before(text, start)[:3]]
+    following = neighbours.after(text, end)[0].lower()
+    if before[0] in _SUBJECTS or following in _OBJECT_PRONOUNS:
+        return True
+    return following in _OBJECTS and _OPEN_A_NOUN_PHRASE.isdisjoint(before)
 
 
 def reading(text: str, start: int, end: int) -> Literal["own", "verb", ""]:

@@ -16,7 +16,7 @@ from probekit.language.dictionary import (
     spellings,
 )
 from probekit.language.parts_of_speech import AFFIX, is_known_tag, is_name, word_class
-from probekit.language.targets import GAP, Target
+from probekit.language.targets import GAP, Target, differ_in_marks
 from probekit.tokens import UNSPACED, Token, fold, respell
 
 MAX_GAP_WORDS = 6
@@ -148,10 +148,15 @@ class Matcher:
     def _single(self, form: str, token: Token, keys: dict[str, bool], in_context: bool) -> Iterator[Hit]:
         for key, is_form in keys.items():
             for entry in self._entries.get(key, ()):
-                capital = self._capitals[entry.target]
+                word, capital = self.targets[entry.target].word, self._capitals[entry.target]
+                if entry.by_lemma and differ_in_marks(form, word, self._language):
+                    yield Hit(entry.target, (token[:2],), "other word", "a word with other marks")
+                    continue
                 fitting = [lemma for lemma in token.lemmas if capital in (None, lemma[:1].isupper())]
                 exact = [lemma for lemma in fitting if fold(lemma, self._language) == key]
-                if not (exact and entry.by_lemma) and not (is_form and (fitting or not token.lemmas)):
+                # What a dictionary says of its letter case is no evidence against the very form asked for.
+                may_be_it = fitting or not token.lemmas or (form == word and not in_context)
+                if not (exact and entry.by_lemma) and not (is_form and may_be_it):
                     if is_form:
                         yield Hit(entry.target, (token[:2],), "other lemma", token.lemmas[0])
                     continue

@@ -1,18 +1,23 @@
 """A word as a user asks for it: `bank`, `run.n`, `give up`, `take ... into account`."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+
+from rapidfuzz.distance import LCSseq
 
 from probekit.errors import ProbekitError
 from probekit.language.dictionary import CAPITALISES_NOUNS, is_capitalised
 from probekit.language.parts_of_speech import word_class
 from probekit.notes import note
-from probekit.tokens import fold, respell
+from probekit.tokens import fold, lower_case, respell
 
 GAP = "…"
 MAX_WORD_CHARACTERS = 200
 _WITH_POS = re.compile(r"([^.]{2,}|[^\0-\u02ff])(?:\.((?i:[nvar]|noun|verb|adj|adv))|_(nn|vb|jj|rb|n|v))")
+#: Marks that change within one word: Hebrew's accents and dagesh, and Arabic's case endings.
+_BY_CONTEXT = re.compile("[\u0591-\u05af\u05bc\u05bd]|[\u064b-\u0652]+$")
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,23 @@ class Target:
 
 
 def identity(word: str, language: str | None) -> tuple[str, bool | None]:
-    """What two spellings share if they are one word. With no language, the letter case may matter."""
+    """What two spellings share if they are one word. With no language, the letter case may matter.
+
+    Optional marks do matter, since dictionaries tell "mālum" from "malum" by them.
+    """
+    lower = lower_case(word, language)
     if language and language not in CAPITALISES_NOUNS:
-        return fold(word, language), None
-    return fold(word, language), is_capitalised(respell(word), language) if language else word[:1].isupper()
+        return lower, None
+    return lower, is_capitalised(respell(word), language) if language else word[:1].isupper()
+
+
+def differ_in_marks(form: str, word: str, language: str | None) -> bool:
+    """Whether they have the same letters, and each has an optional mark that the other lacks."""
+    if form.isascii() or fold(form, language) != fold(word, language):
+        return False
+    decomposed = (unicodedata.normalize("NFD", lower_case(spelling, language)) for spelling in (form, word))
+    one, other = (_BY_CONTEXT.sub("", spelling) for spelling in decomposed)
+    return LCSseq.similarity(one, other) < min(len(one), len(other))
 
 
 def distinct(targets: Iterable[Target], language: str | None) -> list[Target]:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+import regex
+
 from probekit.language import morphemes
 from probekit.language.dictionary import has_lemmas, is_known, lemmas_of
-from probekit.tokens import UNSPACED, Token, boundaries, fold
+from probekit.tokens import HYPHENS, UNSPACED, Token, boundaries, fold
 
 _PIECE = re.compile(r"\S+")
 _LONGEST_REMEMBERED = 40
@@ -16,7 +18,10 @@ _LONGEST_REMEMBERED = 40
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]*@[A-Za-z_]\w+(?:[.-]\w+)*", re.A)
 #: After one of these a capital may be a new sentence's.
 _BEFORE_A_START = ".:!?…\"“„«»‘‚'(–—"
-_HYPHENS = "-\u2010\u2011"
+#: Invisible marks, but for the space between words in Thai and its neighbours, and the joiner of emoji.
+_INVISIBLE = regex.compile(
+    r"(?!(?<=\p{Line_Break=SA})\u200b|\u200d\p{Extended_Pictographic})\p{Default_Ignorable_Code_Point}"
+)
 #: What is written on to a word's end, and is another word.
 _ENCLITICS = {
     "en": re.compile(r"(?:n['’]t|['’](?:s|ll|re|ve|d|m)|(?<=^can)not)$", re.I),
@@ -57,7 +62,21 @@ def tokenise(sentence: str, language: str | None) -> list[Token]:
     return tokens
 
 
+def visible(text: str) -> str:
+    return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+def placed_in(text: str, tokens: list[Token]) -> list[Token]:
+    """Tokens of the `visible` text, with their offsets in the whole. An invisible mark ends no word."""
+    if visible(text) == text:
+        return tokens
+    places = [at for at in range(len(text)) if not _INVISIBLE.match(text, at)]
+    return [token._replace(start=places[token.start], end=places[token.end - 1] + 1) for token in tokens]
+
+
 def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
+    if (shown := visible(piece)) != piece:
+        return placed_in(piece, _read(shown, language, opens))
     if not piece.isalnum() and len(piece) < 2000 and (address := _ADDRESS.search(piece)):
         start, end = address.span()
         later = [
@@ -102,7 +121,7 @@ def _spans(piece: str, language: str | None) -> Iterator[tuple[int, int]]:
         return
     spans: list[tuple[int, int]] = []
     for start, end in _chinese(piece) if language == "zh" else boundaries(piece):
-        joined = start > 1 and piece[start - 1] in _HYPHENS and spans[-1][0] == start - 1
+        joined = start > 1 and piece[start - 1] in HYPHENS and spans[-1][0] == start - 1
         if joined and _is_spaced_letter(piece[start]) and _is_spaced_letter(piece[start - 2]):
             start = spans[-2][0]
             del spans[-2:]

@@ -8,10 +8,11 @@ from statistics import median
 from typing import Literal
 
 import numpy as np
+import regex
 
-from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_known
+from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_capitalised, is_known
 from probekit.language.function_words import stop_list
-from probekit.tokens import UNSPACED, respell
+from probekit.tokens import HYPHENS, UNSPACED, respell
 
 Layout = Literal["auto", "lines", "wrapped"]
 _LONGEST_PARAGRAPH = 100_000
@@ -20,18 +21,27 @@ _WIDEST_WRAP = 140
 _ENDS_A_SENTENCE = re.compile(r"[.!?;:…。！？।؟]\W*$")
 _FULL_STOP = re.compile(r"[.!?।](\W|$)|。")
 #: Encoders know the plain letters, and would group usages by how they were printed.
-_AS_PRINTED = {letter: respell(letter) for letter in "ſﬀﬁﬂﬃﬄﬅﬆ\u00ad\ufeff"}
+_OLD_UMLAUTS = [f"{vowel}\u0364" for vowel in "aouAOU"]
+_AS_PRINTED = {letter: respell(letter) for letter in (*"ſﬀﬁﬂﬃﬄﬅﬆ\u00ad\ufeff", *_OLD_UMLAUTS)}
 _SPACES = {chr(code): " " for code in range(0x3001) if chr(code).isspace() and chr(code) not in " \n"}
 _ODD = list((_AS_PRINTED | _SPACES).items())
 _ODD_IN_ASCII = [pair for pair in _ODD if pair[0].isascii()]
+#: OCR gives the hyphen at a line's end as ¬ or = too.
+_HYPHEN_AND_GAP = re.compile(rf"([{HYPHENS}¬=\u00ad])(?<=\S.)(\s+)(?=\w)")
+#: Nobody types these for a dash.
+_ONLY_IN_PRINT = "¬\u2e17\u2e40"
+_FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
+_REACH = 60
 #: "Ein- und Ausgang" keeps its hyphen.
-_AFTER_A_HANGING_HYPHEN = ("and", "or", "und", "oder", "bzw", "sowie", "en", "of", "och", "og", "eller")
+_AFTER_A_SUSPENDED_HYPHEN = (
+    "and", "or", "to", "und", "vnd", "u", "oder", "bis", "bzw", "sowie", "en", "of", "och", "og", "eller",
+)  # fmt: skip
 
 
 def mended(text: str) -> str:
-    """With single plain spaces, and no ligature, long s or soft hyphen."""
+    """With single plain spaces, and no ligature, long s, old umlaut or soft hyphen."""
     if "\u00ad" in text:
-        text = re.sub(r"\u00ad[^\S\n]*\n[^\S\n]*(?=\S)", "", text)
+        text = re.sub(rf"[{HYPHENS}¬]?\u00ad[^\S\n]*\n[^\S\n]*(?=\S)", "", text)
     for odd, plain in _ODD_IN_ASCII if text.isascii() else _ODD:
         if odd in text:
             text = text.replace(odd, plain)
@@ -55,7 +65,7 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
         text, carried = (
             _less_its_end(text, "\n\n" if style == "wrapped" else "\n") if following else (text, "")
         )
-        text = mended(text)
+        text = mended(_unbroken(text, language))
         if style == "lines":
             found = text.split("\n")
         elif style == "sentences":
@@ -68,7 +78,8 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
 
 def one_line(text: str, language: str | None) -> str:
     """A paragraph whose line breaks mean nothing, as in XML."""
-    return _joined(list(filter(None, map(str.strip, mended(text).split("\n")))), language)
+    lines = mended(_unbroken(text, language)).split("\n")
+    return _joined(list(filter(None, map(str.strip, lines))), language)
 
 
 def _less_its_end(text: str, separator: str) -> tuple[str, str]:
@@ -93,7 +104,7 @@ def _style(text: str) -> str:
         if width <= _WIDEST_WRAP and median(broken) >= 0.75 * width:
             return "wrapped"
     has_capitals = sum(line[:1].islower() for line in lines) <= len(broken) + 0.1 * len(lines)
-    is_prose = len(broken) <= 0.7 * len(inner) or any(line.endswith(("-", "¬")) for line in inner)
+    is_prose = len(broken) <= 0.7 * len(inner) or any(line[-1] in HYPHENS + "¬" for line in inner)
     return "sentences" if has_capitals and is_prose else "lines"
 
 
@@ -109,7 +120,7 @@ def _rejoined(lines: list[str], language: str | None) -> list[str]:
         line, following = lines[at : at + 2]
         needs_more = line[-1] in ",-" or line.rpartition(" ")[2] in _function_words(language)
         goes_on = following[:1].islower() or (following and needs_more and len(line) > 25)
-        if goes_on and (line[-1].isalnum() or line[-1] in ",-¬"):
+        if goes_on and (line[-1].isalnum() or line[-1] in ",-"):
             lines[at : at + 2] = _joined([line, following], language), ""
     return lines
 
@@ -124,26 +135,51 @@ def _unwrapped(paragraph: str, language: str | None) -> list[str]:
 def _joined(lines: Sequence[str], language: str | None) -> str:
     parts = []
     for line, following in pairwise(lines):
-        cut, between = (
-            (0, " ") if "." <= line[-1:] < "\u0e00" and line[-1] != "¬" else _seam(line, following, language)
-        )
-        parts += [line[: len(line) - cut], between]
+        if line[-1:] == "-" and (seam := _seam(line[:-1], following, language, True)) is not None:
+            parts += [line[:-1], seam]
+        else:
+            parts += [line, "" if line[-1:] >= "\u0e00" and _runs_on(line[-1], following) else " "]
     return "".join([*parts, *lines[-1:]])
 
 
-def _seam(line: str, following: str, language: str | None) -> tuple[int, str]:
-    """How many characters a line loses, and what comes between it and the next."""
-    if (UNSPACED.match(line[-1:]) or line[-1:] in "，。、；：！？") and UNSPACED.search(following[:2]):
-        return 0, ""
-    left, right = re.search(r"(\w+)[-\u2010¬]$", line[-60:]), re.match(r"\w+", following)
-    if not left or not right:
-        return 0, " "
-    whole, halves = left[1] + right[0], (left[1], right[0])
-    if is_known(whole, language) and whole.isalpha() and not is_known("-".join(halves), language):
-        return 1, ""
-    if right[0] in _AFTER_A_HANGING_HYPHEN:
-        return 0, " "
-    is_a_compound = all(is_known(half, language) for half in halves)
+def _runs_on(last: str, following: str) -> bool:
+    return bool((UNSPACED.match(last) or last in "，。、；：！？") and UNSPACED.search(following[:2]))
+
+
+def _unbroken(text: str, language: str | None) -> str:
+    """With the halves of broken words joined, also where a line break has since become a space."""
+
+    def mend(gap: re.Match[str]) -> str:
+        before, after = text[max(gap.start() - _REACH, 0) : gap.start()], text[gap.end() : gap.end() + _REACH]
+        seam = _seam(before, after, language, is_a_break=gap[1] in _ONLY_IN_PRINT)
+        if seam is not None:
+            return seam
+        return f"-{gap[2]}" if gap[1] in HYPHENS + "¬" else gap[0]
+
+    return _HYPHEN_AND_GAP.sub(mend, text)
+
+
+def _seam(before: str, after: str, language: str | None, is_a_break: bool) -> str | None:
+    """What stands for the hyphen and gap between two halves, or None if they are no halves of one word.
+
+    Unless a line is known to break there, the hyphen may be a dash, and only the dictionary can tell.
+    """
+    last, first = _LAST_WORD.match(before), _FIRST_WORD.match(after)
+    if not last or not first:
+        return None
+    left, right = last[0], first[0]
+    is_a_word = is_known(left + right, language) and not is_known(f"{left}-{right}", language)
+    # But "sail- or steam-driven" holds no sailor, and Dutch "land- en tuinbouw" no plural of "land".
+    is_suspended = not is_a_word or language == "nl" or re.match(r"\w+ \w+-\w", after)
+    if right in _AFTER_A_SUSPENDED_HYPHEN and is_suspended:
+        return None
+    if is_a_word and (is_a_break or right.islower() or (left + right).isupper()):
+        return ""
+    if not is_a_break:
+        # A German noun in lower case is the end of a compound, which the dictionary may lack.
+        ends_a_compound = left.istitle() and right.islower() and is_capitalised(right, language)
+        return "" if ends_a_compound and right not in _function_words(language) else None
+    is_a_compound = is_known(left, language) and is_known(right, language)
     # A German compound with a hyphen of its own has a capital after it.
     keeps = not has_lemmas(language) or (is_a_compound and language not in CAPITALISES_NOUNS)
-    return int(right[0].islower() and left[1].isalpha() and not keeps), ""
+    return "" if right.islower() and not left.isdigit() and not keeps else "-"

@@ -102,7 +102,7 @@ def under_one_spelling(usages: list[Usage], language: str | None, repeats_ids: b
             if len(kept) == 1
             else "different words. Spell them alike if they are one"
         )
-        note(f"{named} differ only in letter case or encoding, and are taken as {fate}.")
+        note(f"{named} differ only in letter case, marks or encoding, and are taken as {fate}.")
     # An abbreviation may end in a period, so these are not merged.
     for word in counts:
         if (bare := word.rstrip(".,;:")) != word and bare in counts:

@@ -1,7 +1,6 @@
 """Where a spaCy model is: installed, in a folder, or in its makers' repository at Hugging Face."""
 
 import re
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,12 +20,16 @@ def find(model: str, download: bool) -> str | Path:
     for name in names:
         if Path(name).is_dir() or (name.isidentifier() and find_spec(name)):
             return name
-    official = _OFFICIAL.fullmatch(names[0])
-    if official and official[1] in _LANGUAGES.split() and (folder := _from_the_hub(names[0], download)):
-        return folder
-    raise Unavailable(
-        f"spaCy has no model '{names[0]}' here. Get it with: python -m spacy download {names[0]}"
-    )
+    fault, official = f"spaCy has no model '{names[0]}' here", _OFFICIAL.fullmatch(names[0])
+    if official and official[1] in _LANGUAGES.split():
+        for is_local in (True, False) if download else (True,):
+            try:
+                return _from_the_hub(names[0], is_local)
+            # The hub's client raises its HTTP library's errors too, or wraps them in general advice.
+            except Exception as error:
+                cause = str(error.__cause__ or error).partition("\n")[0].rstrip(".") or repr(error)
+                fault = fault if is_local else f"spaCy's model '{names[0]}' could not be downloaded: {cause}"
+    raise Unavailable(f"{fault}. Get it with: python -m spacy download {names[0]}")
 
 
 def _models_for(language: str) -> list[str]:
@@ -39,15 +42,13 @@ def _models_for(language: str) -> list[str]:
     return [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
 
 
-def _from_the_hub(name: str, download: bool) -> Path | None:
+def _from_the_hub(name: str, is_local: bool) -> Path:
     from huggingface_hub import snapshot_download
 
-    for is_local in (True, False) if download else (True,):
-        # The hub's client raises its HTTP library's errors as well as its own.
-        with suppress(Exception), progress.download(name):
-            folder = Path(
-                snapshot_download(f"spacy/{name}", ignore_patterns=_NOT_NEEDED, local_files_only=is_local)
-            )
-            if all((folder / part).exists() for part in ("config.cfg", "tokenizer", "vocab/strings.json")):
-                return folder
-    return None
+    with progress.download(name):
+        folder = Path(
+            snapshot_download(f"spacy/{name}", ignore_patterns=_NOT_NEEDED, local_files_only=is_local)
+        )
+    if not all((folder / part).exists() for part in ("config.cfg", "tokenizer", "vocab/strings.json")):
+        raise FileNotFoundError("only some of its files came")
+    return folder

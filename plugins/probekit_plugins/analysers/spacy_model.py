@@ -11,7 +11,7 @@ from probekit import ProbekitError, Provenance, Token, option
 from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_known, lemmas_of
 from probekit.language.homographs import is_homograph
 from probekit.language.sentences import split_sentences
-from probekit.language.words import tokenise
+from probekit.language.words import placed_in, tokenise, visible
 from probekit.tokens import UNSPACED, fold
 from probekit_plugins.analysers.spacy_files import find
 from probekit_plugins.citations import cited
@@ -52,11 +52,11 @@ class SpacyModel:
 
     def tokens(self, sentences: Sequence[str], language: str | None) -> Iterator[Sequence[Token]]:
         # Models were trained on straight apostrophes, and on no marks of emphasis.
-        plain = (re.sub(r"\b_(?=\w)|(?<=\w)_\b", " ", text).replace("’", "'") for text in sentences)
-        for document in self._pipeline.pipe(plain, batch_size=64):
+        plain = (re.sub(r"\b_(?=\w)|(?<=\w)_\b", " ", visible(text)).replace("’", "'") for text in sentences)
+        for text, document in zip(sentences, self._pipeline.pipe(plain, batch_size=64), strict=True):
             words = [word for word in document if not word.is_space]
             place = {word.i: at for at, word in enumerate(words)}
-            yield [
+            tokens = [
                 Token(
                     word.idx,
                     word.idx + len(word),
@@ -69,6 +69,7 @@ class SpacyModel:
                 )
                 for word in words
             ]
+            yield placed_in(text, tokens)
 
     def screen(self, lemmas: Collection[str], language: str | None) -> Callable[[str], bool]:
         """Passes a dictionary's forms of the lemmas, and unknown forms that start as one of them does."""
@@ -117,7 +118,7 @@ def _other_case(word: Any, language: str) -> tuple[str, ...]:
 def _lemmas(word: Any, language: str) -> tuple[str, ...]:
     """The model's lemma, or the dictionary's where the model invents one or leaves a form as it is."""
     lemma = word.lemma_.partition("+")[0] if language == "ko" else word.lemma_
-    if not has_lemmas(language) or not word.is_alpha:
+    if not has_lemmas(language) or not fold(word.text, language).isalpha():
         return (lemma,) if lemma else ()
     if language == "en" and word.tag_ in ("JJ", "NN") and is_homograph(word.text):
         return (word.lower_,)

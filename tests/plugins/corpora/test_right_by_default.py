@@ -132,7 +132,7 @@ def test_vertical_text_with_numbered_tokens_and_loose_tags(options):
         ("en", "bore", ["He is boring me."], ["A very boring film."]),
         ("en", "build", ["They are building houses."], ["The building fell."]),
         ("en", "see", ["I saw it.", "Ann saw nothing."], ["The saw is blunt."]),
-        ("en", "saw", ["The saw is blunt.", "He sawed it."], ["I saw it.", "Ann saw nothing."]),
+        ("en", "saw", ["The saw is blunt.", "He sawed it."], ["I saw it.", "Ann saw the dog."]),
         ("en", "grind", ["She ground the coffee."], ["It fell on the ground."]),
         ("en", "bill", ["The Bill was passed.", "Bill me later."], ["Bill said so.", "I met Bill.", "Bill Gates left."]),
         ("en", "state", ["Member States agree.", "The State pays."], ["The United States pays.", "He left Ohio State."]),

@@ -21,7 +21,8 @@ from probekit.readers.word_lists import read_targets
 from probekit.system.packed import archive_of
 from probekit.system.paths import names_within
 from probekit.tokens import language_code
-from probekit_plugins.corpora.formats.choosing import Format, choose_files
+from probekit_plugins.corpora.formats.choosing import Format
+from probekit_plugins.corpora.formats.folders import choose_files
 from probekit_plugins.corpora.formats.metadata import JoinedTable, NamePattern
 from probekit_plugins.corpora.formats.passages import Reading
 from probekit_plugins.corpora.text import doubts

@@ -4,6 +4,7 @@ Most of a text is spellings that were seen before. So each piece, which is what 
 looked at once, and a sentence is analysed whole only if one of its pieces needs the others.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -105,7 +106,8 @@ class Finder:
         words = (
             self._matcher.targets[target].name for asked_for in asked.values() for target in sorted(asked_for)
         )
-        for at, text, tokens in zip(asked, texts, self.grammar.tokens(texts, words), strict=True):
+        file = batch.origins[bisect_right(batch.starts, min(asked)) - 1].file
+        for at, text, tokens in zip(asked, texts, self.grammar.tokens(texts, words, file), strict=True):
             parted = [
                 hit
                 for hit in self._matcher.hits(text, tokens, self._by_lemma, True)

@@ -17,18 +17,19 @@ class Grammar:
         #: The words that it was needed for.
         self.words: dict[str, None] = {}
 
-    def tokens(self, sentences: Sequence[str], words: Iterable[str]) -> Iterable[Sequence[Token]]:
+    def tokens(self, sentences: Sequence[str], words: Iterable[str], file: str) -> Iterable[Sequence[Token]]:
         self.words |= dict.fromkeys(words)
-        self.analyser = self.analyser or self._loaded()
+        self.analyser = self.analyser or self._loaded(file)
         return self.analyser.component.tokens(sentences, self._language)
 
-    def _loaded(self) -> Named[Analyser]:
-        need = f"Only a model of the grammar can tell the usages of {listed(self.words)}."
+    def _loaded(self, file: str) -> Named[Analyser]:
+        need = f"Only a model of the grammar can tell the usages of {listed(self.words)} in {file}."
         if not self._language:
             raise Unavailable(f"{need} Give the text's language.")
         analyser = probekit.build("analyser", f"spacy:{self._language}")
         try:
             analyser.traits.prepare(True)
         except Unavailable as error:
-            raise Unavailable(f"{need} {error}") from None
+            cure = "If other files are tagged, their --format reads those alone."
+            raise Unavailable(f"{need} {error}\n{cure}") from None
         return analyser

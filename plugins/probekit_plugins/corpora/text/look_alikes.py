@@ -1,7 +1,7 @@
 """Hits that are spelled like the wanted word and are another: a name, an adjective, a particle verb."""
 
 from probekit.language import homographs, names, neighbours, particles
-from probekit.language.matching import COUNTED, Doubt, Matcher
+from probekit.language.matching import COUNTED, Matcher
 from probekit.tokens import fold
 from probekit_plugins.corpora.text.hits import Match
 
@@ -28,7 +28,7 @@ class LookAlikes:
         if not is_tagged and self._may_be_a_name(match) and names.is_name(text, start, end, self._language):
             return match._replace(doubt="name", other="")
         if not is_tagged and self._is_a_homograph(match):
-            return _by_reading(match, word, homographs.reading(text, start, end))
+            return _by_reading(match, word, text, start)
         if not is_linked and self._may_have_a_particle(match):
             verb = particles.stranded(word, text[end:], self._language)
             if (
@@ -56,14 +56,14 @@ class LookAlikes:
         return particles.joins_particles(self._language) and is_a_verb and not is_a_participle
 
 
-def _by_reading(match: Match, word: str, reading: str) -> Match:
-    form = match.form.lower()
-    is_the_form = form == word
-    # "saw" with no sign of a noun is the verb, where "running" is what the user typed.
-    if not reading and (not is_the_form or form.endswith(("ing", "ed", "en"))):
-        return match
-    is_right = (reading == "own") == is_the_form
-    doubt: Doubt = "" if is_right else "other word"
-    return match._replace(
-        doubt=doubt, other="" if is_right else "a verb's form" if is_the_form else "a word of its own"
-    )
+def _by_reading(match: Match, word: str, text: str, start: int) -> Match:
+    """The very form that was asked for is left out only on evidence. With none, it stays in doubt."""
+    end, is_the_form = start + len(match.form), match.form.lower() == word
+    reading = homographs.reading(text, start, end)
+    if reading == ("own" if is_the_form else "verb"):
+        return match._replace(doubt="", other="")
+    if is_the_form and homographs.is_surely_a_verb(text, start, end):
+        return match._replace(doubt="other word", other="a verb's form")
+    if not is_the_form and reading == "own":
+        return match._replace(doubt="other word", other="a word of its own")
+    return match

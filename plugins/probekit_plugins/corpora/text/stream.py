@@ -31,6 +31,7 @@ _MOST_VALUES = 1000
 class Origin:
     """How the sentences of a passage are named."""
 
+    file: str
     #: What their ids start with, and what their sources do.
     name: str
     source: str
@@ -89,6 +90,7 @@ class Stream:
                     placed = bool(passage.place)
                     source = f"{self.files[file]}, {passage.place or 'sentence '}"
                     origin = Origin(
+                        self.files[file],
                         f"{name}:{ordinal}." if placed else f"{name}:",
                         source,
                         placed,

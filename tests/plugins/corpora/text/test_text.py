@@ -114,7 +114,7 @@ def test_a_sample_is_the_sentences_with_the_highest_lots_across_batches(tmp_path
 def test_the_words_taken_from_raw_text_are_content_words_by_gold_tags(shared, tmp_path, treebank):
     sentences = treebanks.gold_sentences(shared / "data" / "ud" / f"{treebank}-ud-dev.conllu")
     tags = defaultdict(list)
-    for lemma, tag in (word for own in sentences.values() for word in own):
+    for lemma, tag, _ in (word for own in sentences.values() for word in own):
         tags[lemma].append(tag)
     words = search(tmp_path, "\n".join(sentences), None, language=treebank[:2], frequent=50)
     classes = Counter(mode(tags[word]) for word in words if word in tags)
