@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
 from probekit import defaults
-from probekit.analysis.frames import stacked
+from probekit.analysis.frames import source_of, stacked
 from probekit.analysis.senses import leaves
 from probekit.analysis.spaces import plane
 from probekit.api.dictionaries import open_senses
@@ -27,11 +28,12 @@ from probekit.meaning.inventory import Senses
 from probekit.meaning.tags import COLUMNS, usages_to_tag
 from probekit.notes import Notes, note
 from probekit.present.caveats import of_provenance
+from probekit.readers.inventory import read_inventory
 from probekit.readers.rows import Rows
 from probekit.readers.tables import open_table
 from probekit.report import usages_file
 from probekit.report.caveats import of_encodings
-from probekit.system.files import user_path
+from probekit.system.files import file_digest, user_path
 from probekit.usage import Gloss, Usage
 
 if TYPE_CHECKING:
@@ -62,6 +64,12 @@ class Inventory(Senses):
     ) -> None:
         table: Any = user_path(senses) if isinstance(senses, str | os.PathLike) else Rows.of(senses, "senses")
         super().__init__(open_senses(table, None if words is None else as_list(words), encoding, language))
+        self._as_read = self.examples
+        #: By file, its hash when it was last read or saved.
+        self._hashes: dict[Path, str] = {}
+        self._saved: set[Path] = set()
+        if isinstance(table, Path) and self.examples.is_whole and table.is_file():
+            self._hashes[table.resolve()] = file_digest(table)
         if isinstance(encoder, list | tuple):
             if len(encoder) != 1:
                 raise ProbekitError("An inventory tags with one encoder.")
@@ -108,7 +116,7 @@ class Inventory(Senses):
     def split(self, sense: str, name: str | None = None, *, word: str | None = None) -> Self:
         """Parts a sense where its usages differ most. The smaller part gets `name`."""
         word = self._word_of(sense, word)
-        name = self._free_name(name or f"{sense} 2", word, ())
+        name = self._free_name(f"{sense} 2" if name is None else name, word, ())
         with self._noting():
             read = self._tagger.vectors.read(_without_glosses(self._usages_of(word, sense)))
         if len(read.usages) < 2:
@@ -137,15 +145,29 @@ class Inventory(Senses):
         return scatter(words[0], places, [usage.sense or "No sense" for usage in read.usages])
 
     def save(self, path: PathLike) -> None:
-        """As one table, which `Inventory` and `probekit tag` read. It replaces no file but an inventory."""
-        file = user_path(path)
+        """As one table, which `Inventory` and `probekit tag` read. Nothing unread is replaced."""
+        file = user_path(path).resolve()
         usages_file.check_suffix(file)
-        if file.is_file() and file.stat().st_size:
-            with Notes().collecting(), open_table(file, self._encoding) as table:
-                if not table.has("word", "text", "sense"):
-                    raise ProbekitError(f"{file} is there already, and is no inventory. Choose another name.")
+        if file.is_file() and file.stat().st_size and (loss := self._loss_in_replacing(file)):
+            raise ProbekitError(f"{path} is there already, and {loss}. Choose another name, or remove it.")
         usages = self.usages
         usages_file.write_usages([usages], {column: column for column in usages.columns}, file)
+        self._hashes[file] = file_digest(file)
+        self._saved.add(file)
+
+    def _loss_in_replacing(self, file: Path) -> str | None:
+        if file in self._hashes and self._hashes[file] != file_digest(file):
+            return "has changed since this inventory read or saved it"
+        if file in self._saved:
+            return None
+        with suppress(ProbekitError), Notes().collecting(), open_table(file, self._encoding) as table:
+            if table.has("word", "text", "sense"):
+                stored = read_inventory(file, self._encoding, self.examples.language)
+                known = set(map(_content, (*self._as_read.rows, *self.examples.rows)))
+                if unknown := [row for row in stored.rows if _content(row) not in known]:
+                    return f"has rows that this inventory has not read, such as one of '{unknown[0].key}'"
+                return None if stored.is_whole else "has a title, columns or examples that would be lost"
+        return "is no inventory that can be saved again as it is"
 
     def __repr__(self) -> str:
         return self.senses[["word", "sense", "usages", "share"]].to_string(index=False, max_rows=60)
@@ -186,6 +208,14 @@ class Inventory(Senses):
 
 def _without_glosses(rows: Sequence[Usage]) -> list[Usage]:
     return [row for row in rows if not isinstance(row, Gloss)]
+
+
+def _content(row: Usage) -> tuple[object, ...]:
+    """All that a saved row says. A definition's id and source are made anew when it is read."""
+    if isinstance(row, Gloss):
+        return row.key, row.sense, row.definition, row.synonyms, row.rank
+    cells = frozenset((name, cell) for name, cell in row.meta.items() if cell and name != "source")
+    return row.key, row.sense, row.text, row.spans, row.id, source_of(row), cells
 
 
 def _space_options(**given: Any) -> SpaceOptions:

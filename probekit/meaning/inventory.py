@@ -1,7 +1,7 @@
 """A set of senses with their examples, and the edits that a person makes to one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -61,11 +61,11 @@ class Senses:
 
     def merge(self, *senses: str, name: str | None = None, word: str | None = None) -> Self:
         """Makes several senses one, under the first one's name unless it is given another."""
-        if len(set(senses)) < 2:
-            raise ProbekitError("Give at least two senses to merge.")
+        if len(set(map(str, senses))) < 2:
+            raise ProbekitError("Give at least two senses to merge, each as an argument of its own.")
         word = self._word_of(senses[0], word)
         usages = [usage for sense in senses for usage in self._usages_of(self._word_of(sense, word), sense)]
-        return self._assign(usages, self._free_name(name or senses[0], word, senses))
+        return self._assign(usages, self._free_name(senses[0] if name is None else name, word, senses))
 
     def drop(self, sense: str, *, word: str | None = None) -> Self:
         """Its usages stay, with no sense."""
@@ -73,8 +73,12 @@ class Senses:
 
     def move(self, ids: str | Sequence[str], sense: str, *, word: str | None = None) -> Self:
         """Gives the usages with these ids a sense, which may be a new one."""
-        wanted = {str(one) for one in ([ids] if isinstance(ids, str | int) else ids)}
-        usages = [usage for usage in self.examples.rows if usage.id in wanted and word in (None, usage.key)]
+        wanted = {
+            str(one) for one in (ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids])
+        }
+        if not wanted:
+            raise ProbekitError("Give the id of at least one usage to move. See the column id of `usages`.")
+        usages = [usage for usage in self._rows_of(word) if usage.id in wanted]
         if unknown := wanted - {usage.id for usage in usages}:
             raise ProbekitError(f"No usage has the id '{min(unknown)}'. See the column id of `usages`.")
         if len(words := {usage.key for usage in usages}) > 1:
@@ -84,12 +88,17 @@ class Senses:
     def _usages_of(self, word: str, sense: str) -> list[Usage]:
         return [usage for usage in self.examples.rows if (usage.key, usage.sense) == (word, sense)]
 
-    def _word_of(self, sense: str, word: str | None) -> str:
+    def _rows_of(self, word: str | None) -> list[Usage]:
         rows = [usage for usage in self.examples.rows if word in (None, usage.key, usage.headword[0])]
         if not rows:
             raise ProbekitError(
                 f"The inventory has no word '{word}'. {suggest(str(word), self.examples.words)}"
             )
+        return rows
+
+    def _word_of(self, sense: str, word: str | None) -> str:
+        _require_text(sense)
+        rows = self._rows_of(word)
         words = sorted({usage.key for usage in rows if usage.sense == sense})
         if not words:
             known = {usage.sense for usage in rows if usage.sense}
@@ -102,6 +111,7 @@ class Senses:
 
     def _free_name(self, name: str, word: str, replaced: Sequence[str]) -> str:
         """A name that would be read back as no sense, or as another, is refused."""
+        _require_text(name)
         name = " ".join(name.split())
         if not name or name in MISSING or fold(name) == NO_SENSE:
             raise ProbekitError(f"'{name}' would be read as no sense. Choose another name.")
@@ -118,3 +128,8 @@ class Senses:
         rows = [replace(usage, sense=sense) if id(usage) in chosen else usage for usage in self.examples.rows]
         self.examples = Examples.of(rows, self.examples.language, self.examples.name)
         return self
+
+
+def _require_text(name: object) -> None:
+    if not isinstance(name, str):
+        raise ProbekitError(f"A sense's name is text, and not {name!r:.60}. Put it in quotes.")
