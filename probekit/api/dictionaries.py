@@ -61,14 +61,14 @@ def _wanted_entries(
     def may_be_wanted(word: str) -> bool:
         nonlocal has_headwords
         has_headwords = True
-        return is_wanted(word) or is_wanted(parted(word)[0])
+        return is_wanted(word.strip()) or is_wanted(parted(word.strip())[0])
 
     entries = list(dictionary.entries(may_be_wanted, language))
     senses = [(entry, sense) for entry in entries for sense in entry.senses]
     # It only starts as the format does, as a novel in TEI would.
     if not senses and (entries or not has_headwords):
         raise UnknownFormat(f"{path} has no senses for any word that was read.")
-    headed = [Headed(entry.word, sense.key, " ".join(sense.examples)) for entry, sense in senses]
+    headed = [Headed(entry.word.strip(), sense.key, " ".join(sense.examples)) for entry, sense in senses]
     return [
         Entry(word, entry.pos, [replace(sense, key=key)])
         for (entry, sense), (word, key, _) in zip(senses, unnumbered(headed, is_wanted), strict=True)

@@ -282,7 +282,7 @@ def test_the_entry_s_language_counts(format):
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("words", [None, ["bank"]])
 def test_homographs_are_one_word_in_each_format(format, words):
-    text = in_format(format, [("bank¹", "en", "firm"), ("bank²", "en", "side")])
+    text = in_format(format, [("bank¹", "en", "firm"), (" bank² ", "en", "side")])
     assert defined(text, words=words) == [("bank", "firm"), ("bank", "side")]
 
 

@@ -32,7 +32,7 @@ class _Text(BaseModel):
     markers: list[_Marker] = Field([], alias="headwordMarkers")
 
 
-class _Sense(BaseModel, coerce_numbers_to_str=True):
+class _Sense(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
     id: str | None = None
     indicator: str | None = None
     definitions: list[_Text] = []
