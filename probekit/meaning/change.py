@@ -23,7 +23,7 @@ from probekit.meaning.effects import Effect, effect_of
 from probekit.meaning.groups import Settled, span_name
 from probekit.meaning.samples import LEAST_USAGES, Sample
 from probekit.meaning.space import Space, without_forms
-from probekit.meaning.verdicts import ALPHA, STRICT_ALPHA, Drift, differs, is_significant, verdict
+from probekit.meaning.verdicts import ALPHA, STRICT_ALPHA, Drift, differs, verdict
 from probekit.points import Points
 from probekit.present.wording import listed
 from probekit.protocols import Array, Metric
@@ -191,14 +191,11 @@ def score_all(
 ) -> dict[str, Scored]:
     """A word is permuted further if the number of permutations is all that keeps it from passing."""
     scored = _score_each(scorer, vectors, workers, samples, clusters)
-    table, is_held_back = _with_q([word.row for word in scored.values()], other_p), []
-    for p, q in (("p", "q"), ("p_senses", "q_senses")):
-        passes = np.array(list(map(is_significant, table[p], table[q])), bool)
-        is_held_back.append((table[p] < _FEW_PERMUTATIONS / scorer.permutations) & ~passes)
-    least_p = min(STRICT_ALPHA, ALPHA / (len(table) + len(other_p)))
-    needed = round(_FEW_PERMUTATIONS / least_p)
-    if needed > scorer.permutations and len(words := table.word[np.any(is_held_back, axis=0)]):
-        again = {word: samples[word] for word in words}
+    table = _tested_together([word.row for word in scored.values()], other_p)
+    is_poorly_known = table[["p", "p_senses"]].min(axis=1) < _FEW_PERMUTATIONS / scorer.permutations
+    again = {word: samples[word] for word in table.word[is_poorly_known & ~table.differs]}
+    needed = round(_FEW_PERMUTATIONS / min(STRICT_ALPHA, ALPHA / (len(table) + len(other_p))))
+    if again and needed > scorer.permutations:
         scored |= _score_each(replace(scorer, permutations=needed), vectors, workers, again, clusters)
     return scored
 
@@ -232,23 +229,23 @@ def drift_of(words: pd.DataFrame, is_of_a_text: bool, neighbours: int) -> Drift:
     return Drift(list(known.frequency), list(known.excess), is_of_a_text, neighbours)
 
 
-def _with_q(rows: Iterable[Row], other_p: Sequence[float]) -> pd.DataFrame:
+def _tested_together(rows: Iterable[Row], other_p: Sequence[float]) -> pd.DataFrame:
     """`other_p` are those of the words that these were picked from, which q must allow for."""
     table = tidy(rows, COLUMNS).astype({"documents": "Int64"})
     table["q"] = stats.adjust_fdr([*table.p, *other_p])[: len(table)]
     # The other words have no senses, and count as tests that failed.
     table["q_senses"] = stats.adjust_fdr([*table.p_senses, *[1.0] * len(other_p)])[: len(table)]
+    table["differs"] = list(map(differs, table.to_dict("records")))
     return table
 
 
 def ranking(rows: Iterable[Row], drift: Drift, other_p: Sequence[float], p_is_valid: bool) -> pd.DataFrame:
     """`p_is_valid` says that documents were permuted, and not sentences."""
-    table = _with_q(rows, other_p)
+    table = _tested_together(rows, other_p)
     frequencies = table.frequency.where(table.excess.notna())
     table["drift"] = frequencies.map(drift.level, na_action="ignore")
     table["shift"] = frequencies.map(drift.median, na_action="ignore")
     table["beyond_shift"] = table.excess - table["shift"]
-    table["differs"] = list(map(differs, table.to_dict("records")))
     verdicts = (verdict(row, p_is_valid) for row in table.to_dict("records"))
     table["verdict"], table["reason"] = zip(*verdicts, strict=True)
     # Among many words and senses, some share moves by chance.

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import lgamma, log
+from math import exp, lgamma
 
 from probekit.analysis.sampling import lot
 from probekit.meaning.samples import Sample
@@ -12,8 +12,7 @@ from probekit.meaning.verdicts import STRICT_ALPHA
 from probekit.readers.where import no_such_column
 from probekit.usage import Usage
 
-#: With fewer ways to deal the documents out, no two-sided p could be small enough.
-_LEAST_ARRANGEMENTS, _LEAST_DOCUMENTS = 2 / STRICT_ALPHA, 3
+_LEAST_DOCUMENTS = 3
 _DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
 _AUTHOR_COLUMNS = ("author", "speaker", "speaker_id", "who", "user")
 _PLACE_IN_A_FILE = re.compile(r", (sentence|line|paragraph|at) [\d:]*$")
@@ -25,12 +24,17 @@ class Documents:
     column: str | None
     #: Whether the usages were found in text, so that a column `source` is the user's and names no place.
     is_text: bool
-    #: Whether there are enough to permute. If not, sentences are permuted, which is no test of the groups.
-    are_enough: bool = True
+    #: The smallest p that permuting them could give.
+    least_p: float = 0.0
     #: The column that names who wrote or said a usage.
     author: str | None = None
     #: Whether the input names none, so that each sentence counts as one.
     are_sentences: bool = False
+
+    @property
+    def are_enough(self) -> bool:
+        """If not, sentences are permuted, which is no test of the groups."""
+        return self.least_p <= STRICT_ALPHA
 
     @staticmethod
     def in_text(column: str | None) -> "Documents":
@@ -54,7 +58,7 @@ class Documents:
                 groups_of[documents.of(usage)].add(group)
         return replace(
             documents,
-            are_enough=_can_be_permuted(groups_of.values()),
+            least_p=_least_p(groups_of.values()),
             author=author,
             are_sentences=not any(documents.at(u.meta, u.source) for sample in samples for u in sample.all),
         )
@@ -79,7 +83,7 @@ class Documents:
         return bool(lot(seed, "held out", self.of(usage)) % 2)
 
 
-def _can_be_permuted(documents: Collection[Collection[str]]) -> bool:
+def _least_p(documents: Collection[Collection[str]]) -> float:
     """Each document is given as the groups that it has usages in."""
     whole = Counter(group for groups in documents if len(groups) == 1 for group in groups).values()
     log_arrangements = lgamma(sum(whole) + 1) - sum(lgamma(size + 1) for size in whole)
@@ -87,5 +91,7 @@ def _can_be_permuted(documents: Collection[Collection[str]]) -> bool:
     sizes = Counter(group for groups in documents for group in groups).values()
     # One document against many can be dealt out in many ways, and still shows no spread in its group.
     is_lopsided = len(sizes) == 2 and min(sizes) < _LEAST_DOCUMENTS
-    has_enough_ways = log_arrangements >= log(_LEAST_ARRANGEMENTS)
-    return has_enough_ways and len(documents) >= _LEAST_DOCUMENTS and not is_lopsided
+    if is_lopsided or len(documents) < _LEAST_DOCUMENTS:
+        return 1.0
+    # An arrangement scores the same as its mirror image.
+    return 2 * exp(-log_arrangements)

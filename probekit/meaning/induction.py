@@ -66,6 +66,11 @@ class WordSenses:
         """Without the group of usages that are in no sense."""
         return [sense for sense in self.senses if sense.number != NOISE]
 
+    def forget_gold_scores(self) -> None:
+        for row in (self.summary, *self.trade_off):
+            row.pop("ari", None)
+            row.pop("b_cubed", None)
+
     def labelled(self) -> list[Usage]:
         """The usages that are in a sense, each with its name. They make an inventory."""
         return [

@@ -19,9 +19,9 @@ from probekit.language.english_tables import table
 from probekit.notes import Notes, note
 from probekit.points import Array, Points, unit
 from probekit.present import caveats
-from probekit.present.citing import code
-from probekit.present.wording import layers_in_words
-from probekit.protocols import Corpus, Encoder, HasTexts
+from probekit.present.citing import code, lens_in_words
+from probekit.present.wording import count_of, layers_in_words, listed
+from probekit.protocols import Corpus, Encoder, HasTexts, Words
 from probekit.readers.lenses import lens_for, read_lens
 from probekit.study import Study, Vectors, WordVectors
 from probekit.system.files import digest
@@ -155,11 +155,7 @@ class SpaceOptions:
             with Notes().collecting():
                 lens = self._lens_for(vectors)
             if lens:
-                corpus = code(lens.training.get("corpus", "a corpus"))
-                where = (
-                    f"through a linear map of {layers_in_words(lens.layers)}, fitted on the sense labels of "
-                    f"{corpus}"
-                )
+                where = "through its lens"
             elif self.space == "raw":
                 where = "in the raw last layer"
             else:
@@ -169,7 +165,22 @@ class SpaceOptions:
                     "background sample"
                 )
             sentences[vectors.label] = f"With {code(vectors.label)}, usages were compared {where}."
+            if lens:
+                sentences[vectors.label] += f" {lens_in_words(lens)}"
         return " ".join(sentences.values())
+
+    def seen_by_a_lens(self, study: Study[Any], words: Words) -> set[str]:
+        """The words that are not scored against gold, by any encoder, as one's lens was fitted on them."""
+        with Notes().collecting():
+            lenses = [lens for vectors in study.encoders if (lens := self._lens_for(vectors))]
+        language = study.corpus.traits.language
+        seen = [word for word in words if any(lens.has_seen(words[word][0], language) for lens in lenses)]
+        if seen:
+            note(
+                f"The lens was fitted on {count_of(len(seen), 'word')} here ({listed(seen, 3)}), so "
+                "agreement with the gold is measured without them. With --lens none, all words count."
+            )
+        return set(seen)
 
     def later(self, corpus: Named[Corpus], seed: int) -> Callable[[Named[Encoder]], Sequence[Usage]]:
         """For a plan: the usages that `space_of` will encode. A lens needs none."""

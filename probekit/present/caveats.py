@@ -1,17 +1,16 @@
 """What a reader must know about the words, lexicons and layers behind a number."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
 from probekit.analysis.lens import Lens
 from probekit.analysis.lexicons import Lookup
 from probekit.analysis.pools import POLY_BANDS, Pools
-from probekit.present.wording import count_of, layers_in_words, listed
+from probekit.present.wording import layers_in_words, listed
 from probekit.protocols import Layer
 from probekit.study import Vectors
-from probekit.tokens import fold, language_code
-from probekit.usage import Provenance, Usage
+from probekit.usage import Provenance
 
 UNCHECKED = "The encoder has no fingerprint, so a lens cannot tell whether it has changed since the fit."
 
@@ -54,18 +53,6 @@ def of_lens(lens: Lens) -> str:
         f"For {lens.encoder}, the lens is {lens.source}, which was fitted on the sense labels of "
         f"{lens.training.get('corpus', 'a corpus')}."
     ) + ("" if lens.training.get("is_checkable", True) else f" {UNCHECKED}")
-
-
-def of_fitted_lemmas(lens: Lens, usages: Iterable[Usage], language: str | None) -> list[str]:
-    """A finding if some of the words that are scored helped to fit the lens."""
-    lemmas = sorted({fold(usage.headword[0]) for usage in usages})
-    may_be_shared = len({language_code(code) for code in (language, lens.language) if code} - {"mul"}) < 2
-    seen = [lemma for lemma in lemmas if lemma in lens.lemmas and may_be_shared]
-    warning = (
-        f"The lens of {lens.encoder} was fitted on {len(seen):,} of the {count_of(len(lemmas), 'lemma')} "
-        f"here ({listed(seen, 3)}), so scores through it may be better than on new words."
-    )
-    return [warning] if seen else []
 
 
 def of_layers(

@@ -133,6 +133,14 @@ def test_screening_a_text_finds_the_one_word_that_changed(words):
     assert list(run.tables["change"].query("verdict == 'changed'").word) == [names[7]]
 
 
+def test_too_few_documents_for_so_many_words_are_named_as_the_cause():
+    text, names = speeches(30, changed=[7])
+    twelve = text.groupby(text.index * 12 // DOCUMENTS).agg({"text": " .\n".join, "year": "min"})
+    screened, asked = run_on(twelve), run_on(twelve, names[7])
+    assert screened.findings[0].startswith("No word") and "luck among 30" in screened.findings[-1]
+    assert asked.tables["change"].verdict[0] == "changed" and "luck" not in asked.findings[-1]
+
+
 def test_a_verdict_does_not_depend_on_the_other_words_asked_for():
     text, names = speeches(100, changed=[7])
     asked = (names[7:8], [names[7], *names[50::10]])

@@ -163,12 +163,22 @@ def test_bad_requests_are_refused_before_encoding(tmp_path):
     assert (encoder.seen, (tmp_path / "thesis.tex").read_text()) == (0, "mine")
 
 
+def test_rank_agrees_with_a_reference_only_on_lemmas_that_the_lens_never_saw(trained):
+    usages = [*labelled(5), *labelled(7, "new")]
+    words = sorted({usage.word for usage in usages})
+    pd.DataFrame({"word": words, "senses": range(1, 13)}).to_csv("counts.csv", index=False)
+    run = probekit.rank(usages, encoder=Muddled(), lens="my.lens", reference="counts.csv")
+    assert run.tables["ranking"].reference.count() == 12
+    assert run.tables["agreement"].set_index("measure").words["polysemy with reference"] == 7
+
+
 def test_senses_and_rank_are_better_through_it(trained):
     usages = labelled(15, "new")
     plain, through = (probekit.senses(usages, encoder=Muddled(), lens=own) for own in (None, "my.lens"))
     assert through.tables["words"].ari.mean() > plain.tables["words"].ari.mean() + 0.3
     assert "probekit train lens" in str(plain) and "my.lens (" in str(through)
-    assert "was fitted on 2 of the 2" in str(probekit.senses(labelled(2), encoder=Muddled(), lens="my.lens"))
+    mixed = probekit.senses([*labelled(2), *usages[:16]], encoder=Muddled(), lens="my.lens").tables["words"]
+    assert mixed.senses.notna().all() and list(mixed.dropna(subset="ari").word) == ["new0"]
     assert "here (" not in str(through)
     single = [replace(usage, sense="one") for usage in two_sense_word("single", 8)]
     ranking = probekit.rank([*usages, *single], encoder=Muddled(), lens="my.lens").tables["ranking"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from probekit.meaning.verdicts import LEAST_CONTROLS, STAND_IN
+from probekit.meaning.verdicts import ALPHA, LEAST_CONTROLS, STAND_IN
 from probekit.present.wording import count_of, listed
 from probekit.readers.usages import NO_SENSE
 from probekit_plugins.experiments.change.outcome import Outcome
@@ -45,6 +45,11 @@ def findings(outcome: Outcome) -> Iterator[str]:
         yield _UNTESTED
     elif outcome.documents.are_sentences:
         yield _NO_DOCUMENTS
+    elif outcome.documents.least_p * (tested := len(outcome.screened) or len(outcome.words)) >= ALPHA:
+        yield (
+            f"With so few documents, a change in one word cannot be told from luck among {tested:,}. Give "
+            "more documents, or ask for a few words that you chose beforehand."
+        )
 
 
 def _verdicts(outcome: Outcome) -> str:

@@ -49,7 +49,7 @@ def _estimates(ranking: pd.DataFrame, seed: int) -> Iterator[tuple[str, stats.Es
     yield BASELINE, spearman(known.frequency, known.reference, seed)
     gain, partial = beyond_baseline(known.polysemy, known.frequency, known.reference, seed)
     yield from ((GAIN, gain), (PARTIAL, partial))
-    if "predicted_senses" in ranking:
+    if "predicted_senses" in ranking and len(known):
         poly = known.reference > 1
         yield FITTED, spearman(known.predicted_senses, known.reference, seed)
         yield ACCURACY, stats.proportion(int((known.predicted_polysemous == poly).sum()), len(known))

@@ -1,6 +1,6 @@
 """The options, the plan and the run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -118,9 +118,10 @@ class Rank(SpaceOptions):
         )
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
-        rankings, measures, lists, has_lens = [], [], [], []
+        rankings, judged, measures, lists, has_lens = [], [], [], [], []
         for study in studies:
             details = study.details
+            unscored = self.seen_by_a_lens(study, details.words) if details.counts is not None else set()
             for vectors in study.encoders:
                 background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
                 space = self.space_of(study.corpus, vectors, study.seed)
@@ -128,9 +129,6 @@ class Rank(SpaceOptions):
                 scale = UNSCALED if self.space == "raw" else Scale.of(background.vectors)
                 scorer = measure.Scorer(scale, space, relative, *components, study.seed)
                 has_lens.append(bool(space.lens))
-                if space.lens and details.counts is not None:
-                    usages, language = usages_in(details.words), study.corpus.traits.language
-                    note(*caveats.of_fitted_lemmas(space.lens, usages, language))
                 scored = vectors.map(scorer, details.words, "Scoring")
                 ranking = measure.ranking(study.keys(vectors), scored, details.frequencies)
                 if details.counts is not None:
@@ -138,9 +136,8 @@ class Rank(SpaceOptions):
                 if self.fit:
                     ranking = measure.with_predictions(ranking, scored, study)
                 rankings.append(ranking.sort_values("polysemy", ascending=False, kind="stable"))
-                measures += [
-                    study.keys(vectors) | row for row in agreement.measures(rankings[-1], study.seed)
-                ]
+                judged.append(_without_reference(rankings[-1], unscored))
+                measures += [study.keys(vectors) | row for row in agreement.measures(judged[-1], study.seed)]
                 lists.append(report.word_list(rankings[-1], scored))
                 used = partial(measure.layers_used, vectors.all_layers[-1], self.fit)
                 note(*caveats.of_layers(vectors, used))
@@ -148,7 +145,13 @@ class Rank(SpaceOptions):
         found = pd.concat([study.details.found for study in studies], ignore_index=True)
         tables = {"ranking": pd.concat(rankings, ignore_index=True), "agreement": agreed, "words": found}
         result = report.result(tables, lists, set(has_lens))
-        return with_item_scores(result, agreement.against_reference(tables["ranking"], studies[0].seed))
+        return with_item_scores(
+            result, agreement.against_reference(pd.concat(judged, ignore_index=True), studies[0].seed)
+        )
+
+
+def _without_reference(ranking: pd.DataFrame, words: Collection[str]) -> pd.DataFrame:
+    return ranking.assign(reference=ranking.reference.mask(ranking.word.isin(words))) if words else ranking
 
 
 def _without_copies(hits: Found) -> Found:

@@ -13,7 +13,6 @@ from probekit.analysis.standings import Measure, standings
 from probekit.language.census import Census
 from probekit.meaning import Entries, Inducer, WordSenses, articles, shares
 from probekit.meaning.space import changed_layers
-from probekit.present import caveats
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
 from probekit.present.found import account
@@ -83,12 +82,14 @@ class Senses(Inducer):
         results: list[tuple[dict[str, Any], WordSenses]] = []
         outcomes, seed = [], studies[0].seed
         for study in studies:
+            words = study.details.words
+            with_gold = {word: usages for word, usages in words.items() if any(u.sense for u in usages)}
+            unscored = self.seen_by_a_lens(study, with_gold)
             for vectors in study.encoders:
-                words, space = study.details.words, self.space_of(study.corpus, vectors, seed)
-                if space.lens:
-                    labelled = (usage for usage in usages_in(words) if usage.sense)
-                    note(*caveats.of_fitted_lemmas(space.lens, labelled, study.corpus.traits.language))
+                space = self.space_of(study.corpus, vectors, seed)
                 induced = self.induce(words, study.corpus, vectors, space, seed)
+                for word in unscored:
+                    induced[word].forget_gold_scores()
                 results += [
                     (study.keys(vectors) | {"word": word}, senses) for word, senses in induced.items()
                 ]
@@ -98,7 +99,8 @@ class Senses(Inducer):
         frames["found"] = pd.concat([study.details.found for study in studies], ignore_index=True)
         result = report.result(frames, outcomes, self.clusterer.options.get("threshold"), seed)
         scored = frames["words"].assign(value=frames["words"].ari)
-        return with_item_scores(result, standings(scored, Measure("ARI with the gold senses"), [], seed))
+        measure = Measure("ARI with the gold senses", chance=0)
+        return with_item_scores(result, standings(scored, measure, [], seed))
 
     def _entries(self, study: Study[_Details], induced: Mapping[str, WordSenses]) -> Entries:
         words = [

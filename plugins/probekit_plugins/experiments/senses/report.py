@@ -90,14 +90,17 @@ def _cluster(row: Mapping[str, Any]) -> str:
     return f"{row['usages']}" + (f" ({name})" if name else f" (near {context})" if context else "")
 
 
-def _how_many(words: int, with_one_sense: int) -> str:
-    if with_one_sense in (0, words):
-        return f"Each of the {words:,} words shows {'one sense' if with_one_sense else 'several senses'}."
-    several = words - with_one_sense
-    return (
-        f"Of {words:,} words, {several:,} show{'s' if several == 1 else ''} several senses, and "
-        f"{with_one_sense:,} only one."
-    )
+def _is_in_doubt(row: Mapping[str, Any]) -> bool:
+    """Whether it has several senses, and yet only one in some resamples."""
+    return bool(row["senses"] > 1 and row.get("senses_low") == 1)
+
+
+def _how_many(rows: Sequence[Mapping[str, Any]]) -> str:
+    one, doubtful = sum(row["senses"] == 1 for row in rows), sum(map(_is_in_doubt, rows))
+    counts = {"several senses": len(rows) - one - doubtful, "one sense": one}
+    parts = [f"{count:,} show{'s' if count == 1 else ''} {what}" for what, count in counts.items() if count]
+    parts += [f"{doubtful:,} may have one or several"] if doubtful else []
+    return f"Of {len(rows):,} words, {listed(parts)}."
 
 
 def result(tables: Tables, outcomes: Sequence[Outcome], split: float | None, seed: int) -> Result:
@@ -109,10 +112,11 @@ def result(tables: Tables, outcomes: Sequence[Outcome], split: float | None, see
         done = rows.dropna(subset="senses").sort_values("senses", ascending=False, kind="stable")
         senses = matching(clusters, corpus=corpus, encoder=encoder)
         if len(done) > 1:
-            findings.append(prefix + _how_many(len(done), int((done.senses == 1).sum())))
+            findings.append(prefix + _how_many(_records(done)))
         for row in _records(done.head(_WORDS_NAMED)):
             parts = map(_cluster, _records(senses[(senses.word == row["word"]) & (senses.cluster != NOISE)]))
-            sentences = [f"{prefix}{row['word']} shows {_senses(row)}. Usages: {listed(parts, 10)}."]
+            shows = "may have" if _is_in_doubt(row) else "shows"
+            sentences = [f"{prefix}{row['word']} {shows} {_senses(row)}. Usages: {listed(parts, 10)}."]
             if row["noise"]:
                 sentences.append(f"Unassigned: {round(row['noise'] * row['usages']):,}.")
             if "splits_at" in row:
