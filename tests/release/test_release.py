@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import probekit
 import released
 from probekit import testing
 from probekit.cli import terminal
+from support import ROOT
 
 FOLDER = Path(__file__).with_name("0.1")
 
@@ -20,7 +22,9 @@ def pinned(name, release="0.1"):
     return json.loads((FOLDER.with_name(release) / f"{name}.json").read_text())
 
 
-every_release = pytest.mark.parametrize("release", ["0.1", "0.2"])
+# Two releases called themselves 0.2.
+RELEASES = ["0.1", "0.2", "0.2-second"]
+every_release = pytest.mark.parametrize("release", RELEASES)
 
 
 @pytest.fixture
@@ -57,8 +61,14 @@ def test_commands_keep_their_flags(release):
         assert not any(now[name][flag][-1] for flag in now[name].keys() - flags), name
 
 
-def test_a_stored_lens_opens_whole():
-    assert released.lens_as_read(FOLDER.with_name("0.2") / "stored.lens") == pinned("lens", "0.2")
+def test_the_version_is_that_of_no_earlier_release():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert version.removesuffix(".0") not in RELEASES
+
+
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_stored_lens_opens_whole(release):
+    assert released.lens_as_read(FOLDER.with_name(release) / "stored.lens") == pinned("lens", release)
 
 
 def test_stored_results_open_whole():

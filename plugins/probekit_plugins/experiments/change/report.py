@@ -51,9 +51,9 @@ _CANNOT_TELL = (
     "meaning, so read the sentences."
 )
 _HOW_TO_RATE = (
-    f"{rating_sheet.JUDGMENTS} has pairs of usages of the words that changed or are unclear, with no sign of "
+    f"{rating_sheet.SHEET} has pairs of usages of the words that changed or are unclear, with no sign of "
     "their groups. Have people rate each from 1 (unrelated) to 4 (identical), in a copy whose name starts "
-    "the same. Then `probekit benchmark --corpus wug:FOLDER` sets their ratings against the encoder."
+    "with durel-judgments. Then `probekit benchmark --corpus wug:FOLDER` sets them against the encoder."
 )
 _TERMS = (
     Term("Excess", "How much more a word's usages differ between the groups than within them. It is about 0 "
