@@ -61,12 +61,16 @@ def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
         return [value]
     if isinstance(value.get("columns"), list) and _are_all(list, value.get("data")):
         return [dict(zip(value["columns"], cells, strict=False)) for cells in value["data"]]
-    if lists := {key: inner for key, inner in value.items() if _are_all(dict, inner)}:
-        return _of_lists(lists, path)
+    lists = {key: inner for key, inner in value.items() if _are_all(dict, inner)}
+    of_texts = {key: inner for key, inner in value.items() if _are_all(str, inner) and _has_prose(inner)}
     parts = list(value.values())
-    if "text" not in value and all(_are_all(str, part) and _has_prose(part) for part in parts):
-        return [{"text": text, "key": key} for key, texts in value.items() for text in texts]
-    if _are_all(list, parts) and len(set(map(len, parts))) == 1:
+    # Lists of one length are a table's columns, unless each is a list of texts.
+    are_columns = _are_all(list, parts) and len(set(map(len, parts))) == 1
+    if "text" not in value and len(lists | of_texts) >= max(2, len(parts) if are_columns else 0):
+        lists |= {key: [{"text": text} for text in texts] for key, texts in of_texts.items()}
+    if lists and "text" not in of_texts:
+        return _of_lists(lists, value, path)
+    if are_columns:
         return [dict(zip(value, cells, strict=True)) for cells in zip(*parts, strict=True)]
     if _are_all(dict, parts) and all(map(str.isdigit, parts[0])):
         return [{column: cells.get(row) for column, cells in value.items()} for row in parts[0]]
@@ -75,7 +79,7 @@ def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
     return [value]
 
 
-def _of_lists(lists: Mapping[str, list[Record]], path: Path) -> list[Record]:
+def _of_lists(lists: Mapping[str, list[Record]], all_keys: Iterable[str], path: Path) -> list[Record]:
     """The rows of all that hold prose, each with its list's key. Others hold users, links or the like."""
     prose = {
         key: {
@@ -86,8 +90,8 @@ def _of_lists(lists: Mapping[str, list[Record]], path: Path) -> list[Record]:
     keys = [key for key in lists if prose[key]] or list(lists)
     if keys[1:] and any(prose.values()) and not set.intersection(*(prose[key] for key in keys)):
         raise ProbekitError(f"{path} has lists of different kinds: {', '.join(keys):.200}. Save each apart.")
-    if others := [key for key in lists if key not in keys]:
-        note(f"{path.name}: these lists hold no prose, and are not read: {', '.join(others):.200}.")
+    if others := [key for key in all_keys if key not in keys]:
+        note(f"{path.name}: only its lists of prose are read, and not {', '.join(others):.200}.")
     return [{"key": key, **row} if keys[1:] else row for key in keys for row in lists[key]]
 
 

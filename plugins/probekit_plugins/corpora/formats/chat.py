@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from probekit import ProbekitError
 from probekit.readers.paragraphs import one_line
 from probekit_plugins.corpora.formats.passages import Passage, Reading
 from probekit_plugins.corpora.formats.start import Start
@@ -25,8 +26,10 @@ def fits(start: Start) -> bool:
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with reading.open(path) as stream:
-        utterances = _UTTERANCE.findall(stream.read())
-    for number, (speaker, coded) in enumerate(utterances, 1):
+        transcript = stream.read()
+    if stray := re.search(r"^[^*%@\s].*", transcript, re.M):
+        raise ProbekitError(f"{path}: {stray[0]!r:.60} is on no tier. Start its line with *, %, @ or a tab.")
+    for number, (speaker, coded) in enumerate(_UTTERANCE.findall(transcript), 1):
         spoken = _MARKS.sub("", _NO_WORDS.sub(" ", _REPLACED.sub(r"\1", coded)))
         # "ice+cream" and "teddy_bear" are two words each.
         if text := one_line(re.sub("[+_]", " ", spoken), reading.language):

@@ -107,11 +107,5 @@ def _first_fit(path: Path, reading: Reading) -> str:
         column = reading.text_column.strip().lower()
         if "plain" not in names or any(column in row.cells for row in start.rows):
             return "documents"
-    by_suffix = None if names[-1] in _CATCH_ALLS else names[-1]
+    by_suffix = None if names[-1] in _CATCH_ALLS and start.lines else names[-1]
     return next((name for name in names if name == by_suffix or FORMATS[name].fits(start)), "")
-
-
-def choose_files(*arguments):  # type: ignore  # TEMPORARY
-    from probekit_plugins.corpora.formats import folders
-
-    return folders.choose_files(*arguments)

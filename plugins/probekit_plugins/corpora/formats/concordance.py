@@ -161,7 +161,11 @@ def columns_by_name(names: Sequence[str]) -> Sequence[str]:
 
 def _by_shape(rows: Sequence[Row], names: Sequence[str]) -> Sequence[str]:
     """A short column between two long ones, of which the first breaks off and the second goes on."""
+    if any(words_in(str(row.cells.get("text"))) > _MOST_WORDS_IN_A_NODE for row in rows):
+        return ()
     for columns in zip(names, names[1:], names[2:], strict=False):
+        if any(isinstance(row.cells.get(name), dict | list) for row in rows for name in columns):
+            continue
         lefts, nodes, rights = ([str(row.cells.get(name) or "").strip() for row in rows] for name in columns)
         left, node, right = (mean(map(words_in, cells)) for cells in (lefts, nodes, rights))
         goes_on = mean(not cell[:1].isupper() for cell in rights) > 0.6

@@ -1,7 +1,7 @@
 """A table with a document in each row: one column of prose, and any others as its metadata."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -53,16 +53,8 @@ def fits(start: Start) -> bool:
     return is_a_table and any("text" in row.cells or _prose_columns([row]) for row in start.rows)
 
 
-def is_a_side_table(start: Start, file_names: Collection[str], text_column: str | None) -> bool:
-    """Whether it only describes a folder's texts: its rows name their files, or hold no prose."""
-    columns = {name for row in start.rows for name in row.cells}
-    if not columns or columns & {"text", (text_column or "").strip().lower()}:
-        return False
-    cells = {cell.rpartition("/")[2] for row in start.rows for cell in row.others().values()}
-    # X.json may describe X.txt.
-    named = {name for name in (*cells, start.path.name.removesuffix(".json")) if name in file_names}
-    names_files = len(named) > len(start.rows) / 2 or any("." in name for name in named)
-    return names_files or "word" in columns or not _prose_columns(start.rows)
+def has_text(rows: Sequence[Row]) -> bool:
+    return not any("word" in row.cells for row in rows) and bool(_prose_columns(rows))
 
 
 def _is_prose(cells: Sequence[str], separator: str) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from probekit import ProbekitError, Unavailable
 from probekit.notes import Notes, note
 from probekit.present.wording import count_of, listed
+from probekit.readers.headers import words_in
 from probekit.readers.rows import Rows
 from probekit.readers.sentences import files_under, is_hidden
 from probekit.readers.tables import table_suffix
@@ -87,7 +88,7 @@ def _in_a_folder(files: Sequence[Path], wanted: Format, reading: Reading) -> lis
     return chosen
 
 
-def _is_about_the_corpus(file: Path, names: Collection[str]) -> bool:
+def _is_about_the_corpus(file: Path, names: set[str]) -> bool:
     index = _LEIPZIG_INDEX.fullmatch(file.name)
     return bool(_ABOUT_THE_CORPUS.match(file.name) or (index and f"{index[1]}-sentences.txt" in names))
 
@@ -96,10 +97,20 @@ def _is_a_table(file: Path) -> bool:
     return candidates(file)[-1:] == ["documents"]
 
 
-def _is_a_side_table(file: Path, names: Collection[str], reading: Reading) -> bool:
-    if not _is_a_table(file) or recognised(file, reading) != "documents":
+def _is_a_side_table(file: Path, names: set[str], reading: Reading) -> bool:
+    """Whether it only describes the folder's texts: its rows name their files, or hold no prose."""
+    start, format = Start(file, reading.encoding), recognised(file, reading)
+    if format == "plain" and len(start.lines) > 2:
+        labels = {line.split()[0].rpartition("/")[2] for line in start.lines}
+        return len(labels & names) > len(start.lines) / 2 or not any(map(words_in, start.lines))
+    rows = start.rows if format == "documents" else []
+    text_columns = {"text", "selftext", (reading.text_column or "").strip().lower()}
+    if not rows or any(text_columns & row.cells.keys() for row in rows):
         return False
-    return documents.is_a_side_table(Start(file, reading.encoding), names, reading.text_column)
+    cells = {cell.rpartition("/")[2] for row in rows for cell in row.others().values()}
+    # X.json may describe X.txt.
+    named = names & (cells | {file.stem} if file.suffix == ".json" else cells)
+    return len(named) > len(rows) / 2 or any("." in name for name in named) or not documents.has_text(rows)
 
 
 def _without_copies(files: Sequence[Path]) -> list[Path]:
@@ -146,4 +157,5 @@ def _shingles(file: Path, format: str, reading: Reading) -> set[str]:
             letters += re.sub(r"\W", "", "".join(passage.texts)[: 2 * _OPENING]).lower()
             if len(letters) > _OPENING:
                 break
-    return {letters[at : at + _SHINGLE] for at in range(min(len(letters), _OPENING) - _SHINGLE)}
+    starts = range(max(min(len(letters), _OPENING) - _SHINGLE, 1))
+    return {letters[at : at + _SHINGLE] for at in starts if letters}

@@ -180,7 +180,7 @@ class _Reader:
         parts = self._token[-1][1] if self._token else self._parts
         before = "".join(parts).rstrip()
         # `one_line` joins the halves of a word across a soft hyphen.
-        parts[:] = [f"{before.rstrip('-¬')}\u00ad\n" if joins else f"{before}\n"]
+        parts[:] = [f"{before}\u00ad\n" if joins else f"{before}\n"]
 
     def _link(self, attributes: Attributes) -> None:
         self._linked = True

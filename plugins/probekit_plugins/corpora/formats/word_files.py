@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from probekit import ProbekitError
-from probekit.readers.paragraphs import mended
+from probekit.readers.paragraphs import one_line
 from probekit.system.files import read_bytes
 from probekit.system.packed import check_zip
 from probekit_plugins.corpora.formats.passages import Passage, Reading
@@ -43,5 +43,5 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
             # A text box lies inside a run, and has paragraphs of its own.
             runs = paragraph.xpath(f".//w:r[not({_NOT_SHOWN} | {_FALLBACK})]")
             text = "".join(run.text for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
-            if lines := list(filter(None, map(str.strip, mended(text).split("\n")))):
+            if lines := [line for part in text.split("\n") if (line := one_line(part, reading.language))]:
                 yield Passage(lines, place=f"{name}, paragraph {number}".removeprefix("body, "))

@@ -127,12 +127,16 @@ KNOWN = [
     # Headings that are no concordance's.
     ("a.csv", f"left,text,right\n10,{SAID},90\n", [SAID]),
     ("a.csv", f"before_tax,kind,afternoon,body\nlow,a,yes,{SAID}\n", [SAID]),
+    ("a.csv", f"text,place,kind,reply\n{SAID},far from the town,walk,and so did we\n", [SAID]),
+    ("a.jsonl", lines({"body": SAID, "user": {"bio": "I like to go out"}, "lang": "en", "place": {"name": "far from the town"}}), [SAID]),
     # Titles.
     ("a.jsonl", lines({"title": "My bank", "selftext": "[removed]"}), ["My bank"]),
     ("a.jsonl", lines({"title": "A bank for sale", "text": None}, {"title": "Hello", "text": SAID}), ["A bank for sale", SAID]),
     ("a.csv", f"Headline,Body\nA bank for sale,{SAID}\n", ["A bank for sale", SAID]),
     ("a.csv", f"title,body\nThe bank and I,{SAID}\nThe bank and I,It rained all day.\n", [SAID]),
     # Lists in one object.
+    ("a.json", json.dumps({"name": "mine", "a": [{"text": SAID}], "b": ["We saw a bank."]}), [SAID, "We saw a bank."]),
+    ("a.json", json.dumps({"text": [SAID], "about": [{"year": 1999}]}), [SAID]),
     ("a.json", json.dumps({"posts": [{"text": SAID}], "users": [{"name": "bank"}, {"name": "Ann"}]}), [SAID]),
 ]  # fmt: skip
 
@@ -152,6 +156,11 @@ def test_a_known_kind_is_read_once(name, content, expected):
 def test_elan_asks_where_the_tier_of_speech_is_in_doubt(tiers):
     with pytest.raises(ProbekitError, match="Export the tier"):
         texts("a.eaf", eaf(*tiers))
+
+
+def test_chat_drops_no_line_that_is_on_no_tier():
+    with pytest.raises(ProbekitError, match=r"'bank \.' is on no tier"):
+        texts("a.cha", "*CHI:\tby the\nbank .\n")
 
 
 @pytest.mark.parametrize("name", ["links.csv", "left-right.csv"])
@@ -214,6 +223,8 @@ def test_all_of_a_folder_s_text_is_read_and_nothing_else():
         "c/a.json": '{"title": "A day on the bank of a river"}',
         "c/counts.tsv": "form\tn\nbank\t3\n",
         "c/scan.pdf": "%PDF bank",
+        "c/empty.xml": "",
+        "c/topics.txt": "c/a.txt bank\nb.txt bank\nscan.pdf bank\n",
     })  # fmt: skip
     for _ in range(2):
         table = probekit.find("c", "bank", out="c/hits.csv")
