@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain, pairwise
 from statistics import median
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 import regex
@@ -78,8 +79,12 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
 
 def one_line(text: str, language: str | None) -> str:
     """A paragraph whose line breaks mean nothing, as in XML."""
-    lines = mended(_unbroken(text, language)).split("\n")
-    return _joined(list(filter(None, map(str.strip, lines))), language)
+    return _joined(mended_lines(text, language), language)
+
+
+def mended_lines(text: str, language: str | None) -> list[str]:
+    """Those that are not empty, with broken words joined."""
+    return list(filter(None, map(str.strip, mended(_unbroken(text, language)).split("\n"))))
 
 
 def _less_its_end(text: str, separator: str) -> tuple[str, str]:
@@ -93,7 +98,7 @@ def _less_its_end(text: str, separator: str) -> tuple[str, str]:
 
 def _style(text: str) -> str:
     """`wrapped`, `sentences` for lines that nearly all end one, or else `lines`."""
-    lines = [line.strip() for line in text.split("\n", _LINES_TO_JUDGE)[:_LINES_TO_JUDGE]]
+    lines = [normalize("NFC", line).strip() for line in text.split("\n", _LINES_TO_JUDGE)[:_LINES_TO_JUDGE]]
     inner = [line for line, following in pairwise(lines) if line and following]
     broken = [len(line) for line in inner if line[-1] != "." and not _ENDS_A_SENTENCE.search(line[-8:])]
     # Transcripts and subtitles have even lines too, but no full stops.
@@ -120,7 +125,7 @@ def _rejoined(lines: list[str], language: str | None) -> list[str]:
         line, following = lines[at : at + 2]
         needs_more = line[-1] in ",-" or line.rpartition(" ")[2] in _function_words(language)
         goes_on = following[:1].islower() or (following and needs_more and len(line) > 25)
-        if goes_on and (line[-1].isalnum() or line[-1] in ",-"):
+        if goes_on and (_LAST_WORD.match(line) or line[-1] in ",-"):
             lines[at : at + 2] = _joined([line, following], language), ""
     return lines
 
