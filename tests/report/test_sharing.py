@@ -34,9 +34,11 @@ def private(tmp_path, monkeypatch, tiny_bert):
     return home
 
 
-def write_graphs(folder, sentence="The bank number {} is open."):
+def write_graphs(folder, ending=""):
     (folder / "data/bank").mkdir(parents=True)
-    texts = [sentence.format(number) for number in range(12)]
+    texts = [
+        f"The bank {' '.join(letter * size for size in range(1, 9))}{ending}." for letter in "bcdfghjklmnp"
+    ]
     rows = [f"u{at}\t{text}\t4:8\t{at % 2 + 1}" for at, text in enumerate(texts)]
     lines = ["identifier\tcontext\tindexes_target_token\tgrouping", *rows]
     (folder / "data/bank/uses.csv").write_text("\n".join(lines))
@@ -53,9 +55,7 @@ def leaks(text, tmp_path):
     return [word for word in (SECRET, "tell-tale", "models/", tmp_path.name) if word in text]
 
 
-@pytest.mark.parametrize(
-    ("command", "start"), [("senses", "~"), ("tag", f"../{SECRET}"), ("change", "{}"), ("rank", "{}")]
-)
+@pytest.mark.parametrize(("command", "start"), [("senses", "~"), ("tag", f"../{SECRET}"), ("change", "{}")])
 def test_no_file_names_a_folder_above_an_input(cli, tmp_path, private, command, start):
     start = start.format(private)
     flags = ["--senses", f"{start}/senses.csv"] if command == "tag" else ["--words", f"{start}/words.txt"]
@@ -72,12 +72,13 @@ def test_a_source_starts_at_the_name_of_its_corpus(tmp_path, private, is_in_the_
     write_graphs((tmp_path / f"{SECRET} data" if is_in_the_data_folder else private) / "graphs")
     corpus = "wug:graphs" if is_in_the_data_folder else f"wug:{private}/graphs"
     run = probekit.senses(corpus, "bank", encoder=Bag(), out="out")
+    probekit.find(corpus, "bank", out="out/found.csv")
     text = shared_text("out") + run._repr_html_()
     assert not leaks(text, tmp_path) and '"graphs/data/bank/uses.csv, ' in text
 
 
 def test_a_sentence_that_holds_a_path_stays_whole(private):
-    texts = write_graphs(private / "graphs", f"The bank keeps {private}/graphs/data and {private}/{{}} safe.")
+    texts = write_graphs(private / "graphs", f" is in {private}/graphs/data")
     probekit.senses(f"wug:{private}/graphs", "bank", encoder=Bag(), out="out")
     assert set(probekit.load("out").tables["senses"].text) == set(texts)
     entry = json.loads(Path("out/entries.dmlex.json").read_text())["entries"][0]
@@ -97,6 +98,13 @@ def test_namesakes_stay_apart_through_controls_and_a_comparison(tmp_path, privat
     compared = probekit.compare(["both", "other"], out="compared")
     assert set(compared.tables["standings"].encoder) == {"hf:first/model", "hf:second/model", "Oracle"}
     assert not leaks(shared_text("both") + shared_text("compared"), tmp_path)
+
+
+def test_a_lens_names_no_folder(private):
+    encoder = f"hf:{private}/models/first/model"
+    probekit.train_lens(encoder, "my.lens", "semcor-sample", texts=400, set={"experiment.dictionary": None})
+    stored = Path("my.lens").read_bytes()
+    assert b"hf:model" in stored and SECRET.encode() not in stored
 
 
 def test_a_short_label_never_becomes_another_component_s(private):

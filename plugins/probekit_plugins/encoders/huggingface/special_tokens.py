@@ -13,7 +13,7 @@ def corrected_opening(tokenizer: Any, config: Any, template: str) -> tuple[int, 
     if pieces.opening:
         return pieces.opening[1:] if pieces.ids[:1] == pieces.opening[:1] else None
     # A decoder's first position is an attention sink, whose states are outliers that say little of the word.
-    bos = tokenizer.bos_token_id if tokenizer.bos_token else getattr(config, "bos_token_id", None)
+    bos: Any = tokenizer.bos_token_id if tokenizer.bos_token else getattr(config, "bos_token_id", None)
     is_usable = bos in tokenizer.all_special_ids and has_embedding(bos, config)
     return (bos,) if _is_a_decoder(config) and is_usable and pieces.ids[:1] != (bos,) else None
 
