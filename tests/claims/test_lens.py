@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import probekit
+from probekit.engine.recipe.loading import load_recipe
+from probekit.engine.registry import Registry
 from probekit.gold import Pair, Pairs, Published
 from probekit.readers.lenses import read_lens
 from simulated import Noisy, named, rates, said, tagged
@@ -55,6 +57,14 @@ def test_the_benchmark_scores_every_space_and_encoder_on_the_new_lemmas(encoders
     lens = read_lens(Path("my.lens"))
     for fact in ("200 usages of 20 lemmas in `Given`", lens.source, "120 usages of 12 words", '"Muddled"'):
         assert fact in run.record["methods"]
+
+
+def test_no_shipped_lens_saw_the_words_of_a_fresh_install():
+    recipe = load_recipe("benchmark.toml", Registry())
+    usages = list(recipe.corpora[0].named.component.usages())
+    lenses = list(map(read_lens, recipe.encoders[0].named.traits.lenses()))
+    assert len(lenses) == 4 and len({usage.key for usage in usages}) == 24
+    assert not any(lens.has_seen(usage, "en") for lens in lenses for usage in usages)
 
 
 def test_another_language_shares_no_lemma(encoders):

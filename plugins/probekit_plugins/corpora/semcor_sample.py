@@ -2,7 +2,7 @@
 
 import json
 import lzma
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,7 @@ class SemCorSample:
     few: bool = option(
         False, f"Only {_FEW} usages each of {_FEW} words with several senses, for a quick look."
     )
+    among: Sequence[str] = option((), "The words that `few` chooses from, such as run.v. By default, all.")
 
     language = "en"
 
@@ -34,7 +35,9 @@ class SemCorSample:
     def usages(self) -> Iterator[Usage]:
         if not self.few:
             return self._all()
-        words = by_word(self._all(), _FEW, 0)
+        words = by_word(
+            (usage for usage in self._all() if not self.among or usage.key in self.among), _FEW, 0
+        )
         several = [
             word for word, usages in words.items() if len(usages) == _FEW and len(sense_sizes(usages)) > 1
         ]

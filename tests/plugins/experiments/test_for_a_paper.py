@@ -19,7 +19,7 @@ from probekit.report.latex import to_latex
 from probekit.report.summary import summary_of
 from probekit_plugins import citations
 from samples import MONEY, RIVER, bank_inventory, bank_usages
-from support import ROOT, Bag, Given, Oracle, lacking, marked
+from support import ROOT, Bag, Given, Oracle, lacking, marked, two_sense_word
 
 LONG = "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FEW_POOLS = {"experiment.max_words": 12}
@@ -286,9 +286,9 @@ def test_one_layer_and_no_interval_are_not_taken_for_findings():
 
 
 def test_stand_ins_are_set_against_the_encoder_without_its_lens(tmp_path):
-    probekit.train_lens(
-        Oracle(0.3, "1"), lens := tmp_path / "my.lens", "semcor-sample", set={"experiment.dictionary": None}
-    )
+    others = Given(usage for number in range(30) for usage in two_sense_word(f"w{number}"))
+    lens = tmp_path / "my.lens"
+    probekit.train_lens(Oracle(0.3, "1"), lens, others, set={"experiment.dictionary": None})
 
     def run(lenses, **options):
         encoder = Oracle(0.3, "1")

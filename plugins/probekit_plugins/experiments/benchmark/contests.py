@@ -52,5 +52,5 @@ def contests(corpus: Named[Corpus], items: Items, views: Mapping[str, Spaces]) -
     if are_enough:
         name = f"{corpus.label}, new lemmas" if published else corpus.label
         cure = "" if published else " To score them all, add --space raw --space standardised."
-        note(f"{about} lemmas are new to the lens, and '{name}' has every space scored on those alone.{cure}")
+        note(f"{about} lemmas are new to the lens. Every space is scored on those, as '{name}'.{cure}")
         yield Contest(name, unseen, every)
