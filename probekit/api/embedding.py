@@ -105,12 +105,9 @@ def embed(
         view = view.through(steps)
         vectors = _word_by_word(view, listed) if "word" in map(fit_on, steps) else view.read(listed).vectors
     ids = np.array([usage.id or str(position) for position, usage in enumerate(listed, 1)])
-    return Embedding(vectors, np.array(view.layers), ids, tally.notes, tally.noted, notes, _table(listed))
-
-
-def _table(usages: Sequence[Usage]) -> pd.DataFrame:
-    labels = {name: [getattr(usage, name) for usage in usages] for name in ("pos", "sense")}
-    return usage_table(usages, (), **{name: cells for name, cells in labels.items() if any(cells)})
+    labels = {name: [getattr(usage, name) for usage in listed] for name in ("pos", "sense")}
+    table = usage_table(listed, (), **{name: cells for name, cells in labels.items() if any(cells)})
+    return Embedding(vectors, np.array(view.layers), ids, tally.notes, tally.noted, notes, table)
 
 
 def _word_by_word(view: Vectors, usages: Sequence[Usage]) -> Array:

@@ -48,9 +48,8 @@ def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
     """In its own language, about half of any text is the commonest words."""
     # Korean's commonest words are endings, which stand inside words.
     common = set(commonest_words(language)) if language != "ko" else set()
-    words = [text[start:end] for text in islice(texts, 300) for start, end in word_spans(text)]
-    hits = sum(word.casefold() in common or fold(word, language) in common for word in words)
-    return bool(common) and len(words) >= 50 and hits < 0.15 * len(words)
+    words = [text[start:end].casefold() for text in islice(texts, 300) for start, end in word_spans(text)]
+    return bool(common) and len(words) >= 50 and sum(word in common for word in words) < 0.15 * len(words)
 
 
 def evident_language(texts: Sequence[str]) -> str | None:

@@ -143,12 +143,9 @@ def _joined(lines: Sequence[str], language: str | None) -> str:
         if line[-1:] == "-" and (seam := _seam(line[:-1], following, language, True)) is not None:
             parts += [line[:-1], seam]
         else:
-            parts += [line, "" if line[-1:] >= "\u0e00" and _runs_on(line[-1], following) else " "]
+            is_unspaced = line[-1:] >= "\u0e00" and (UNSPACED.match(line[-1]) or line[-1] in "，。、；：！？")
+            parts += [line, "" if is_unspaced and UNSPACED.search(following[:2]) else " "]
     return "".join([*parts, *lines[-1:]])
-
-
-def _runs_on(last: str, following: str) -> bool:
-    return bool((UNSPACED.match(last) or last in "，。、；：！？") and UNSPACED.search(following[:2]))
 
 
 def _unbroken(text: str, language: str | None) -> str:
@@ -156,8 +153,7 @@ def _unbroken(text: str, language: str | None) -> str:
 
     def mend(gap: re.Match[str]) -> str:
         before, after = text[max(gap.start() - _REACH, 0) : gap.start()], text[gap.end() : gap.end() + _REACH]
-        seam = _seam(before, after, language, is_a_break=gap[1] in _ONLY_IN_PRINT)
-        if seam is not None:
+        if (seam := _seam(before, after, language, is_a_break=gap[1] in _ONLY_IN_PRINT)) is not None:
             return seam
         return f"-{gap[2]}" if gap[1] in HYPHENS + "¬" else gap[0]
 

@@ -77,7 +77,7 @@ def find_by_group(
     if isinstance(corpus.component, Scannable):
         usages = corpus.component.every_usage(words or None)
     else:
-        usages = _among(words, corpus.component.usages(), group_of, language)
+        usages = _among(words, corpus, group_of)
     samples: dict[tuple[str, Hashable], Reservoir[Usage]] = defaultdict(lambda: Reservoir(limit))
     forms: dict[tuple[str, Hashable], Counter[str]] = defaultdict(Counter)
     for usage in usages:
@@ -91,12 +91,10 @@ def find_by_group(
     return {**found, **{word: {} for word in words if not any(map(is_among([word], language), firsts))}}
 
 
-def _among(
-    words: Sequence[str], usages: Iterable[Usage], group_of: GroupOf, language: str | None
-) -> Iterator[Usage]:
+def _among(words: Sequence[str], corpus: Named[Corpus], group_of: GroupOf) -> Iterator[Usage]:
     """`group_of` sees the others too, so that a group that lacks the words is listed."""
-    passes = is_among(words, language)
-    for usage in usages:
+    passes = is_among(words, corpus.traits.language)
+    for usage in corpus.component.usages():
         if not words or passes(usage):
             yield usage
         else:

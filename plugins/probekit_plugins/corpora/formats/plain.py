@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from probekit.readers.headers import words_in
-from probekit.readers.paragraphs import mended, paragraphs_in
+from probekit.readers.paragraphs import mended_lines, paragraphs_in
 from probekit.readers.sentences import blocks_of
 from probekit.readers.tables import table_suffix
 from probekit_plugins.corpora.formats.passages import Passage, Reading
@@ -47,7 +47,7 @@ def passages(
     for paragraphs in paragraphs_in(blocks, reading.language, reading.layout):
         whole = "\n".join(paragraphs)
         if (cleaned := without_html(whole, path, reading)) != whole:
-            paragraphs = list(filter(None, map(str.strip, mended(cleaned).split("\n"))))
+            paragraphs = mended_lines(cleaned, reading.language)
         yield Passage(paragraphs, meta, place)
 
 

@@ -103,6 +103,10 @@ def test_words_that_the_user_tells_apart_by_marks_stay_two():
     assert list(probekit.find(rows, language="ru").word) == list(rows.word)
 
 
+def test_a_word_that_a_tag_breaks_is_joined():
+    assert texts("The trans-<br />port left port.", "port", "en", "a.jsonl") == ["The transport left port."]
+
+
 def test_a_line_that_ends_in_a_combining_mark_goes_on():
     text = "It rained.\nWe sat down.\nThe port has a cafe\u0301\nand a shop.\nIt is shut."
     assert texts(text, "port", "en", "a.txt") == ["The port has a cafe\u0301 and a shop."]
