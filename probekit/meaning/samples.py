@@ -43,7 +43,8 @@ class Sample:
                 forms.update(group_hits.forms)
         members = {span_name(pool): pool for pool in _pools(distinct, groups.are_ordered)}
         size = _sample_size(list(members.values()), distinct, limit)
-        usages, group_of = {}, {}
+        usages: dict[str, list[Usage]] = {}
+        group_of: dict[Usage, str] = {}
         for name, pool in members.items():
             by_lot = {ticket: (usage, group) for group in pool for ticket, usage in distinct[group].items()}
             drawn = dict(by_lot[ticket] for ticket in sorted(by_lot, reverse=True)[:size])

@@ -139,7 +139,8 @@ def controls_for(asked: Samples, commonest: Samples) -> dict[str, Sample]:
     by_frequency = sorted(commonest, key=lambda word: (commonest[word].frequency, word))
     count = min(_CONTROLS, len(by_frequency))
     spread = [by_frequency[step * len(by_frequency) // count] for step in range(count)]
-    frequencies, needed = [commonest[word].frequency for word in spread], set()
+    frequencies = [commonest[word].frequency for word in spread]
+    needed: set[int] = set()
     for sample in asked.values():
         needed.update(nearest_in_frequency(frequencies, sample.frequency, CONTROLS_OF_A_WORD))
     return {word: commonest[word] for at, word in enumerate(spread) if at in needed}

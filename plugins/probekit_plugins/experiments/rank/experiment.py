@@ -62,9 +62,6 @@ class Rank(SpaceOptions):
         self.check_lens()
         searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
         found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
-        # Ready-made pools keep their duplicates.
-        if not isinstance(corpus.component, protocols.HasPools):
-            found = {word: _without_copies(hits) for word, hits in found.items()}
         size = self.usages or _common_size([len(hits.usages) for hits in found.values()])
         words = {
             w: choose_usages(hits.usages, size, seed) for w, hits in found.items() if len(hits.usages) >= size
@@ -152,10 +149,6 @@ class Rank(SpaceOptions):
 
 def _without_reference(ranking: pd.DataFrame, words: Collection[str]) -> pd.DataFrame:
     return ranking.assign(reference=ranking.reference.mask(ranking.word.isin(words))) if words else ranking
-
-
-def _without_copies(hits: Found) -> Found:
-    return Found(list({(usage.text, usage.start): usage for usage in hits.usages}.values()), hits.forms)
 
 
 def _common_size(sizes: Sequence[int]) -> int:
