@@ -21,6 +21,7 @@ from probekit.points import Array
 
 ITEM_SCORES = "item_scores"
 COLUMNS = ["corpus", "encoder", "measure", "statistic", "fitted", "item", "lemma", "gold", "value"]
+PAIRED_COLUMNS = ["measure", "first", "second", "difference", "low", "high", "words", "p"]
 ALPHA, FOLDS = 0.05, 5
 SCORERS: Mapping[str, scores.Scorer] = {
     "mean": scores.mean,
@@ -217,8 +218,7 @@ def paired_tests(items: pd.DataFrame, seed: int) -> pd.DataFrame:
             found = difference(by_encoder[first], by_encoder[second], seed)
             pair = {"first": first, "second": second}
             rows.append(keys | pair | estimated("difference", found) | {"p": found.p})
-    columns = ["corpus", "measure", "first", "second", "difference", "low", "high", "words", "p"]
-    return with_verdicts(tidy(rows, columns))
+    return with_verdicts(tidy(rows, ["corpus", *PAIRED_COLUMNS]))
 
 
 def with_verdicts(tests: pd.DataFrame) -> pd.DataFrame:

@@ -17,7 +17,7 @@ WordList = Annotated[
     Path | None,
     Option("--words", metavar="FILE", help="A list of words. Default: an inventory's, or frequent ones."),
 ]
-Language = Annotated[str | None, Option(metavar="CODE", help="The text's language, such as de.")]
+Language = Annotated[str, Option(metavar="CODE", help="The text's language, such as de.")]
 Analyser = Annotated[
     str | None, Option(metavar="NAME", help="Finds words in raw text. See `probekit list analysers`.")
 ]

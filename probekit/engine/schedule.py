@@ -1,20 +1,19 @@
 """A run's first phase: which corpus meets which encoder, on which usages, and what has to be skipped."""
 
+import copy
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import filterfalse, product
 from pathlib import Path
 from typing import Any
 
 from probekit.analysis.sampling import background
 from probekit.components import Named
 from probekit.engine.recipe.loading import Listed, Recipe
-from probekit.engine.unseen import seen_with_gold, without_seen
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable
 from probekit.notes import Notes, note
-from probekit.present.wording import listed
-from probekit.protocols import Corpus, Encoder
+from probekit.protocols import Corpus, Encoder, HasJudgments
 from probekit.study import Plan, bound, fit_on
 from probekit.tokens import language_code
 from probekit.usage import Usage
@@ -55,11 +54,11 @@ class Schedule:
         read = (file for job in self.jobs for file in job.corpus.traits.provenance().files)
         return self.recipe.files | {Path(file).resolve() for file in read}
 
-    def skip(self, kind: str, entry: Listed[Any], error: Unavailable) -> None:
-        if not entry.optional or self.strict:
-            flag = " --strict forbids skipping it." if entry.optional else ""
-            raise Unavailable(f"The {kind} {entry.named.label} cannot be used. {error}{flag}") from None
-        self.skipped.append(Skipped(kind, entry.named.label, str(error)))
+    def skip(self, kind: str, listed: Listed[Any], error: Unavailable) -> None:
+        if not listed.optional or self.strict:
+            flag = " --strict forbids skipping it." if listed.optional else ""
+            raise Unavailable(f"The {kind} {listed.named.label} cannot be used. {error}{flag}") from None
+        self.skipped.append(Skipped(kind, listed.named.label, str(error)))
 
     def drop_encoder(self, encoder: Listed[Encoder], error: Unavailable) -> None:
         self.skip("encoder", encoder, error)
@@ -89,7 +88,7 @@ class Schedule:
         transforms = self.recipe.transforms
         # An experiment that knows of lenses decides for itself what is scored.
         if not self.recipe.experiment.traits.uses_lenses:
-            self.jobs = [self._on_unseen_lemmas(job) for job in self.jobs]
+            self.jobs = [_on_unseen_lemmas(self.recipe, job) for job in self.jobs]
         for job in self.jobs:
             for encoder in list(job.encoders):
                 labels = [encoder.named.component.layers()[at] for at in self.layers(job, encoder)]
@@ -101,26 +100,6 @@ class Schedule:
                         job.plan = replace(job.plan, notes=[*job.plan.notes, *remarks])
                 except Unavailable as error:
                     self.drop_encoder(encoder, error)
-
-    def _on_unseen_lemmas(self, job: Job) -> Job:
-        """Planned again for all its encoders, if the lens of any saw a word that is scored."""
-        lenses = []
-        for (kind, named), encoder in product(self.recipe.components, job.encoders):
-            with suppress(Unavailable):
-                if kind == "transform":
-                    step = bound(named, encoder.named, encoder.named.component.layers(), ())
-                    lenses += [step.traits.lens] if step.traits.lens else []
-        if not lenses or not (seen := seen_with_gold(job.corpus, job.plan.usages, lenses)):
-            return job
-        reason = f"Words that the lens was fitted on are left out, such as {listed(sorted(seen), 3)}."
-        try:
-            narrowed = _job(self.recipe, without_seen(job.corpus, lenses), job.encoders)
-        except Unavailable as error:
-            cure = "Fit a lens without them, with `probekit train lens --without`."
-            raise Unavailable(
-                f"The corpus {job.corpus.label} cannot be used. {reason} {error} {cure}"
-            ) from None
-        return replace(job, plan=replace(narrowed.plan, notes=[*narrowed.plan.notes, reason]))
 
     def layers(self, job: Job, encoder: Listed[Encoder]) -> list[int]:
         """Positions among the encoder's layers."""
@@ -181,6 +160,32 @@ def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]])
         )
     wanted = plan.background or any(fit_on(named) == "background" for named in recipe.transforms)
     return Job(corpus, plan, background(corpus, recipe.seed) if wanted else (), encoders)
+
+
+def _on_unseen_lemmas(recipe: Recipe, job: Job) -> Job:
+    """Planned again without the lemmas that any encoder's lens saw, if there is gold to score it against."""
+    corpus, steps = job.corpus, []
+    for (kind, named), encoder in product(recipe.components, job.encoders):
+        with suppress(Unavailable):
+            if kind == "transform":
+                steps.append(bound(named, encoder.named, encoder.named.component.layers(), ()))
+    lenses = [step.traits.lens for step in steps if step.traits.lens]
+
+    def is_seen(usage: Usage) -> bool:
+        return any(lens.has_seen(usage, corpus.traits.language) for lens in lenses)
+
+    has_gold = isinstance(corpus.component, HasJudgments) or any(usage.sense for usage in job.plan.usages)
+    if not has_gold or not (seen := next(filter(is_seen, job.plan.usages), None)):
+        return job
+    narrowed = copy.copy(corpus.component)
+    vars(narrowed)["usages"] = lambda: filterfalse(is_seen, corpus.component.usages())
+    reason = f"The lens is not scored on lemmas that it was fitted on, such as {seen.word}."
+    with suppress(Unavailable):
+        plan = _job(recipe, replace(corpus, component=narrowed), job.encoders).plan
+        # Ready-made pools cannot lose words.
+        if not any(map(is_seen, plan.usages)):
+            return replace(job, plan=replace(plan, notes=[*plan.notes, f"{reason} They are left out."]))
+    raise Unavailable(f"{reason} {corpus.label} needs those, so run `probekit train lens --without FILE`.")
 
 
 def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:

@@ -109,13 +109,13 @@ def test_a_recipe_through_a_lens_leaves_its_lemmas_out_where_there_is_gold(encod
         run(words(range(3)))
 
 
-def test_ready_made_pools_lose_those_lemmas_too(encoders):
+def test_ready_made_pools_with_those_lemmas_are_refused(encoders):
     poly = {f"w{number}": words([number]) for number in range(17, 23)}
     mono = {f"m{number}": tagged(f"m{number}", 1, 10) for number in range(3)}
     corpus = Given(np.concatenate([*poly.values(), *mono.values()]))
     corpus.pools = lambda: {"mono": mono} | dict.fromkeys(("poly-same", "poly-rand", "poly-bal"), poly)
     corpus.bands = lambda: dict.fromkeys(corpus.pools(), dict.fromkeys(("low", "mid", "high"), poly))
-    run = probekit.run(
-        {"experiment": "mono-poly", "transforms": ["lens"]}, corpora=corpus, encoders=encoders[:1]
-    )
-    assert set(run.tables["words"].word) == {*mono, "w20", "w21", "w22"}
+    with pytest.raises(probekit.ProbekitError, match="such as w17"):
+        probekit.run(
+            {"experiment": "mono-poly", "transforms": ["lens"]}, corpora=corpus, encoders=encoders[:1]
+        )

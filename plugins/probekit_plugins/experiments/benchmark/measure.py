@@ -91,10 +91,6 @@ class Items:
         scorer = MEASURES[self.problem.task][measure]
         return self._jackknife.estimate(scorer, values[self.scored], self.gold[self.scored], folds)
 
-    def difference(self, measure: str, first: Array, second: Array, folds: int) -> Estimate:
-        scorer, scored = MEASURES[self.problem.task][measure], self.scored
-        return self._jackknife.difference(scorer, first[scored], second[scored], self.gold[scored], folds)
-
 
 @dataclass(frozen=True)
 class Outcome:

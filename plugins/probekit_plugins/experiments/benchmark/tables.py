@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -45,18 +44,7 @@ COLUMNS = {
         "language",
     ],
     "references": ["corpus", "task", "system", "kind", *_SCORE, "source"],
-    "comparisons": [
-        "corpus",
-        "task",
-        "measure",
-        "first",
-        "second",
-        "difference",
-        "low",
-        "high",
-        "words",
-        "p",
-    ],
+    "comparisons": ["corpus", "task", *standings.PAIRED_COLUMNS],
     "errors": ["corpus", "task", "encoder", "word", "gold", "similarity_rank", "text1", "text2"],
 }
 _ERRORS_OF_A_KIND = 3
@@ -75,7 +63,7 @@ class Tables:
     item_scores: list[pd.DataFrame] = field(default_factory=list)
 
     def add(self, corpus: Named[Corpus], contest: Contest, predicted: Mapping[str, Predicted]) -> None:
-        items, outcomes = contest.items, {}
+        items, headlines = contest.items, []
         keys = {"corpus": contest.name, "task": items.problem.task}
         main = next(iter(MEASURES[items.problem.task]))
         system, values = measure.baseline(items)
@@ -86,23 +74,17 @@ class Tables:
             outcome = measure.outcome(items, [array[kept] for array in predicted[label].arrays])
             settings = [predicted[label].settings[at] for at in kept]
             self._add_encoder(keys | {"encoder": label}, corpus.traits.language, items, settings, outcome)
-            self._add_items(keys | {"encoder": label}, items, outcome, values)
-            outcomes[label] = outcome
+            item_scores = _item_scores(keys | {"encoder": label}, items, outcome, values)
+            self.item_scores += item_scores.values()
+            headlines.append(item_scores[main])
             for method, arrays in predicted[label].by_other_methods.items():
                 other = measure.outcome(items, [array[kept] for array in arrays])
                 about = keys | {"system": f"{label}, {method}", "kind": "another method"}
                 self.rows["references"] += [
                     about | _scored(items, *own, other.folds) for own in other.headline.items()
                 ]
-        for (first, ours), (second, theirs) in combinations(outcomes.items(), 2):
-            folds = max(ours.folds, theirs.folds)
-            cells = (
-                main,
-                first,
-                second,
-                *items.difference(main, ours.headline[main], theirs.headline[main], folds),
-            )
-            self.rows["comparisons"].append(keys | dict(zip(COLUMNS["comparisons"][2:], cells, strict=True)))
+        tests = standings.paired_tests(pd.concat(headlines), items.seed).assign(**keys, measure=main)
+        self.rows["comparisons"] += tests[COLUMNS["comparisons"]].to_dict("records")
         self.rows["references"] += [keys | vars(reference) for reference in contest.published]
 
     def _add_encoder(
@@ -127,22 +109,25 @@ class Tables:
             self.rows["leaderboard"].append(headline | _choices(items, by_setting, outcome))
         self.rows["errors"] += [keys | row for row in _errors(items, outcome)]
 
-    def _add_items(self, keys: Row, items: Items, outcome: Outcome, baseline: Mapping[str, Array]) -> None:
-        task, scored = items.problem.task, items.scored
-        for name, values in outcome.headline.items():
-            statistic: Any = MEASURES[task][name].__name__
-            chance = baseline[name][scored] if name in baseline else None
-            is_fitted = (task, name) in FITTED
-            kind = standings.Measure(measure_name(task, name), statistic, chance, is_fitted, outcome.folds)
-            columns = (items.names, items.lemmas, items.gold, values)
-            self.item_scores.append(standings.item_scores(keys, kind, *(cells[scored] for cells in columns)))
-
     def frames(self) -> dict[str, pd.DataFrame]:
         frames = {name: tidy(rows, COLUMNS[name]) for name, rows in self.rows.items()}
         frames["comparisons"] = standings.with_verdicts(frames["comparisons"])
         frames[standings.ITEM_SCORES] = pd.concat(self.item_scores, ignore_index=True)
         frames["references"]["items"] = frames["references"]["items"].astype("Int64")
         return frames
+
+
+def _item_scores(
+    keys: Row, items: Items, outcome: Outcome, baseline: Mapping[str, Array]
+) -> dict[str, pd.DataFrame]:
+    task, scored, tables = items.problem.task, items.scored, {}
+    for name, values in outcome.headline.items():
+        statistic: Any = MEASURES[task][name].__name__
+        chance, is_fitted = baseline[name][scored] if name in baseline else None, (task, name) in FITTED
+        kind = standings.Measure(measure_name(task, name), statistic, chance, is_fitted, outcome.folds)
+        columns = (items.names, items.lemmas, items.gold, values)
+        tables[name] = standings.item_scores(keys, kind, *(cells[scored] for cells in columns))
+    return tables
 
 
 def _choices(items: Items, by_setting: Sequence[Row], outcome: Outcome) -> Row:
