@@ -6,6 +6,7 @@ import os
 import re
 import zlib
 from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,6 +24,12 @@ SHARED = Path(os.environ.get("PROBEKIT_SHARED") or ROOT.parent / "shared")
 def lacking(what):
     """Outside data is optional on a laptop, and required in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def install_plugin(monkeypatch, folder, package, module):
+    monkeypatch.syspath_prepend(folder)
+    points = [*entry_points(group="probekit"), EntryPoint(package, module, "probekit")]
+    monkeypatch.setattr("probekit.engine.registry.entry_points", lambda group: points)
 
 
 def marked(text, word=None, **fields):

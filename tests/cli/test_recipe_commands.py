@@ -1,7 +1,6 @@
 """A recipe with a [command] table is a command, whichever package ships it."""
 
 import json
-from importlib.metadata import EntryPoint, entry_points
 
 import pytest
 
@@ -9,7 +8,7 @@ import probekit
 from probekit import ProbekitError
 from probekit.cli import terminal
 from samples import running_text
-from support import Bag, Given, two_sense_word
+from support import Bag, Given, install_plugin, two_sense_word
 
 RECIPE = """# How cleanly words split
 seed = 7
@@ -41,9 +40,7 @@ def install(tmp_path, monkeypatch, tiny_bert):
             "def probekit_recipes():\n"
             "    return pathlib.Path('package').absolute().glob('*.toml')\n"
         )
-        monkeypatch.syspath_prepend(folder)
-        points = [*entry_points(group="probekit"), EntryPoint("mine", "command_plugin", "probekit")]
-        monkeypatch.setattr("probekit.engine.registry.entry_points", lambda group: points)
+        install_plugin(monkeypatch, folder, "mine", "command_plugin")
         terminal.registry.cache_clear()
 
     (tmp_path / "text.txt").write_text("\n".join(running_text()))

@@ -1,7 +1,6 @@
 import json
 import shutil
 from dataclasses import replace
-from importlib.metadata import EntryPoint, entry_points
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,7 @@ from probekit.engine.recipe.loading import load_recipe
 from probekit.engine.recipe.sources import Source
 from probekit.engine.registry import Registry
 from probekit.gold import Answers, Change, Pair, Pairs
-from support import Bag, Given, Oracle, marked, noise, two_sense_word
+from support import Bag, Given, Oracle, install_plugin, marked, noise, two_sense_word
 
 WORDS = [f"word{letter}" for letter in "abcdefghijkl"]
 USAGES = [replace(u, id=f"{word}{u.id}") for word in WORDS for u in two_sense_word(word)]
@@ -323,9 +322,7 @@ def test_the_methods_name_a_labelled_plugin_and_its_options(tmp_path, monkeypatc
         "def probekit_components():\n"
         "    return [probekit.Component('encoder', 'bag-of-words', bag)]\n"
     )
-    monkeypatch.syspath_prepend(tmp_path)
-    points = [*entry_points(group="probekit"), EntryPoint("bags", "bag_plugin", "probekit")]
-    monkeypatch.setattr("probekit.engine.registry.entry_points", lambda group: points)
+    install_plugin(monkeypatch, tmp_path, "bags", "bag_plugin")
     encoder = {"name": "bag-of-words", "label": "mine", "power": 2}
     methods = probekit.benchmark([encoder], Paired(pairs_of()), set=RAW).record["methods"]
     for fact in ("`bag-of-words` is from `bags`", "`window = 4`", "`power = 2`", "144 pairs", "of 12 words"):

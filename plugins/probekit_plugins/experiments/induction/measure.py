@@ -68,7 +68,7 @@ def winners_words(tables: Mapping[str, pd.DataFrame], seed: int) -> list[Standin
         for name, rows in tested.groupby("word_set", sort=False)
         for standing in standings(
             rows.assign(value=rows.ari.fillna(0)),
-            Measure(f"ARI on the {name} test words", is_fitted=True),
+            Measure(f"ARI on the {name} test words", chance=0, is_fitted=True),
             [],
             seed,
         )
