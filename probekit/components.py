@@ -10,7 +10,9 @@ from typing import Any, Generic, Literal, TypeVar, get_args
 
 from probekit.traits import Traits
 
-Kind = Literal["corpus", "analyser", "encoder", "metric", "clusterer", "transform", "lexicon", "experiment"]
+Kind = Literal[
+    "corpus", "format", "analyser", "encoder", "metric", "clusterer", "transform", "lexicon", "experiment"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 T_co = TypeVar("T_co", covariant=True)
 

@@ -5,7 +5,8 @@ A protocol lists only what is required, and `probekit.traits` the rest. `Experim
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, runtime_checkable
+from pathlib import Path
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -78,6 +79,17 @@ class Searchable(Protocol):
 class Scannable(Protocol):
     def every_usage(self, words: Sequence[str] | None) -> Iterable[Usage]:
         """Streams all usages in corpus order, with each copy of a repeated sentence."""
+
+
+@runtime_checkable
+class Format(Protocol):
+    """A kind of file that holds running text. The types are those of `probekit.text`."""
+
+    def fits(self, start: Any) -> bool:
+        """Whether the file's `Start` shows that it is in this format. In doubt it is not."""
+
+    def read(self, path: Path, reading: Any) -> Iterable[Any]:
+        """Each `Passage`, once and in order. The `Reading` opens the file."""
 
 
 @runtime_checkable

@@ -11,7 +11,18 @@ import numpy as np
 from probekit.components import Named
 from probekit.errors import ProbekitError, Unavailable
 from probekit.points import Points
-from probekit.protocols import Analyser, Array, Clusterer, Corpus, Encoder, Layer, Lexicon, Metric, Transform
+from probekit.protocols import (
+    Analyser,
+    Array,
+    Clusterer,
+    Corpus,
+    Encoder,
+    Format,
+    Layer,
+    Lexicon,
+    Metric,
+    Transform,
+)
 from probekit.results import Result, Table
 from probekit.system import progress
 from probekit.usage import Usage
@@ -290,5 +301,5 @@ class Experiment(Protocol):
 #: By kind of component.
 PROTOCOLS: Mapping[str, type] = {
     protocol.__name__.lower(): protocol
-    for protocol in (Corpus, Analyser, Encoder, Metric, Clusterer, Transform, Lexicon, Experiment)
+    for protocol in (Corpus, Format, Analyser, Encoder, Metric, Clusterer, Transform, Lexicon, Experiment)
 }

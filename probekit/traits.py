@@ -60,6 +60,9 @@ class Traits:
     search_by = _Trait[Callable[..., Mapping[str, Mapping[Any, Any]]] | None](None)
     #: Corpus: a `probekit.language.census.Census`, which its next search fills.
     take_census = _Trait[Callable[[], Any]](lambda: None)
+    #: Format: the suffixes of the files that it is asked about first, and of those that it reads unasked.
+    suffixes = _Trait[Sequence[str]](())
+    own_suffixes = _Trait[Sequence[str]](())
     #: Analyser: false if it reads what lies between two spaces alone, knowing only if that opens a sentence.
     reads_context = _Trait(True)
     #: Analyser: whether it links particles to their verbs.

@@ -10,7 +10,7 @@ from support import ROOT
 
 CORE = sorted((ROOT / "probekit").rglob("*.py"))
 #: Components whose names are also ordinary words, which the core uses as the names of columns or kinds.
-ORDINARY = {"change", "counts", "documents", "file", "lens", "rank", "senses", "text"}
+ORDINARY = {"change", "counts", "file", "lens", "rank", "senses", "text"}
 #: Names of other libraries, or of their options.
 OF_LIBRARIES = {
     ("record.py", "hdbscan"),
@@ -27,6 +27,8 @@ DEFINED = {
 
 def test_the_core_names_no_component():
     names = {entry.name for kind in KINDS for entry in Registry().entries(kind)} - ORDINARY
+    # The built-in formats are the core's own.
+    names -= {entry.name for entry in Registry().entries("format")}
     found = {
         (path.name, node.value.partition(":")[0])
         for path in CORE

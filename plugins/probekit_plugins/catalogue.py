@@ -13,7 +13,8 @@ from probekit_plugins import benchmark_datasets, datasets
 from probekit_plugins.training import train
 
 _PACKAGES = (
-    "corpora", "analysers", "encoders", "metrics", "clusterers", "transforms", "lexicons", "experiments",
+    "corpora", "formats", "analysers", "encoders", "metrics", "clusterers", "transforms", "lexicons",
+    "experiments",
 )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from probekit.api.comparing import compare
 from probekit.api.dictionaries import open_senses
 from probekit.api.embedding import Embedding, embed
 from probekit.api.inventory import Inventory
-from probekit.api.running import Run, build, load, run
+from probekit.api.running import Run, build, build_all, load, run
 from probekit.api.searching import corpus_of, find
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Inventory",
     "Run",
     "build",
+    "build_all",
     "command",
     "compare",
     "corpus_of",

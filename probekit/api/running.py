@@ -93,6 +93,12 @@ def build(kind: Kind, name: Any, **options: Any) -> Named[Any]:
     return Builder(Registry()).build(kind, {"name": name, **options} if options else name)
 
 
+def build_all(kind: Kind) -> list[Named[Any]]:
+    """Every installed component of a kind, with its defaults. Other packages' come before the built-in."""
+    builder = Builder(registry := Registry())
+    return [builder.build(kind, entry.name) for entry in registry.by_precedence(kind)]
+
+
 def run(
     recipe: PathLike | Mapping[str, Any] | Draft,
     *,

@@ -32,7 +32,7 @@ NamePattern = Annotated[
     str | None, Option(metavar="PATTERN", help="Metadata in file names, such as '{year}-{speaker}.txt'.")
 ]
 Format = Annotated[
-    str | None, Option(metavar="NAME", help="Such as plain, concordance or vertical. Default: as it looks.")
+    str | None, Option(metavar="NAME", help="See `probekit list formats`. Default: as it looks.")
 ]
 TextColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="A table's column of text. Default: the one that holds prose.")

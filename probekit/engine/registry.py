@@ -75,6 +75,11 @@ class Registry:
     def entries(self, kind: str) -> list[Entry]:
         return sorted((e for e in self._entries.values() if e.kind == kind), key=lambda entry: entry.name)
 
+    def by_precedence(self, kind: str) -> list[Entry]:
+        """Other packages' first, as they are the more particular, and each package's in its own order."""
+        entries = (entry for entry in self._entries.values() if entry.kind == kind)
+        return sorted(entries, key=lambda entry: (entry.package == OUR_PACKAGE, entry.package))
+
     def find(self, kind: str, name: str) -> Entry:
         if entry := self._entries.get((kind, name)):
             return entry

@@ -9,6 +9,7 @@ To build the component from a fixture, set `self.component` in an autouse one. W
 
 from probekit.testing.analysers import AnalyserChecks
 from probekit.testing.encoders import EncoderChecks
+from probekit.testing.formats import FormatChecks
 from probekit.testing.numeric import ClustererChecks, MetricChecks, TransformChecks
 from probekit.testing.others import CorpusChecks, ExperimentChecks, LexiconChecks
 
@@ -18,6 +19,7 @@ __all__ = [
     "CorpusChecks",
     "EncoderChecks",
     "ExperimentChecks",
+    "FormatChecks",
     "LexiconChecks",
     "MetricChecks",
     "TransformChecks",

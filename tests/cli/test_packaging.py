@@ -68,6 +68,10 @@ def test_generated_plugins_install_beside_the_wheel_and_run(wheel, tmp_path):
     listed = {entry["name"]: entry["package"] for entry in json.loads(call(probekit, "list", "--json"))}
     assert all(listed[f"my-{kind}"] == f"probekit-my-{kind}" for kind in KINDS)
 
+    (tmp_path / "talk.turns").write_text("#turns\nAda: The bank is shut.\n")
+    call(probekit, "find", "talk.turns", "--word", "bank", "--out", "found.csv")
+    assert "The bank is shut." in (found := (tmp_path / "found.csv").read_text()) and "Ada:" not in found
+
     mine = [f"--set=experiment.{kind}s=my-{kind}" for kind in ("metric", "clusterer")]
     for expected in (800, 0):
         call(probekit, "recipe", "clusterability.toml", "--encoder", "my-encoder", *mine, "--out", "out")

@@ -109,6 +109,22 @@ class TestCorpora(testing.CorpusChecks):
         self.component = (own | named).get(request.param, request.param)
 
 
+class TestFormats(testing.FormatChecks):
+    expected = "The bank is shut."
+
+    @pytest.fixture(
+        autouse=True,
+        params=[
+            ("chat", "a.cha", "@Begin\n*CHI:\tThe bank is shut.\n%mor:\tn|bank\n@End\n"),
+            ("html", "a.html", "<html><body><p>The bank is shut.</p></body></html>"),
+            ("subtitles", "a.srt", "1\n00:00:01,000 --> 00:00:02,000\nThe bank is shut.\n"),
+        ],
+    )
+    def choose(self, request):
+        self.component, self.file_name, content = request.param
+        self.content = content.encode()
+
+
 class TestAnalysers(testing.AnalyserChecks):
     @every("analyser")
     def choose(self, request):

@@ -3,6 +3,7 @@
 from probekit_plugins import lister
 
 _corpus = lister("corpus", __name__)
+_TEXT = "running_text:RunningText"
 
 COMPONENTS = [
     _corpus("semcor-sample", "semcor_sample:SemCorSample", "A small bundled extract of SemCor"),
@@ -38,10 +39,10 @@ COMPONENTS = [
             "the columns word, text1, text2, and label or rating"),
     _corpus("file:path", "file:UsagesFile", "Your own usages, in CSV, TSV, JSON Lines, Parquet or xlsx",
             "the columns word and text, and optionally start, end, id, pos and sense"),
-    _corpus("text:path", "text:RunningText", "Your own text, in files or folders, each read by its suffix"),
-    _corpus("documents:path", "text:RunningText", "Your own documents, in a table",
+    _corpus("text:path", _TEXT, "Your own text, in files or folders, each read by its suffix"),
+    _corpus("documents:path", _TEXT, "Your own documents, in a table",
             "a column text, and any others as metadata", format="documents"),
-    _corpus("conllu:path", "text:RunningText", "CoNLL-U, with its own lemmas and tags", format="conllu"),
-    _corpus("vertical:path", "text:RunningText", "Vertical text, with a token a line", format="vertical"),
-    _corpus("tei:path", "text:RunningText", "TEI, plain or annotated", format="tei"),
+    _corpus("conllu:path", _TEXT, "CoNLL-U, with its own lemmas and tags", format="conllu"),
+    _corpus("vertical:path", _TEXT, "Vertical text, with a token a line", format="vertical"),
+    _corpus("tei:path", _TEXT, "TEI, plain or annotated", format="tei"),
 ]  # fmt: skip

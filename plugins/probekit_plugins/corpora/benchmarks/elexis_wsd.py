@@ -13,9 +13,9 @@ from probekit.gold import Answers
 from probekit.language.parts_of_speech import word_class
 from probekit.protocols import Definition
 from probekit.system.files import open_text
+from probekit.text.formats.passages import SentenceBuilder, Word
 from probekit_plugins.benchmark_datasets import ELEXIS_WSD
 from probekit_plugins.citations import cited
-from probekit_plugins.corpora.formats.passages import SentenceBuilder, Word
 
 _UNTAGGED = (None, "non-content-word")
 

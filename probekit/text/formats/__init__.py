@@ -1,0 +1,1 @@
+"""The built-in formats of running text. Each is a module that meets the protocol `Format`."""

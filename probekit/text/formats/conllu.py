@@ -1,0 +1,117 @@
+"""CoNLL-U, the format of Universal Dependencies."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from probekit.errors import ProbekitError
+from probekit.readers.tables import bounded_lines
+from probekit.text.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
+from probekit.text.formats.start import Start
+
+suffixes = (".conll",)
+own_suffixes = (".conllu", ".conllup")
+
+_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_TWO_TOKENS = re.compile(r"^1(\t[^\t\n]+){9}\n[12](-\d)?(\t[^\t\n]+){9}$|^# global.columns", re.M)
+_NEW_DOCUMENT = ("newdoc", "newdoc id", "newdoc_id")
+_MAX_TOKENS = 100_000
+Token = Mapping[str, Any]
+
+
+def fits(start: Start) -> bool:
+    return "\t" in start.text and bool(_TWO_TOKENS.search(start.text))
+
+
+def read(path: Path, reading: Reading) -> Iterator[Passage]:
+    lasting: dict[str, str] = {}
+    with reading.open(path) as stream:
+        for index, (line, tokens) in enumerate(_sentences(bounded_lines(stream, path), path)):
+            comments = {key.lower(): value or "" for key, value in tokens.metadata.items()}
+            lasting, of_sentence = _metadata(comments, lasting, is_first=not index)
+            yield _passage(tokens, of_sentence.pop("text", ""), lasting | of_sentence, f"line {line}")
+
+
+def _sentences(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
+    """Each with the line of its first token. They are parsed one by one, so that an error has a place."""
+    from conllu import parse_token_and_metadata
+    from conllu.exceptions import ParseException
+
+    columns: Sequence[str] = _COLUMNS
+    # Left as text, since the features and the enhanced graph are slow to parse and are not needed.
+    as_text: dict[str, Any] = {name: lambda cells, at: cells[at] for name in ("feats", "deps", "misc")}
+    block: list[str] = []
+    first = 0
+    for number, line in enumerate(chain(lines, [""]), 1):
+        if first and (line.startswith("#") or not line.strip()):
+            try:
+                yield first, parse_token_and_metadata("".join(block), columns, as_text)
+            except ParseException as error:
+                raise ProbekitError(f"{path}, line {first} or below: this is no CoNLL-U. {error}.") from None
+            block, first = [], 0
+        if line.startswith("# global.columns"):
+            columns = line.partition("=")[2].lower().split()
+        elif line.strip():
+            block.append(line)
+        if line.strip() and not line.startswith("#"):
+            first = first or number
+            _check(line, len(columns), number - first, f"{path}, line {number}")
+
+
+def _check(line: str, columns: int, tokens: int, where: str) -> None:
+    if (found := line.count("\t") + 1) != columns:
+        raise ProbekitError(f"{where}: CoNLL-U has {columns} tab-separated columns, and this has {found}.")
+    if tokens >= _MAX_TOKENS:
+        raise ProbekitError(
+            f"{where}: a sentence has over {_MAX_TOKENS:,} tokens. Put an empty line after each."
+        )
+
+
+def _metadata(
+    comments: Mapping[str, str], lasting: Mapping[str, str], is_first: bool
+) -> tuple[dict[str, str], dict[str, str]]:
+    """What holds for the document from here on, and what holds for this sentence alone."""
+    lasting, of_sentence = dict(lasting), {}
+    # A document's comments come before those of its first sentence.
+    opens_document = is_first
+    for key, value in comments.items():
+        name = key.removeprefix("meta::").removeprefix("newdoc ")
+        if key in _NEW_DOCUMENT:
+            lasting, opens_document = {DOCUMENT: value} if value else {}, True
+        elif not key.startswith("newpar"):
+            opens_document &= key not in ("sent_id", "text")
+            if opens_document or name != key:
+                lasting[name] = value
+            else:
+                # A key that sentences give for themselves was the first sentence's own.
+                lasting.pop(name, None)
+                of_sentence[name] = value
+    return lasting, of_sentence
+
+
+def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: str) -> Passage:
+    # An id such as 5.1 is a word that is not written, and 5-6 is one form for two words.
+    words = [token for token in tokens if isinstance(token["id"], int)]
+    position = {word["id"]: at for at, word in enumerate(words)}
+    built, reached = SentenceBuilder(), 0
+    for token in tokens:
+        first, mark, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "", token["id"])
+        if mark == "." or position.get(first) != len(built):
+            continue
+        parts = words[len(built) : position.get(last, len(built)) + 1]
+        built.add(form := token["form"], [_word(part, position) for part in parts])
+        built.spaced = "SpaceAfter=No" not in token.get("misc", "")
+        if (at := text.find(form, reached, reached + len(form) + 3)) >= 0:
+            reached = at + len(form)
+            built.spaced = text[reached : reached + 1].isspace()
+    return built.passage(meta, place, linked=any(word.get("deprel", "_") != "_" for word in words))
+
+
+def _word(token: Token, position: Mapping[int, int]) -> Word:
+    universal, language_specific = ((token.get(name) or "").strip("_") for name in ("upos", "xpos"))
+    head, relation = position.get(token.get("head", 0)), token.get("deprel", "").strip("_")
+    verb = head if relation.endswith("prt") else None
+    tag = universal or language_specific
+    return Word(token["form"], token.get("lemma", ""), tag, language_specific, verb, head, relation)

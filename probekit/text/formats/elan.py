@@ -1,0 +1,38 @@
+"""ELAN's annotations. A tier that depends on another divides, glosses or translates it, and is not read."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from probekit.errors import ProbekitError
+from probekit.present.wording import listed
+from probekit.text.formats import layers, markup
+from probekit.text.formats.passages import Passage, Reading
+from probekit.text.formats.start import Start
+from probekit.text.paragraphs import one_line
+
+suffixes = (".eaf", ".xml", ".tei")
+
+_CURE = "Export the tier of speech as tab-delimited text."
+
+
+def fits(start: Start) -> bool:
+    return start.root == "ANNOTATION_DOCUMENT"
+
+
+def read(path: Path, reading: Reading) -> Iterator[Passage]:
+    tiers = {tier.get("TIER_ID", ""): tier for tier in markup.tree(path, reading).iter("TIER")}
+    parents = {tier.get("PARENT_REF") for tier in tiers.values()}
+    speech = {
+        name: [value.text for value in tier.iter("ANNOTATION_VALUE") if value.text]
+        for name, tier in tiers.items()
+        if not tier.get("PARENT_REF")
+    }
+    if repeated := layers.repeated(speech):
+        raise ProbekitError(f"{path} has one text in the tiers {listed(repeated)}. {_CURE}")
+    reading.remark(path, "dependent tiers are left out. Of the others, --where tier=NAME reads one")
+    for name, values in speech.items():
+        if len(tiers[name]) and name in parents and all(any(map(str.isdigit, value)) for value in values):
+            raise ProbekitError(f"{path}: the tier '{name}' only numbers those that depend on it. {_CURE}")
+        meta = {"tier": name, "speaker": tiers[name].get("PARTICIPANT", "")}
+        for number, value in enumerate(values, 1):
+            yield Passage([one_line(value, reading.language)], meta, f"{name}, annotation {number}")

@@ -1,0 +1,48 @@
+"""The start of a file, by which its format is told."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from probekit.errors import ProbekitError
+from probekit.notes import Notes
+from probekit.readers.rows import Row
+from probekit.readers.tables import open_table
+from probekit.system.files import open_text
+
+_CHARACTERS = 30_000
+_LINES = 200
+_FIRST_ELEMENT = re.compile(r"<!--.*?-->|<(?:\w+:)?(\w[\w.-]*)", re.S)
+
+
+@dataclass
+class Start:
+    path: Path
+    encoding: str
+
+    @cached_property
+    def text(self) -> str:
+        with open_text(self.path, self.encoding) as stream:
+            return stream.read(_CHARACTERS)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Those that are not empty."""
+        return [line for line in self.text.split("\n") if line.strip()][:_LINES]
+
+    @cached_property
+    def root(self) -> str:
+        """Its first element's name, if it is markup."""
+        names = _FIRST_ELEMENT.findall(self.text) if self.text.lstrip().startswith("<") else []
+        return next(filter(None, names), "")
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Its first rows, as far as it can be read as a table."""
+        rows: list[Row] = []
+        with suppress(ProbekitError), Notes().collecting(), open_table(self.path, self.encoding) as table:
+            rows.extend(islice(table.rows(["text"] if table.has("text") else ()), _LINES))
+        return rows

@@ -1,0 +1,76 @@
+"""Text with a tag on each word, as word_TAG or word/TAG, and perhaps a lemma too."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from probekit.errors import ProbekitError
+from probekit.language.parts_of_speech import is_known_tag
+from probekit.readers.tables import bounded_lines
+from probekit.text.formats import vertical
+from probekit.text.formats.passages import Passage, Reading
+from probekit.text.formats.start import Start
+
+_SEPARATORS = "_/|\\"
+_TOKEN = re.compile(r"</?\w+(?: [^<>]*)?/?>(?!\S)|\S+")
+#: CLAWS marks a sentence's start, and the Penn Treebank puts phrases in brackets.
+_NO_TOKENS = re.compile(r"\^|\[|\]|={5,}|-{5}_PUNC")
+_LINES_TO_JUDGE = 200
+_LONGEST_LINE = 50_000_000
+
+
+def fits(start: Start) -> bool:
+    return _pattern(start.lines) is not None
+
+
+def read(path: Path, reading: Reading) -> Iterator[Passage]:
+    with reading.open(path) as stream:
+        lines = bounded_lines(stream, path, _LONGEST_LINE)
+        first = list(islice(lines, _LINES_TO_JUDGE))
+        if not (pattern := _pattern(first, must_know_the_tags=False)):
+            raise ProbekitError(f"{path} is not tagged text, in which each word is as bank_NN or bank/NN is.")
+        rows = _as_vertical(chain(first, lines), *pattern, _is_wrapped(first))
+        yield from vertical.passages(rows, path, reading)
+
+
+def _tokens(line: str) -> list[str]:
+    return [token for token in _TOKEN.findall(line) if not _NO_TOKENS.fullmatch(token)]
+
+
+def _pattern(lines: Sequence[str], must_know_the_tags: bool = True) -> tuple[str, int] | None:
+    """The separator, and how many times a token has it."""
+    tokens = [token for line in lines[:30] for token in _tokens(line[:2000]) if not token.startswith("<")]
+    for separator in _SEPARATORS:
+        counts = Counter(token.count(separator) for token in tokens if separator in token)
+        if counts.total() < max(3, 0.8 * len(tokens)):
+            continue
+        [(times, _)] = counts.most_common(1)
+        labels = [token.rsplit(separator, times)[1:] for token in tokens]
+        has_tags = sum(any(is_known_tag(cell) or cell.isupper() for cell in cells) for cells in labels)
+        if has_tags > len(tokens) / 2 or not must_know_the_tags:
+            return separator, times
+    return None
+
+
+def _is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether there are full stops, but mostly not where the lines end."""
+    tokens = [
+        line_tokens
+        for line_tokens in map(_tokens, lines)
+        if line_tokens and not line_tokens[-1].startswith("<")
+    ]
+    stops = sum(token[0] in ".!?" for own in tokens for token in own)
+    return stops > 0 and sum(token[-1][0].isalnum() for token in tokens) > 0.4 * len(tokens)
+
+
+def _as_vertical(
+    lines: Iterable[str], separator: str, times: int, wrapped: bool
+) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
+        for token in _tokens(line):
+            is_a_tag = token.startswith("<") and token.endswith(">")
+            yield number, token if is_a_tag else "\t".join(token.rsplit(separator, times)).strip() or token
+        if not wrapped or not line.strip():
+            yield number, ""

@@ -1,0 +1,217 @@
+"""One search of a stream: its counts, and its usages as a sample or one by one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import starmap
+
+import numpy as np
+
+from probekit.analysis.copies import essence, without_near_copies
+from probekit.analysis.sampling import BACKGROUND_TEXTS, Reservoir, lots
+from probekit.components import Named
+from probekit.errors import ProbekitError
+from probekit.language.matching import COUNTED, Matcher
+from probekit.language.targets import Target
+from probekit.protocols import Analyser, Array, Found
+from probekit.readers.search import GroupOf
+from probekit.text.scan.finder import Finder
+from probekit.text.scan.grammar import Grammar
+from probekit.text.scan.hits import Hits, Match
+from probekit.text.scan.stream import Batch, Origin
+from probekit.tokens import UNSPACED, Token
+from probekit.usage import Usage
+
+_LEAST_WORDS_IN_A_BACKGROUND_TEXT = 3
+#: What a usage is made from: its sentence, where that is from, its number there, the start, the match,
+#: and the sentence's tokens if it was parsed.
+_Place = tuple[str, Origin, int, int, int, Sequence[Token] | None]
+
+
+class Search:
+    def __init__(
+        self,
+        targets: Sequence[Target],
+        analyser: Named[Analyser],
+        grammar: Grammar,
+        language: str | None,
+        by_lemma: bool,
+    ) -> None:
+        self.targets = targets
+        self.finder = Finder(Matcher(targets, language, by_lemma), analyser, grammar, language, by_lemma)
+        self.background: list[str] = []
+        #: What was found and is no usage, by the reason.
+        self.dropped: Counter[str] = Counter()
+        self._counts = np.zeros(0, np.int64)
+        #: For each match, its target, or -1 for a near miss.
+        self._target_of = np.zeros(0, np.int64)
+
+    def counts(self) -> dict[Match, int]:
+        pairs = zip(self.finder.matches, self._counts.tolist(), strict=False)
+        return {match: count for match, count in pairs if count}
+
+    def unfound(self) -> list[str]:
+        found = {match.target for match in self.counts() if match.doubt in COUNTED}
+        return [target.name for at, target in enumerate(self.targets) if at not in found]
+
+    def every_usage(self, batches: Iterable[Batch]) -> Iterator[Usage]:
+        for batch, hits in self._counted(batches):
+            yield from starmap(self._usage, _places(batch, hits))
+
+    def sample(
+        self, batches: Iterable[Batch], limit: int, seed: int, group_of: GroupOf | None
+    ) -> dict[str, dict[Hashable, Found]]:
+        """For each word, a sample from each group that has it. With no groups, there is one under None."""
+        keys: dict[Hashable, int] = {} if group_of else {None: 0}
+        samples: dict[tuple[int, int], Reservoir[_Place]] = defaultdict(lambda: Reservoir(limit))
+        counts: dict[int, Counter[Match]] = defaultdict(Counter)
+        background = Reservoir[str](BACKGROUND_TEXTS)
+        for batch, hits in self._counted(batches):
+            groups = _groups(batch, hits, group_of, keys) if group_of else np.zeros(len(hits.starts), int)
+            pairs, sizes = np.unique(hits.matches * len(keys) + groups, return_counts=True)
+            for pair, size in zip(pairs.tolist(), sizes.tolist(), strict=True):
+                match, group = divmod(pair, len(keys))
+                counts[group][self.finder.matches[match]] += size
+            self._offer(samples, batch, hits, groups, seed)
+            _offer_background(background, batch.texts, seed)
+            # These stand in if the text has only very short sentences.
+            self.background = self.background or batch.texts[:BACKGROUND_TEXTS]
+        self.background = background.in_order() or self.background
+        found: dict[str, dict[Hashable, Found]] = {target.name: {} for target in self.targets}
+        for key, group in keys.items():
+            forms = self._forms(counts[group])
+            for position, target in enumerate(self.targets):
+                if (group, position) in samples or not group_of:
+                    usages = list(starmap(self._usage, samples[group, position].in_order()))
+                    found[target.name][key] = Found(
+                        without_near_copies(usages), dict(forms[position].most_common())
+                    )
+        return found
+
+    def _offer(
+        self,
+        samples: Mapping[tuple[int, int], Reservoir[_Place]],
+        batch: Batch,
+        hits: Hits,
+        groups: Array,
+        seed: int,
+    ) -> None:
+        # Copies of a sentence draw the same lot, which is how they are recognised.
+        tickets = lots(seed, map(essence, map(batch.texts.__getitem__, hits.sentences.tolist())))
+        cells, cell_of_hit = np.unique(
+            groups * len(self.targets) + self._target_of[hits.matches], return_inverse=True
+        )
+        reservoirs = [samples[divmod(cell, len(self.targets))] for cell in cells.tolist()]
+        floors = np.array([reservoir.floor for reservoir in reservoirs], np.uint64)
+        may_enter = tickets >= floors[cell_of_hit]
+        entries = (
+            cell_of_hit[may_enter].tolist(),
+            tickets[may_enter].tolist(),
+            _places(batch, hits.only(may_enter)),
+        )
+        for cell, ticket, place in zip(*entries, strict=True):
+            reservoirs[cell].offer_once(ticket, place)
+
+    def _forms(self, counts: Mapping[Match, int]) -> dict[int, Counter[str]]:
+        """By target."""
+        forms: dict[int, Counter[str]] = defaultdict(Counter)
+        for match, count in counts.items():
+            forms[match.target][match.form] += count
+        return forms
+
+    def _counted(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
+        """Each batch with its usages. All its hits, near misses too, are added to the counts."""
+        for batch, found in self.finder.hits(batches):
+            hits = self._at_nodes(batch, found) if batch.nodes else found
+            new = [
+                m.target if m.doubt in COUNTED else -1 for m in self.finder.matches[len(self._target_of) :]
+            ]
+            self._target_of = np.append(self._target_of, np.array(new, np.int64))
+            self._counts = np.pad(self._counts, (0, len(new)))
+            self._counts += np.bincount(hits.matches, minlength=len(self._counts))
+            yield batch, hits.only(self._target_of[hits.matches] >= 0)
+
+    def _at_nodes(self, batch: Batch, hits: Hits) -> Hits:
+        """A word in the context of a concordance's row has a row of its own, or was not drawn."""
+        kept = np.ones(len(hits.starts), bool)
+        for at, (sentence, start) in enumerate(
+            zip(hits.sentences.tolist(), hits.starts.tolist(), strict=True)
+        ):
+            if node := batch.nodes.get(sentence):
+                match = self.finder.matches[hits.matches[at]]
+                kept[at] = any(
+                    start + first < node[1] and node[0] < start + last for first, last in match.spans
+                )
+                if not kept[at] and match.doubt in COUNTED:
+                    self.dropped["matches in a concordance's contexts, which are not its node"] += 1
+        return hits.only(kept)
+
+    def _usage(
+        self, text: str, origin: Origin, number: int, start: int, index: int, tokens: Sequence[Token] | None
+    ) -> Usage:
+        match = self.finder.matches[index]
+        target = self.targets[match.target]
+        return Usage(
+            target.word,
+            text,
+            start,
+            start + match.spans[0][1],
+            f"{origin.name}{number}:{start}",
+            target.pos,
+            source=origin.source if origin.is_placed else f"{origin.source}{number}",
+            meta=origin.meta,
+            row=origin.row,
+            rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),
+            links=tuple(_links(text, tokens, start)) if tokens else None,
+        )
+
+
+def _links(text: str, tokens: Sequence[Token], start: int) -> Iterator[tuple[str, str]]:
+    """For the word that starts there: its dependents, such as "amod", and its head, such as "obj of"."""
+
+    def lemma(token: Token) -> str:
+        return token.lemmas[0] if token.lemmas else text[token.start : token.end]
+
+    for at in [at for at, token in enumerate(tokens) if token.start <= start < token.end][:1]:
+        yield from ((token.relation, lemma(token)) for token in tokens if token.head == at)
+        if (head := tokens[at].head) is not None:
+            yield f"{tokens[at].relation} of", lemma(tokens[head])
+
+
+def _places(batch: Batch, hits: Hits) -> Iterator[_Place]:
+    passages = _passages(batch, hits.sentences)
+    numbers = hits.sentences + (np.array(batch.numbers) - batch.starts)[passages]
+    texts = map(batch.texts.__getitem__, hits.sentences.tolist())
+    origins = map(batch.origins.__getitem__, passages.tolist())
+    parses = map(batch.parsed.get, hits.sentences.tolist())
+    return zip(
+        texts, origins, numbers.tolist(), hits.starts.tolist(), hits.matches.tolist(), parses, strict=True
+    )
+
+
+def _groups(batch: Batch, hits: Hits, group_of: GroupOf, keys: dict[Hashable, int]) -> Array:
+    """The number of each hit's group among the `keys`, to which new groups are added."""
+    # A group with no usage is listed too. A fault in its metadata changes no result.
+    for origin in batch.origins:
+        with suppress(ProbekitError):
+            group_of(origin.meta, origin.source)
+    passages, passage_of_hit = np.unique(_passages(batch, hits.sentences), return_inverse=True)
+    origins = map(batch.origins.__getitem__, passages.tolist())
+    numbers = [keys.setdefault(group_of(origin.meta, origin.source), len(keys)) for origin in origins]
+    return np.array(numbers, int)[passage_of_hit]
+
+
+def _offer_background(background: Reservoir[str], texts: Sequence[str], seed: int) -> None:
+    # The lowest lots, so that these are not the sentences of the samples.
+    tickets = ~lots(seed, texts)
+    for at in np.flatnonzero(tickets >= background.floor).tolist():
+        if _is_prose(texts[at]):
+            background.offer_once(int(tickets[at]), texts[at])
+
+
+def _passages(batch: Batch, sentences: Array) -> Array:
+    return np.searchsorted(batch.starts, sentences, side="right") - 1
+
+
+def _is_prose(text: str) -> bool:
+    return text.count(" ") >= _LEAST_WORDS_IN_A_BACKGROUND_TEXT - 1 or bool(UNSPACED.search(text, 5))

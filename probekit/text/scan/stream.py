@@ -1,0 +1,207 @@
+"""One pass over a corpus's files, as batches of sentences that know where they came from."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from probekit.errors import ProbekitError
+from probekit.language.census import Census
+from probekit.notes import note
+from probekit.present.wording import count_of
+from probekit.protocols import Analyser
+from probekit.readers.where import Where
+from probekit.system import progress
+from probekit.system.packed import size_of
+from probekit.system.paths import as_text
+from probekit.text import metadata
+from probekit.text.formats.choosing import format_of
+from probekit.text.formats.passages import Passage, Reading
+from probekit.text.sentences import bounded
+from probekit.tokens import Token
+
+_BATCH_CHARACTERS = 3_000_000
+#: Tokens and metadata take far more memory than their text does.
+_BATCH_PASSAGES = 2000
+_MOST_VALUES = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """How the sentences of a passage are named."""
+
+    file: str
+    #: What their ids start with, and what their sources do.
+    name: str
+    source: str
+    is_placed: bool
+    meta: Mapping[str, str]
+    row: Hashable
+
+
+class Annotation(NamedTuple):
+    tokens: Sequence[Token]
+    linked: bool
+
+
+@dataclass
+class Batch:
+    texts: list[str] = field(default_factory=list)
+    #: By position, for the sentences that came with tokens.
+    annotations: dict[int, Annotation] = field(default_factory=dict)
+    #: Likewise, where a concordance has its node.
+    nodes: dict[int, tuple[int, int]] = field(default_factory=dict)
+    #: Likewise, the tokens of a parsed sentence in which a word was found.
+    parsed: dict[int, Sequence[Token]] = field(default_factory=dict)
+    #: For each passage: its origin, its first sentence's position here, and that sentence's number.
+    origins: list[Origin] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    characters: int = 0
+
+
+@dataclass
+class Stream:
+    #: Each with what results call it.
+    files: Mapping[Path, str]
+    #: Its name, or "auto".
+    format: str
+    reading: Reading
+    analyser: Analyser
+    where: Where
+    pattern: metadata.NamePattern | None
+    table: metadata.JoinedTable | None
+    #: Tables of metadata that were found beside the files.
+    tables_beside: list[Path] = field(default_factory=list)
+    #: By format, the names of the files that were read in it.
+    formats: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    #: By metadata key, its values in all the text, as long as they are few.
+    values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    census: Census | None = None
+
+    def batches(self) -> Iterator[Batch]:
+        batch, done, shown = Batch(), 0, 0
+        sizes = [size_of(file) if isinstance(file, Path) else 0 for file in self.files]
+        names = Counter(file.name for file in self.files)
+        with progress.task("Reading the text", sum(sizes)) as advance:
+            for index, file in enumerate(self.files):
+                name, number = as_text(file.name if names[file.name] == 1 else f"{file.name}~{index}"), 1
+                for ordinal, passage in self._passages(file):
+                    placed = bool(passage.place)
+                    source = f"{self.files[file]}, {passage.place or 'sentence '}"
+                    origin = Origin(
+                        self.files[file],
+                        f"{name}:{ordinal}." if placed else f"{name}:",
+                        source,
+                        placed,
+                        passage.meta,
+                        passage.row,
+                    )
+                    number += self._add(batch, passage, origin, 1 if placed else number)
+                    if batch.characters > _BATCH_CHARACTERS or len(batch.origins) > _BATCH_PASSAGES:
+                        yield batch
+                        advance((reached := done + self.reading.position()) - shown)
+                        batch, shown = Batch(), reached
+                done += sizes[index]
+            if batch.texts:
+                yield batch
+        self._conclude()
+
+    def _passages(self, file: Path) -> Iterator[tuple[int, Passage]]:
+        """Those that `where` keeps, with all their metadata, and each one's number in the file."""
+        table = self.table
+        format = format_of(file, self.reading) if self.format == "auto" else self.format
+        self.formats[format].append(self.files[file])
+        if not table and format == "conllu" and (beside := metadata.beside(file)):
+            table = metadata.JoinedTable(beside, "utf-8")
+            self.tables_beside.append(beside)
+            self.reading.remark(
+                file, "metadata is joined from the file beside it whose name ends in -meta.tsv"
+            )
+        named = self.pattern.of(file) if self.pattern else {}
+        for ordinal, passage in enumerate(self.reading.formats[format].component.read(file, self.reading), 1):
+            if named or table:
+                joined = table.of(file, passage.meta) if table else {}
+                meta = metadata.merged(passage.meta, joined, "table")
+                passage = passage._replace(meta=metadata.merged(meta, named, "name"))
+            if not self.where or self.where.passes(passage.meta):
+                for key, value in passage.meta.items():
+                    if len(self.values[key]) <= _MOST_VALUES:
+                        self.values[key].add(value)
+                yield ordinal, passage
+
+    def _add(self, batch: Batch, passage: Passage, origin: Origin, number: int) -> int:
+        texts = list(passage.texts)
+        if not passage.is_sentence:
+            texts = list(self.analyser.sentences(texts, self.reading.language))
+        if passage.node:
+            sentence, batch.nodes[len(batch.texts)] = _round_the_node(passage.texts[0], passage.node, texts)
+            texts = [sentence]
+        elif passage.tokens is None:
+            texts = bounded(texts)
+        else:
+            for at, tokens in enumerate(
+                _shared_out(passage.texts[0], passage.tokens, texts), len(batch.texts)
+            ):
+                batch.annotations[at] = Annotation(tokens, passage.linked)
+        if self.census:
+            self.census.add(" ".join(passage.texts), passage.meta, passage.tokens or (), origin.source)
+            self.census.is_whole &= not passage.node
+        batch.origins.append(origin)
+        batch.starts.append(len(batch.texts))
+        batch.numbers.append(number)
+        batch.texts += texts
+        batch.characters += sum(map(len, passage.texts))
+        return len(texts)
+
+    def _conclude(self) -> None:
+        if self.reading.columns and self.formats.keys().isdisjoint(("vertical", "tagged")):
+            raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
+        if self.reading.text_column and "documents" not in self.formats:
+            raise ProbekitError("--text-column is for a table of documents, and there is none.")
+        for remark, files in self.reading.remarks.items():
+            more = f" and {count_of(len(files) - 1, 'more file')}" if len(files) > 1 else ""
+            note(f"{as_text(files[0].name)}{more}: {remark}.")
+        if self.pattern:
+            self.pattern.conclude(len(self.files))
+        if self.table:
+            self.table.conclude()
+        self.where.conclude()
+
+
+def _round_the_node(
+    context: str, node: tuple[int, int], sentences: Sequence[str]
+) -> tuple[str, tuple[int, int]]:
+    """The sentence that the node is in, and its place there."""
+    first, last, end = 0, len(context), 0
+    for sentence in sentences:
+        start = context.index(sentence, end)
+        end = start + len(sentence)
+        first = start if start <= node[0] else first
+        last = min(last, end) if end >= node[1] else last
+    return context[first:last], (node[0] - first, node[1] - first)
+
+
+def _shared_out(
+    paragraph: str, tokens: Sequence[Token], sentences: Sequence[str]
+) -> Iterator[Sequence[Token]]:
+    """Each sentence's tokens, where the format marked the words of a paragraph and not its sentences."""
+    if sentences == [paragraph]:
+        yield tokens
+        return
+    starts, end = [token.start for token in tokens], 0
+    for sentence in sentences:
+        start = paragraph.index(sentence, end)
+        end = start + len(sentence)
+        inside = range(bisect_left(starts, start), bisect_left(starts, end))
+        yield [
+            token._replace(
+                start=token.start - start,
+                end=min(token.end, end) - start,
+                particle_of=token.particle_of - inside.start if token.particle_of in inside else None,  # type: ignore[operator]
+                head=token.head - inside.start if token.head in inside else None,  # type: ignore[operator]
+            )
+            for token in tokens[inside.start : inside.stop]
+        ]
