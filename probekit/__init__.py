@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from probekit.components import Component as Component
 from probekit.components import Named as Named
+from probekit.components import method as method
 from probekit.components import option as option
 from probekit.errors import NotDownloaded as NotDownloaded
 from probekit.errors import ProbekitError as ProbekitError
@@ -44,7 +45,7 @@ _HOMES = {
 }
 _LOADED = (
     "Component", "Judgment", "Judgments", "Named", "NotDownloaded", "ProbekitError", "Provenance", "Token",
-    "Unavailable", "Undefined", "Usage", "hookimpl", "note", "option",
+    "Unavailable", "Undefined", "Usage", "hookimpl", "method", "note", "option",
 )  # fmt: skip
 
 

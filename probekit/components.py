@@ -3,8 +3,9 @@
 import copy
 import dataclasses
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from inspect import signature
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, TypeVar, get_args
 
@@ -14,6 +15,7 @@ Kind = Literal[
     "corpus", "format", "analyser", "encoder", "metric", "clusterer", "transform", "lexicon", "experiment"
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
@@ -34,6 +36,39 @@ def option(
     if isinstance(default, list | dict | set):
         return field(default_factory=lambda: copy.deepcopy(default), metadata=details)
     return field(default=default, metadata=details)
+
+
+def method(factory: Callable[..., T], **defaults: Any) -> T:
+    """A dataclass field that holds a method. A recipe gives the method's options beside the holder's own.
+
+    `defaults` replace the method's.
+    """
+    details = {"method": factory, "defaults": defaults}
+    return field(default_factory=lambda: factory(**defaults), kw_only=True, metadata=details)
+
+
+def construct(factory: Callable[..., T], options: Mapping[str, Any]) -> T:
+    """Calls a factory with its own options, and with each of its methods built from theirs."""
+    methods = methods_of(factory)
+    if not methods:
+        return factory(**options)
+    own = {name: options[name] for name in signature(factory).parameters if name in options}
+    for name, (inner, defaults) in methods.items():
+        given = {key: options[key] for key in _option_names(inner) if key in options}
+        own[name] = construct(inner, {**defaults, **given})
+    return factory(**own)
+
+
+def methods_of(factory: Any) -> dict[str, tuple[Callable[..., Any], Mapping[str, Any]]]:
+    """By field, the factory and the defaults of each method that it holds."""
+    fields = dataclasses.fields(factory) if dataclasses.is_dataclass(factory) else ()
+    return {f.name: (f.metadata["method"], f.metadata["defaults"]) for f in fields if "method" in f.metadata}
+
+
+def _option_names(factory: Callable[..., Any]) -> Iterator[str]:
+    methods = methods_of(factory)
+    for name in signature(factory).parameters:
+        yield from _option_names(methods[name][0]) if name in methods else [name]
 
 
 @dataclass(frozen=True)
@@ -107,7 +142,7 @@ class Named(Generic[T_co]):
 
 
 def _rebuild(name: str, label: str, factory: Callable[..., Any], options: Mapping[str, Any]) -> Named[Any]:
-    return Named(name, label, factory(**options), options, factory)
+    return Named(name, label, construct(factory, options), options, factory)
 
 
 class InMemory:

@@ -6,6 +6,8 @@ from probekit.tokens import language_code
 
 #: The corpora that open a table of usages, and text that is to be searched.
 TABLE_CORPUS, TEXT_CORPUS = "file", "text"
+#: It is bundled, so the conformance checks can run an experiment on it.
+SAMPLE_CORPUS = "semcor-sample"
 #: Other corpora that are told the language, since their files do not give it.
 TAKE_THE_LANGUAGE = ("wug",)
 CLUSTERER, DICTIONARY = "merging", "wordnet"

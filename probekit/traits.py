@@ -100,7 +100,7 @@ class Traits:
     needs_vectors = _Trait(True)
     #: Metric: whether it measures a clustering.
     needs_clustering = _Trait(False)
-    #: Metric: given points, a `probekit.analysis.change.Distance`, which measures many splits at once.
+    #: Metric: given points, a `probekit.meaning.change.Distance`, which measures many splits at once.
     of_splits = _Trait[Callable[[Any], Callable[[Any, Any], Any]] | None](None)
     #: Metric: whether a point's dimensions are senses, with 1 for its own and 0 for the others.
     reads_senses = _Trait(False)
@@ -118,7 +118,7 @@ class Traits:
     for_encoder = _Trait[Callable[[Any, Sequence[int | str]], Any] | None](None)
     #: Transform: given a corpus's usages and language, what a reader of scores on them should know.
     remarks = _Trait[Callable[[Sequence[Usage], str | None], Sequence[str]]](lambda usages, language: ())
-    #: Transform: the `probekit.analysis.lens.Lens` that it applies, if it is one.
+    #: Transform: the `probekit.meaning.space.Lens` that it applies, if it is one.
     lens = _Trait[Any](None)
     #: Transform: whose vectors it learns from.
     fit_on = _Trait[Literal["word", "background", "nothing"]]("word")

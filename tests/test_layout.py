@@ -9,35 +9,38 @@ from probekit.traits import Traits
 from support import ROOT
 
 CORE = sorted((ROOT / "probekit").rglob("*.py"))
-#: Components whose names are also ordinary words, which the core uses as the names of columns or kinds.
-ORDINARY = {"change", "counts", "file", "lens", "rank", "senses", "text"}
-#: Names of other libraries, or of their options.
-OF_LIBRARIES = {
-    ("record.py", "hdbscan"),
-    ("record.py", "wordfreq"),
-    ("tuning.py", "hdbscan"),
-    ("tuning.py", "random"),
-    ("senses.py", "ward"),
-}
-#: The field's terms, which the glossary defines wherever a report uses them.
-DEFINED = {
-    ("glossary.py", term) for term in ("agglomerative", "anisotropy", "clusterability", "paircos", "selfsim")
-}
 
 
-def test_the_core_names_no_component():
-    names = {entry.name for kind in KINDS for entry in Registry().entries(kind)} - ORDINARY
-    # The built-in formats are the core's own.
-    names -= {entry.name for entry in Registry().entries("format")}
-    found = {
-        (path.name, node.value.partition(":")[0])
+def component_names_in(source):
+    """The strings that stand where a component is built, is an option's default, or is told by its name."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Call(args=[ast.Constant(kind), ast.Constant(str(name)), *_]) if kind in KINDS:
+                if name not in KINDS:
+                    yield name
+            case ast.AnnAssign(annotation=hint, value=ast.Call(args=[ast.Constant(str(name)), *_])):
+                if "Named[" in ast.unparse(hint):
+                    yield name
+            case ast.Compare(left=ast.Attribute(attr="name"), comparators=[ast.Constant(str(name))]):
+                yield name
+            case ast.Dict(keys=[ast.Constant("name"), *_], values=[ast.Constant(str(name)), *_]):
+                yield name
+
+
+def test_the_core_names_components_only_in_its_defaults():
+    registered = {entry.name for kind in KINDS for entry in Registry().entries(kind)}
+    naming = {
+        path.name
         for path in CORE
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        for name in component_names_in(path.read_text("utf-8"))
+        if name.partition(":")[0] in registered
     }
-    naming = {(file, text) for file, text in found if text in names and file != "defaults.py"}
-    # The conformance checks need some corpus to run an experiment on.
-    assert naming - OF_LIBRARIES - DEFINED == {("others.py", "semcor-sample")}
+    assert naming == {"defaults.py"}
+
+
+def test_each_way_to_name_a_component_is_seen():
+    source = 'build("metric", "a"); x: Named[Metric] = option("b"); x.name == "c"; {"name": "d"}'
+    assert sorted(component_names_in(source)) == ["a", "b", "c", "d"]
 
 
 def test_traits_are_read_in_one_place():

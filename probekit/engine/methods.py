@@ -9,7 +9,7 @@ from probekit.engine.recipe.loading import Recipe
 from probekit.engine.registry import OUR_PACKAGE, Registry
 from probekit.engine.schedule import Job, Schedule
 from probekit.notes import note
-from probekit.present.citing import cite, code, entries_of, key_of, lens_in_words, mention, mentions, settings
+from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, settings
 from probekit.present.wording import count_of, layers_in_words, listed
 from probekit.study import Study, Vectors
 
@@ -53,7 +53,7 @@ def _sentences(
     if recipe.transforms:
         yield f"They went through {mentions(recipe.transforms)}."
         lenses = (step.traits.lens for vectors in encoders.values() for step in vectors.transforms)
-        yield from (lens_in_words(lens) for lens in lenses if lens)
+        yield from (lens.in_words() for lens in lenses if lens)
     if method:
         yield method
     elif parts := list(_parts(recipe.experiment)):

@@ -1,24 +1,17 @@
 """The methods behind the commands, as plain objects that a notebook or an experiment can call."""
 
-from probekit.meaning.change import Comparer
-from probekit.meaning.entries import Entries
-from probekit.meaning.gaps import GapFinder
-from probekit.meaning.induction import Inducer, WordSenses
-from probekit.meaning.space import Space, SpaceOptions
-from probekit.meaning.tagging import InventoryTagger
-from probekit.meaning.tags import Tags, usages_to_tag
-from probekit.readers.inventory import Examples
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Comparer",
-    "Entries",
-    "Examples",
-    "GapFinder",
-    "Inducer",
-    "InventoryTagger",
-    "Space",
-    "SpaceOptions",
-    "Tags",
-    "WordSenses",
-    "usages_to_tag",
-]
+from probekit.lazy import public_names
+
+if TYPE_CHECKING:
+    from probekit.meaning.change import Comparer
+    from probekit.meaning.entries import Entries
+    from probekit.meaning.gaps import GapFinder
+    from probekit.meaning.induction import Inducer, WordSenses
+    from probekit.meaning.space import Space, SpaceOptions
+    from probekit.meaning.tagging import InventoryTagger
+    from probekit.meaning.tags import Tags, usages_to_tag
+    from probekit.readers.inventory import Examples
+else:
+    __getattr__, __all__ = public_names(__name__)

@@ -4,15 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
-from probekit.analysis.lens import Lens
 from probekit.analysis.lexicons import Lookup
 from probekit.analysis.pools import POLY_BANDS, Pools
 from probekit.present.wording import layers_in_words, listed
 from probekit.protocols import Layer
 from probekit.study import Vectors
 from probekit.usage import Provenance
-
-UNCHECKED = "The encoder has no fingerprint, so a lens cannot tell whether it has changed since the fit."
 
 
 def of_provenance(provenance: Provenance) -> list[str]:
@@ -46,13 +43,6 @@ def of_gaps(words: pd.DataFrame) -> list[str]:
         f"On {corpus}, {encoder} gives no value for {listed(names.unique())}, as {reason}."
         for (corpus, encoder, reason), names in groups
     ]
-
-
-def of_lens(lens: Lens) -> str:
-    return (
-        f"For {lens.encoder}, the lens is {lens.source}, which was fitted on the sense labels of "
-        f"{lens.training.get('corpus', 'a corpus')}."
-    ) + ("" if lens.training.get("is_checkable", True) else f" {UNCHECKED}")
 
 
 def of_layers(

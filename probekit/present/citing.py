@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from probekit.analysis.lens import Lens
 from probekit.components import Named
-from probekit.present.wording import count_of, layers_in_words, listed
+from probekit.present.wording import listed
 
 _KEY = re.compile(r"\s*@\w+\s*\{\s*([\w:./-]+)\s*,")
 
@@ -43,15 +42,6 @@ def mention(named: Named[Any], details: Iterable[str] = ()) -> str:
         del options["name"]
     text = "; ".join(filter(None, [*details, settings(options)]))
     return code(named.label) + (f" ({text})" if text else "") + cite(entries_of(named))
-
-
-def lens_in_words(lens: Lens) -> str:
-    usages = f"{count_of(lens.training['usages'], 'usage')} of " if "usages" in lens.training else ""
-    return (
-        f"The lens of {code(lens.encoder)}, {code(lens.source)}, is a linear map of "
-        f"{layers_in_words(lens.layers)}. It was fitted on the sense labels of {usages}"
-        f"{count_of(len(lens.lemmas), 'lemma')} in {code(lens.training.get('corpus', 'a corpus'))}."
-    )
 
 
 def mentions(components: Iterable[Named[Any]]) -> str:

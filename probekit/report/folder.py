@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
-from probekit.meaning.rating_sheet import JUDGMENTS, USES
 from probekit.readers.tables import TABLE_SUFFIXES
 from probekit.report import saved, sharing
 from probekit.results import Result
 from probekit.system import progress
 from probekit.system.files import UNFINISHED_SAVE, digest, file_digest, replacing, user_path
-from probekit.system.run_files import PLAIN_NAME, RECORD, earlier_record, written_by_a_run
+from probekit.system.run_files import JUDGMENTS, PLAIN_NAME, RECORD, USES, earlier_record, written_by_a_run
 
 _SCRATCH = ".probekit-writing-"
 

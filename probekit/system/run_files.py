@@ -11,6 +11,8 @@ from typing import Any
 from probekit.system.files import UNFINISHED_SAVE, file_digest
 
 RECORD = "run.json"
+#: A rating sheet, and its key, which a later run must not replace while people have ratings on it.
+JUDGMENTS, USES = "durel-judgments.csv", "durel-uses.csv"
 PLAIN_NAME = re.compile(r"((tables|figures)/)?\w[\w.-]*")
 
 

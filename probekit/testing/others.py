@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from probekit import defaults
 from probekit.api import Run, run
 from probekit.points import Array
 from probekit.protocols import (
@@ -107,7 +108,7 @@ class _SeededEncoder:
 
 class ExperimentChecks(Checks):
     kind = "experiment"
-    corpus: Any = "semcor-sample"
+    corpus: Any = defaults.SAMPLE_CORPUS
 
     def run_once(self) -> Run:
         return run({"corpora": [self.corpus], "encoders": [_SeededEncoder()], "experiment": self.component})

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist, cosine, jensenshannon, pdist
 import probekit
 from probekit import Clustering, Points
 from probekit.analysis import stats
-from probekit.analysis.change import change, distance_of
+from probekit.meaning.change.permutation import change, distance_of
 
 CENTROIDS = probekit.build("metric", "centroid-distance")
 

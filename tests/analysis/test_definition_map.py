@@ -1,7 +1,7 @@
 import numpy as np
 from sklearn.cross_decomposition import CCA
 
-from probekit.analysis import definition_map
+from probekit.meaning.space import definition_map
 from support import noise
 
 

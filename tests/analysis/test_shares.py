@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from probekit.analysis.shares import UNCHECKED, Tagged, estimate
+from probekit.meaning.tags.estimator import UNCHECKED, Tagged, estimate
 
 
 def tagged(random, truth, confusion, count, checked):

@@ -6,9 +6,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.model_selection import LeaveOneOut
 from sklearn.preprocessing import normalize
 
-from probekit.analysis import calibration
 from probekit.analysis.senses import leaves
-from probekit.analysis.tagging import NONE, Defined, Shown, Tagger, answers, doubt_for
+from probekit.meaning.space import calibration
+from probekit.meaning.tagging.chances import NONE, Defined, Shown, Tagger, answers, doubt_for
 
 
 def senses(random, counts, apart=1.0, width=24):

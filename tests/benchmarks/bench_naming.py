@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import probekit
 from probekit.analysis.sampling import by_word, usages_in
-from probekit.meaning.describing import Describer
+from probekit.meaning.naming.describing import Describer
 
 
 def run(arguments, scratch):

@@ -10,11 +10,12 @@ import pytest
 
 import probekit
 from probekit import Usage
-from probekit.meaning import Space, change
-from probekit.meaning.documents import Documents
-from probekit.meaning.groups import Settled
-from probekit.meaning.samples import Sample
-from probekit.meaning.verdicts import Drift
+from probekit.meaning import Space
+from probekit.meaning.change import comparer as change
+from probekit.meaning.change.documents import Documents
+from probekit.meaning.change.groups import Settled
+from probekit.meaning.change.samples import Sample
+from probekit.meaning.change.verdicts import Drift
 from probekit.protocols import Found
 from probekit.results import Cluster
 from probekit.study import WordVectors

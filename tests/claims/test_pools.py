@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import probekit
-from probekit.analysis import significance
 from probekit.analysis.pools import BANDS, POLY_BANDS, POLY_POOLS
-from probekit.present.significance import where_ordered, where_significant
+from probekit_plugins.experiments.monopoly import significance
+from probekit_plugins.experiments.monopoly.significance_report import where_ordered, where_significant
 from simulated import Noisy, named, rates, said, tagged
 from support import Given
 

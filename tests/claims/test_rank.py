@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.stats import t, ttest_ind
 
-from probekit.meaning.polysemy import spread_in_lens
 from probekit_plugins.experiments.rank import agreement, report
+from probekit_plugins.experiments.rank.polysemy import spread_in_lens
 
 CLAIMS = ["highest for polysemy", "tend to score", "the score agrees", "which beats"]
 

@@ -7,8 +7,8 @@ from scipy.stats import binomtest
 
 import probekit
 from probekit.analysis.stats import adjust_fdr
-from probekit.meaning.trends import rate_test
-from probekit.meaning.verdicts import is_significant
+from probekit.meaning.change.trends import rate_test
+from probekit.meaning.change.verdicts import is_significant
 from samples import KITCHEN, bank_usages
 from support import Bag
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 import probekit
-from probekit.readers.lenses import read_lens
+from probekit.meaning.space.lens_files import read_lens
 
 TOPICS = ("muddy river water", "loan money interest")
 TEXTS = [f"The {words} bank and the plant {number} ." for words in TOPICS for number in range(12)]

@@ -1,7 +1,7 @@
 import pytest
 
-from probekit.meaning.definitions import Match
-from probekit.meaning.naming import names
+from probekit.meaning.naming.definitions import Match
+from probekit.meaning.naming.sense_names import names
 from probekit.protocols import Definition
 from support import marked
 

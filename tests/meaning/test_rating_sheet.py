@@ -5,7 +5,7 @@ from pathlib import Path
 
 import probekit
 from probekit import Usage
-from probekit.meaning import rating_sheet
+from probekit.meaning.change import rating_sheet
 from support import ROOT
 
 USES = "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence"

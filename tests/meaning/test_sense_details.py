@@ -10,7 +10,7 @@ from scipy.cluster import hierarchy
 import probekit
 import tiny_models
 from probekit import Points, Runtime
-from probekit.analysis.stability import stability
+from probekit.meaning.induction.stability import stability
 from probekit.readers.nltk_data import nltk_corpus
 from probekit_plugins.clusterers.merging import Merging
 from support import Bag, Oracle, marked, noise, two_sense_word

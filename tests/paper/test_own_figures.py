@@ -16,11 +16,12 @@ from probekit.analysis import stats
 from probekit.analysis.agreement import b_cubed, sense_sizes
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import by_word, usages_in
-from probekit.analysis.stability import STABLE
-from probekit.meaning import Space, definitions, substitutes
-from probekit.meaning.describing import Describer
+from probekit.meaning import Space
+from probekit.meaning.induction.stability import STABLE
+from probekit.meaning.naming import definitions, substitutes
+from probekit.meaning.naming.describing import Describer
+from probekit.meaning.space.lens_files import lens_for
 from probekit.readers.entries import looked_up
-from probekit.readers.lenses import lens_for
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given
 

@@ -7,9 +7,10 @@ import probekit
 import samples
 import tiny_models
 from probekit import testing
-from probekit.analysis.lens import Lens
+from probekit.engine.cache.keys import weights_of
 from probekit.engine.registry import Registry
-from probekit.readers.lenses import weights_of, write_lens
+from probekit.meaning.space.lens import Lens
+from probekit.meaning.space.lens_files import write_lens
 from probekit.readers.usages import read_usages
 from samples import MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Given, noise, spacy_model

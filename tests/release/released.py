@@ -50,15 +50,15 @@ def commands(command=None, path="probekit"):
 
 
 def write_a_lens(path):
-    from probekit.analysis.lens import Lens
-    from probekit.readers.lenses import write_lens
+    from probekit.meaning.space.lens import Lens
+    from probekit.meaning.space.lens_files import write_lens
 
     told = {"language": "de", "lemmas": frozenset({"Bär"}), "core_scale": 0.8, "training": {"usages": 9}}
     write_lens(Lens(noise(0, 6), noise(1, 6, 2), [1, 2], "tiny", "hash", **told), path)
 
 
 def lens_as_read(path):
-    from probekit.readers.lenses import read_lens
+    from probekit.meaning.space.lens_files import read_lens
 
     lens = read_lens(path)
     told = {

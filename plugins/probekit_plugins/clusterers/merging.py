@@ -9,7 +9,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from probekit import Clustering, Points, Undefined, option
-from probekit.analysis.calibration import mean_cosine
+from probekit.meaning.space import mean_cosine
 from probekit.points import NOISE, unit
 from probekit.protocols import Array
 from probekit.traits import Range, SearchSpace

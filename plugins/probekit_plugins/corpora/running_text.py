@@ -20,15 +20,18 @@ from probekit.readers.where import Where
 from probekit.readers.word_lists import read_targets
 from probekit.system.packed import archive_of
 from probekit.system.paths import names_within
-from probekit.text import Reading
-from probekit.text.folders import choose_files
-from probekit.text.metadata import JoinedTable, NamePattern
+from probekit.text import (
+    Grammar,
+    JoinedTable,
+    Layout,
+    NamePattern,
+    Reading,
+    Search,
+    Stream,
+    choose_files,
+    content_words,
+)
 from probekit.text.scan import doubts
-from probekit.text.scan.content_words import content_words
-from probekit.text.scan.grammar import Grammar
-from probekit.text.scan.search import Search
-from probekit.text.scan.stream import Stream
-from probekit.text.sentences import Layout
 from probekit.tokens import language_code
 
 _USAGES_OF_A_WORD = 200

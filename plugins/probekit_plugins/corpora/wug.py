@@ -11,13 +11,13 @@ from pathlib import Path
 
 from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.gold import Change, Published
-from probekit.meaning.rating_sheet import USES
 from probekit.present.wording import count_of, listed
 from probekit.readers.offsets import doubts_about_offsets, selects
 from probekit.readers.rows import Row, records
 from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
 from probekit.system.folders import data_folder
+from probekit.system.run_files import USES
 from probekit.tokens import language_code
 from probekit_plugins import benchmark_datasets, datasets
 from probekit_plugins.citations import cited

@@ -7,10 +7,10 @@ from statistics import fmean
 
 from probekit import Judgment, Judgments, ProbekitError, Usage
 from probekit.gold import Change
-from probekit.meaning.rating_sheet import JUDGMENTS
 from probekit.readers.guards import unguarded
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
+from probekit.system.run_files import JUDGMENTS
 
 _HIGHEST = 4
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit import Clustering, Points, Undefined
-from probekit.analysis.change import (
+from probekit.meaning.change import (
     LEAST_COSINE,
     Distance,
     cosine_if_alike,

@@ -7,10 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from probekit import Named, ProbekitError, Unavailable, Usage, option
-from probekit.analysis.lens import Lens
-from probekit.present import caveats
+from probekit.meaning.space import Lens, lens_for
 from probekit.protocols import Array, Encoder, Layer
-from probekit.readers.lenses import lens_for
 from probekit_plugins.transforms.average_layers import AverageLayers
 
 
@@ -47,4 +45,4 @@ class _Bound:
         return lambda given: self.lens(given, self.layers)[:, None].astype(np.float32)
 
     def remarks(self, usages: Sequence[Usage], language: str | None) -> list[str]:
-        return [caveats.of_lens(self.lens)]
+        return [self.lens.caveat()]

@@ -1,6 +1,7 @@
 """What a vector is filed under. Released caches must keep hitting, so no key may change."""
 
 import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import Field, fields, is_dataclass
 from functools import cache
@@ -65,3 +66,18 @@ def _spelled_out(usage: Usage) -> str:
     if usage.headword[0] != usage.word:
         values["headword"] = usage.headword
     return f"Usage({', '.join(f'{name}={value!r}' for name, value in values.items())})"
+
+
+def weights_of(encoder: Named[Encoder]) -> str:
+    """What a lens is tied to. An encoder with no hash of its weights is known by its other marks."""
+    if hashed := encoder.traits.weights_hash():
+        return hashed
+    component, options = encoder.component, dict(encoder.options)
+    if is_dataclass(component):
+        changing = [
+            field for field in fields(component) if field.init and field.metadata.get("changes_vectors", True)
+        ]
+        options = {field.name: getattr(component, field.name) for field in changing}
+    # An object's text holds its address, which differs in every run.
+    settings = json.dumps(plain(options), sort_keys=True, default=lambda value: type(value).__name__)
+    return digest(type(component).__qualname__, encoder.traits.fingerprint(), settings)

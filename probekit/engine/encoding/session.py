@@ -10,7 +10,7 @@ from typing import Any, get_args
 from probekit import defaults
 from probekit.components import Named
 from probekit.engine.cache import store
-from probekit.engine.cache.keys import identity
+from probekit.engine.cache.keys import identity, weights_of
 from probekit.engine.encoding.cached import CachedEncoder
 from probekit.engine.encoding.derived import SomeLayers, Substituting
 from probekit.engine.encoding.streaming import Reduce, Streamer
@@ -22,7 +22,6 @@ from probekit.engine.workers.machines import Machines, Order
 from probekit.engine.workers.this_machine import ThisMachine
 from probekit.errors import ProbekitError, suggest
 from probekit.protocols import Encoder, Precision
-from probekit.readers.lenses import weights_of
 from probekit.study import Part, Reader, SentenceVectors, Substitutes, Vectors
 from probekit.system import progress
 from probekit.usage import Usage

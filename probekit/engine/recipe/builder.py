@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from probekit.components import Component, Named
+from probekit.components import Component, Named, construct
 from probekit.engine.recipe.options import REQUIRED, Option, is_sequence, options_of, without_none
 from probekit.engine.recipe.origin import Origin, Place
 from probekit.engine.registry import Entry, Registry
@@ -63,6 +63,15 @@ class Builder:
                 raise self.origin.error((*place, index), f"'{label}' is listed twice. Give one a 'label'.")
         return built
 
+    def complete(self, method: Any) -> None:
+        """For an object that Python made: checks its options, and builds the components that they name."""
+        for key, option in options_of(type(method)).items():
+            value = vars(method).get(key)
+            if key in vars(method) and kind_in(option.hint):
+                setattr(method, key, self._nested(option, value, (key,)))
+            elif isinstance(value, str | int | float) and option.hint is not object:
+                self.check(option, value, (key,))
+
     def check(self, option: Option, value: Any, place: Place, from_text: bool = False) -> Any:
         try:
             return option.check(value, from_text)
@@ -107,7 +116,7 @@ class Builder:
                 raise self.origin.error(place, f"The {kind} '{name}' needs '{key}'. {cure}")
             values[key] = self._nested(option, default, (*place, key)) if kind_in(option.hint) else default
         try:
-            return Named(name, label or text, factory(**values), values, factory)
+            return Named(name, label or text, construct(factory, values), values, factory)
         except (ProbekitError, ValueError) as error:
             raise self.origin.error(place, str(error)) from None
 

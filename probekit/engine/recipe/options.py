@@ -9,7 +9,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from probekit.components import plain
+from probekit.components import methods_of, plain
 from probekit.errors import ProbekitError, suggest
 
 REQUIRED = inspect.Parameter.empty
@@ -52,6 +52,7 @@ class Option:
 
 
 def options_of(factory: Callable[..., Any]) -> dict[str, Option]:
+    """Its own, and those of the methods that it holds."""
     is_dataclass = dataclasses.is_dataclass(factory)
     annotated = factory.__init__ if inspect.isclass(factory) and not is_dataclass else factory
     try:
@@ -60,14 +61,20 @@ def options_of(factory: Callable[..., Any]) -> dict[str, Option]:
         raise ProbekitError(
             f"The options of {factory.__qualname__} have a type that cannot be found: {error}."
         ) from None
-    fields = dataclasses.fields(factory) if is_dataclass else ()  # type: ignore[arg-type]
+    methods = methods_of(factory)
+    every_field = dataclasses.fields(factory) if is_dataclass else ()  # type: ignore[arg-type]
+    fields = [field for field in every_field if field.name not in methods]
     details = {field.name: field.metadata for field in fields if "changes_vectors" in field.metadata}
     made = {f.name: f.default_factory() for f in fields if f.default_factory is not dataclasses.MISSING}
-    return {
+    options = {
         name: Option(hints.get(name, Any), made.get(name, parameter.default), **details.get(name, {}))
         for name, parameter in inspect.signature(factory).parameters.items()
-        if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL) and name not in methods
     }
+    for inner, defaults in methods.values():
+        for name, option in options_of(inner).items():
+            options.setdefault(name, dataclasses.replace(option, default=defaults.get(name, option.default)))
+    return options
 
 
 def without_none(hint: Any) -> Any:

@@ -21,7 +21,8 @@ def format_of(path: Path, reading: Reading) -> str:
 
 def refusal(path: Path, reading: Reading) -> ProbekitError:
     return ProbekitError(
-        f"{path} is not plain text, nor in another format that is read: {', '.join(sorted(reading.formats))}. "
+        f"{path} is not plain text, nor in another format that is read: "
+        f"{', '.join(sorted(reading.formats))}. "
         "Save its text as .txt or as a table, or if it is one of these, name it with --format."
     )
 

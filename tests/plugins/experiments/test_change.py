@@ -5,7 +5,7 @@ from scipy.stats import false_discovery_control, spearmanr
 import probekit
 from probekit import ProbekitError
 from probekit.gold import Change
-from probekit.meaning.verdicts import STAND_IN
+from probekit.meaning.change.verdicts import STAND_IN
 from probekit.readers.usages import read_usages
 from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Given, noise

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import probekit
-from probekit.meaning.good_examples import good_examples
+from probekit.meaning.entries.good_examples import good_examples
 from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages
 from support import Bag, marked, spacy_model
 
@@ -54,7 +54,7 @@ def test_a_group_that_no_sense_fits_is_a_gap_and_counts_for_none(senses):
 
 def test_copies_of_one_sentence_are_no_gap_and_a_large_gap_is_whole(monkeypatch):
     assert tag(pd.concat([USAGES, *[KETTLES[:1]] * 9], ignore_index=True)).tables["gaps"].empty
-    monkeypatch.setattr("probekit.meaning.gaps._USAGES_CLUSTERED", 60)
+    monkeypatch.setattr("probekit.meaning.gaps.gap_finder._USAGES_CLUSTERED", 60)
     tags = tag(pd.concat([USAGES, pd.DataFrame(bank_usages(KITCHEN, 70))], ignore_index=True)).tables["tags"]
     assert tags.gap[50:].notna().mean() > 0.9 and tags.gap[:50].isna().all()
 

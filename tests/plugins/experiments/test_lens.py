@@ -13,10 +13,11 @@ from sklearn.metrics import roc_auc_score
 import probekit
 import tiny_models
 from probekit import ProbekitError, defaults
-from probekit.analysis import lens as fitting
+from probekit.engine.cache.keys import weights_of
 from probekit.gold import Answers
+from probekit.meaning.space import lens as fitting
+from probekit.meaning.space.lens_files import lens_for, read_lens, write_lens
 from probekit.protocols import Definition
-from probekit.readers.lenses import lens_for, read_lens, weights_of, write_lens
 from probekit_plugins.experiments.lens import measure
 from support import Given, marked, noise, two_sense_word
 
@@ -70,7 +71,7 @@ def test_a_fit_does_not_depend_on_how_words_are_batched(monkeypatch):
     whole, first, second = (fitting.Scatter() for _ in range(3))
     for word in words:
         whole.add(*word)
-    monkeypatch.setattr("probekit.analysis.scatter._ROWS_AT_ONCE", 5)
+    monkeypatch.setattr("probekit.meaning.space.scatter._ROWS_AT_ONCE", 5)
     for at, word in enumerate(words[::-1]):
         (first if at % 3 else second).add(*word)
     np.testing.assert_allclose(fitting.fit([first, second], 4)[1], fitting.fit([whole], 4)[1], atol=1e-9)

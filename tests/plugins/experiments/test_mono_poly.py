@@ -15,7 +15,7 @@ from probekit import ProbekitError
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.folds import lemma_folds
 from probekit.analysis.pools import PoolOptions
-from probekit_plugins.experiments.classification import protocols
+from probekit_plugins.experiments.monopoly.classification import protocols
 from samples import greek_eurosense
 from support import Given, Oracle, noise, two_sense_word
 

@@ -7,8 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import probekit
 from probekit import ProbekitError
-from probekit.meaning import polysemy
-from probekit_plugins.experiments.rank import predictor
+from probekit_plugins.experiments.rank import polysemy, predictor
 from samples import MONEY, RIVER, running_text
 from support import Bag, Oracle, marked, noise, two_sense_word
 

@@ -11,8 +11,8 @@ from scipy.stats import chi2_contingency
 
 import probekit
 from probekit import Points
-from probekit.analysis.change import prototype_distances, share_distance
-from probekit.meaning.verdicts import STAND_IN, Drift, differs, verdict
+from probekit.meaning.change.permutation import prototype_distances, share_distance
+from probekit.meaning.change.verdicts import STAND_IN, Drift, differs, verdict
 from samples import KITCHEN, MONEY, RIVER, bank_usages
 from support import Bag, noise
 

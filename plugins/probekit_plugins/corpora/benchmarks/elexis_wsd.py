@@ -13,7 +13,7 @@ from probekit.gold import Answers
 from probekit.language.parts_of_speech import word_class
 from probekit.protocols import Definition
 from probekit.system.files import open_text
-from probekit.text.formats.passages import SentenceBuilder, Word
+from probekit.text import SentenceBuilder, Word
 from probekit_plugins.benchmark_datasets import ELEXIS_WSD
 from probekit_plugins.citations import cited
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 from probekit import ProbekitError
 from probekit.analysis.sampling import lot
 from probekit.system import progress
-from probekit.text.sentences import read_sentences, text_files
+from probekit.text import read_sentences, text_files
 from probekit_plugins.encoders.context2vec import model_files
 from probekit_plugins.encoders.context2vec.network import SPECIAL_WORDS, UNKNOWN, Network, save
 from probekit_plugins.encoders.word_tokens import token_spans

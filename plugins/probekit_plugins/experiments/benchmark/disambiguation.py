@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from probekit import Usage
-from probekit.analysis.lens import Lens
 from probekit.analysis.sampling import usages_in
-from probekit.analysis.tagging import answers, nearest_senses
 from probekit.meaning import Examples, InventoryTagger, Space
+from probekit.meaning.space import Lens
+from probekit.meaning.tagging import answers, nearest_senses
 from probekit.protocols import Array, Words
 from probekit_plugins.experiments.benchmark.spaces import Spaces, by_setting
 from probekit_plugins.experiments.benchmark.tasks import Problem

@@ -12,7 +12,7 @@ from probekit.defaults import CLUSTERER, DICTIONARY
 from probekit.errors import suggest
 from probekit.notes import Notes, note, with_notes
 from probekit.present.answers import CORRECTIONS
-from probekit.present.citing import code, lens_in_words, mention, mentions
+from probekit.present.citing import code, mention, mentions
 from probekit.present.wording import listed
 from probekit.protocols import Clusterer, Corpus, Defines, Definition, Encoder, Metric, Transform, Words
 from probekit.readers.entries import looked_up
@@ -137,7 +137,7 @@ class Benchmark:
 
     def _what_was_scored(self, study: Study[Sequence[Problem]]) -> list[str]:
         views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
-        sentences = [lens_in_words(lens) for spaces in views.values() for lens in spaces.first_lenses if lens]
+        sentences = [lens.in_words() for spaces in views.values() for lens in spaces.first_lenses if lens]
         sentences += ["A lens was scored only on lemmas that it never saw."] if sentences else []
         # The run has given these notes already.
         with Notes().collecting():

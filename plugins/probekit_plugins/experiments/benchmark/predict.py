@@ -9,9 +9,8 @@ import numpy as np
 
 from probekit import Named, Points, Undefined, Usage
 from probekit.analysis import agreement
-from probekit.analysis.change import distance_of
 from probekit.gold import Pair
-from probekit.meaning.change import change_points
+from probekit.meaning.change import change_points, distance_of
 from probekit.meaning.space import sense_points
 from probekit.points import unit
 from probekit.protocols import Array, Clusterer, Layer, Metric

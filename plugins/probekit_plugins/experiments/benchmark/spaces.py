@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from probekit import Named, Unavailable, Usage
-from probekit.analysis import calibration
-from probekit.analysis.lens import Lens
+from probekit.meaning.space import Lens, calibration
 from probekit.protocols import Array, Layer, Transform
 from probekit.study import Vectors
 

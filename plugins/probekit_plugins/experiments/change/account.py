@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit.meaning.groups import Settled
-from probekit.meaning.samples import LEAST_USAGES, Sample
+from probekit.meaning.change import LEAST_USAGES, Sample, Settled
 from probekit.notes import note
 from probekit.present.found import not_found
 from probekit.present.wording import count_of, listed

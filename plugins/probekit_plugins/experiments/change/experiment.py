@@ -7,19 +7,17 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, note, option
+from probekit import Named, Plan, ProbekitError, Provenance, Result, Study, Unavailable, method, note, option
 from probekit.language.census import Census
-from probekit.meaning import Comparer, Examples, Inducer, InventoryTagger, change, trends
-from probekit.meaning.documents import Documents
-from probekit.meaning.held_vectors import HeldVectors
-from probekit.meaning.samples import LEAST_USAGES
+from probekit.meaning import Comparer, Examples, Inducer, InventoryTagger
+from probekit.meaning.change import ALPHA, LEAST_USAGES, STRICT_ALPHA, Documents, HeldVectors, trends
+from probekit.meaning.change import comparer as change
 from probekit.meaning.space import changed_layers
-from probekit.meaning.verdicts import ALPHA, STRICT_ALPHA
 from probekit.notes import with_notes
 from probekit.present import found
 from probekit.present.citing import code, mention
 from probekit.present.wording import listed
-from probekit.protocols import Corpus, Defines, Metric, Searchable
+from probekit.protocols import Corpus, Encoder, Metric, Searchable
 from probekit.readers.search import names_its_words
 from probekit.results import Cluster, Table
 from probekit.study import Vectors
@@ -58,7 +56,9 @@ class _Details:
 
 
 @dataclass
-class Change(Inducer, InventoryOptions, SamplingOptions):
+class DetectChange(SamplingOptions):
+    inducer: Inducer = method(Inducer, resamples=0, dictionary=None)
+    inventory: InventoryOptions = method(InventoryOptions)
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     candidates: int = option(30, "How many of the screened words are compared in full.", ge=1)
     metric: Named[Metric] = option(
@@ -68,8 +68,6 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         4999, "For each word. One that needs a smaller p, among so many words, gets more.", ge=19, le=10**6
     )
     senses: Path | None = option(None, "An inventory or dictionary to tag with, in place of inducing senses.")
-    resamples: int = option(0, "How many resamples measure each sense's stability.", ge=0, le=1000)
-    dictionary: Named[Defines] | None = option(None, "With a lens and a word list, it defines the senses.")
 
     may_cite = cited("benjamini1995", "rychly2008")
 
@@ -81,9 +79,17 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         if self.cut and not self.by:
             raise ProbekitError("--cut needs --by, to name the column of dates.")
 
+    uses_lenses = True
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        self.inducer.check_encoder(encoder)
+
+    def provenance(self) -> Provenance:
+        return self.inventory.provenance()
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
-        self.check_lens()
-        examples = self.examples_in(self.senses, corpus, self.words) if self.senses else None
+        self.inducer.check_lens()
+        examples = self.inventory.examples_in(self.senses, corpus, self.words) if self.senses else None
         is_text, words = isinstance(corpus.component, Searchable), self.words
         if examples and is_text and not words and not names_its_words(corpus):
             words = examples.to_search_for()
@@ -116,7 +122,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             ),
             compares_words=True,
             previews=[Table(f"The groups in {corpus.label}", account.by_group(table))],
-            later=self.later(corpus, seed),
+            later=self.inducer.later(corpus, seed),
             streamed=usages if are_screened else (),
         )
 
@@ -134,10 +140,14 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             f"under {ALPHA} after @benjamini1995. "
         )
         untested = "There were too few documents for a test of significance. "
-        senses = "were given by an inventory" if self.senses else f"were induced by {mention(self.clusterer)}"
+        senses = (
+            "were given by an inventory"
+            if self.senses
+            else f"were induced by {mention(self.inducer.clusterer)}"
+        )
         return (
-            f"{self.space_in_words(studies)} {screened if details.are_screened else ''}For each word we "
-            f"compared up to {self.usages} usages from each of {groups}, by {mention(self.metric)}. "
+            f"{self.inducer.space_in_words(studies)} {screened if details.are_screened else ''}For each "
+            f"word we compared up to {self.usages} usages from each of {groups}, by {mention(self.metric)}. "
             f"{tested if details.documents.are_enough else untested}A verdict set the word against the "
             f"ordinary drift between the groups. Senses {senses}, and collocates were ranked by logDice "
             "[@rychly2008]."
@@ -155,7 +165,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
         details, language = study.details, study.corpus.traits.language
         sampler, keys = details.sampler, study.keys(vectors)
         note(*changed_layers(vectors))
-        space = self.space_of(study.corpus, vectors, study.seed)
+        space = self.inducer.space_of(study.corpus, vectors, study.seed)
         comparer = Comparer(
             self.metric, space, sampler.groups, details.documents, self.permutations, study.seed, language
         )
@@ -224,7 +234,7 @@ class Change(Inducer, InventoryOptions, SamplingOptions):
             if lacking := [word for word in samples if not clusters[word]]:
                 note(f"The inventory lacks {listed(lacking)}, whose senses are induced.")
         if untagged := {word: sample.all for word, sample in samples.items() if not clusters.get(word)}:
-            induced = self.induce(untagged, study.corpus, vectors, comparer.space, study.seed)
+            induced = self.inducer.induce(untagged, study.corpus, vectors, comparer.space, study.seed)
             clusters |= {word: senses.clusters for word, senses in induced.items()}
         return clusters
 

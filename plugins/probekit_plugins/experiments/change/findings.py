@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from probekit.meaning.verdicts import ALPHA, LEAST_CONTROLS, STAND_IN
+from probekit.meaning.change import ALPHA, LEAST_CONTROLS, STAND_IN
 from probekit.present.wording import count_of, listed
 from probekit.readers.usages import NO_SENSE
 from probekit_plugins.experiments.change.outcome import Outcome

@@ -10,14 +10,10 @@ import pandas as pd
 from probekit import Usage
 from probekit.analysis.frames import tidy, usage_table
 from probekit.language.census import Census
-from probekit.meaning import change
-from probekit.meaning.collocations import Collocation, collocations
-from probekit.meaning.dating import Dating
-from probekit.meaning.documents import Documents
-from probekit.meaning.groups import Settled
-from probekit.meaning.samples import Sample
-from probekit.meaning.stories import Placed
-from probekit.meaning.verdicts import Drift
+from probekit.meaning.change import Documents, Drift, Placed, Sample, Settled
+from probekit.meaning.change import comparer as change
+from probekit.meaning.entries import Collocation, collocations
+from probekit.readers.dating import Dating
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ import pandas as pd
 
 from probekit import Named, Result, note
 from probekit.analysis.frames import stacked
-from probekit.meaning import articles, rating_sheet
+from probekit.meaning.change import rating_sheet
+from probekit.meaning.entries import HOW_TO_READ, TERMS, collocate_lists
 from probekit.present.plots import shares_panel
 from probekit.present.wording import count_of
 from probekit.protocols import Metric
@@ -65,7 +66,7 @@ _TERMS = (
     Term("Gained, lost", "A sense whose share clearly goes from 5% or less to 10% or more, or the reverse.",
          "gained|lost", ("gained", "lost")),
     Term("Polysemy", "Here, the mean cosine distance between a word's usages inside a group.", "polysemy"),
-    *articles.TERMS,
+    *TERMS,
 )  # fmt: skip
 _WHY_EMPTY = {
     "confounds": "It needs ten words that differ in frequency or polysemy.",
@@ -173,7 +174,7 @@ def _word_list(outcome: Outcome, ranking: pd.DataFrame, shares: pd.DataFrame, su
             WordEntry(word, " · ".join(filter(None, [row["verdict"], story])), _dated(outcome, row), blocks)
         )
     caption = (
-        f"Open a word for its senses and sentences. {articles.HOW_TO_READ} To correct the senses, edit and "
+        f"Open a word for its senses and sentences. {HOW_TO_READ} To correct the senses, edit and "
         "download the inventory, and run again with --senses inventory.csv."
     )
     return WordList(caption, entries, outcome.keys, is_inventory=True)
@@ -186,7 +187,7 @@ def _sides(outcome: Outcome, row: Mapping[Any, Any]) -> Iterator[Meaning]:
         ("first", "second"), story.sentences, story.sides, outcome.collocations[row["word"]], strict=True
     )
     for side, telling, usages, collocations in parts:
-        lists = articles.collocate_lists(collocations, _SENTENCES_OF_A_COLLOCATE)
+        lists = collocate_lists(collocations, _SENTENCES_OF_A_COLLOCATE)
         lists["By date"] = [
             Folded(count_of(len(usages), "usage"), outcome.dating.in_order(usages), len(usages))
         ]

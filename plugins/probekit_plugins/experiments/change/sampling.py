@@ -7,16 +7,20 @@ from typing import Any
 
 from probekit import Named, ProbekitError, Unavailable, Usage, note, option
 from probekit.gold import HasChange
-from probekit.meaning import trends
-from probekit.meaning.dating import DATE_KEYS, Dating
-from probekit.meaning.documents import Documents
-from probekit.meaning.groups import Grouping, Settled
-from probekit.meaning.samples import LEAST_USAGES, Sample
-from probekit.meaning.verdicts import nearest_in_frequency
+from probekit.meaning.change import (
+    LEAST_USAGES,
+    Documents,
+    Grouping,
+    Sample,
+    Settled,
+    nearest_in_frequency,
+    trends,
+)
 from probekit.notes import Notes
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus
 from probekit.readers.dates import Order
+from probekit.readers.dating import DATE_KEYS, Dating
 from probekit.readers.search import every_usage, find_by_group, names_its_words
 from probekit.study import MAX_USAGES_PER_WORD
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from probekit import Usage
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.sampling import by_word, choose_usages
-from probekit.analysis.scatter import FULL_WEIGHT_USAGES
+from probekit.meaning.space import FULL_WEIGHT_USAGES
 from probekit.notes import note
 from probekit.present.wording import listed
 from probekit.protocols import Words

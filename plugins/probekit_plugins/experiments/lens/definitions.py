@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit import Unavailable
-from probekit.analysis import definition_map
-from probekit.analysis.definition_map import DefinitionMap, Pairs, centred
+from probekit.meaning.space import DefinitionMap, Pairs, centred, definition_map
 from probekit.points import unit
 from probekit.protocols import Array, Defines, Words
 from probekit.readers.entries import gloss_of, looked_up

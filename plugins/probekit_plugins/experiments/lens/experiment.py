@@ -9,16 +9,13 @@ from typing import Any
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, defaults, option
 from probekit.analysis import stats
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.definition_map import DefinitionMap
 from probekit.analysis.frames import estimated, tidy
-from probekit.analysis.lens import Lens
 from probekit.analysis.sampling import distinct_usages, usages_in
 from probekit.analysis.standings import is_above
+from probekit.meaning.space import NO_FINGERPRINT, DefinitionMap, Lens, read_lens, weights_of, write_lens
 from probekit.notes import with_notes
-from probekit.present import caveats
 from probekit.present.wording import count_of, layers_in_words
 from probekit.protocols import Corpus, Defines, Words
-from probekit.readers.lenses import read_lens, weights_of, write_lens
 from probekit.results import Section, Table
 from probekit.study import Vectors
 from probekit.system.paths import shortener
@@ -119,7 +116,7 @@ class TrainLens:
             write_lens(lens, self.file)
             use = "Use it with --lens" if is_above(estimates[_GAIN]) else "It is saved as"
             findings += [finding, f"{use} {self.file}"]
-            findings += [caveats.UNCHECKED] if not lens.training["is_checkable"] else []
+            findings += [NO_FINGERPRINT] if not lens.training["is_checkable"] else []
         caption = (
             "The mean AUC, over words that were left out, of telling pairs of one sense from other pairs."
         )

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from probekit.analysis import calibration, lens, stats
+from probekit.analysis import stats
 from probekit.analysis.sampling import choose, generator
 from probekit.analysis.spaces import Scale
+from probekit.meaning.space import calibration, lens
 from probekit.points import unit
 from probekit.protocols import Array, Words
 from probekit.study import Vectors

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, note, option, protocols
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, method, note, option, protocols
 from probekit.analysis import lexicons
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths
@@ -20,7 +20,7 @@ from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
 from probekit.present.found import account
 from probekit.present.wording import listed
-from probekit.protocols import Clusterer, Corpus, CountsSenses, Found, KnowsFrequency, Metric, Words
+from probekit.protocols import Clusterer, Corpus, CountsSenses, Encoder, Found, KnowsFrequency, Metric, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.rank import agreement, measure, predictor, report
@@ -37,7 +37,8 @@ class _Details:
 
 
 @dataclass
-class Rank(SpaceOptions):
+class Rank:
+    spaces: SpaceOptions = method(SpaceOptions)
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     usages: int | None = option(
         None, "Usages of every word. Default: 20, or fewer if many lack them.", ge=3, le=MAX_USAGES_PER_WORD
@@ -58,8 +59,13 @@ class Rank(SpaceOptions):
                 "A predictor needs counts to fit on. Add --reference wordnet, or --reference FILE."
             )
 
+    uses_lenses = True
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        self.spaces.check_encoder(encoder)
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
-        self.check_lens()
+        self.spaces.check_lens()
         searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
         found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
         size = self.usages or _common_size([len(hits.usages) for hits in found.values()])
@@ -81,7 +87,7 @@ class Rank(SpaceOptions):
                     f"takes at most {predictor.MOST_WORDS:,} words. {coverage}"
                 )
         details = _Details(words, search.table, frequencies, counts)
-        later = self.later(corpus, seed)
+        later = self.spaces.later(corpus, seed)
         return Plan(
             usages, details, compares_words=True, background=True, previews=search.previews, later=later
         )
@@ -109,7 +115,7 @@ class Rank(SpaceOptions):
         )
         return (
             f"Each word had a seeded sample of {listed(sizes)} usages, and its polysemy score rises with "
-            f"how much their vectors vary. {self.space_in_words(studies)} Senses were counted by "
+            f"how much their vectors vary. {self.spaces.space_in_words(studies)} Senses were counted by "
             f"{mention(self.senses)}. Clusterability is {mention(self.metric)} of the split by "
             f"{mention(self.clusterer)}.{fitted if self.fit else ''}"
         )
@@ -118,12 +124,14 @@ class Rank(SpaceOptions):
         rankings, judged, measures, lists, has_lens = [], [], [], [], []
         for study in studies:
             details = study.details
-            unscored = self.seen_by_a_lens(study, details.words) if details.counts is not None else set()
+            unscored = (
+                self.spaces.seen_by_a_lens(study, details.words) if details.counts is not None else set()
+            )
             for vectors in study.encoders:
                 background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
-                space = self.space_of(study.corpus, vectors, study.seed)
+                space = self.spaces.space_of(study.corpus, vectors, study.seed)
                 components = self.senses, self.clusterer, self.metric
-                scale = UNSCALED if self.space == "raw" else Scale.of(background.vectors)
+                scale = UNSCALED if self.spaces.space == "raw" else Scale.of(background.vectors)
                 scorer = measure.Scorer(scale, space, relative, *components, study.seed)
                 has_lens.append(bool(space.lens))
                 scored = vectors.map(scorer, details.words, "Scoring")

@@ -11,13 +11,13 @@ from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths, typical_layer
 from probekit.analysis.measures import one_number
 from probekit.analysis.spaces import Scale
-from probekit.meaning import Space, polysemy
+from probekit.meaning import Space
 from probekit.meaning.space import top_third
 from probekit.present.clusters import clusters_of
 from probekit.protocols import Array, Clusterer, Layer, Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors
-from probekit_plugins.experiments.rank import predictor
+from probekit_plugins.experiments.rank import polysemy, predictor
 
 Row = dict[str, Any]
 _SCORES = ["polysemy", "low", "high", "clusterability", "senses"]

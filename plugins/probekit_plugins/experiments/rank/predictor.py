@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit.analysis.folds import lemma_folds
-from probekit.meaning.polysemy import floored_log, spread_and_core
 from probekit.protocols import Array
+from probekit_plugins.experiments.rank.polysemy import floored_log, spread_and_core
 
 LEAST_WORDS, MOST_WORDS = 30, 10_000
 FOLDS = 5

@@ -6,18 +6,19 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, ProbekitError, Result, Study, note, option
+from probekit import Named, Plan, ProbekitError, Result, Study, method, note, option
 from probekit.analysis.frames import metadata_columns
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.language.census import Census
-from probekit.meaning import Entries, Inducer, WordSenses, articles, shares
+from probekit.meaning import Entries, Inducer, WordSenses
+from probekit.meaning.entries import articles, shares
 from probekit.meaning.space import changed_layers
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
 from probekit.present.found import account
 from probekit.present.wording import count_of, listed
-from probekit.protocols import Corpus, Searchable, Words
+from probekit.protocols import Corpus, Encoder, Searchable, Words
 from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.citations import cited
@@ -37,7 +38,8 @@ class _Details:
 
 
 @dataclass
-class Senses(Inducer):
+class InduceSenses:
+    inducer: Inducer = method(Inducer)
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     usages: int | None = option(
         None, "The most usages of a word. Default: 100 from text, or else all.", ge=1, le=MAX_USAGES_PER_WORD
@@ -46,8 +48,13 @@ class Senses(Inducer):
 
     may_cite = cited("hubert1985", "rychly2008", "kilgarriff2008")
 
+    uses_lenses = True
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        self.inducer.check_encoder(encoder)
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
-        self.check_lens()
+        self.inducer.check_lens()
         searched = isinstance(corpus.component, Searchable)
         limit = self.usages or (_USAGES_FROM_TEXT if searched else MAX_USAGES_PER_WORD)
         census = corpus.traits.take_census()
@@ -65,7 +72,11 @@ class Senses(Inducer):
         shares.check_columns(self.by, usages)
         details = _Details(words, search.table, counts, census)
         return Plan(
-            usages, details, compares_words=True, previews=search.previews, later=self.later(corpus, seed)
+            usages,
+            details,
+            compares_words=True,
+            previews=search.previews,
+            later=self.inducer.later(corpus, seed),
         )
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
@@ -73,9 +84,9 @@ class Senses(Inducer):
         has_gold = any(usage.sense for study in studies for usage in usages_in(study.details.words))
         scored = " Clusters were set against the given senses by the adjusted Rand index [@hubert1985]."
         return (
-            f"{self.space_in_words(studies)} Up to {most:,} usages of each word were clustered by "
-            f"{mention(self.clusterer)}, and each cluster's stability was measured on {self.resamples} "
-            f"resamples. {articles.METHOD}{scored if has_gold else ''}"
+            f"{self.inducer.space_in_words(studies)} Up to {most:,} usages of each word were clustered by "
+            f"{mention(self.inducer.clusterer)}, and each cluster's stability was measured on "
+            f"{self.inducer.resamples} resamples. {articles.METHOD}{scored if has_gold else ''}"
         )
 
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
@@ -84,10 +95,10 @@ class Senses(Inducer):
         for study in studies:
             words = study.details.words
             with_gold = {word: usages for word, usages in words.items() if any(u.sense for u in usages)}
-            unscored = self.seen_by_a_lens(study, with_gold)
+            unscored = self.inducer.seen_by_a_lens(study, with_gold)
             for vectors in study.encoders:
-                space = self.space_of(study.corpus, vectors, seed)
-                induced = self.induce(words, study.corpus, vectors, space, seed)
+                space = self.inducer.space_of(study.corpus, vectors, seed)
+                induced = self.inducer.induce(words, study.corpus, vectors, space, seed)
                 for word in unscored:
                     induced[word].forget_gold_scores()
                 results += [
@@ -97,7 +108,7 @@ class Senses(Inducer):
                 note(*changed_layers(vectors))
         frames = tables(results, seed)
         frames["found"] = pd.concat([study.details.found for study in studies], ignore_index=True)
-        result = report.result(frames, outcomes, self.clusterer.options.get("threshold"), seed)
+        result = report.result(frames, outcomes, self.inducer.clusterer.options.get("threshold"), seed)
         scored = frames["words"].assign(value=frames["words"].ari)
         measure = Measure("ARI with the gold senses", chance=0)
         return with_item_scores(result, standings(scored, measure, [], seed))

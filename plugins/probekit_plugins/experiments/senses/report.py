@@ -9,8 +9,9 @@ import pandas as pd
 from probekit import Result, note
 from probekit.analysis import stats
 from probekit.analysis.frames import matching, stacked
-from probekit.analysis.stability import STABLE
-from probekit.meaning import Entries, WordSenses, articles, exports
+from probekit.meaning import Entries, WordSenses
+from probekit.meaning.entries import articles, exports
+from probekit.meaning.induction import STABLE
 from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels

@@ -9,11 +9,9 @@ import numpy as np
 from probekit import Usage
 from probekit.analysis.sampling import lot
 from probekit.analysis.senses import leaves
-from probekit.analysis.shares import UNCHECKED
-from probekit.analysis.tagging import answers
 from probekit.meaning import Tags
-from probekit.meaning.tagging import Place, place_of
-from probekit.meaning.word_tags import WordTags
+from probekit.meaning.tagging import Place, answers, place_of
+from probekit.meaning.tags import UNCHECKED, WordTags
 from probekit.present.wording import count_of
 from probekit.readers.inventory import CHECKED, drawn_from
 from probekit.results import Cluster, Proposal

@@ -8,23 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, Unavailable, note, option
-from probekit.meaning import (
-    Entries,
-    Examples,
-    GapFinder,
-    InventoryTagger,
-    SpaceOptions,
-    Tags,
-    articles,
-    shares,
-)
+from probekit import Named, Plan, Provenance, Result, Study, Unavailable, method, note, option
+from probekit.meaning import Entries, Examples, GapFinder, InventoryTagger, SpaceOptions, Tags
+from probekit.meaning.entries import articles, shares
 from probekit.meaning.space import changed_layers
 from probekit.meaning.tags import accuracy, usages_to_tag
 from probekit.notes import Notes
 from probekit.present.citing import code
 from probekit.present.wording import listed
-from probekit.protocols import Corpus
+from probekit.protocols import Corpus, Encoder
 from probekit.results import Table
 from probekit.study import Vectors
 from probekit_plugins.citations import cited
@@ -33,7 +25,10 @@ from probekit_plugins.experiments.tag import checking, report
 
 
 @dataclass
-class Tag(SpaceOptions, InventoryOptions, GapFinder):
+class TagUsages:
+    spaces: SpaceOptions = method(SpaceOptions)
+    gap_finder: GapFinder = method(GapFinder)
+    inventory: InventoryOptions = method(InventoryOptions)
     senses: Path = option(
         doc="A table of senses with definitions or examples, a dictionary file, or wordnet."
     )
@@ -48,9 +43,17 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
 
     may_cite = cited("rychly2008", "kilgarriff2008")
 
+    uses_lenses = True
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        self.spaces.check_encoder(encoder)
+
+    def provenance(self) -> Provenance:
+        return self.inventory.provenance()
+
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Examples]:
-        self.check_lens()
-        examples = self.examples_in(self.senses, corpus, self.words)
+        self.spaces.check_lens()
+        examples = self.inventory.examples_in(self.senses, corpus, self.words)
         with Notes().collecting() as notes:
             first = list(
                 islice(usages_to_tag(corpus, examples, self.words), shares.LOOK_AHEAD if self.by else 1)
@@ -78,12 +81,12 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
                 Table(caption, pd.DataFrame(rows, columns=["word", "senses", "definitions", "examples"]))
             ],
             subject=examples.name,
-            later=self.later(_background(corpus, examples), seed),
+            later=self.spaces.later(_background(corpus, examples), seed),
         )
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
-            f"{self.space_in_words(studies)} Every usage was given the sense of "
+            f"{self.spaces.space_in_words(studies)} Every usage was given the sense of "
             f"{code(studies[0].details.name)} whose examples and definition lay nearest, or none if it was "
             "far from all. A share's interval allows for wrong tags and for the number of usages. Where a "
             f"random sample had been checked, it corrected the shares. {articles.METHOD}"
@@ -97,11 +100,13 @@ class Tag(SpaceOptions, InventoryOptions, GapFinder):
     def _outcome(self, study: Study[Examples], vectors: Vectors) -> report.Outcome:
         examples, corpus = study.details, study.corpus
         tagger = InventoryTagger(
-            examples, vectors, self.space_of(_background(corpus, examples), vectors, study.seed)
+            examples, vectors, self.spaces.space_of(_background(corpus, examples), vectors, study.seed)
         )
         census = corpus.traits.take_census()
         usages = usages_to_tag(corpus, examples, self.words)
-        tags = Tags.of(usages, tagger, self.doubt, corpus.label, may_resume=True, gaps=self, seed=study.seed)
+        tags = Tags.of(
+            usages, tagger, self.doubt, corpus.label, may_resume=True, gaps=self.gap_finder, seed=study.seed
+        )
         entries = Entries.of(list(tags.words.values()), corpus, census, self.by, study.seed)
         clusters = checking.clusters_by_word(tags, self.check, study.seed)
         note(*changed_layers(vectors))

@@ -10,8 +10,9 @@ import pandas as pd
 from probekit import Result, note
 from probekit.analysis import stats
 from probekit.analysis.frames import stacked
-from probekit.analysis.shares import UNCHECKED
-from probekit.meaning import Entries, Tags, articles, exports
+from probekit.meaning import Entries, Tags
+from probekit.meaning.entries import articles, exports
+from probekit.meaning.tags import UNCHECKED
 from probekit.present.wording import count_of, listed, percent
 from probekit.results import Cluster, Section, Table, Term, WordEntry, WordList
 from probekit_plugins.experiments.tag.checking import shown_under

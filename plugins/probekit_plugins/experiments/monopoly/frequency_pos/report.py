@@ -1,0 +1,61 @@
+"""The report on frequency and part of speech."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from probekit import Result, note
+from probekit.analysis.frames import matching
+from probekit.analysis.layers import at_typical_layer
+from probekit.analysis.pools import BANDS
+from probekit.present import caveats
+from probekit.present.plots import panels
+from probekit.results import Block, Figure, Section, Table
+from probekit_plugins.experiments.monopoly.significance_report import overview, where_ordered
+
+BALANCED_FOR = {"FREQ-bal": "frequency", "POS-bal": "part of speech"}
+_PAPER = "Garí Soler and Apidianaki, 2021"
+
+
+def result(tables: Mapping[str, pd.DataFrame], metric: str, should_fall: bool) -> Result:
+    balanced, per = tables["balanced"], ["corpus", "encoder", "setting"]
+    findings = []
+    for (corpus, encoder, setting), rows in balanced.groupby(per, sort=False):
+        tests = matching(tables["tests"], corpus=corpus, encoder=encoder, family=setting)
+        findings.append(
+            f"On {corpus}, with {encoder}, in bands balanced for {BALANCED_FOR[str(setting)]} "
+            f"({rows.words.max()} words each), the order {where_ordered(tests, BANDS, should_fall)}."
+        )
+    findings = findings or ["The bands share too few words to be balanced."]
+    settings = panels(balanced, "selfsim", metric, "band", per=per)
+    made_of, where = tables["composition"], ("corpus", "factor")
+    shares = panels(made_of, "share", "Share of the band", "group", x="band", per=where, style="bars")
+    groups = panels(tables["by_frequency"], "selfsim", metric, "quartile")
+    groups += panels(tables["by_pos"], "selfsim", metric, "pos")
+    sizes = (
+        f"Words in each band after balancing, beside those published for the language ({_PAPER}, Table 2)."
+    )
+    after: list[Block] = [
+        Figure(
+            "balanced",
+            f"Mean SelfSim in the balanced bands, with 95% intervals ({_PAPER}, Figure 9).",
+            settings,
+        ),
+        overview(tables["tests"]),
+        Table(sizes, tables["balanced_sizes"]),
+    ]
+    before = [
+        Figure(
+            "composition",
+            f"What the bands hold, by frequency and part of speech ({_PAPER}, Figure 7).",
+            shares,
+        ),
+        Figure(
+            "by-group",
+            f"Mean SelfSim by frequency quartile and by part of speech ({_PAPER}, Figure 8).",
+            groups,
+        ),
+    ]
+    sections = [Section("Bands after balancing", after), Section("Frequency and part of speech", before)]
+    note(*caveats.of_gaps(tables["words"]))
+    return Result("Frequency and part of speech", findings, tables, sections, at_typical_layer(balanced))

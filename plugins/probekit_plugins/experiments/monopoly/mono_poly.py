@@ -1,0 +1,110 @@
+"""SelfSim by pool and layer: section 3 of Garí Soler and Apidianaki (2021)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from probekit import Named, Plan, Result, Study, note
+from probekit.analysis import frames, stats
+from probekit.analysis.agreement import sense_sizes
+from probekit.analysis.layers import at_typical_layer
+from probekit.analysis.measures import per_word
+from probekit.analysis.pools import POLY_POOLS, POOLS, Pools
+from probekit.analysis.sampling import usages_in
+from probekit.analysis.standings import Measure, standings
+from probekit.present import caveats
+from probekit.present.answers import HOW_CHOSEN, with_answer
+from probekit.present.citing import mention
+from probekit.present.plots import layer_plot
+from probekit.protocols import Corpus, Words
+from probekit.results import Section, Table
+from probekit_plugins.citations import cited
+from probekit_plugins.experiments.monopoly import significance
+from probekit_plugins.experiments.monopoly.comparisons import separation
+from probekit_plugins.experiments.monopoly.comparisons_report import with_comparison
+from probekit_plugins.experiments.monopoly.options import MeasuredPools
+from probekit_plugins.experiments.monopoly.significance_report import (
+    overview,
+    where_ordered,
+    where_significant,
+)
+
+_TELLING_APART = Measure("the AUC of mono against poly", "auc", 0.5)
+_TITLE = "Monosemous and polysemous words"
+_MEANS = (
+    "Means by pool, with 95% intervals (Garí Soler and Apidianaki, 2021, Figures 1 to 3). mono has "
+    "words with one sense. poly-same shows one sense of a polysemous word, poly-rand its natural mix, and "
+    "poly-bal as many senses as possible."
+)
+_SHARES = (
+    "The commonest sense's share of a pool. Garí Soler and Apidianaki (2021) have .71 for poly-rand and .47 "
+    "for poly-bal."
+)
+
+
+@dataclass
+class MonoPoly(MeasuredPools):
+    citations = cited("garisoler2021")
+    may_cite = cited("benjamini1995")
+
+    def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Pools]:
+        pools = self.pools_of(corpus, seed)
+        notes = caveats.of_pools(pools)
+        if not pools.by_band:
+            notes.append("Its bands are not here, so the FDR correction covers the mono/poly tests alone.")
+        return Plan(usages_in(*_groups(pools).values()), pools, notes=notes, allows_word_transforms=False)
+
+    def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
+        return (
+            f"{self.pools_in_words(studies)} We measured {mention(self.metric)} on each pool at each layer, "
+            "and compared pools by two-sided tests with the correction of @benjamini1995. An encoder's score "
+            f"is the AUC for telling monosemous words from polysemous ones (poly-rand). {HOW_CHOSEN}"
+        )
+
+    def run(self, studies: Sequence[Study[Pools]]) -> Result:
+        by = ["pool", "band"]
+        measured = pd.concat(per_word(s, self.metric, "selfsim", _groups(s.details), by) for s in studies)
+        words = measured[measured.band == ""].drop(columns="band").reset_index(drop=True)
+        means, shares = frames.means(words, "selfsim", ["pool"], studies[0].seed), _commonest_shares(studies)
+        steps = significance.between(words, "selfsim", "pool", list(pairwise(POOLS)), same_words=POLY_POOLS)
+        families = significance.paper_tests(measured, "selfsim"), significance.corrected(steps, "pools")
+        tests = pd.concat(families, ignore_index=True)
+        findings = [
+            f"On {key['corpus']}, with {key['encoder']}, {where_significant(rows, 'mono', 'poly-rand')}. "
+            f"The order {where_ordered(rows, POOLS, self.likeness > 0)}."
+            for key, rows in frames.grouped(tests, ["corpus", "encoder"])
+        ]
+        note(*caveats.of_gaps(words))
+        plot = layer_plot("selfsim", _MEANS, means, "selfsim", self.metric.label, "pool")
+        sections = [Section("SelfSim by pool", [plot]), Section("Significance", [overview(tests)])]
+        sections.append(Section("What the pools hold", [Table(_SHARES, shares)]))
+        tables = {"selfsim": means, "tests": tests, "pools": shares, "words": words}
+        result = Result(_TITLE, findings, tables, sections, at_typical_layer(means))
+        result = with_comparison(
+            result, separation(studies, words, "selfsim", "pool", "mono", "poly-rand"), has_findings=False
+        )
+        both = words[words.pool.isin(["mono", "poly-rand"])]
+        labelled = both.assign(value=self.likeness * both.selfsim, gold=both.pool == "mono")
+        best = standings(labelled, _TELLING_APART, ["layer"], studies[0].seed)
+        question = f"Does {self.falls} from words with one sense (mono) to words with several (poly)?"
+        return with_answer(result, studies, question, best, asks_whether=True)
+
+
+def _groups(pools: Pools) -> dict[tuple[str, str], Words]:
+    return {(pool, ""): pools.by_pool[pool] for pool in POOLS} | significance.paper_groups(pools)
+
+
+def _commonest_shares(studies: Sequence[Study[Pools]]) -> pd.DataFrame:
+    rows = []
+    for study in studies:
+        for pool, words in study.details.by_pool.items():
+            shares = [
+                max(sense_sizes(usages).values(), default=len(usages)) / len(usages)
+                for usages in words.values()
+            ]
+            estimate = frames.estimated("commonest_sense_share", stats.mean(shares, study.seed).within(0, 1))
+            rows.append({"corpus": study.corpus.label, "pool": pool} | estimate)
+    return frames.tidy(rows)

@@ -1,0 +1,111 @@
+"""Drawing each word's usages evenly from the groups."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from statistics import median_low
+
+from probekit.analysis.copies import lot_of
+from probekit.meaning.change.groups import Settled, span_name
+from probekit.protocols import Found
+from probekit.study import MAX_USAGES_PER_WORD
+from probekit.usage import Usage
+
+LEAST_USAGES = 10
+#: A group's distinct usages, by the lot that each drew.
+_ByLot = dict[int, Usage]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One word."""
+
+    #: By the groups that are compared, in order. One with too few usages is missing, or pooled with others.
+    usages: Mapping[str, Sequence[Usage]]
+    #: For each of those, the input's groups that it holds.
+    members: Mapping[str, Sequence[str]]
+    #: By the input's groups: how often the word occurs, and in how many distinct sentences up to the limit.
+    found: Mapping[str, int]
+    distinct: Mapping[str, int]
+    forms: Mapping[str, int]
+    #: Which of the input's groups each usage is from.
+    group_of: Mapping[Usage, str]
+
+    @staticmethod
+    def of(hits: Mapping[Hashable, Found], groups: Settled, limit: int, seed: int) -> "Sample":
+        distinct: dict[str, _ByLot] = {name: {} for name in groups.in_order}
+        found, forms = Counter[str](), Counter[str]()
+        for key, group_hits in hits.items():
+            if (name := groups.names.get(key)) in distinct:
+                distinct[name] |= {lot_of(seed, usage): usage for usage in group_hits.usages}
+                found[name] += sum(group_hits.forms.values())
+                forms.update(group_hits.forms)
+        members = {span_name(pool): pool for pool in _pools(distinct, groups.are_ordered)}
+        size = _sample_size(list(members.values()), distinct, limit)
+        usages: dict[str, list[Usage]] = {}
+        group_of: dict[Usage, str] = {}
+        for name, pool in members.items():
+            by_lot = {ticket: (usage, group) for group in pool for ticket, usage in distinct[group].items()}
+            drawn = dict(by_lot[ticket] for ticket in sorted(by_lot, reverse=True)[:size])
+            usages[name] = list(drawn)
+            group_of |= drawn
+        counts = {name: len(by_lot) for name, by_lot in distinct.items()}
+        return Sample(usages, members, found, counts, dict(forms.most_common()), group_of)
+
+    @property
+    def all(self) -> list[Usage]:
+        return [usage for usages in self.usages.values() for usage in usages]
+
+    @property
+    def frequency(self) -> int:
+        return sum(self.found.values())
+
+    @property
+    def can_be_compared(self) -> bool:
+        return len(self.usages) > 1
+
+    def groups_in(self, names: Sequence[str]) -> list[str]:
+        """The input's groups behind some of those that are compared."""
+        return [group for name in names for group in self.members[name]]
+
+    def only(self, is_kept: Callable[[Usage], bool]) -> "Sample":
+        return replace(
+            self, usages={name: list(filter(is_kept, usages)) for name, usages in self.usages.items()}
+        )
+
+
+def _pools(distinct: Mapping[str, _ByLot], are_ordered: bool) -> Iterator[list[str]]:
+    """A group with enough usages stands alone. In a series, thin neighbours are pooled until they do."""
+    present = (name for name in distinct if distinct[name])
+    for has_enough, names in groupby(present, lambda name: len(distinct[name]) >= LEAST_USAGES):
+        if has_enough:
+            yield from ([name] for name in names)
+        elif are_ordered:
+            yield from _pooled(list(names), distinct)
+
+
+def _pooled(thin: Sequence[str], distinct: Mapping[str, _ByLot]) -> list[list[str]]:
+    pools: list[list[str]] = []
+    waiting: list[str] = []
+    for name in thin:
+        waiting.append(name)
+        if _count(waiting, distinct) >= LEAST_USAGES:
+            pools.append(waiting)
+            waiting = []
+    if pools:
+        pools[-1] += waiting
+    return pools
+
+
+def _sample_size(pools: Sequence[Sequence[str]], distinct: Mapping[str, _ByLot], limit: int) -> int:
+    """With two groups that is the smaller one's. With many, a few thin ones do not starve the rest."""
+    if not pools:
+        return 0
+    unpooled = [pool for pool in pools if len(pool) == 1]
+    median = median_low(_count(pool, distinct) for pool in (unpooled if len(unpooled) > 1 else pools))
+    return min(median, limit, MAX_USAGES_PER_WORD // len(pools))
+
+
+def _count(pool: Sequence[str], distinct: Mapping[str, _ByLot]) -> int:
+    return len({ticket for group in pool for ticket in distinct[group]})

@@ -1,0 +1,137 @@
+"""Words that are new, rising, falling or gone, which often have too few usages on one side to be compared."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from probekit.analysis.copies import lot_of
+from probekit.analysis.frames import source_of, tidy
+from probekit.analysis.stats import adjust_fdr
+from probekit.meaning.change.groups import span_name
+from probekit.meaning.change.samples import LEAST_USAGES, Sample
+from probekit.meaning.change.verdicts import STRICT_ALPHA, is_significant
+from probekit.points import Array
+from probekit.readers.dating import Dating
+from probekit.usage import Usage
+
+COLUMNS = [
+    "word", "trend", "first", "second", "first_count", "second_count", "first_per_million",
+    "second_per_million", "first_date", "last_date", "documents", "earliest", "source", "p", "q",
+]  # fmt: skip
+#: A rate must change so many times over.
+_LEAST_RATIO = 4
+Row = dict[str, Any]
+#: A group, and a document or the part of one that lies in that group.
+Part = tuple[str | None, Hashable]
+
+
+@dataclass(frozen=True)
+class Text:
+    """A corpus of running text, by its documents."""
+
+    #: In order.
+    groups: Sequence[str]
+    #: Each part's number of words.
+    sizes: Mapping[Part, int]
+    part_of: Callable[[Usage], Part]
+    usages_of: Callable[[Sequence[str]], Iterable[Usage]]
+
+
+def rate_test(counts: Array, sizes: Array, is_later: Array) -> float:
+    """The two-sided p for a word's rate being the same on both sides. The arrays have a cell a document.
+
+    Both tests must pass. Fisher's is exact for documents dealt at random, but fails if one side's are longer.
+    Rao and Scott's allows for length, but takes a few long documents for more evidence than they are.
+    """
+    return max(_fisher_p(counts, sizes, is_later), _rao_scott_p(counts, sizes, is_later))
+
+
+def _fisher_p(counts: Array, sizes: Array, is_later: Array) -> float:
+    """Fisher's exact test, of the documents in which the word is commoner than in the whole corpus."""
+    is_above = counts / sizes > counts.sum() / sizes.sum()
+    table = np.bincount(2 * is_later + is_above, minlength=4).reshape(2, 2)
+    has_risen = counts[is_later].sum() / sizes[is_later].sum() > counts.sum() / sizes.sum()
+    return min(2 * scipy.stats.fisher_exact(table, "greater" if has_risen else "less").pvalue, 1.0)
+
+
+def _rao_scott_p(counts: Array, sizes: Array, is_later: Array) -> float:
+    """The binomial test, on counts divided by their design effect. A burst then counts about once."""
+    residuals = counts - sizes * counts.sum() / sizes.sum()
+    design_effect = max((residuals**2).sum() / counts.sum(), 1)
+    before, after = (counts[side].sum() / design_effect for side in (~is_later, is_later))
+    return _binomial_p(before, after, sizes[is_later].sum() / sizes.sum())
+
+
+def _binomial_p(before: float, after: float, later_share: float) -> float:
+    """The incomplete beta function gives a binomial's tails for counts that are not whole."""
+    beta = scipy.special.betainc
+    so_many = beta(after, before + 1, later_share) if after else 1
+    so_few = beta(before, after + 1, 1 - later_share) if before else 1
+    return float(min(2 * so_many, 2 * so_few, 1))
+
+
+def trends(samples: Mapping[str, Sample], text: Text, dating: Dating) -> pd.DataFrame:
+    """Between the first half of the groups and the second."""
+    half = len(text.groups) // 2
+    sides = text.groups[:half], text.groups[half:]
+    sizes = np.array(list(text.sizes.values()), float)
+    is_later = np.array([group in sides[1] for group, _ in text.sizes], bool)
+    totals = sizes[~is_later].sum(), sizes[is_later].sum()
+    if not all(totals):
+        return tidy([], COLUMNS)
+    rows = {word: row for word, sample in samples.items() if (row := _candidate(sample, sides, totals))}
+    found: dict[str, list[Usage]] = defaultdict(list)
+    for usage in text.usages_of(list(rows)) if rows else ():
+        if text.part_of(usage) in text.sizes:
+            found[usage.key].append(usage)
+    position = {part: at for at, part in enumerate(text.sizes)}
+    p = dict.fromkeys(samples, 1.0)
+    for word, usages in found.items():
+        counts = _distinct_counts(usages, text)
+        by_part = np.bincount([position[part] for part in counts], list(counts.values()), len(sizes))
+        p[word] = rate_test(by_part, sizes, is_later)
+    significant = (
+        {"word": word, **rows[word], "p": p[word], "q": q} | _attested(found[word], text, dating)
+        for word, q in zip(p, adjust_fdr(list(p.values())), strict=True)
+        if is_significant(p[word], q)
+    )
+    table = tidy(significant, COLUMNS)
+    steps = (table.second_per_million - table.first_per_million).abs()
+    return table.loc[steps.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
+
+
+def _candidate(sample: Sample, sides: Sequence[Sequence[str]], totals: Sequence[float]) -> Row | None:
+    """A word's rates, unless even independent usages would show no trend. That spares reading them all."""
+    before, after = (sum(sample.found.get(group, 0) for group in side) for side in sides)
+    rates = before / totals[0] * 1e6, after / totals[1] * 1e6
+    if before + after < LEAST_USAGES or max(rates) < _LEAST_RATIO * min(rates):
+        return None
+    if _binomial_p(before, after, totals[1] / sum(totals)) > STRICT_ALPHA:
+        return None
+    if before and after:
+        trend = "rising" if rates[1] > rates[0] else "falling"
+    else:
+        trend = "new" if after else "vanished"
+    return dict(zip(COLUMNS[1:], (trend, *map(span_name, sides), before, after, *rates), strict=False))
+
+
+def _distinct_counts(usages: Sequence[Usage], text: Text) -> Counter[Part]:
+    """Copies of a sentence, such as retweets, count once in a group."""
+    parts: dict[Hashable, Part] = {}
+    for usage in usages:
+        part = text.part_of(usage)
+        parts.setdefault((part[0], lot_of(0, usage)), part)
+    return Counter(parts.values())
+
+
+def _attested(usages: Sequence[Usage], text: Text, dating: Dating) -> Row:
+    first, last = dating.span(usages)
+    documents = {text.part_of(usage)[1] for usage in usages}
+    row: Row = {"first_date": first, "last_date": last, "documents": len(documents)}
+    earliest = dating.in_order(usages)[0]
+    return row | ({"earliest": earliest.text, "source": source_of(earliest)} if first else {})

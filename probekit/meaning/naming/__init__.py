@@ -1,0 +1,11 @@
+"""Names and definitions for groups of usages."""
+
+from typing import TYPE_CHECKING
+
+from probekit.lazy import public_names
+
+if TYPE_CHECKING:
+    from probekit.meaning.naming.context_words import Namer, sense_name
+    from probekit.meaning.naming.describing import Describer
+else:
+    __getattr__, __all__ = public_names(__name__)
