@@ -4,10 +4,24 @@ import re
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from probekit.errors import ProbekitError
 
 _TAGGED = re.compile(r"([^.]{2,})(?:_(nn|vb|jj|rb|n|v)|\.([nvar]))")
+
+
+class Headword(NamedTuple):
+    lemma: str
+    pos: str | None
+
+
+def headword_of(word: str, pos: str | None = None) -> Headword:
+    """What to look a word up by. Its name may hold the part of speech, as `attack_nn` and `attack.n` do."""
+    if not (tagged := _TAGGED.fullmatch(word)):
+        return Headword(word, pos)
+    lemma, suffix, letter = tagged.groups()
+    return Headword(lemma, pos or letter or ("a" if suffix == "jj" else suffix[0]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +73,8 @@ class Usage:
         return (self.start, self.end), *self.rest
 
     @property
-    def headword(self) -> tuple[str, str | None]:
-        """The lemma and part of speech to look up. A word's name may hold both, as `attack_nn` does."""
-        if not (tagged := _TAGGED.fullmatch(self.word)):
-            return self.word, self.pos
-        return tagged[1], self.pos or tagged[3] or {"j": "a"}.get(tagged[2][0], tagged[2][0])
+    def headword(self) -> Headword:
+        return headword_of(self.word, self.pos)
 
     @property
     def form(self) -> str:

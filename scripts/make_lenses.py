@@ -23,7 +23,7 @@ def test_lemmas() -> list[str]:
         for name in ("semcor", "monopoly:en", "usim", "wug:dwug_en")
     )
     split = hashed_split([usage for usage in semcor if len(usage.text.split()) <= 100], 80, 50, 10, 100, 0)
-    return sorted({usage.headword[0] for usages in (*split.words.values(), *others) for usage in usages})
+    return sorted({usage.headword.lemma for usages in (*split.words.values(), *others) for usage in usages})
 
 
 if __name__ == "__main__":

@@ -133,7 +133,9 @@ class Inventory(Senses):
         from probekit.report.figures import scatter
 
         words = [
-            key for key, usages in self.examples.words.items() if word in (None, key, usages[0].headword[0])
+            key
+            for key, usages in self.examples.words.items()
+            if word in (None, key, usages[0].headword.lemma)
         ]
         if len(words) != 1:
             raise ProbekitError(f"Name one word to plot: {', '.join(words or self.examples.words)}.")

@@ -89,7 +89,7 @@ class Senses:
         return [usage for usage in self.examples.rows if (usage.key, usage.sense) == (word, sense)]
 
     def _rows_of(self, word: str | None) -> list[Usage]:
-        rows = [usage for usage in self.examples.rows if word in (None, usage.key, usage.headword[0])]
+        rows = [usage for usage in self.examples.rows if word in (None, usage.key, usage.headword.lemma)]
         if not rows:
             raise ProbekitError(
                 f"The inventory has no word '{word}'. {suggest(str(word), self.examples.words)}"

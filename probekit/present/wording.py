@@ -64,3 +64,13 @@ def layers_in_words(layers: Sequence[Any]) -> str:
     parts = [part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if run[2:] else map(str, run))]
     several = len(layers) > 1 or " " in "".join(parts)
     return f"layer{'s' * several} {listed(parts, 20)}" if layers else "no layer"
+
+
+def setting_of(corpus: object, encoder: object) -> str:
+    """What a finding or a caption is about."""
+    return f"{corpus}, with {encoder}"
+
+
+def prefix_for(corpus: object, encoder: object, settings: int) -> str:
+    """The start of a finding, which names its corpus and encoder only if the report has several."""
+    return f"{setting_of(corpus, encoder)}: " if settings > 1 else ""

@@ -15,7 +15,7 @@ from probekit.protocols import Defines, Definition, Entry
 from probekit.readers.offsets import Span, first_place, selects
 from probekit.readers.usages import MAX_TEXT_CHARACTERS
 from probekit.tokens import fold, language_code
-from probekit.usage import Gloss, Usage
+from probekit.usage import Gloss, Usage, headword_of
 
 _MOST_NAMED = 10
 #: The codes for an undetermined language, for none, and for one that has no code yet.
@@ -24,7 +24,7 @@ _NO_LANGUAGE = ("", "und", "zxx", "qaa")
 
 def lemma_in(word: str) -> str:
     """As text spells it: `take place` for `take_place.v`."""
-    return Usage(word, "x", 0, 1).headword[0].replace("_", " ")
+    return headword_of(word).lemma.replace("_", " ")
 
 
 def is_in_language(named: str | None, language: str | None, source: str) -> bool:

@@ -111,7 +111,7 @@ def is_among(words: Sequence[str], language: str | None = None) -> Callable[[Usa
     def passes(usage: Usage) -> bool:
         if not names.isdisjoint(_names(usage, language)):
             return True
-        if not usage.headword[1] and (target := with_pos.get(fold(usage.word, language))):
+        if not usage.headword.pos and (target := with_pos.get(fold(usage.word, language))):
             raise ProbekitError(
                 f"{usage.where} has no part of speech, so it is not known if it is of {target.name}. Ask for "
                 f"'{target.word}', or fill in a column 'pos', as `probekit find --word {target.name}` does."

@@ -45,7 +45,7 @@ class RankedSubstitutes:
         return Provenance([f"Its candidates are from {source}. The paper's are from PPDB 2.0 XXL."])
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
-        candidates = sorted(self.candidates.component.paraphrases(usages[0].headword[0]))
+        candidates = sorted(self.candidates.component.paraphrases(usages[0].headword.lemma))
         weights = [self._rank(usage, candidates, replace(runtime, depth=None)) for usage in usages]
         return from_weights(weights, "the word has no paraphrases that the encoder can rank")
 

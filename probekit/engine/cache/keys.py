@@ -63,7 +63,7 @@ def _values(usage: Usage, among: Sequence[Field[Any]]) -> dict[str, Any]:
 def _spelled_out(usage: Usage) -> str:
     values = _values(usage, fields(usage))
     # Encoders of this scope look the word up, and may have found nothing under a name such as `attack_nn`.
-    if usage.headword[0] != usage.word:
+    if usage.headword.lemma != usage.word:
         values["headword"] = usage.headword
     return f"Usage({', '.join(f'{name}={value!r}' for name, value in values.items())})"
 

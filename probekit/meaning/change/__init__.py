@@ -18,6 +18,13 @@ if TYPE_CHECKING:
         prototype_distances,
         side_means,
     )
+    from probekit.meaning.change.sampler import (
+        CONTROLS_OF_A_WORD,
+        Sampler,
+        Samples,
+        SamplingOptions,
+        controls_for,
+    )
     from probekit.meaning.change.samples import LEAST_USAGES, Sample
     from probekit.meaning.change.stories import Placed
     from probekit.meaning.change.verdicts import (

@@ -65,7 +65,7 @@ def _links(usage: Usage, language: str | None) -> Iterator[tuple[str, str]]:
         links = [(relation, fold(lemma, language)) for relation, lemma in usage.links]
     else:
         links = [(NEARBY, lemma_of(form, language)) for form in _nearby(usage)]
-    target = fold(usage.headword[0], language)
+    target = fold(usage.headword.lemma, language)
     for relation, lemma in links:
         is_a_word = lemma[:1].isalpha() and not is_short(lemma, 2 if lemma.isascii() else 0)
         if is_a_word and lemma != target and lemma not in stop_list(language)[0]:

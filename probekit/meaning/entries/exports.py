@@ -11,7 +11,7 @@ from probekit.analysis.frames import source_of
 from probekit.meaning.entries.word_entries import Entries, Sense
 from probekit.present.wording import percent
 from probekit.readers.entries import lemma_in
-from probekit.usage import Usage
+from probekit.usage import Usage, headword_of
 
 _POS = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -36,7 +36,7 @@ def files(entries: Entries, title: str, is_a_draft: bool, suffix: str = "") -> d
 
 def _listed(entries: Entries) -> Iterator[_Entry]:
     for number, (word, senses) in enumerate(entries.words.items(), 1):
-        pos = Usage(word, "x", 0, 1).headword[1]
+        pos = headword_of(word).pos
         kept = [sense for sense in senses if not sense.is_a_gap and (sense.definition or sense.examples)]
         yield _Entry(f"e{number}", lemma_in(word), _POS.get(pos or ""), kept)
 

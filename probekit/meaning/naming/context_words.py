@@ -77,5 +77,5 @@ def sense_name(words: str, number: int, taken: Iterable[str]) -> str:
 
 def target_words(usages: Iterable[Usage]) -> set[str]:
     """The targets' forms and lemmas, and each word of those that are phrases."""
-    names = {name for usage in usages for name in (usage.form, usage.shown_form, usage.headword[0])}
+    names = {name for usage in usages for name in (usage.form, usage.shown_form, usage.headword.lemma)}
     return {fold(word) for name in names for word in (name, *words_in(name.replace("_", " ")))}

@@ -52,7 +52,7 @@ def best(
     with Notes().collecting():
         for word, definitions in candidates.items():
             senses = [replace(sense, examples=sense.examples[:_EXAMPLES]) for sense in definitions]
-            entry = Entry(words[word][0][0].headword[0], None, senses)
+            entry = Entry(words[word][0][0].headword.lemma, None, senses)
             rows.append((word, rows_of([entry], language, "the dictionary")))
     inventory = Examples({word: its_rows for word, its_rows in rows if its_rows}, language)
     tagger = InventoryTagger(inventory, vectors.of_others(inventory.usages(), "definitions"), space)

@@ -47,7 +47,7 @@ class Lens:
     def has_seen(self, usage: Usage, language: str | None) -> bool:
         """Whether it was fitted on the usage's lemma. It must then not be scored on that usage."""
         languages = {language_code(code) for code in (language, self.language) if code} - {"mul"}
-        lemma = fold(usage.headword[0])
+        lemma = fold(usage.headword.lemma)
         spellings = {lemma, lemma.replace(" ", "_"), lemma.replace("_", " ")}
         return len(languages) < 2 and not self.lemmas.isdisjoint(spellings)
 

@@ -43,7 +43,7 @@ class Items:
             [pair.gold for pair in problem.pairs] or [degrees.get(u.key, 0) for u in usages], float
         )
         for_development = np.array([pair.for_development for pair in problem.pairs] or [False] * len(usages))
-        lemmas = np.array([fold(usage.headword[0]) for usage in usages])
+        lemmas = np.array([fold(usage.headword.lemma) for usage in usages])
         return Items(problem, lemmas, gold, for_development, ~for_development, seed)
 
     def without(self, is_barred: Callable[[Usage], bool]) -> "Items":

@@ -10,7 +10,19 @@ import pandas as pd
 from probekit import Named, Plan, ProbekitError, Provenance, Result, Study, Unavailable, method, note, option
 from probekit.language.census import Census
 from probekit.meaning import Comparer, Examples, Inducer, InventoryTagger
-from probekit.meaning.change import ALPHA, LEAST_USAGES, STRICT_ALPHA, Documents, HeldVectors, trends
+from probekit.meaning.change import (
+    ALPHA,
+    CONTROLS_OF_A_WORD,
+    LEAST_USAGES,
+    STRICT_ALPHA,
+    Documents,
+    HeldVectors,
+    Sampler,
+    Samples,
+    SamplingOptions,
+    controls_for,
+    trends,
+)
 from probekit.meaning.change import comparer as change
 from probekit.meaning.space import changed_layers
 from probekit.notes import with_notes
@@ -24,13 +36,6 @@ from probekit.study import Vectors
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.change import account, report
 from probekit_plugins.experiments.change.outcome import Outcome
-from probekit_plugins.experiments.change.sampling import (
-    CONTROLS_OF_A_WORD,
-    Sampler,
-    Samples,
-    SamplingOptions,
-    controls_for,
-)
 from probekit_plugins.experiments.inventory_options import InventoryOptions
 
 #: A word is screened on so many usages in a group, and only a candidate gets them all.

@@ -12,7 +12,7 @@ from probekit.analysis.frames import stacked
 from probekit.meaning.change import rating_sheet
 from probekit.meaning.entries import HOW_TO_READ, TERMS, collocate_lists
 from probekit.present.plots import shares_panel
-from probekit.present.wording import count_of
+from probekit.present.wording import count_of, prefix_for
 from probekit.protocols import Metric
 from probekit.results import (
     Cluster,
@@ -78,7 +78,7 @@ _WHY_EMPTY = {
 def result(outcomes: Sequence[Outcome], sizes: pd.DataFrame, metric: Named[Metric], seed: int) -> Result:
     found, sections, parts = [], [], []
     for number, outcome in enumerate(outcomes, 1):
-        prefix = "{corpus}, {encoder}: ".format(**outcome.keys) if outcomes[1:] else ""
+        prefix = prefix_for(outcome.keys["corpus"], outcome.keys["encoder"], len(outcomes))
         tables = outcome.tables(seed)
         parts.append({name: frame.assign(**outcome.keys) for name, frame in tables.items()})
         found += [prefix + finding for finding in findings(outcome)]

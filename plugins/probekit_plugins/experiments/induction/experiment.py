@@ -121,7 +121,7 @@ class SenseInduction:
         assert self.unlabelled and isinstance(self.unlabelled.component, Searchable)
         spellings = {
             name: {
-                word: word if name == "paper" else us[0].headword[0] for word, us in word_set.words.items()
+                word: word if name == "paper" else us[0].headword.lemma for word, us in word_set.words.items()
             }
             for name, word_set in sets.items()
         }

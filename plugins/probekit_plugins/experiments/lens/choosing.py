@@ -17,7 +17,7 @@ LEAST_LEMMAS = 20
 
 
 def lemma_of(usage: Usage) -> str:
-    return fold(usage.headword[0])
+    return fold(usage.headword.lemma)
 
 
 def _bare(name: str) -> str:

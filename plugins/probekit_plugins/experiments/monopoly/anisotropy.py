@@ -88,12 +88,12 @@ def _means_and_gap(words: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 def _random_pairs(words: Sequence[Sequence[Usage]], seed: int) -> Words:
     """As many pairs as words: each word meets a random one with another lemma."""
-    if len({usages[0].headword[0] for usages in words}) < 2:
+    if len({usages[0].headword.lemma for usages in words}) < 2:
         raise Unavailable("Random pairs need two different words.")
     random, pairs = generator(seed, "pairs"), {}
     for first in words:
         second = first
-        while second[0].headword[0] == first[0].headword[0]:
+        while second[0].headword.lemma == first[0].headword.lemma:
             second = words[int(random.integers(len(words)))]
         pairs[f"{first[0].key} and {second[0].key}"] = [
             side[int(random.integers(len(side)))] for side in (first, second)

@@ -47,7 +47,7 @@ class Scorer:
             standardised = self.scale(word.vectors) if word.usages else word.vectors
             scores = polysemy.of_word(word, self.space, standardised, self.depths)
             row |= dict(zip(_SCORES, scores, strict=False))
-            features = predictor.Features.of(word.usages[0].headword[0], word.vectors, standardised)
+            features = predictor.Features.of(word.usages[0].headword.lemma, word.vectors, standardised)
             raw = Points(word.vectors[:, list(word.layers).index(typical_layer(word.layers))])
             split = self.clusterer.component.cluster(raw, self.seed)
             row["clusterability"] = one_number(self.metric, self.metric.component.measure(raw, split))
@@ -84,7 +84,7 @@ def with_predictions(table: pd.DataFrame, scored: Mapping[str, Scored], study: S
     rows = table[table.word.isin(features)]
     if rows.reference.count() < predictor.LEAST_WORDS:
         raise ProbekitError(f"{table.encoder[0]} scores too few words with reference counts to fit on.")
-    lemmas = [scored[word].clusters[0].usages[0].headword[0] for word in features]
+    lemmas = [scored[word].clusters[0].usages[0].headword.lemma for word in features]
     frequencies, counts = rows[["frequency", "reference"]].to_numpy(float).T
     senses, several = predictor.predict(
         list(features.values()), frequencies, lemmas, study.labels(counts), study.seed

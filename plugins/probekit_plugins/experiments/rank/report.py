@@ -7,7 +7,7 @@ import pandas as pd
 from probekit import Result, note
 from probekit.analysis.frames import matching
 from probekit.present import found
-from probekit.present.wording import count_of, described, listed
+from probekit.present.wording import count_of, described, listed, prefix_for
 from probekit.results import Figure, Panel, Section, Series, Table, WordEntry, WordList
 from probekit_plugins.experiments.rank import agreement
 from probekit_plugins.experiments.rank.measure import Scored
@@ -48,7 +48,7 @@ def result(
     groups = ranking.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
         by_measure = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
-        prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
+        prefix = prefix_for(corpus, encoder, len(groups))
         findings += [prefix + finding for finding in _findings(rows, by_measure)]
         for column, label in (("frequency", "Frequency"), ("reference", "Senses in the reference")):
             dots = rows[rows[column] > 0].dropna(subset="polysemy") if column in rows else rows[:0]

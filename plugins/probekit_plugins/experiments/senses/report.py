@@ -15,7 +15,7 @@ from probekit.meaning.induction import STABLE
 from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
-from probekit.present.wording import count_of, listed, percent
+from probekit.present.wording import count_of, listed, percent, prefix_for
 from probekit.results import Figure, Meaning, Section, WordEntry, WordList
 
 Tables = Mapping[str, pd.DataFrame]
@@ -109,7 +109,7 @@ def result(tables: Tables, outcomes: Sequence[Outcome], split: float | None, see
     findings = []
     groups = words.groupby(["corpus", "encoder"], sort=False)
     for (corpus, encoder), rows in groups:
-        prefix = f"{corpus}, {encoder}: " if len(groups) > 1 else ""
+        prefix = prefix_for(corpus, encoder, len(groups))
         done = rows.dropna(subset="senses").sort_values("senses", ascending=False, kind="stable")
         senses = matching(clusters, corpus=corpus, encoder=encoder)
         if len(done) > 1:

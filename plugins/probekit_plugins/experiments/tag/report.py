@@ -13,7 +13,7 @@ from probekit.analysis.frames import stacked
 from probekit.meaning import Entries, Tags
 from probekit.meaning.entries import articles, exports
 from probekit.meaning.tags import UNCHECKED
-from probekit.present.wording import count_of, listed, percent
+from probekit.present.wording import count_of, listed, percent, prefix_for
 from probekit.results import Cluster, Section, Table, Term, WordEntry, WordList
 from probekit_plugins.experiments.tag.checking import shown_under
 
@@ -69,7 +69,7 @@ def result(outcomes: Sequence[Outcome]) -> Result:
     findings, sections, parts = [], [], []
     files: dict[str, str] = {}
     for number, outcome in enumerate(outcomes, 1):
-        prefix = "{corpus}, {encoder}: ".format(**outcome.keys) if outcomes[1:] else ""
+        prefix = prefix_for(outcome.keys["corpus"], outcome.keys["encoder"], len(outcomes))
         findings += [prefix + finding for finding in _findings(outcome)]
         tested = (
             outcome.accuracy.dropna(axis=1, how="all") if outcome.accuracy.tested.any() else pd.DataFrame()

@@ -122,7 +122,7 @@ def _problems(study: Study[Tasks], vectors: Vectors, metrics: Sequence[Named[Met
         shared = [word for word in pools if all(word in values for values in features.values())]
         if np.bincount([class_of[word] for word in shared], minlength=len(classes)).min() < LEAST_WORDS:
             raise Unavailable(f"{vectors.label} has features for too few words of {study.corpus.label}.")
-        words = pd.DataFrame({"word": shared, "lemma": [pools[word][0].headword[0] for word in shared]})
+        words = pd.DataFrame({"word": shared, "lemma": [pools[word][0].headword.lemma for word in shared]})
         words["label"] = study.labels(words.word.map(class_of).to_numpy(), task)
         for feature, values in features.items():
             keys = study.keys(vectors) | {"task": task, "feature": feature}

@@ -34,7 +34,7 @@ class Bands:
     @staticmethod
     def of(corpus: str, members: Mapping[str, Words], frequencies: Mapping[str, float], seed: int) -> "Bands":
         rows = [
-            (corpus, band, w, usages[0].headword[1])
+            (corpus, band, w, usages[0].headword.pos)
             for band in members
             for w, usages in members[band].items()
         ]

@@ -5,24 +5,22 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from probekit import Named, ProbekitError, Unavailable, Usage, note, option
+from probekit.components import Named, option
+from probekit.errors import ProbekitError, Unavailable
 from probekit.gold import HasChange
-from probekit.meaning.change import (
-    LEAST_USAGES,
-    Documents,
-    Grouping,
-    Sample,
-    Settled,
-    nearest_in_frequency,
-    trends,
-)
-from probekit.notes import Notes
+from probekit.meaning.change import trends
+from probekit.meaning.change.documents import Documents
+from probekit.meaning.change.groups import Grouping, Settled
+from probekit.meaning.change.samples import LEAST_USAGES, Sample
+from probekit.meaning.change.verdicts import nearest_in_frequency
+from probekit.notes import Notes, note
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus
 from probekit.readers.dates import Order
 from probekit.readers.dating import DATE_KEYS, Dating
 from probekit.readers.search import every_usage, find_by_group, names_its_words
 from probekit.study import MAX_USAGES_PER_WORD
+from probekit.usage import Usage
 
 Samples = Mapping[str, Sample]
 #: So many control words are spread over the commonest, and a word is set against the nearer half of them.
