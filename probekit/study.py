@@ -104,7 +104,7 @@ Reader = Callable[[Sequence[Usage]], tuple[Sequence[Usage], Array]]
 
 
 class OnDemand(Protocol):
-    """What an experiment finds that it needs only once it has seen the encoder, or its vectors."""
+    """Encodes what an experiment asks for while it runs, and its plan did not list."""
 
     def reader(self, usages: Sequence[Usage], description: str) -> Reader: ...
 
@@ -145,7 +145,7 @@ class Vectors:
 
     @property
     def all_layers(self) -> list[int]:
-        """The encoder's own, whichever the run keeps."""
+        """Every layer of the encoder, and not only those that the run reads."""
         return list(self.encoder.component.layers())
 
     def read(self, usages: Sequence[Usage]) -> WordVectors:

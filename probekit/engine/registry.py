@@ -43,7 +43,7 @@ class Registry:
 
     def _load(self, point: EntryPoint) -> list[Entry]:
         package = point.dist.name if point.dist else point.name
-        # A manager for each plugin, so that a hook that raises costs only its own package.
+        # A manager for each plugin, so that a hook that raises disables only its own package.
         manager = pluggy.PluginManager("probekit")
         manager.add_hookspecs(hooks)
         try:

@@ -1,4 +1,4 @@
-"""Encoders that lack one thing, so that a result can be set against what is reached without it."""
+"""Control encoders, each of which lacks one thing: trained weights, or context."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from probekit.protocols import Encoder
 from probekit.system.files import digest
 from probekit_plugins.citations import cited
 
-#: Not its lens or its substitutes, which belong to the trained model in context.
+#: What a control inherits. A lens and substitutes belong to the trained model in context.
 _INHERITED = ("languages", "parameter_count", "span_only", "reads_rest", "caveat", "citations")
 
 

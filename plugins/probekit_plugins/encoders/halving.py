@@ -9,12 +9,12 @@ T = TypeVar("T")
 
 
 def in_halves(function: Callable[[Sequence[T]], None], batch: Sequence[T]) -> None:
-    """Call it on the batch or, if memory runs out, on each half."""
+    """Encodes the batch or, if memory runs out, each half."""
     try:
         return function(batch)
     except (RuntimeError, MemoryError) as error:
         if len(batch) == 1 or not is_out_of_memory(error):
             raise
-    # Only here has the error let go of the tensors that it held.
+    # Outside `except`, so that the traceback no longer holds the tensors.
     in_halves(function, batch[: len(batch) // 2])
     in_halves(function, batch[len(batch) // 2 :])

@@ -19,7 +19,7 @@ class Loaded:
         return self.model
 
     def under(self, fingerprint: str) -> str:
-        """A model whose files have changed is let go, so that its vectors never pass for the new files'."""
+        """A model whose files have changed is reloaded, so that stale vectors are never cached."""
         if fingerprint != self._fingerprint:
             self.model, self._placed, self._fingerprint = None, None, fingerprint
         return fingerprint

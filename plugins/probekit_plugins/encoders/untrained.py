@@ -12,7 +12,7 @@ Draw = Callable[[np.ndarray], np.ndarray]
 
 
 class CanBeUntrained:
-    #: If there is one, the weights are drawn from it as the model loads.
+    #: With a seed, the weights are drawn at random as the model loads.
     _random_seed: int | None = None
     _loaded: Loaded
 

@@ -1,4 +1,4 @@
-"""What a vector is filed under. Released caches must keep hitting, so no key may change."""
+"""The vector cache's keys. Released caches must keep hitting, so no key may change."""
 
 import hashlib
 import json
@@ -69,7 +69,7 @@ def _spelled_out(usage: Usage) -> str:
 
 
 def weights_of(encoder: Named[Encoder]) -> str:
-    """What a lens is tied to. An encoder with no hash of its weights is known by its other marks."""
+    """What a lens is tied to. An encoder with no hash of its weights is identified by its class and options."""
     if hashed := encoder.traits.weights_hash():
         return hashed
     component, options = encoder.component, dict(encoder.options)
@@ -78,6 +78,6 @@ def weights_of(encoder: Named[Encoder]) -> str:
             field for field in fields(component) if field.init and field.metadata.get("changes_vectors", True)
         ]
         options = {field.name: getattr(component, field.name) for field in changing}
-    # An object's text holds its address, which differs in every run.
+    # An object's repr holds its address, which differs in every run.
     settings = json.dumps(plain(options), sort_keys=True, default=lambda value: type(value).__name__)
     return digest(type(component).__qualname__, encoder.traits.fingerprint(), settings)

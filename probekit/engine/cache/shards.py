@@ -21,7 +21,7 @@ from probekit.system.files import replacing
 
 MAGIC = b"probekit-vectors-1\n"
 SUFFIX = ".vectors"
-#: Each write lets go of the interpreter, and must then wait for it behind the thread that encodes.
+#: A large buffer, since each write releases the GIL and then waits for the encoding thread.
 _BUFFER_BYTES = 1 << 22
 _LENGTH_AND_CRC = struct.Struct("<II")
 

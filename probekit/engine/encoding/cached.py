@@ -150,7 +150,7 @@ def chunk_size(machines: Machines) -> int:
 
 @contextmanager
 def _old_objects_set_aside() -> Iterator[None]:
-    """The garbage collector would otherwise spend a fifth of the host's time on PyTorch's."""
+    """The garbage collector would otherwise spend a fifth of the time scanning PyTorch's objects."""
     if is_ours := not gc.get_freeze_count():
         gc.freeze()
     try:

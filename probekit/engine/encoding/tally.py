@@ -1,4 +1,4 @@
-"""What became of the usages that an encoder was given, for the record of the run."""
+"""Counts of the usages that an encoder encoded, declined or remarked on, for `run.json`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

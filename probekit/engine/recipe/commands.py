@@ -14,7 +14,7 @@ FLAG_TYPES = {"text": str, "integer": int, "number": float, "switch": bool, "pat
 
 @dataclass(frozen=True)
 class Flag:
-    """What the recipe does not say of it is taken from the option that it sets."""
+    """Its type and help default to those of the option that it sets."""
 
     #: A dotted key of the recipe.
     sets: str

@@ -66,7 +66,7 @@ def _set_input(draft: Draft, command: Command, source: Source, registry: Registr
 
 
 def _set_corpora(draft: Draft, corpora: list[Any], language: str | None, registry: Registry) -> None:
-    """One that the recipe lists keeps what it says of it, such as its language."""
+    """A component that the recipe lists keeps the recipe's options, such as its language."""
     tables = (corpus for corpus in draft.document.get("corpora", ()) if isinstance(corpus, dict))
     known = {table["name"]: table | {"optional": False} for table in tables}
     chosen = [known.get(corpus, corpus) if isinstance(corpus, str) else corpus for corpus in corpora]

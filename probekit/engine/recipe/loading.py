@@ -58,7 +58,7 @@ class Recipe:
     controls: bool = False
     #: The command that a run on samples alone points to.
     full_study: str | None = None
-    #: What a command has to say of the input that it filled in.
+    #: A command's notes on the input that it filled in.
     notes: Sequence[str] = ()
     #: Every path that it names or was read from, resolved.
     files: frozenset[Path] = frozenset()
@@ -84,7 +84,7 @@ class Draft:
     document: dict[str, Any]
     origin: Origin
     notes: Notes = field(default_factory=Notes)
-    #: Those that a command has read to fill it in.
+    #: The files that a command has read to fill it in.
     files: list[Path] = field(default_factory=list)
 
     def set(self, dotted: str, value: Any, flag: str) -> None:

@@ -1,4 +1,4 @@
-"""What a run asks of the machines that it has, whether this one or a Dask cluster."""
+"""The interface that this machine and a Dask cluster both give a run."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -45,7 +45,7 @@ class ThisMachine:
             yield encode_checked(loaded, chunk, Runtime(self.devices[0], order.precision, order.depth))
 
     def map(self, function: Callable[[T], R], items: Iterable[T], total: int) -> Iterator[R]:
-        """Starts here, and moves to a process for each core once the time left would repay that."""
+        """Starts in this process, and moves to one for each core once that would save time."""
         remaining = iter(items)
         cores = joblib.cpu_count()
         threads = ThreadpoolController()

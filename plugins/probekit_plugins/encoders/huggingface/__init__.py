@@ -15,7 +15,7 @@ from probekit_plugins.encoders.huggingface.makers import papers_of
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.settings import Settings
 
-#: Raised when a change here would change a vector, so that no older one is reused.
+#: Increment it when a change here alters vectors, so that the cache misses.
 _METHOD = 1
 
 

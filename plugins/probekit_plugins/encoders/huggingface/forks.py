@@ -1,4 +1,4 @@
-"""Inputs that start alike, run as one: a decoder reads the start once, and each ending sees only that."""
+"""Prefix sharing: a decoder reads a prefix once, and each ending attends only to that and itself."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-#: Decoders that take their positions and their mask as given. Others may add a pattern of their own.
+#: Decoders that obey given position ids and attention masks. Others may add a mask of their own.
 _FAMILIES = ("gemma", "gpt2", "gpt_neox", "llama", "mistral", "olmo2", "phi", "qwen2", "qwen3")
 #: The mask grows with the square of this.
 _LONGEST = 1024

@@ -50,7 +50,7 @@ class GeneralPass:
         self._is_block_sparse = getattr(model.config, "attention_type", None) == "block_sparse"
         picks = np.array([(0, position) for position in range(len(probe))])
         alone = self([probe], picks, layers)
-        # The same start with another ending. A decoder's first half cannot tell.
+        # Change the input's end: under causal attention, the states of its first half stay the same.
         half = len(probe) // 2
         other_ending = [*probe[:half], *[probe[half - 1]] * (len(probe) - half)]
         changed = self([other_ending], picks[:half], layers)
@@ -67,9 +67,9 @@ class GeneralPass:
 
     def _ignores_padding(self, probe: Sequence[int], picks: Picks) -> bool:
         if self._is_block_sparse:
-            # Its pattern of attention follows the batch's length, in texts far longer than the probe.
+            # Its sparse attention depends on the padded length, which the short probe cannot show.
             return False
-        # Half precision would hide a leak in its rounding. A decoder, which may be too large to widen, cannot
+        # Half precision would hide leaking padding. A decoder, which may be too large for float32, cannot
         # see the padding after a text.
         with suppress(RuntimeError), nullcontext() if self.left_only else in_float32(self._model):
             alone = self([probe], picks, self._layers)

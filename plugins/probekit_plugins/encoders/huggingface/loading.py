@@ -92,7 +92,7 @@ def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[An
 
 
 def load_masked(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
-    """With the head that fills a mask."""
+    """With its masked-language-model head."""
     tokenizer, config = load_tokenizer(files, strip_accents), _config(files)
     with _loading(files.base):
         model, report = transformers.AutoModelForMaskedLM.from_pretrained(
@@ -103,7 +103,7 @@ def load_masked(files: Model, runtime: Runtime, strip_accents: bool | None) -> t
             trust_remote_code=files.runs_own_code,
         )
     if report["missing_keys"] or tokenizer.mask_token_id is None or model.get_output_embeddings() is None:
-        raise Unavailable("Its files lack the head that fills a mask.")
+        raise Unavailable("Its files lack a masked-language-model head.")
     return tokenizer, model.to(runtime.device).eval()
 
 
@@ -129,7 +129,7 @@ def redrawn(model: Any, seed: int | None) -> Any:
             fresh = type(model)(copy.deepcopy(model.config)).float()
         except TypeError:
             raise ProbekitError(
-                f"{type(model).__name__} cannot be made from its config alone, so it has no random twin."
+                f"{type(model).__name__} cannot be made from its config alone, so it has no random control."
             ) from None
     return cast(fresh, model.dtype).to(model.device).eval()
 

@@ -92,12 +92,12 @@ class Model:
 
     @property
     def fills_masks(self) -> bool:
-        """An adapter may have left the base model's head behind."""
+        """An adapter may not suit the base model's head."""
         saved_as = "".join(self.config.get("architectures") or ())
         return not self.adapter and saved_as.endswith(("MaskedLM", "PreTraining", "WithLMHeadModel"))
 
     def parameter_count(self) -> int | None:
-        """Of the files, and so with any head that they hold."""
+        """Counted from the files, so it includes any head."""
         from safetensors import safe_open
 
         count = 0
@@ -123,7 +123,7 @@ def _base_of(adapter: Path, download: bool, with_code: bool) -> Path:
     try:
         base = locate(str(folder.resolve()) if folder else name, config.get("revision"), download, with_code)
         if not _weight_files(base):
-            raise Unavailable("That is an adapter too.")
+            raise Unavailable("It is itself an adapter.")
     except NotDownloaded:
         raise
     except Unavailable as error:

@@ -122,7 +122,7 @@ class PackedPass:
         buckets: list[_Bucket],
         depth: int,
     ) -> torch.Tensor:
-        """The device's part, in which the host never waits for a value."""
+        """The work on the device, with no synchronisation with the host."""
         states = self._embeddings(
             input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids)
         )[0]

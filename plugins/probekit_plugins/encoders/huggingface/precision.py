@@ -22,7 +22,7 @@ def cast(model: Any, dtype: torch.dtype) -> Any:
 
 @contextmanager
 def in_float32(model: Any) -> Iterator[None]:
-    """For the length of the block. Widening a number and narrowing it again loses nothing."""
+    """Inside the `with` block only. Casting up to float32 and back loses nothing."""
     tensors = (*model.parameters(), *model.buffers())
     narrow = [(tensor, tensor.dtype) for tensor in tensors if tensor.dtype in (torch.float16, torch.bfloat16)]
     try:

@@ -27,7 +27,7 @@ _TEXTS_PER_SLICE = 512
 #: A padded batch ends before an input that is shorter than this share of its first. A card has more to lose
 #: by a small batch than by padding.
 _LEAST_FILL, _LEAST_FILL_ON_CUDA = 0.85, 0.5
-#: Some usages' positions, and what waits for their vectors.
+#: Some usages' positions, and a function that waits for their vectors.
 Started = tuple[list[int], Callable[[], np.ndarray]]
 
 
@@ -152,7 +152,7 @@ def _means(states: torch.Tensor, sizes: np.ndarray) -> torch.Tensor:
 
 
 def _one_behind(started: Iterable[Started]) -> Iterator[Started]:
-    """Each is given up only once the next has begun."""
+    """Yields each batch only once the next has been started."""
     earlier: list[Started] = []
     for pending in started:
         yield from earlier
@@ -161,7 +161,7 @@ def _one_behind(started: Iterable[Started]) -> Iterator[Started]:
 
 
 def _fitting_budget(device: torch.device, layers: int, width: int) -> int:
-    """On a CPU, what stays in its caches. On CUDA, what half the free memory holds."""
+    """The pieces in a batch: what fits a CPU's caches, or half of a card's free memory."""
     if device.type != "cuda":
         return _MPS_PIECES if device.type == "mps" else _CPU_PIECES
     free, _ = torch.cuda.mem_get_info(device)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 AMBIGUOUS = "the target stands more than once in its text, and the template does not say which is meant"
 TOO_LONG = "the template and the target alone are longer than the model's limit"
-#: The second bounds a phrase in text that has no spaces.
+#: The limit in characters bounds a phrase in text that has no spaces.
 _PHRASE_WORDS, _LONGEST_WORD = 2, 20
 
 
@@ -132,7 +132,7 @@ class Prompting(_Templated):
         return ready
 
     def _parts(self, questions: Sequence[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
-        """As many at a time as one input holds."""
+        """Groups as many endings as one input holds."""
         size = shared = shared_length(questions)
         part: list[tuple[int, ...]] = []
         for question in questions:

@@ -17,7 +17,7 @@ class Downloads:
         self._stream = torch.cuda.Stream(device) if device.type == "cuda" else None
 
     def start(self, tensor: torch.Tensor) -> Callable[[], np.ndarray]:
-        """What it returns waits for the copy, which meanwhile runs beside the device's next work."""
+        """Starts an asynchronous copy, and returns a function that waits for it."""
         if self._stream is None:
             return tensor.cpu().numpy
         host = torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu", pin_memory=True)
