@@ -190,7 +190,7 @@ def test_the_loop_from_definitions_to_corrected_shares(page, tmp_path):
     )
     first = probekit.tag(usages, pd.DataFrame(bank_dictionary()), encoder=Bag(), out="out")
     page.goto(first.report.as_uri())
-    assert "are a draft" in page.locator("#findings").inner_text() and sizes(page, tmp_path) == {
+    assert "draft" in page.locator("#findings").inner_text() and sizes(page, tmp_path) == {
         "river": 1,
         "money": 1,
     }

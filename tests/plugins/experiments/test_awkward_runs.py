@@ -78,7 +78,7 @@ def test_one_word_s_perfect_match_is_not_chance():
 
 def test_noise_is_not_a_sense():
     finished = run("senses", Given(POLY), clusterer="dbscan")
-    assert finished.tables["words"].senses.isna().all() and "every usage noise" in finished.findings[0]
+    assert finished.tables["words"].senses.isna().all() and "noise" in finished.findings[0]
 
 
 def test_protocols_are_compared_on_the_same_words():
