@@ -69,7 +69,7 @@ def _spelled_out(usage: Usage) -> str:
 
 
 def weights_of(encoder: Named[Encoder]) -> str:
-    """What a lens is tied to. An encoder with no hash of its weights is identified by its class and options."""
+    """What a lens is tied to: the hash of the weights, or else the class and its options."""
     if hashed := encoder.traits.weights_hash():
         return hashed
     component, options = encoder.component, dict(encoder.options)

@@ -55,7 +55,11 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
     declined, notes = dict(output.declined), output.notes
     for index in np.flatnonzero(~(np.isfinite(sizes) & (sizes > 0)).all(axis=1)).tolist():
         if declined.get(index) is None and not np.isfinite(vectors[index]).all():
-            cure = "Try --precision float32." if runtime.precision != "float32" else "That is a fault in the encoder."
+            cure = (
+                "Try --precision float32."
+                if runtime.precision != "float32"
+                else "That is a fault in the encoder."
+            )
             raise ProbekitError(
                 f"The encoder {encoder.label} gave NaN or infinity for {usages[index].where}. {cure}"
             )
