@@ -3,7 +3,7 @@
 A protocol lists only what is required, and `probekit.traits` the rest. `Experiment` is in `probekit.study`.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol, runtime_checkable
@@ -13,13 +13,15 @@ import numpy as np
 from probekit.points import Array as Array
 from probekit.points import Clustering, Points
 from probekit.tokens import Token
-from probekit.usage import Judgments, Usage
+from probekit.usage import Judgments, TextOrigin, Usage
 
 Precision = Literal["float32", "bfloat16", "float16"]
 #: A layer's number, or a name such as "9-12" once a transform has merged several.
 Layer = int | str
 #: Usages by `Usage.key`.
 Words = Mapping[str, Sequence[Usage]]
+#: Gives a text's group, from its metadata and its origin.
+GroupOf = Callable[[Mapping[str, str], TextOrigin], Hashable]
 
 
 @runtime_checkable
@@ -58,7 +60,7 @@ class HasSenseNumbers(Protocol):
 @runtime_checkable
 class HasTexts(Protocol):
     def background_texts(self) -> Iterable[str]:
-        """Texts that stand for the whole corpus, whatever words were asked for."""
+        """Texts that represent the whole corpus, whatever words were asked for."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Found:
 @runtime_checkable
 class Searchable(Protocol):
     def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
-        """Up to `limit` usages of each word, from distinct sentences. None leaves the choice of words."""
+        """Up to `limit` usages of each word, from distinct sentences. With None, the corpus picks words."""
 
 
 @runtime_checkable

@@ -42,7 +42,7 @@ class Traits:
 
     #: Any kind that reads files: what the report should say of it. It is called after the run.
     provenance = _Trait[Callable[[], Provenance]](Provenance)
-    #: Any kind: BibTeX entries for the methods, data or models that it stands for.
+    #: Any kind: BibTeX entries for the methods, data or models that it uses.
     citations = _Trait[Sequence[str]](())
     #: Analyser, encoder or lexicon: given whether it may download, raises `Unavailable` if files are missing.
     prepare = _Trait[Callable[[bool], None]](lambda download: None)
@@ -60,15 +60,23 @@ class Traits:
     search_by = _Trait[Callable[..., Mapping[str, Mapping[Any, Any]]] | None](None)
     #: Corpus: a `probekit.language.census.Census`, which its next search fills.
     take_census = _Trait[Callable[[], Any]](lambda: None)
-    #: Format: the suffixes of the files that it is asked about first, and of those that it reads unasked.
+    #: Format: the suffixes for which `fits` is always asked, and those that it reads without asking.
     suffixes = _Trait[Sequence[str]](())
     own_suffixes = _Trait[Sequence[str]](())
-    #: Analyser: false if it reads what lies between two spaces alone, knowing only if that opens a sentence.
+    #: Format: which of the options "columns" and "text_column" it reads.
+    reads_options = _Trait[Sequence[str]](())
+    #: Format: true if it takes whatever the formats before it refuse, and so also an empty file.
+    is_fallback = _Trait(False)
+    #: Format: given a file, the table of metadata that comes with it, if there is one.
+    metadata_beside = _Trait[Callable[[Path], Path | None]](lambda path: None)
+    #: Format: given the first rows of a DataFrame, whether it reads them in place of a column of text.
+    fits_rows = _Trait[Callable[[Sequence[Any]], bool]](lambda rows: False)
+    #: Analyser: false if it analyses each space-separated piece alone, knowing only if it opens a sentence.
     reads_context = _Trait(True)
     #: Analyser: whether it links particles to their verbs.
     links_particles = _Trait(False)
-    #: Analyser: given lemmas and a language, a test of what lies between two spaces, which is true wherever
-    #: one of them might stand. Sentences that never pass it are not analysed.
+    #: Analyser: given lemmas and a language, a test that passes any space-separated piece that might hold
+    #: one of them. A sentence in which no piece passes is not analysed.
     screen = _Trait[Callable[[Collection[str], str | None], Callable[[str], bool]] | None](None)
     #: Analyser: given some sentences of a text and their language, what a search of it should warn of.
     weakness = _Trait[Callable[[Sequence[str], str | None], str | None]](lambda texts, language: None)
@@ -94,7 +102,7 @@ class Traits:
     untrained = _Trait[Callable[[int], Any] | None](None)
     #: Encoder: lens files that come with it. One that was fitted on its weights is its default.
     lenses = _Trait[Callable[[], Iterable[Path]]](tuple)
-    #: Encoder: given usages and a `Runtime`, the words that could stand for each target, with their weights.
+    #: Encoder: given usages and a `Runtime`, the substitutes for each target, with their weights.
     substitutes = _Trait[Callable[[Sequence[Usage], Any], Sequence[Mapping[str, float]]] | None](None)
     #: Metric or clusterer: false if distances are enough.
     needs_vectors = _Trait(True)

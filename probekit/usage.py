@@ -25,6 +25,22 @@ def headword_of(word: str, pos: str | None = None) -> Headword:
 
 
 @dataclass(frozen=True, slots=True)
+class TextOrigin:
+    """Where a text was read from. Files have their short names, with no folder above the input."""
+
+    #: The file, folder or archive that the user gave, and the file in it.
+    input: str
+    file: str
+    #: Such as "row 3". It is empty in plain text, whose sentences are numbered.
+    place: str
+    #: The document that the text belongs to, unless its metadata names one. It is empty if unknown.
+    document: str
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.file, self.place)))
+
+
+@dataclass(frozen=True, slots=True)
 class Usage:
     """One word in one text. `text[start:end]` is the target, as Python slices the text as given.
 
@@ -41,8 +57,9 @@ class Usage:
     sense: str | None = field(default=None, metadata={"slot": 5})
     #: Words that people gave in the target's place, each with how many gave it.
     substitutes: tuple[tuple[str, int], ...] | None = field(default=None, metadata={"slot": 6})
-    #: Where a user would look for it, such as "usages.csv, row 3".
+    #: A label for people, such as "usages.csv, row 3". Code reads `origin`.
     source: str = field(default="", compare=False, repr=False)
+    origin: TextOrigin | None = field(default=None, compare=False, repr=False, kw_only=True)
     #: Its date, the user's own columns and the like. Tables get it, and encoders do not.
     meta: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False, kw_only=True)
     #: The later spans of a gapped target, such as that of "up" in "gave it up".

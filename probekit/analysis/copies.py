@@ -1,4 +1,4 @@
-"""Copies of a sentence, such as retweets and reprints, which would pass for evidence if each were counted."""
+"""Copies of a sentence, such as retweets and reprints, which are not independent evidence."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _TRAPPINGS = re.compile(
     r"(?:\b(?:rt|mt|via) )?(?<!\w)@\w+:?|(?:https?://|www\.|pic\.twitter)\S+|(?: #\w+)+\W*$"
 )
 _WORD = re.compile(r"\w+")
-#: Sentences of so many words are copies if they share this much. Shorter ones must have the same words.
+#: Sentences longer than `_LONG` words are copies at this similarity. Shorter ones must match exactly.
 _LONG, _ALIKE = 15, 0.9
 #: Every pair is compared, which takes seconds for so many.
 _MOST_COMPARED = 5000
@@ -28,14 +28,14 @@ def essence(text: str) -> str:
 
 
 def lot_of(seed: int, usage: Usage) -> int:
-    """Copies of a post draw the same one."""
+    """A usage's random key. Copies of a post get the same key."""
     if (text := essence(usage.text)) == usage.text.lower():
         return lot(seed, usage.text, usage.start)
     return lot(seed, text, len(essence(usage.text[: usage.end])))
 
 
 def without_near_copies(usages: Sequence[Usage]) -> list[Usage]:
-    """Of each set, the first. Usages at different places in one sentence are no copies of each other."""
+    """The first of each set of copies. Usages at different places in one sentence are not copies."""
     from rapidfuzz import distance, process
 
     distinct: dict[tuple[str, ...], Usage] = {}

@@ -23,13 +23,13 @@ BACKGROUND_WORDS_PER_TEXT = 8
 
 
 def lot(*keys: object) -> int:
-    """A random-looking number that the keys alone decide."""
+    """A random key: a hash of the arguments, so the same arguments always give the same number."""
     joined = "\0".join(map(str, keys)).encode(errors="surrogatepass")
     return int.from_bytes(hashlib.blake2b(joined, digest_size=8).digest())
 
 
 def lots(seed: int, texts: Iterable[str]) -> np.ndarray:
-    """A lot for each of very many texts, from a hash that is far quicker than that of `lot`."""
+    """A random key for each of many texts, from a far faster hash than `lot` uses."""
     from xxhash import xxh3_64_intdigest
 
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts), repeat(seed)), np.uint64)
@@ -40,14 +40,14 @@ def generator(*keys: object) -> np.random.Generator:
 
 
 def choose(items: Iterable[T], count: int | None, *keys: object) -> list[T]:
-    """Up to `count` of the items, by lots drawn from each item's text, in their own order."""
+    """Up to `count` of the items, by a random key from each item's text, in their own order."""
     listed = list(items)
     order = sorted(range(len(listed)), key=lambda index: lot(*keys, listed[index]))
     return [listed[index] for index in sorted(order[:count])]
 
 
 class Reservoir(Generic[T]):
-    """Keeps the items with the highest lots, so that a stream of any length needs constant memory."""
+    """A random sample of a stream in constant memory: it keeps the items with the highest random keys."""
 
     __slots__ = ("_heap", "_held", "offered", "size")
 
@@ -57,23 +57,23 @@ class Reservoir(Generic[T]):
         self._heap: list[tuple[int, int, T]] = []
         self._held: set[int] = set()
 
-    def offer(self, ticket: int, item: T) -> None:
+    def offer(self, key: int, item: T) -> None:
         self.offered += 1
-        entry = (ticket, self.offered, item)
-        self._held.add(ticket)
+        entry = (key, self.offered, item)
+        self._held.add(key)
         if self.size is None or len(self._heap) < self.size:
             heapq.heappush(self._heap, entry)
         else:
             self._held.discard(heapq.heappushpop(self._heap, entry)[0])
 
-    def offer_once(self, ticket: int, item: T) -> None:
-        """As `offer`, but an item whose ticket is already held is a duplicate, and is passed over."""
-        if ticket >= self.floor and ticket not in self._held:
-            self.offer(ticket, item)
+    def offer_once(self, key: int, item: T) -> None:
+        """As `offer`, but an item whose key is already held is a duplicate, and is skipped."""
+        if key >= self.floor and key not in self._held:
+            self.offer(key, item)
 
     @property
     def floor(self) -> int:
-        """A lower ticket has no chance."""
+        """An item with a lower key cannot enter the sample."""
         return self._heap[0][0] if len(self._heap) == self.size else 0
 
     def in_order(self) -> list[T]:
@@ -116,7 +116,7 @@ def usages_in(*groups: Words) -> list[Usage]:
 
 
 def distinct_usages(corpus: Corpus) -> Iterable[Usage]:
-    """What an experiment reads of a corpus. Copies would pass for clusters, and leak across folds."""
+    """What an experiment reads of a corpus. Copies would form false clusters, and leak across folds."""
     return corpus.usages() if Traits(corpus).keeps_copies else without_copies(corpus.usages())
 
 

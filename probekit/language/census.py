@@ -1,13 +1,15 @@
-"""How many words a corpus has, and how often each lemma occurs. A search counts them on its way."""
+"""How many words a corpus has, and how often each lemma occurs. They are counted during a search."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from probekit.errors import ProbekitError
 from probekit.language.dictionary import lemmas_of
+from probekit.protocols import GroupOf
 from probekit.tokens import UNSPACED, Token, fold, word_pattern, word_spans
+from probekit.usage import TextOrigin
 
 #: Bound the memory. Past the first, the rarer half of the forms are forgotten.
 _MOST_FORMS, _MOST_VALUES = 1_000_000, 1000
@@ -21,8 +23,8 @@ class Census:
         self.words_by: dict[str, Counter[str]] = defaultdict(Counter)
         #: False if the text is only excerpts round the words that are studied, so that it gives no rate.
         self.is_whole = True
-        #: Given a text's metadata and source, its group. The words of each are then counted too.
-        self.group_of: Callable[[Mapping[str, str], str], Hashable] | None = None
+        #: If it is set, the words of each group are counted too.
+        self.group_of: GroupOf | None = None
         self.words_in_group: Counter[Hashable] = Counter()
         self._forms: Counter[str] = Counter()
         self._lemmas: Counter[str] = Counter()
@@ -35,7 +37,13 @@ class Census:
             census.add(text, {})
         return census
 
-    def add(self, text: str, meta: Mapping[str, str], tokens: Sequence[Token] = (), source: str = "") -> None:
+    def add(
+        self,
+        text: str,
+        meta: Mapping[str, str],
+        tokens: Sequence[Token] = (),
+        origin: TextOrigin | None = None,
+    ) -> None:
         """`tokens` are the text's own, if its corpus is annotated."""
         if any(token.lemmas for token in tokens):
             words = [token for token in tokens if word_pattern().search(text, token.start, token.end)]
@@ -45,10 +53,10 @@ class Census:
             self._forms.update(forms := words_in(text))
             count = len(forms)
         self.words += count
-        if self.group_of:
+        if self.group_of and origin:
             # A fault in the metadata is reported where a usage meets it.
             with suppress(ProbekitError):
-                self.words_in_group[self.group_of(meta, source)] += count
+                self.words_in_group[self.group_of(meta, origin)] += count
         for key, value in meta.items():
             if len(self.words_by[key]) <= _MOST_VALUES or value in self.words_by[key]:
                 self.words_by[key][value] += count

@@ -20,6 +20,9 @@ class Row:
     cells: Mapping[str, Any]
     #: Its label in the user's DataFrame, or its position in their list of sentences.
     label: Hashable = None
+    #: The two parts of `where`, such as "usages.csv" and "row 3".
+    table: str = ""
+    place: str = ""
 
     def raw(self, column: str) -> str:
         value = self.cells.get(column)
@@ -76,7 +79,7 @@ def records(
         if any(value is not None and str(value) for value in record.values()):
             if missing := [column for column in required if column not in columns]:
                 raise ProbekitError(f"{where}: there is no '{missing[0]}'. {suggest(missing[0], columns)}")
-            yield row_of(where, columns, record.values())
+            yield row_of(name, number, columns, record.values())
 
 
 def column_name(cell: object) -> str:
@@ -90,11 +93,11 @@ def column_names(cells: Sequence[object], where: str) -> list[str]:
     return names
 
 
-def row_of(where: str, names: Sequence[str], cells: Iterable[Any]) -> Row:
+def row_of(table: str, number: Hashable, names: Sequence[str], cells: Iterable[Any]) -> Row:
     """A filled cell with no heading is named by its column's number."""
     numbered = enumerate(zip(names, cells, strict=False), 1)
     named = {name or f"column {n}": cell for n, (name, cell) in numbered if name or str(cell).strip()}
-    return Row(where, named)
+    return Row(f"{table}, row {number}", named, table=table, place=f"row {number}")
 
 
 @dataclass(eq=False, repr=False)

@@ -149,7 +149,7 @@ class TableFile:
                     f"{self.path}, row {number}: a quotation opens here and runs on through the rows below. "
                     'Put the text in double quotes, and write a quote inside it twice ("").'
                 )
-            yield row_of(f"{self.name}, row {number}", names, cells)
+            yield row_of(self.name, number, names, cells)
 
     def _split(self, skipped: int, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))

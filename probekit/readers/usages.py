@@ -12,18 +12,20 @@ from typing import Any
 from probekit.errors import ProbekitError
 from probekit.language.targets import identity
 from probekit.notes import Notes, note
-from probekit.readers.guards import needs_guard
+from probekit.readers.guards import needs_guard, unguarded
 from probekit.readers.offsets import Span, check_offsets, doubts_about_offsets, is_whole_word, locate, selects
 from probekit.readers.rows import Row, Rows
 from probekit.readers.tables import TABLE_SUFFIXES, open_table, read_table, table_suffix
 from probekit.system.files import user_path
 from probekit.tokens import fold
-from probekit.usage import Usage
+from probekit.usage import TextOrigin, Usage
 
 REQUIRED_COLUMNS = ("word", "text")
 MAX_TEXT_CHARACTERS = 100_000
 _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
 _SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
+#: The end of a label such as "a.txt, sentence 12", which names a place inside a document.
+_PLACE_IN_A_DOCUMENT = re.compile(r", (sentence|line|paragraph|at) [\d:]*$")
 #: How tables of shares name the usages that have no sense.
 NO_SENSE = "(none of these)"
 _MOST_LISTED = 10
@@ -40,6 +42,12 @@ def read_usages(source: Any, encoding: str = "utf-8", language: str | None = Non
     if not usages:
         raise ProbekitError(f"There are no usages in {table}.")
     return usages
+
+
+def origin_from_label(label: str) -> TextOrigin:
+    """For input that has only a label: a saved table's column `source`, or a usage that a plugin made."""
+    file, _, place = label.rpartition(", ")
+    return TextOrigin(file.partition("/")[0], file, place, _PLACE_IN_A_DOCUMENT.sub("", label))
 
 
 def holds_usages(path: Path | Rows, encoding: str) -> bool:
@@ -68,7 +76,8 @@ def usages_from_rows(
         if (usage.key, usage.id) in seen and not repeats_ids:
             raise ProbekitError(f"{row.where}: '{usage.key}' already has a usage with the id '{usage.id}'.")
         seen.add((usage.key, usage.id))
-        doubtful += [] if fits else [usage]
+        if not fits:
+            doubtful.append(usage)
         yield usage
     for column, count in missing.items():
         note(f"NA or the like under '{column}' is read as no value ({count:,} in all).")
@@ -125,7 +134,7 @@ def _with_one_spelling_of_senses(usages: list[Usage]) -> list[Usage]:
     ]
     note(*messages[:_MOST_LISTED])
     if more := len(messages[_MOST_LISTED:]):
-        note(f"So it is with {more:,} more spellings of senses.")
+        note(f"{more:,} more spellings of senses are treated in the same way.")
     return [replace(u, sense=renamed[u.key, u.sense]) if (u.key, u.sense) in renamed else u for u in usages]
 
 
@@ -156,7 +165,12 @@ def _usage(row: Row, position: str, language: str | None) -> tuple[Usage, bool]:
     else:
         fits = check_offsets(word, text, (start, end), language, row.where)
     labels = (row.text("id") or position, row.text("pos") or None, row.text("sense") or None)
-    return Usage(word, text, start, end, *labels, source=row.where, meta=meta, rest=rest, row=row.label), fits
+    document = origin_from_label(unguarded(meta["source"])).document if "source" in meta else ""
+    origin = TextOrigin(row.table, row.table, row.place, document)
+    usage = Usage(
+        word, text, start, end, *labels, source=row.where, origin=origin, meta=meta, rest=rest, row=row.label
+    )
+    return usage, fits
 
 
 def _lost_its_guard(word: str, text: str, spans: tuple[Span, ...], language: str | None) -> bool:

@@ -33,15 +33,15 @@ def short_names(paths: Iterable[Path]) -> dict[Path, str]:
     return {path: as_text(name) for path, name in names.items()}
 
 
-def names_within(inputs: Sequence[Path], files: Iterable[Path]) -> dict[Path, str]:
-    """Each file's path from the input that it is in, which is the innermost if one lies in another."""
+def names_within(inputs: Sequence[Path], files: Iterable[Path]) -> dict[Path, tuple[str, str]]:
+    """For each file, the name of the innermost input that holds it, and its path from that name on."""
     short, names = short_names(inputs), {}
     for file in files:
         if file in short:
-            names[file] = short[file]
+            names[file] = short[file], short[file]
         else:
             folder = next(parent for parent in file.parents if parent in short)
-            names[file] = as_text(Path(short[folder], file.relative_to(folder)).as_posix())
+            names[file] = short[folder], as_text(Path(short[folder], file.relative_to(folder)).as_posix())
     return names
 
 

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from probekit.api import build_all
 from probekit.testing.base import Checks, require
-from probekit.text import Reading, Start, recognised
+from probekit.text import Reading, Start
+from probekit.text.formats.choosing import recognised
 
 _OTHER_FILES = {
     "letter.txt": b"Dear Ada,\n\nThe bank is shut. Yours,\nBo\n",

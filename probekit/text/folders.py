@@ -66,12 +66,12 @@ def _files_in(path: Path) -> list[Path]:
 def _in_a_folder(files: Sequence[Path], wanted: str, reading: Reading) -> list[Path]:
     names = {name for file in files if not _is_a_table(file) for name in (file.name, file.stem)}
     texts = _without_copies([file for file in files if not _is_about_the_corpus(file, names)] or files)
-    # What was found or tagged in the text before would count it twice.
+    # A usages file from an earlier search would count the text twice.
     texts = [file for file in texts if not _is_a_table(file) or not holds_usages(file, reading.encoding)]
     texts = [file for file in texts if not _is_a_side_table(file, names, reading)] or texts
     if wanted == "auto":
         chosen = [file for file in texts if recognised(file, reading)]
-        # A file is not passed over for its looks while others of its kind are read.
+        # An unrecognised file is an error if others with its suffix are read.
         suffixes = set(map(table_suffix, chosen))
         for file in texts:
             if not recognised(file, reading) and (not chosen or table_suffix(file) in suffixes):
@@ -103,7 +103,7 @@ def _is_a_side_table(file: Path, names: set[str], reading: Reading) -> bool:
     if format == "plain" and len(start.lines) > 2:
         labels = {line.split()[0].rpartition("/")[2] for line in start.lines}
         return len(labels & names) > len(start.lines) / 2 or not any(map(words_in, start.lines))
-    rows = start.rows if format == "documents" else []
+    rows = start.rows if format in reading.formats_with("text_column") else []
     text_columns = {"text", "selftext", (reading.text_column or "").strip().lower()}
     if not rows or any(text_columns & row.cells.keys() for row in rows):
         return False
@@ -150,7 +150,7 @@ def _refuse_twins(formats: Mapping[Path, str], reading: Reading) -> None:
 
 def _shingles(file: Path, format: str, reading: Reading) -> set[str]:
     letters = ""
-    # The real reading will say what there is to say.
+    # This trial makes no notes, since the real reading will.
     with Notes().collecting():
         trial = replace(reading, dropped=Counter(), remarks={})
         for passage in reading.formats[format].component.read(file, trial):

@@ -104,12 +104,6 @@ def _names_of(path: Path | Rows) -> Sequence[str]:
     ]
 
 
-def beside(path: Path) -> Path | None:
-    """ParlaMint keeps the metadata of X.conllu in X-meta.tsv."""
-    table = path.with_name(f"{path.name.partition('.conll')[0]}-meta.tsv")
-    return table if table.is_file() else None
-
-
 def merged(of_text: Meta, more: Meta, source: str) -> Meta:
     """Where both give a key different values, the second is kept with its source's name in front."""
     clashes = {key for key in of_text.keys() & more.keys() if of_text[key] != more[key]}

@@ -13,8 +13,7 @@ from probekit.system import progress
 from probekit.system.files import open_text
 from probekit.system.folders import cache_folder
 from probekit.system.run_files import written_by_a_run
-from probekit.text.paragraphs import Layout as Layout
-from probekit.text.paragraphs import paragraphs_in
+from probekit.text.paragraphs import Layout, paragraphs_in
 
 #: A longer sentence is cut at white space.
 MAX_SENTENCE_CHARACTERS = 1500

@@ -21,7 +21,7 @@ class UsagesFile:
     path: Sequence[Path] = option(
         doc="One or more CSV, TSV, JSON Lines, Parquet or xlsx files.", min_length=1
     )
-    language: str | None = option(None, "Its language code. Without one, it meets every encoder.")
+    language: str | None = option(None, "Its language code. Without one, any encoder is accepted.")
     encoding: str = option("utf-8", "The file's encoding.")
     where: Sequence[str] = option((), "Conditions on the other columns, each as COLUMN=VALUE.")
 
@@ -45,7 +45,7 @@ class UsagesFile:
         tables = (read_table(path, REQUIRED_COLUMNS, self.encoding, name) for name, path in paths.items())
         where, usage = Where(self.where), None
         for usage in usages_from_rows(chain.from_iterable(tables), self.language):
-            path = paths.get(usage.source.rpartition(", row ")[0])
+            path = usage.origin and paths[usage.origin.input]
             if where.keeps(usage):
                 yield without_guards(usage) if path and is_from_our_table(usage, path) else usage
         if usage is None:

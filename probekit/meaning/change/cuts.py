@@ -42,7 +42,7 @@ class Cuts:
         return " to ".join(dict.fromkeys(ends))
 
     def unclear_year(self, values: Sequence[str], language: str | None) -> str | None:
-        """One that may lack its century. Small numbers are cut as they are, and so are ancient years."""
+        """A year that may lack its century. Small numbers are cut as they are, and so are ancient years."""
         if not (short := list(filter(is_short_year, values))):
             return None
         firsts = (period.first for value in values for period in readings(value, language).values())
@@ -72,7 +72,7 @@ def read_cuts(cuts: Sequence[str], order: Order | None, language: str | None) ->
                 f"--cut {cut} spans several years. Give each year in which a period starts, as 1960,1981."
             )
         if len(firsts := {period.first for period in periods}) != 1:
-            fault = "is ambiguous" if firsts else "is no date"
+            fault = "is ambiguous" if firsts else "is not a date"
             raise ProbekitError(
                 f"--cut {cut} {fault}. Give one such as 1990 or 1990-03-25, or "
                 f"{listed(_UNITS).replace('and', 'or')}."

@@ -1,6 +1,5 @@
-"""Telling which usages share a document. Those are alike, so a test takes each document as a whole."""
+"""Which usages share a document. They are not independent, so the permutation test moves whole documents."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,13 +8,13 @@ from math import exp, lgamma
 from probekit.analysis.sampling import lot
 from probekit.meaning.change.samples import Sample
 from probekit.meaning.change.verdicts import STRICT_ALPHA
+from probekit.readers.usages import origin_from_label
 from probekit.readers.where import no_such_column
-from probekit.usage import Usage
+from probekit.usage import TextOrigin, Usage
 
 _LEAST_DOCUMENTS = 3
 _DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
 _AUTHOR_COLUMNS = ("author", "speaker", "speaker_id", "who", "user")
-_PLACE_IN_A_FILE = re.compile(r", (sentence|line|paragraph|at) [\d:]*$")
 
 
 @dataclass(frozen=True)
@@ -24,16 +23,16 @@ class Documents:
     column: str | None
     #: Whether the usages were found in text, so that a column `source` is the user's and names no place.
     is_text: bool
-    #: The smallest p that permuting them could give.
+    #: The smallest p-value that a permutation test over these documents can give.
     least_p: float = 0.0
     #: The column that names who wrote or said a usage.
     author: str | None = None
-    #: Whether the input names none, so that each sentence counts as one.
+    #: Whether the input names no documents, so that each sentence counts as one.
     are_sentences: bool = False
 
     @property
     def are_enough(self) -> bool:
-        """If not, sentences are permuted, which is no test of the groups."""
+        """With too few documents, sentences are permuted, which is not a valid test of the groups."""
         return self.least_p <= STRICT_ALPHA
 
     @staticmethod
@@ -60,26 +59,33 @@ class Documents:
             documents,
             least_p=_least_p(groups_of.values()),
             author=author,
-            are_sentences=not any(documents.at(u.meta, u.source) for sample in samples for u in sample.all),
+            are_sentences=not any(documents._named(usage) for sample in samples for usage in sample.all),
         )
 
-    def at(self, meta: Mapping[str, str], source: str) -> Hashable | None:
-        """The document of a text with this metadata and source. A row of a usages file may name none."""
-        place = source if self.is_text else meta.get("source")
+    def at(self, meta: Mapping[str, str], origin: TextOrigin) -> Hashable | None:
+        """The document of a text with this metadata and origin. A row of a usages file may name none."""
         if named := self.column and meta.get(self.column):
             # A format's ids may start again in each file.
-            return (source.rpartition(", ")[0] if self.is_text and self.column == "document" else "", named)
-        return _PLACE_IN_A_FILE.sub("", place) if place else None
+            return (origin.file if self.is_text and self.column == "document" else "", named)
+        return origin.document or None
+
+    def origin_of(self, usage: Usage) -> TextOrigin:
+        return usage.origin or origin_from_label(
+            usage.source if self.is_text else usage.meta.get("source", "")
+        )
 
     def of(self, usage: Usage) -> Hashable:
         """A sentence with no known document counts as one."""
-        return self.at(usage.meta, usage.source) or usage.text
+        return self._named(usage) or usage.text
+
+    def _named(self, usage: Usage) -> Hashable | None:
+        return self.at(usage.meta, self.origin_of(usage))
 
     def permuted(self, usage: Usage) -> Hashable:
         return self.of(usage) if self.are_enough else usage.text
 
     def is_held_out(self, usage: Usage, seed: int) -> bool:
-        """Half of the documents are, so that a word can be confirmed on others than it was found in."""
+        """Half of the documents are held out, to confirm a change that screening found in the rest."""
         return bool(lot(seed, "held out", self.of(usage)) % 2)
 
 
@@ -89,7 +95,7 @@ def _least_p(documents: Collection[Collection[str]]) -> float:
     log_arrangements = lgamma(sum(whole) + 1) - sum(lgamma(size + 1) for size in whole)
     log_arrangements += sum(lgamma(len(groups) + 1) for groups in documents)
     sizes = Counter(group for groups in documents for group in groups).values()
-    # One document against many can be dealt out in many ways, and still shows no spread in its group.
+    # One document against many allows many permutations, but shows no variance within its group.
     is_lopsided = len(sizes) == 2 and min(sizes) < _LEAST_DOCUMENTS
     if is_lopsided or len(documents) < _LEAST_DOCUMENTS:
         return 1.0

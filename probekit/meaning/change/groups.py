@@ -27,6 +27,7 @@ from probekit.readers.dates import (
 from probekit.readers.rows import MISSING
 from probekit.readers.where import compared, no_such_column
 from probekit.system.paths import as_text, short_names
+from probekit.usage import TextOrigin
 
 MOST_GROUPS = 250
 
@@ -39,7 +40,7 @@ class Settled:
     are_ordered: bool
 
     def as_series(self, order: Sequence[str]) -> "Settled":
-        """In the order of these names, which commas may part."""
+        """In the order of these names, which may be separated by commas."""
         known = {compared(name): name for name in self.in_order}
         typed = [part for text in order for part in ([text] if compared(text) in known else text.split(","))]
         given = {compared(name): name.strip() for name in typed if name.strip()}
@@ -56,7 +57,7 @@ def span_name(periods: Sequence[str]) -> str:
 
 
 class Grouping:
-    """Only a later row may show if days or months come first, so a key holds both readings' groups."""
+    """Only a later row may show whether days or months come first, so a key holds a group for each order."""
 
     def __init__(
         self,
@@ -74,19 +75,19 @@ class Grouping:
         self._examples: dict[Hashable, str] = {}
         self._columns: set[str] = set()
 
-    def key(self, meta: Mapping[str, str], source: str) -> Hashable:
+    def key(self, meta: Mapping[str, str], origin: TextOrigin) -> Hashable:
         if not self.by:
-            return next((name for starts, name in self._inputs if source.startswith(starts)), None)
+            return self._inputs.get(origin.input)
         self._columns.update(meta)
         value = meta.get(self.by, meta.get(self.by.removeprefix("meta_"), "")).strip()
         if value not in self._keys:
-            self._examples.setdefault(key := self._key_of(value, source), value)
+            self._examples.setdefault(key := self._key_of(value, origin), value)
             self._keys[value] = key
             if len(self._examples) > MOST_GROUPS * (4 if self._cuts.unit else 1):
                 raise self._too_many()
         return self._keys[value]
 
-    def _key_of(self, value: str, source: str) -> Hashable:
+    def _key_of(self, value: str, origin: TextOrigin) -> Hashable:
         if not value or value in MISSING or (self._cuts and is_unknown(value)):
             return None
         if not self._cuts:
@@ -94,7 +95,7 @@ class Grouping:
         if not (periods := self._readings(value)):
             how = f" in the order {self._order}" if self._order else ""
             raise ProbekitError(
-                f"{source.removesuffix(', sentence ')}: {value!r:.60} under '{self.by}' is no date that can "
+                f"{origin}: {value!r:.60} under '{self.by}' is not a date that can "
                 f"be read with certainty{how}. Write it as 1999, 1999-03 or 1999-03-25."
             )
         return tuple(self._group(_in_order(order, periods), value) for order in ORDERS)
@@ -114,7 +115,7 @@ class Grouping:
 
     def settle(self) -> Settled:
         if not self.by:
-            given = [name for _, name in self._inputs]
+            given = list(self._inputs.values())
             order = self._order or order_shown_by(given)
             dates = [period_of(name, self._language, order) for name in given]
             rising = all(earlier and later and earlier < later for earlier, later in pairwise(dates))
@@ -210,14 +211,8 @@ def _in_order(order: Order, periods: Mapping[Order, Period]) -> Period:
     return periods.get(order) or next(iter(periods.values()))
 
 
-def _names_of(inputs: Sequence[Path]) -> list[tuple[tuple[str, str], str]]:
-    """For each input, how its usages' sources start and its group's name."""
-    short = short_names(inputs)
-    spellings = ((as_text(path.name).partition(".")[0], name) for path, name in short.items())
-    names = next(
-        (spelt for spelt in zip(*spellings, strict=True) if all(spelt) and len(set(spelt)) == len(spelt)), ()
-    )
-    return [
-        ((f"{short_name}, ", f"{short_name}/"), name)
-        for short_name, name in zip(short.values(), names, strict=True)
-    ]
+def _names_of(inputs: Sequence[Path]) -> dict[str, str]:
+    """By `TextOrigin.input`, its group's name: the file's stem, if the stems tell the inputs apart."""
+    stems = {name: as_text(path.name).partition(".")[0] for path, name in short_names(inputs).items()}
+    are_distinct = all(stems.values()) and len(set(stems.values())) == len(stems)
+    return stems if are_distinct else {name: name for name in stems}

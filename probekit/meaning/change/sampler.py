@@ -20,13 +20,13 @@ from probekit.readers.dates import Order
 from probekit.readers.dating import DATE_KEYS, Dating
 from probekit.readers.search import every_usage, find_by_group, names_its_words
 from probekit.study import MAX_USAGES_PER_WORD
-from probekit.usage import Usage
+from probekit.usage import TextOrigin, Usage
 
 Samples = Mapping[str, Sample]
-#: So many control words are spread over the commonest, and a word is set against the nearer half of them.
+#: How many control words are drawn from how many frequent words. A word gets the half nearest in frequency.
 _CONTROLS, _COMMONEST = 80, 1000
 CONTROLS_OF_A_WORD = _CONTROLS // 2
-#: In a group.
+#: Per group.
 _USAGES_OF_A_CONTROL = 25
 
 
@@ -119,25 +119,25 @@ class Sampler:
         by = [grouping.by] if grouping.by and self._options.cut else []
         return Dating(traits.language, [*by, *DATE_KEYS], grouping.date_order or dating.order)
 
-    def _key_and_document(self, meta: Mapping[str, str], source: str) -> tuple[Hashable, Hashable]:
-        return self._grouping.key(meta, source), self._documents.at(meta, source)
+    def _key_and_document(self, meta: Mapping[str, str], origin: TextOrigin) -> tuple[Hashable, Hashable]:
+        return self._grouping.key(meta, origin), self._documents.at(meta, origin)
 
     def _part_of(self, usage: Usage) -> trends.Part:
-        key, document = self._key_and_document(usage.meta, usage.source)
+        key, document = self._key_and_document(usage.meta, self._documents.origin_of(usage))
         return self.groups.names.get(key), document
 
     def _every_usage(self, words: Sequence[str]) -> Iterable[Usage]:
         return Notes().during(every_usage(self._fresh(), words))
 
     def _fresh(self) -> Named[Corpus]:
-        """So that a later search does not replace the notes of the first."""
+        """A copy of the corpus, so that a later search does not replace the notes of the first."""
         if names_its_words(self._corpus):
             return self._corpus.but(words=(), word_list=None)
         return self._corpus.but() if self._corpus.factory and self.census else self._corpus
 
 
 def controls_for(asked: Samples, commonest: Samples) -> dict[str, Sample]:
-    """The words that measure drift. Each word that was asked for has the same ones, whatever the others."""
+    """The control words, which measure drift. A word's controls do not depend on the other words."""
     by_frequency = sorted(commonest, key=lambda word: (commonest[word].frequency, word))
     count = min(_CONTROLS, len(by_frequency))
     spread = [by_frequency[step * len(by_frequency) // count] for step in range(count)]

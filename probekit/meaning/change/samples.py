@@ -13,13 +13,13 @@ from probekit.study import MAX_USAGES_PER_WORD
 from probekit.usage import Usage
 
 LEAST_USAGES = 10
-#: A group's distinct usages, by the lot that each drew.
-_ByLot = dict[int, Usage]
+#: A group's distinct usages, by their random keys.
+_ByKey = dict[int, Usage]
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One word."""
+    """One word's usages, by group."""
 
     #: By the groups that are compared, in order. One with too few usages is missing, or pooled with others.
     usages: Mapping[str, Sequence[Usage]]
@@ -34,7 +34,7 @@ class Sample:
 
     @staticmethod
     def of(hits: Mapping[Hashable, Found], groups: Settled, limit: int, seed: int) -> "Sample":
-        distinct: dict[str, _ByLot] = {name: {} for name in groups.in_order}
+        distinct: dict[str, _ByKey] = {name: {} for name in groups.in_order}
         found, forms = Counter[str](), Counter[str]()
         for key, group_hits in hits.items():
             if (name := groups.names.get(key)) in distinct:
@@ -46,11 +46,11 @@ class Sample:
         usages: dict[str, list[Usage]] = {}
         group_of: dict[Usage, str] = {}
         for name, pool in members.items():
-            by_lot = {ticket: (usage, group) for group in pool for ticket, usage in distinct[group].items()}
-            drawn = dict(by_lot[ticket] for ticket in sorted(by_lot, reverse=True)[:size])
+            by_key = {key: (usage, group) for group in pool for key, usage in distinct[group].items()}
+            drawn = dict(by_key[key] for key in sorted(by_key, reverse=True)[:size])
             usages[name] = list(drawn)
             group_of |= drawn
-        counts = {name: len(by_lot) for name, by_lot in distinct.items()}
+        counts = {name: len(by_key) for name, by_key in distinct.items()}
         return Sample(usages, members, found, counts, dict(forms.most_common()), group_of)
 
     @property
@@ -75,8 +75,8 @@ class Sample:
         )
 
 
-def _pools(distinct: Mapping[str, _ByLot], are_ordered: bool) -> Iterator[list[str]]:
-    """A group with enough usages stands alone. In a series, thin neighbours are pooled until they do."""
+def _pools(distinct: Mapping[str, _ByKey], are_ordered: bool) -> Iterator[list[str]]:
+    """A group with enough usages stands alone. In a series, small neighbours are pooled until they have."""
     present = (name for name in distinct if distinct[name])
     for has_enough, names in groupby(present, lambda name: len(distinct[name]) >= LEAST_USAGES):
         if has_enough:
@@ -85,7 +85,7 @@ def _pools(distinct: Mapping[str, _ByLot], are_ordered: bool) -> Iterator[list[s
             yield from _pooled(list(names), distinct)
 
 
-def _pooled(thin: Sequence[str], distinct: Mapping[str, _ByLot]) -> list[list[str]]:
+def _pooled(thin: Sequence[str], distinct: Mapping[str, _ByKey]) -> list[list[str]]:
     pools: list[list[str]] = []
     waiting: list[str] = []
     for name in thin:
@@ -98,8 +98,8 @@ def _pooled(thin: Sequence[str], distinct: Mapping[str, _ByLot]) -> list[list[st
     return pools
 
 
-def _sample_size(pools: Sequence[Sequence[str]], distinct: Mapping[str, _ByLot], limit: int) -> int:
-    """With two groups that is the smaller one's. With many, a few thin ones do not starve the rest."""
+def _sample_size(pools: Sequence[Sequence[str]], distinct: Mapping[str, _ByKey], limit: int) -> int:
+    """The median group's size, so that a few small groups do not limit the rest. Of two, the smaller."""
     if not pools:
         return 0
     unpooled = [pool for pool in pools if len(pool) == 1]
@@ -107,5 +107,5 @@ def _sample_size(pools: Sequence[Sequence[str]], distinct: Mapping[str, _ByLot],
     return min(median, limit, MAX_USAGES_PER_WORD // len(pools))
 
 
-def _count(pool: Sequence[str], distinct: Mapping[str, _ByLot]) -> int:
-    return len({ticket for group in pool for ticket in distinct[group]})
+def _count(pool: Sequence[str], distinct: Mapping[str, _ByKey]) -> int:
+    return len({key for group in pool for key in distinct[group]})

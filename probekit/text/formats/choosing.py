@@ -6,17 +6,18 @@ from pathlib import Path
 from probekit.errors import ProbekitError
 from probekit.readers.rows import Rows
 from probekit.readers.tables import table_suffix
-from probekit.text.formats import concordance, foreign
+from probekit.text.formats import foreign
 from probekit.text.formats.passages import Reading
 from probekit.text.formats.start import Start
 from probekit.text.sentences import NOT_PLAIN_TEXT
 
 
 def format_of(path: Path, reading: Reading) -> str:
-    if isinstance(path, Rows):
-        is_a_concordance = not reading.text_column and concordance.fits_rows(Start(path, "").rows)
-        return "concordance" if is_a_concordance else "documents"
-    return recognised(path, reading)
+    if not isinstance(path, Rows):
+        return recognised(path, reading)
+    rows = [] if reading.text_column else Start(path, "").rows
+    fitting = (name for name, format in reading.formats.items() if rows and format.traits.fits_rows(rows))
+    return next(fitting, reading.formats_with("text_column")[-1])
 
 
 def refusal(path: Path, reading: Reading) -> ProbekitError:
@@ -29,35 +30,41 @@ def refusal(path: Path, reading: Reading) -> ProbekitError:
 
 def candidates(path: Path, reading: Reading) -> list[str]:
     """The formats that its suffix allows. A file that may be plain text may have any."""
-    suffix = table_suffix(path)
-    is_owned = any(suffix in format.traits.own_suffixes for format in reading.formats.values())
-    return _claiming(suffix, reading) if is_owned or suffix in NOT_PLAIN_TEXT else list(reading.formats)
+    return list(reading.formats) if _may_be_plain(path, reading) else _claiming(path, reading)
 
 
 def recognised(path: Path, reading: Reading) -> str:
-    """Its format, by its suffix and how it starts. That is empty if none fits."""
+    """Its format, by its suffix and how it starts. The name is empty if no format fits."""
     if path not in reading.recognised:
         reading.recognised[path] = _recognise(path, reading)
     return reading.recognised[path]
 
 
-def _claiming(suffix: str, reading: Reading) -> list[str]:
-    traits = {name: format.traits for name, format in reading.formats.items()}
+def _may_be_plain(path: Path, reading: Reading) -> bool:
+    suffix = table_suffix(path)
+    is_owned = any(suffix in format.traits.own_suffixes for format in reading.formats.values())
+    return not is_owned and suffix not in NOT_PLAIN_TEXT
+
+
+def _claiming(path: Path, reading: Reading) -> list[str]:
+    suffix, traits = table_suffix(path), {name: format.traits for name, format in reading.formats.items()}
     return [name for name, own in traits.items() if suffix in (*own.suffixes, *own.own_suffixes)]
 
 
 def _recognise(path: Path, reading: Reading) -> str:
     names, start = candidates(path, reading), Start(path, reading.encoding)
-    if "plain" in names and foreign.fits(start):
-        return _first_fit(_claiming(table_suffix(path), reading), start, reading)
-    if reading.text_column and "documents" in names:
+    may_be_plain = _may_be_plain(path, reading)
+    if may_be_plain and foreign.fits(start):
+        return _first_fit(_claiming(path, reading), start, reading)
+    tables = [name for name in reading.formats_with("text_column") if name in names]
+    if reading.text_column and tables:
         column = reading.text_column.strip().lower()
-        if "plain" not in names or any(column in row.cells for row in start.rows):
-            return "documents"
+        if not may_be_plain or any(column in row.cells for row in start.rows):
+            return tables[-1]
     if name := _first_fit(names, start, reading):
         return name
     # An empty file shows no format, and is read as having no text.
-    return names[-1] if names[-1:] in (["plain"], ["xml"]) and not start.lines else ""
+    return names[-1] if names and reading.formats[names[-1]].traits.is_fallback and not start.lines else ""
 
 
 def _first_fit(names: Sequence[str], start: Start, reading: Reading) -> str:

@@ -66,10 +66,8 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with open_table(path, reading.encoding) as table:
         for row in table.rows(()):
             cells = cut(*("" if row.is_missing(column) else row.raw(column) for column in columns))
-            for passage in passages(
-                cells, row.others(*columns), row.where.rpartition(", ")[2], path, reading
-            ):
-                yield passage._replace(row=row.label)
+            for passage in passages(cells, row.others(*columns), row.place, path, reading):
+                yield passage._replace(row=row.label, is_document=True)
 
 
 def passages(

@@ -25,6 +25,12 @@ def fits(start: Start) -> bool:
     return "\t" in start.text and bool(_TWO_TOKENS.search(start.text))
 
 
+def metadata_beside(path: Path) -> Path | None:
+    """ParlaMint keeps the metadata of X.conllu in X-meta.tsv."""
+    table = path.with_name(f"{path.name.partition('.conll')[0]}-meta.tsv")
+    return table if table.is_file() else None
+
+
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     lasting: dict[str, str] = {}
     with reading.open(path) as stream:

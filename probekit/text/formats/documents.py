@@ -21,6 +21,7 @@ from probekit.text.formats.start import Start
 from probekit.text.paragraphs import one_line
 
 own_suffixes = TABLE_SUFFIXES
+reads_options = ("text_column",)
 
 _ROWS_TO_JUDGE = 200
 #: A column holds prose if its cells have so many words on average.
@@ -76,7 +77,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         title = None if reading.text_column else _title_column(first, column, path, reading)
         for row in chain(first, rows):
             for passage in _passages(row, column, title, path, reading):
-                yield passage._replace(row=row.label)
+                yield passage._replace(row=row.label, is_document=True)
 
 
 def _passages(row: Row, column: str, title: str | None, path: Path, reading: Reading) -> Iterator[Passage]:
@@ -97,7 +98,7 @@ def _passages(row: Row, column: str, title: str | None, path: Path, reading: Rea
     if not texts:
         reading.dropped["rows with no text"] += 1
     for part in texts:
-        yield from plain.passages([part], path, reading, meta, row.where.rpartition(", ")[2])
+        yield from plain.passages([part], path, reading, meta, row.place)
 
 
 def _joined(parts: Sequence[Any], language: str | None) -> str:

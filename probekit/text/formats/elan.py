@@ -35,4 +35,5 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
             raise ProbekitError(f"{path}: the tier '{name}' only numbers those that depend on it. {_CURE}")
         meta = {"tier": name, "speaker": tiers[name].get("PARTICIPANT", "")}
         for number, value in enumerate(values, 1):
-            yield Passage([one_line(value, reading.language)], meta, f"{name}, annotation {number}")
+            text = one_line(value, reading.language)
+            yield Passage([text], meta, f"annotation {number}", section=name, is_document=True)

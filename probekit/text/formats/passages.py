@@ -36,11 +36,15 @@ class Passage(NamedTuple):
     node: tuple[int, int] | None = None
     #: As `Usage.row`.
     row: Hashable = None
+    #: A part of the file that numbers its own places, such as "footnotes".
+    section: str = ""
+    #: True if its place is a document of its own, as a table's row is. Otherwise the file is the document.
+    is_document: bool = False
 
 
 @dataclass
 class Reading:
-    """The options for one pass over the files, and what there is to say of it."""
+    """The options for one pass over the files, and the remarks and counts that it collects."""
 
     #: By name, in the order in which they are tried.
     formats: Mapping[str, Named[Format]]
@@ -61,6 +65,9 @@ class Reading:
         with open_text(path, self.encoding) as self.stream:
             yield self.stream
         self.stream = None
+
+    def formats_with(self, option: str) -> list[str]:
+        return [name for name, format in self.formats.items() if option in format.traits.reads_options]
 
     def position(self) -> int:
         """How many bytes of the open file have been read."""

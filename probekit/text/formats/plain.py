@@ -14,6 +14,8 @@ from probekit.text.formats.start import Start
 from probekit.text.paragraphs import mended_lines, paragraphs_in
 from probekit.text.sentences import blocks_of
 
+is_fallback = True
+
 _LINES_AT_ONCE = 2000
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+))*\s*/?"""
 _INLINE_TAG = re.compile(

@@ -13,6 +13,8 @@ from probekit.text.formats import vertical
 from probekit.text.formats.passages import Passage, Reading
 from probekit.text.formats.start import Start
 
+reads_options = ("columns",)
+
 _SEPARATORS = "_/|\\"
 _TOKEN = re.compile(r"</?\w+(?: [^<>]*)?/?>(?!\S)|\S+")
 #: CLAWS marks a sentence's start, and the Penn Treebank puts phrases in brackets.

@@ -19,6 +19,7 @@ from probekit.text.formats.token_columns import Columns, by_looks, columns_of, i
 
 suffixes = (".xml", ".tei", ".tsv")
 own_suffixes = (".vert", ".vrt", ".vertical", ".conll")
+reads_options = ("columns",)
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)(\s.*?)??(/?)>\s*")
 #: A value ends at the quote before the next attribute, since titles hold quotes of their own.

@@ -23,7 +23,7 @@ _OTHER_PARTS = ("footnotes", "endnotes", "header", "footer")
 
 
 def fits(start: Start) -> bool:
-    """Only its suffix tells it."""
+    """A Word file is recognised by its suffix alone."""
     return False
 
 
@@ -36,7 +36,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     try:
         check_zip(path, content)
         main = docx.Document(content).part
-        parts = [("body", main.element)]
+        parts = [("", main.element)]
         for link in main.rels.values():
             if (name := link.reltype.rpartition("/")[2]) in _OTHER_PARTS:
                 parts.append((name, parse_xml(link.target_part.blob)))
@@ -52,4 +52,4 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
             runs = paragraph.xpath(f".//w:r[not({_NOT_SHOWN} | {_FALLBACK})]")
             text = "".join(run.text for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
             if lines := [line for part in text.split("\n") if (line := one_line(part, reading.language))]:
-                yield Passage(lines, place=f"{name}, paragraph {number}".removeprefix("body, "))
+                yield Passage(lines, place=f"paragraph {number}", section=name)

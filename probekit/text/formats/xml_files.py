@@ -18,6 +18,7 @@ from probekit.text.formats.passages import DOCUMENT, Passage, Reading
 from probekit.text.formats.start import Start
 
 suffixes = (".xml", ".tei")
+is_fallback = True
 
 _OPENING = re.compile(
     r"\s*<(?:\?xml|!DOCTYPE|!--|(\w+)[^<>]*>.*</\1>|\w+[^<>]*>\s*<\w|\w+ \w+=)", re.I | re.S

@@ -67,7 +67,9 @@ def content_words(
     else:
         stops = f"those in {list_name}" if stop_words else f"the commonest {_COMMONEST}"
         names = "" if language in CAPITALISES_NOUNS else ", those that nearly always have a capital"
-        rule = f"but for {stops}{names} and very short ones. With no tagger, a function word may slip in"
+        rule = (
+            f"except for {stops}{names} and very short ones. With no tagger, a function word may be included"
+        )
     among = f"a sample of {SENTENCES:,} sentences" if len(sample) == SENTENCES else "the text"
     note(f"With no word list, the {len(words)} commonest lemmas in {among} were taken, {rule}.")
     return words
@@ -83,9 +85,9 @@ def _nodes_alone(batch: Batch) -> Batch:
 def _sample(batches: Iterable[Batch]) -> list[tuple[str, Annotation | None]]:
     sample = Reservoir[tuple[str, Annotation | None]](SENTENCES)
     for batch in batches:
-        tickets = lots(0, batch.texts)
-        for at in np.flatnonzero(tickets >= sample.floor).tolist():
-            sample.offer_once(int(tickets[at]), (batch.texts[at], batch.annotations.get(at)))
+        keys = lots(0, batch.texts)
+        for at in np.flatnonzero(keys >= sample.floor).tolist():
+            sample.offer_once(int(keys[at]), (batch.texts[at], batch.annotations.get(at)))
     return sample.in_order()
 
 

@@ -16,7 +16,7 @@ _MOST_UNKNOWN = 0.05
 
 
 def check_tags(targets: Sequence[Target], counts: Mapping[Match, int]) -> None:
-    """A tag that cannot be placed may stand for a whole sense."""
+    """Leaving out the usages with an unknown tag could leave out a whole sense."""
     totals = Counter[int]()
     unknown: dict[int, Counter[str]] = defaultdict(Counter)
     for match, count in counts.items():
@@ -59,22 +59,21 @@ def of_matches(
         yield f"Left out as other words: {examples}. To count them, list the word's forms."
     if examples := each("rival", "'{form}' for {word} ({count}, or {other})"):
         by_capital = any(form[0].isupper() for forms in by_doubt["rival"].values() for form, _ in forms)
-        why = " A capital at the start of a sentence does not tell a noun from a verb."
+        why = " A capital at the start of a sentence does not tell the noun from the verb."
         yield (
             f"{who} cannot tell which word some forms belong to, and they are counted: {examples}."
             f"{why if language in CAPITALISES_NOUNS and by_capital else ''} {cure}"
         )
     if examples := each("guessed", "'{form}' for {word} ({count}, or {other})"):
         yield (
-            f"A capital at the start of a sentence does not tell a noun from a verb. {who} has guessed, "
+            f"A capital at the start of a sentence does not tell the noun from the verb. {who} has guessed, "
             f"and these are counted: {examples}."
         )
     if examples := each("unlikely", "'{form}' for {word} ({count}, taken for {other})"):
         yield f"{who} cannot be sure of some forms, which are not counted: {examples}. {cure}"
     if examples := each("gap", "'{form}' ({count})"):
         yield (
-            f"These are split or turned round, and not counted: {examples}. "
-            "To count them, type ... in the gap."
+            f"These are split or reordered, and not counted: {examples}. To count them, type ... in the gap."
         )
     if examples := each("other lemma", "{word} ({count} as a form of {other})", only_if_unfound=True):
         yield f"These occur only under another lemma: {examples}. Ask for that, or list their forms."

@@ -99,7 +99,7 @@ class Finder:
             )
 
     def _with_grammar(self, batch: Batch, hits: Hits) -> Hits:
-        """Where a word needs grammar, the hits of that word in that sentence are the grammar's."""
+        """Where a word needs a tagger or parser, its hits in that sentence are found again with one."""
         unsure = hits.only(np.array(self._needs_grammar, bool)[hits.matches])
         if not len(unsure.matches):
             return hits
@@ -112,7 +112,7 @@ class Finder:
         words = (
             self._matcher.targets[target].name for asked_for in asked.values() for target in sorted(asked_for)
         )
-        file = batch.origins[bisect_right(batch.starts, min(asked)) - 1].file
+        file = batch.passages[bisect_right(batch.starts, min(asked)) - 1].origin.file
         for at, text, tokens in zip(asked, texts, self.grammar.tokens(texts, words, file), strict=True):
             parted = [
                 hit

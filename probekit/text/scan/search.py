@@ -1,7 +1,7 @@
 """One search of a stream: its counts, and its usages as a sample or one by one."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import starmap
 
@@ -13,19 +13,19 @@ from probekit.components import Named
 from probekit.errors import ProbekitError
 from probekit.language.matching import COUNTED, Matcher
 from probekit.language.targets import Target
-from probekit.protocols import Analyser, Array, Found
-from probekit.readers.search import GroupOf
+from probekit.protocols import Analyser, Array, GroupOf
+from probekit.readers.search import FoundByGroup, UsageSampler
 from probekit.text.scan.finder import Finder
 from probekit.text.scan.grammar import Grammar
 from probekit.text.scan.hits import Hits, Match
-from probekit.text.scan.stream import Batch, Origin
+from probekit.text.scan.stream import Batch, PassageInfo
 from probekit.tokens import UNSPACED, Token
 from probekit.usage import Usage
 
 _LEAST_WORDS_IN_A_BACKGROUND_TEXT = 3
 #: What a usage is made from: its sentence, where that is from, its number there, the start, the match,
 #: and the sentence's tokens if it was parsed.
-_Place = tuple[str, Origin, int, int, int, Sequence[Token] | None]
+_Place = tuple[str, PassageInfo, int, int, int, Sequence[Token] | None]
 
 
 class Search:
@@ -40,7 +40,7 @@ class Search:
         self.targets = targets
         self.finder = Finder(Matcher(targets, language, by_lemma), analyser, grammar, language, by_lemma)
         self.background: list[str] = []
-        #: What was found and is no usage, by the reason.
+        #: How many matches were left out, by the reason.
         self.dropped: Counter[str] = Counter()
         self._counts = np.zeros(0, np.int64)
         #: For each match, its target, or -1 for a near miss.
@@ -60,64 +60,49 @@ class Search:
 
     def sample(
         self, batches: Iterable[Batch], limit: int, seed: int, group_of: GroupOf | None
-    ) -> dict[str, dict[Hashable, Found]]:
-        """For each word, a sample from each group that has it. With no groups, there is one under None."""
-        keys: dict[Hashable, int] = {} if group_of else {None: 0}
-        samples: dict[tuple[int, int], Reservoir[_Place]] = defaultdict(lambda: Reservoir(limit))
-        counts: dict[int, Counter[Match]] = defaultdict(Counter)
-        background = Reservoir[str](BACKGROUND_TEXTS)
+    ) -> FoundByGroup:
+        """For each word, a sample from each group that has it."""
+        sampler, background = UsageSampler[_Place](limit), Reservoir[str](BACKGROUND_TEXTS)
+        numbers: dict[Hashable, int] = {} if group_of else {None: 0}
         for batch, hits in self._counted(batches):
-            groups = _groups(batch, hits, group_of, keys) if group_of else np.zeros(len(hits.starts), int)
-            pairs, sizes = np.unique(hits.matches * len(keys) + groups, return_counts=True)
-            for pair, size in zip(pairs.tolist(), sizes.tolist(), strict=True):
-                match, group = divmod(pair, len(keys))
-                counts[group][self.finder.matches[match]] += size
-            self._offer(samples, batch, hits, groups, seed)
+            groups = _groups(batch, hits, group_of, numbers) if group_of else np.zeros(len(hits.starts), int)
+            self._offer(sampler, batch, hits, groups, list(numbers), seed)
             _offer_background(background, batch.texts, seed)
-            # These stand in if the text has only very short sentences.
+            # The fallback, if the text has only very short sentences.
             self.background = self.background or batch.texts[:BACKGROUND_TEXTS]
         self.background = background.in_order() or self.background
-        found: dict[str, dict[Hashable, Found]] = {target.name: {} for target in self.targets}
-        for key, group in keys.items():
-            forms = self._forms(counts[group])
-            for position, target in enumerate(self.targets):
-                if (group, position) in samples or not group_of:
-                    usages = list(starmap(self._usage, samples[group, position].in_order()))
-                    found[target.name][key] = Found(
-                        without_near_copies(usages), dict(forms[position].most_common())
-                    )
-        return found
+        found = sampler.found(lambda places: without_near_copies(list(starmap(self._usage, places))))
+        # Words are in the order asked for, and groups in the order of the text.
+        return {
+            target.name: dict(sorted(found.get(target.name, {}).items(), key=lambda item: numbers[item[0]]))
+            for target in self.targets
+        }
 
     def _offer(
         self,
-        samples: Mapping[tuple[int, int], Reservoir[_Place]],
+        sampler: UsageSampler[_Place],
         batch: Batch,
         hits: Hits,
         groups: Array,
+        names: Sequence[Hashable],
         seed: int,
     ) -> None:
-        # Copies of a sentence draw the same lot, which is how they are recognised.
-        tickets = lots(seed, map(essence, map(batch.texts.__getitem__, hits.sentences.tolist())))
-        cells, cell_of_hit = np.unique(
-            groups * len(self.targets) + self._target_of[hits.matches], return_inverse=True
-        )
-        reservoirs = [samples[divmod(cell, len(self.targets))] for cell in cells.tolist()]
-        floors = np.array([reservoir.floor for reservoir in reservoirs], np.uint64)
-        may_enter = tickets >= floors[cell_of_hit]
-        entries = (
-            cell_of_hit[may_enter].tolist(),
-            tickets[may_enter].tolist(),
-            _places(batch, hits.only(may_enter)),
-        )
-        for cell, ticket, place in zip(*entries, strict=True):
-            reservoirs[cell].offer_once(ticket, place)
-
-    def _forms(self, counts: Mapping[Match, int]) -> dict[int, Counter[str]]:
-        """By target."""
-        forms: dict[int, Counter[str]] = defaultdict(Counter)
-        for match, count in counts.items():
-            forms[match.target][match.form] += count
-        return forms
+        """`groups` has each hit's position among the groups' `names`."""
+        pairs, pair_of_hit = np.unique(hits.matches * len(names) + groups, return_inverse=True)
+        reservoirs = []
+        for pair, count in zip(pairs.tolist(), np.bincount(pair_of_hit).tolist(), strict=True):
+            match, group = self.finder.matches[pair // len(names)], names[pair % len(names)]
+            cell = self.targets[match.target].name, group
+            sampler.forms[cell][match.form] += count
+            reservoirs.append(sampler.samples[cell])
+        # Copies of a sentence get the same random key, which is how they are recognised.
+        keys = lots(seed, map(essence, map(batch.texts.__getitem__, hits.sentences.tolist())))
+        may_enter = keys >= np.array([reservoir.floor for reservoir in reservoirs], np.uint64)[pair_of_hit]
+        places = _places(batch, hits.only(may_enter))
+        for pair, key, place in zip(
+            pair_of_hit[may_enter].tolist(), keys[may_enter].tolist(), places, strict=True
+        ):
+            reservoirs[pair].offer_once(key, place)
 
     def _counted(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, Hits]]:
         """Each batch with its usages. All its hits, near misses too, are added to the counts."""
@@ -147,7 +132,13 @@ class Search:
         return hits.only(kept)
 
     def _usage(
-        self, text: str, origin: Origin, number: int, start: int, index: int, tokens: Sequence[Token] | None
+        self,
+        text: str,
+        info: PassageInfo,
+        number: int,
+        start: int,
+        index: int,
+        tokens: Sequence[Token] | None,
     ) -> Usage:
         match = self.finder.matches[index]
         target = self.targets[match.target]
@@ -156,11 +147,12 @@ class Search:
             text,
             start,
             start + match.spans[0][1],
-            f"{origin.name}{number}:{start}",
+            f"{info.id_prefix}{number}:{start}",
             target.pos,
-            source=origin.source if origin.is_placed else f"{origin.source}{number}",
-            meta=origin.meta,
-            row=origin.row,
+            source=str(info.origin) if info.origin.place else f"{info.origin.file}, sentence {number}",
+            origin=info.origin,
+            meta=info.meta,
+            row=info.row,
             rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),
             links=tuple(_links(text, tokens, start)) if tokens else None,
         )
@@ -182,31 +174,31 @@ def _places(batch: Batch, hits: Hits) -> Iterator[_Place]:
     passages = _passages(batch, hits.sentences)
     numbers = hits.sentences + (np.array(batch.numbers) - batch.starts)[passages]
     texts = map(batch.texts.__getitem__, hits.sentences.tolist())
-    origins = map(batch.origins.__getitem__, passages.tolist())
+    infos = map(batch.passages.__getitem__, passages.tolist())
     parses = map(batch.parsed.get, hits.sentences.tolist())
     return zip(
-        texts, origins, numbers.tolist(), hits.starts.tolist(), hits.matches.tolist(), parses, strict=True
+        texts, infos, numbers.tolist(), hits.starts.tolist(), hits.matches.tolist(), parses, strict=True
     )
 
 
 def _groups(batch: Batch, hits: Hits, group_of: GroupOf, keys: dict[Hashable, int]) -> Array:
     """The number of each hit's group among the `keys`, to which new groups are added."""
     # A group with no usage is listed too. A fault in its metadata changes no result.
-    for origin in batch.origins:
+    for info in batch.passages:
         with suppress(ProbekitError):
-            group_of(origin.meta, origin.source)
+            group_of(info.meta, info.origin)
     passages, passage_of_hit = np.unique(_passages(batch, hits.sentences), return_inverse=True)
-    origins = map(batch.origins.__getitem__, passages.tolist())
-    numbers = [keys.setdefault(group_of(origin.meta, origin.source), len(keys)) for origin in origins]
+    infos = map(batch.passages.__getitem__, passages.tolist())
+    numbers = [keys.setdefault(group_of(info.meta, info.origin), len(keys)) for info in infos]
     return np.array(numbers, int)[passage_of_hit]
 
 
 def _offer_background(background: Reservoir[str], texts: Sequence[str], seed: int) -> None:
-    # The lowest lots, so that these are not the sentences of the samples.
-    tickets = ~lots(seed, texts)
-    for at in np.flatnonzero(tickets >= background.floor).tolist():
+    # The lowest random keys, so that these are not the sentences of the samples.
+    keys = ~lots(seed, texts)
+    for at in np.flatnonzero(keys >= background.floor).tolist():
         if _is_prose(texts[at]):
-            background.offer_once(int(tickets[at]), texts[at])
+            background.offer_once(int(keys[at]), texts[at])
 
 
 def _passages(batch: Batch, sentences: Array) -> Array:

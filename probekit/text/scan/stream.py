@@ -7,20 +7,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from probekit.components import Named
 from probekit.errors import ProbekitError
 from probekit.language.census import Census
 from probekit.notes import note
 from probekit.present.wording import count_of
-from probekit.protocols import Analyser
+from probekit.protocols import Format
 from probekit.readers.where import Where
 from probekit.system import progress
-from probekit.system.packed import size_of
-from probekit.system.paths import as_text
+from probekit.system.packed import archive_of, size_of
+from probekit.system.paths import as_text, names_within
 from probekit.text import metadata
+from probekit.text.folders import choose_files
 from probekit.text.formats.choosing import format_of
 from probekit.text.formats.passages import Passage, Reading
+from probekit.text.options import TextOptions
 from probekit.text.sentences import bounded
 from probekit.tokens import Token
+from probekit.usage import TextOrigin
 
 _BATCH_CHARACTERS = 3_000_000
 #: Tokens and metadata take far more memory than their text does.
@@ -28,15 +32,11 @@ _BATCH_PASSAGES = 2000
 _MOST_VALUES = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """How the sentences of a passage are named."""
+class PassageInfo(NamedTuple):
+    """What all the usages in a passage share."""
 
-    file: str
-    #: What their ids start with, and what their sources do.
-    name: str
-    source: str
-    is_placed: bool
+    origin: TextOrigin
+    id_prefix: str
     meta: Mapping[str, str]
     row: Hashable
 
@@ -55,52 +55,50 @@ class Batch:
     nodes: dict[int, tuple[int, int]] = field(default_factory=dict)
     #: Likewise, the tokens of a parsed sentence in which a word was found.
     parsed: dict[int, Sequence[Token]] = field(default_factory=dict)
-    #: For each passage: its origin, its first sentence's position here, and that sentence's number.
-    origins: list[Origin] = field(default_factory=list)
+    #: For each passage: its details, its first sentence's position here, and that sentence's number.
+    passages: list[PassageInfo] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     characters: int = 0
 
 
-@dataclass
 class Stream:
-    #: Each with what results call it.
-    files: Mapping[Path, str]
-    #: Its name, or "auto".
-    format: str
-    reading: Reading
-    analyser: Analyser
-    where: Where
-    pattern: metadata.NamePattern | None
-    table: metadata.JoinedTable | None
-    #: Tables of metadata that were found beside the files.
-    tables_beside: list[Path] = field(default_factory=list)
-    #: By format, the names of the files that were read in it.
-    formats: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    #: By metadata key, its values in all the text, as long as they are few.
-    values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    census: Census | None = None
+    def __init__(
+        self, options: TextOptions, formats: Mapping[str, Named[Format]], census: Census | None = None
+    ) -> None:
+        self._options, self._census, self._where = options, census, Where(options.where)
+        self.reading = Reading(
+            formats, options.encoding, options.language, options.layout, options.columns, options.text_column
+        )
+        self._other_files = [options.word_list, options.metadata]
+        files = choose_files(options.path, options.format, self._other_files, self.reading)
+        self._files = names_within(options.path, files)
+        self._pattern = metadata.NamePattern(options.name_pattern) if options.name_pattern else None
+        self._table = metadata.JoinedTable(options.metadata, options.encoding) if options.metadata else None
+        self._tables_beside: list[Path] = []
+        #: By format, the names of the files that were read in it.
+        self.formats: dict[str, list[str]] = defaultdict(list)
+        #: By metadata key, its values in all the text, as long as they are few.
+        self.values: dict[str, set[str]] = defaultdict(set)
+
+    def files_read(self) -> list[Path]:
+        files = [*self._files, *self._tables_beside, *self._other_files]
+        return list(dict.fromkeys(archive_of(file) or file for file in files if isinstance(file, Path)))
 
     def batches(self) -> Iterator[Batch]:
         batch, done, shown = Batch(), 0, 0
-        sizes = [size_of(file) if isinstance(file, Path) else 0 for file in self.files]
-        names = Counter(file.name for file in self.files)
+        sizes = [size_of(file) if isinstance(file, Path) else 0 for file in self._files]
+        names = Counter(file.name for file in self._files)
         with progress.task("Reading the text", sum(sizes)) as advance:
-            for index, file in enumerate(self.files):
+            for index, file in enumerate(self._files):
                 name, number = as_text(file.name if names[file.name] == 1 else f"{file.name}~{index}"), 1
                 for ordinal, passage in self._passages(file):
-                    placed = bool(passage.place)
-                    source = f"{self.files[file]}, {passage.place or 'sentence '}"
-                    origin = Origin(
-                        self.files[file],
-                        f"{name}:{ordinal}." if placed else f"{name}:",
-                        source,
-                        placed,
-                        passage.meta,
-                        passage.row,
+                    id_prefix = f"{name}:{ordinal}." if passage.place else f"{name}:"
+                    info = PassageInfo(
+                        _origin(*self._files[file], passage), id_prefix, passage.meta, passage.row
                     )
-                    number += self._add(batch, passage, origin, 1 if placed else number)
-                    if batch.characters > _BATCH_CHARACTERS or len(batch.origins) > _BATCH_PASSAGES:
+                    number += self._add(batch, passage, info, 1 if passage.place else number)
+                    if batch.characters > _BATCH_CHARACTERS or len(batch.passages) > _BATCH_PASSAGES:
                         yield batch
                         advance((reached := done + self.reading.position()) - shown)
                         batch, shown = Batch(), reached
@@ -110,32 +108,30 @@ class Stream:
         self._conclude()
 
     def _passages(self, file: Path) -> Iterator[tuple[int, Passage]]:
-        """Those that `where` keeps, with all their metadata, and each one's number in the file."""
-        table = self.table
-        format = format_of(file, self.reading) if self.format == "auto" else self.format
-        self.formats[format].append(self.files[file])
-        if not table and format == "conllu" and (beside := metadata.beside(file)):
+        """The passages that `where` keeps, with all their metadata, and each one's number in the file."""
+        name = format_of(file, self.reading) if self._options.format == "auto" else self._options.format
+        format, table = self.reading.formats[name], self._table
+        self.formats[name].append(self._files[file][1])
+        if not table and (beside := format.traits.metadata_beside(file)):
             table = metadata.JoinedTable(beside, "utf-8")
-            self.tables_beside.append(beside)
-            self.reading.remark(
-                file, "metadata is joined from the file beside it whose name ends in -meta.tsv"
-            )
-        named = self.pattern.of(file) if self.pattern else {}
-        for ordinal, passage in enumerate(self.reading.formats[format].component.read(file, self.reading), 1):
+            self._tables_beside.append(beside)
+            self.reading.remark(file, "metadata is joined from the table that lies beside the file")
+        named = self._pattern.of(file) if self._pattern else {}
+        for ordinal, passage in enumerate(format.component.read(file, self.reading), 1):
             if named or table:
                 joined = table.of(file, passage.meta) if table else {}
                 meta = metadata.merged(passage.meta, joined, "table")
                 passage = passage._replace(meta=metadata.merged(meta, named, "name"))
-            if not self.where or self.where.passes(passage.meta):
+            if not self._where or self._where.passes(passage.meta):
                 for key, value in passage.meta.items():
                     if len(self.values[key]) <= _MOST_VALUES:
                         self.values[key].add(value)
                 yield ordinal, passage
 
-    def _add(self, batch: Batch, passage: Passage, origin: Origin, number: int) -> int:
+    def _add(self, batch: Batch, passage: Passage, info: PassageInfo, number: int) -> int:
         texts = list(passage.texts)
         if not passage.is_sentence:
-            texts = list(self.analyser.sentences(texts, self.reading.language))
+            texts = list(self._options.analyser.component.sentences(texts, self.reading.language))
         if passage.node:
             sentence, batch.nodes[len(batch.texts)] = _round_the_node(passage.texts[0], passage.node, texts)
             texts = [sentence]
@@ -146,10 +142,10 @@ class Stream:
                 _shared_out(passage.texts[0], passage.tokens, texts), len(batch.texts)
             ):
                 batch.annotations[at] = Annotation(tokens, passage.linked)
-        if self.census:
-            self.census.add(" ".join(passage.texts), passage.meta, passage.tokens or (), origin.source)
-            self.census.is_whole &= not passage.node
-        batch.origins.append(origin)
+        if self._census:
+            self._census.add(" ".join(passage.texts), passage.meta, passage.tokens or (), info.origin)
+            self._census.is_whole &= not passage.node
+        batch.passages.append(info)
         batch.starts.append(len(batch.texts))
         batch.numbers.append(number)
         batch.texts += texts
@@ -157,18 +153,26 @@ class Stream:
         return len(texts)
 
     def _conclude(self) -> None:
-        if self.reading.columns and self.formats.keys().isdisjoint(("vertical", "tagged")):
+        if self.reading.columns and self.formats.keys().isdisjoint(self.reading.formats_with("columns")):
             raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
-        if self.reading.text_column and "documents" not in self.formats:
+        if self.reading.text_column and self.formats.keys().isdisjoint(
+            self.reading.formats_with("text_column")
+        ):
             raise ProbekitError("--text-column is for a table of documents, and there is none.")
         for remark, files in self.reading.remarks.items():
             more = f" and {count_of(len(files) - 1, 'more file')}" if len(files) > 1 else ""
             note(f"{as_text(files[0].name)}{more}: {remark}.")
-        if self.pattern:
-            self.pattern.conclude(len(self.files))
-        if self.table:
-            self.table.conclude()
-        self.where.conclude()
+        if self._pattern:
+            self._pattern.conclude(len(self._files))
+        if self._table:
+            self._table.conclude()
+        self._where.conclude()
+
+
+def _origin(input: str, file: str, passage: Passage) -> TextOrigin:
+    file = f"{file}, {passage.section}" if passage.section else file
+    document = f"{file}, {passage.place}" if passage.is_document else file
+    return TextOrigin(input, file, passage.place, document)
 
 
 def _round_the_node(

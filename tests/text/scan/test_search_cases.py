@@ -31,9 +31,9 @@ def check(tmp_path, row, analyser):
     usages, notes = searched(
         tmp_path, row["text"], language=row["language"], name=name, analyser=analyser, **asked
     )
-    if row["id"] == "noun-or-verb-4" and len(usages) > 1:
-        assert "does not tell a noun from a verb" in " ".join(notes)
-        return
+    if "or_message" in row and row["or_message"] in " ".join(notes).lower():
+        # The row allows doubtful matches beside its own, if the user is told.
+        usages = usages[: len(row["matches"])]
     assert len(usages) == len(row["matches"])
     for usage, match in zip(usages, row["matches"], strict=True):
         assert letters(usage.form) in map(letters, (match["form"], match.get("or_form", "")))
