@@ -9,16 +9,22 @@ from probekit.results import Section, Table
 
 
 @dataclass
-class RarestSenses(Inducer):
+class RarestSenses:
     sample: int = probekit.option(50, "The usages of a word that its senses are induced from.", ge=6)
+    inducer: Inducer = probekit.method(Inducer)
+
+    uses_lenses = True
+
+    def check_encoder(self, encoder):
+        self.inducer.check_encoder(encoder)
 
     def plan(self, corpus, seed):
         words = sampling.sample_words(corpus.component, self.sample, seed)
-        return probekit.Plan(sampling.usages_in(words), words, later=self.later(corpus, seed))
+        return probekit.Plan(sampling.usages_in(words), words, later=self.inducer.later(corpus, seed))
 
     def shares(self, study, vectors):
-        space = self.space_of(study.corpus, vectors, study.seed)
-        induced = self.induce(study.details, study.corpus, vectors, space, study.seed)
+        space = self.inducer.space_of(study.corpus, vectors, study.seed)
+        induced = self.inducer.induce(study.details, study.corpus, vectors, space, study.seed)
         labelled = [usage for senses in induced.values() for usage in senses.labelled()]
         examples = Examples.of(labelled, study.corpus.traits.language)
         tagger = InventoryTagger(examples, vectors.of_others(labelled, "the examples"), space)

@@ -86,7 +86,7 @@ def with_metadata(
 def usage_table(
     usages: Sequence[Usage], reserved: Collection[str] = (), **columns: Sequence[Any]
 ) -> pd.DataFrame:
-    """A row for each usage, with its metadata. Further `columns` stand after the word."""
+    """A row for each usage, with its metadata. Further `columns` come after the word."""
     cells = {"id": [usage.id for usage in usages], "word": [usage.key for usage in usages], **columns}
     cells |= {name: [getattr(usage, name) for usage in usages] for name in ("text", "start", "end")}
     table = pd.DataFrame(cells | {"source": list(map(source_of, usages))})

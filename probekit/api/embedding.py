@@ -45,7 +45,7 @@ class Embedding:
     usages: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
 
     def save(self, path: PathLike) -> None:
-        """It replaces no file but vectors that were saved so."""
+        """Overwrites a file only if it holds vectors that this method saved."""
         file = user_path(path)
         arrays: dict[str, Any] = {"vectors": self.vectors, "layers": self.layers, "ids": self.ids}
         is_taken = file.exists() and file.stat().st_size
@@ -83,7 +83,7 @@ def embed(
         corpus, words = Source(usages, word, language, encoding).built(Registry())
         if isinstance(corpus.component, Searchable) and not word:
             raise ProbekitError(
-                f"{corpus.label} has no columns word and text, and so is no table of usages. To search it, "
+                f"{corpus.label} has no columns word and text, so it is not a table of usages. To search it, "
                 "name the word with word= or --word."
             )
         listed = list(every_usage(corpus, words))

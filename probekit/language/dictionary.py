@@ -34,7 +34,7 @@ _INFINITIVE_ENDINGS = {"tr": ("mek", "mak"), "fa": ("ن",)}
 _RARER_BY = 3
 #: And it is taken never to belong to one that is this many times rarer.
 _NEVER_BY = 100
-#: A German form that is this many times commoner than its dictionary lemma is a slip for another word.
+#: A German form that is this many times commoner than its dictionary lemma is another word, misspelled.
 _SLIP_BY = 15
 
 

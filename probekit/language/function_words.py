@@ -53,7 +53,7 @@ def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
 
 
 def evident_language(texts: Sequence[str]) -> str | None:
-    """The one that their letters point to, if its commonest words bear that out."""
+    """The language that the texts' letters suggest, if its commonest words confirm it."""
     import py3langid
 
     language = str(py3langid.classify(" ".join(texts[:300]))[0])

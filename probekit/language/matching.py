@@ -29,7 +29,7 @@ Doubt = Literal[
 ]  # fmt: skip
 #: A hit with one of these is a usage. Any other is a near miss, which is only reported.
 COUNTED = ("", "rival", "guessed")
-#: Only an analyser with a grammar can tell these: a part of speech, or a verb that may have a particle.
+#: Only a tagger or parser can decide these: a part of speech, or a verb that may have a particle.
 NEED_GRAMMAR = ("untagged", "apart")
 
 
@@ -58,7 +58,7 @@ class Matcher:
         self._phrase_starts: set[str] = set()
         #: By the verb that it is made from, each wanted particle verb's position and particle.
         self._particles: dict[str, list[tuple[int, str]]] = defaultdict(list)
-        #: Whether each target is an ordinary word, of which a name that is spelled alike is no usage.
+        #: Whether each target is an ordinary word, so that a name with its spelling is left out.
         self.is_common = [by_lemma and _is_common(target, language) for target in targets]
         self._capitals = [is_capitalised(respell(target.word), language) for target in targets]
         self._keys = lru_cache(1 << 16)(self._keys_of)

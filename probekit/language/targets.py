@@ -31,7 +31,7 @@ class Target:
     def of(typed: str, pos: str = "", forms: Iterable[str] = ()) -> "Target":
         word = " ".join(re.sub(r"(?<=\w)\s*(\.\.\.|…)\s*(?=\w)", f" {GAP} ", typed).split())
         if not respell(word).strip() or len(word) > MAX_WORD_CHARACTERS:
-            raise ProbekitError(f"{typed!r:.60} is no word. Give 1 to {MAX_WORD_CHARACTERS} characters.")
+            raise ProbekitError(f"{typed!r:.60} is not a word. Give 1 to {MAX_WORD_CHARACTERS} characters.")
         if tagged := _WITH_POS.fullmatch(word):
             word, typed_pos = tagged[1], tagged[2] or tagged[3]
             if pos and word_class(pos) != word_class(typed_pos):

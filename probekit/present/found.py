@@ -24,7 +24,7 @@ class Account:
 
 
 def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, least: int) -> Account:
-    """`words` are those of `found` that had `least` usages. If there are none, the corpus cannot serve."""
+    """`words` are those of `found` that had `least` usages. If there are none, that is an error."""
     sizes = {word: len(hits.usages) for word, hits in found.items()}
     if not words:
         counts = listed((f"{word} ({size})" for word, size in sizes.items()), 10)
@@ -55,7 +55,7 @@ def not_found(words: Sequence[str]) -> list[str]:
 
 
 def check_language(texts: Sequence[str], language: str | None) -> None:
-    """English is the default, so text that is plainly in another language is refused. Else it is a note."""
+    """English is the default, so text plainly in another language is refused. Other doubts get a note."""
     if not looks_foreign(texts, language):
         return
     doubt = f"The text does not look like the language '{language}'."

@@ -33,7 +33,7 @@ def json_lines(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, Record]]
 
 
 def is_one_value(start: str) -> bool:
-    """Whether a file that starts so is no JSON Lines."""
+    """Whether a file that starts so is one JSON value, and not JSON Lines."""
     first, _, rest = start.lstrip().partition("\n")
     return first.startswith(("[", "window.")) or not (first.rstrip().endswith("}") and rest.strip())
 

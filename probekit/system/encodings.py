@@ -29,7 +29,7 @@ def _codec(name: str) -> str:
         "".encode(name)
         return codecs.lookup(name).name.removesuffix("-sig")
     except LookupError:
-        raise ProbekitError(f"'{name}' is no known encoding. Try cp1252, latin-1 or utf-16.") from None
+        raise ProbekitError(f"'{name}' is not a known encoding. Try cp1252, latin-1 or utf-16.") from None
 
 
 def _is_utf8(stream: IO[bytes]) -> bool:

@@ -115,7 +115,7 @@ class _Unpacked(io.RawIOBase):
 
         self.packed, self._path = packed, path
         self._stream: Any = xopen(packed, "rb", threads=0)
-        # Python takes a damaged later stream of a .bz2 or .xz for trailing rubbish, and stops without a word.
+        # Python takes a damaged later stream of a .bz2 or .xz for trailing rubbish, and stops silently.
         if hasattr(reader := getattr(getattr(self._stream, "_buffer", None), "raw", None), "_trailing_error"):
             reader._trailing_error = ()  # type: ignore[union-attr]
 
@@ -165,7 +165,7 @@ class _Archive:
             # A hard link is how tar stores a file's second copy.
             if entry.isfile() or entry.islnk():
                 yield entry.name, entry.size, entry
-        # tarfile stops without a word at a header that is damaged or missing. A whole archive ends in nulls.
+        # tarfile stops silently at a header that is damaged or missing. A whole archive ends in nulls.
         stream.seek(self._file.offset)
         end = stream.read(_HELD_WHOLE_BYTES)
         if len(end) < tarfile.BLOCKSIZE or end.strip(b"\0"):

@@ -1,10 +1,8 @@
 """SemCor 3.0, as NLTK distributes it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 from xml.etree import ElementTree
@@ -12,6 +10,7 @@ from xml.etree import ElementTree
 from probekit import ProbekitError, Provenance, Usage, option
 from probekit.readers.nltk_data import files_of, nltk_corpus
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 
 # Satellite adjectives (5) count as adjectives.
 _PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -23,7 +22,7 @@ def document_of(usage: Usage) -> str:
 
 
 @dataclass
-class SemCor:
+class SemCor(StoredCorpus):
     """A sentence is its tokens joined by spaces, with underscores left in, as in Mono-Poly's pools."""
 
     several_senses: Literal["drop", "first"] = option("drop", 'For tokens tagged like wnsn="2;1".')
@@ -37,12 +36,8 @@ class SemCor:
     keeps_copies = True
 
     def __post_init__(self) -> None:
-        self._dropped: Counter[str] = Counter()
+        super().__post_init__()
         self._numbers: dict[str, int] = {}
-        self._files: list[Path] = []
-
-    def usages(self) -> list[Usage]:
-        return self._usages
 
     def sense_numbers(self) -> Mapping[str, int]:
         self.usages()
@@ -52,11 +47,10 @@ class SemCor:
         credit = (
             "SemCor was tagged at Princeton University (Miller et al., 1993), and mapped by Rada Mihalcea."
         )
-        # An option may name it, and never need it.
+        # A corpus that an option named, but that was never read, gets no credit.
         return Provenance([credit], self._files, self._dropped, "SemCor 3.0") if self._files else Provenance()
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         usages: list[Usage] = []
         with nltk_corpus("semcor") as root:
             self._files = files_of(root)

@@ -3,7 +3,6 @@
 import csv
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +21,7 @@ from probekit.tokens import language_code
 from probekit_plugins import benchmark_datasets, datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora import wug_sheet
+from probekit_plugins.corpora.stored import StoredCorpus
 from probekit_plugins.corpora.wug_published import MAKERS, PERITI_AND_TAHMASEBI
 
 _UNASSIGNED = "-1"
@@ -29,11 +29,11 @@ _SUFFIXES = (".csv", ".tsv")
 
 
 @dataclass
-class WordUsageGraphs:
+class WordUsageGraphs(StoredCorpus):
     """A word is named by its folder, and its senses are the gold clusters."""
 
     folder: str = option(doc="A folder, or the name of one under PROBEKIT_DATA.", may_be_path=True)
-    language: str | None = option(None, "Its language code. Without one, it meets every encoder.")
+    language: str | None = option(None, "Its language code. Without one, any encoder is accepted.")
     clusters: str | None = option(None, "The folder in clusters/ that gives the senses. Default: opt.")
 
     @property
@@ -41,14 +41,10 @@ class WordUsageGraphs:
         return cited(*MAKERS.get(Path(self.folder).name, ()))
 
     def __post_init__(self) -> None:
-        self._files: list[Path] = []
-        self._dropped: Counter[str] = Counter()
+        super().__post_init__()
         self._notes: list[str] = []
         #: For each word, the ids that judgments may use, with the usage's own, or None if it was left out.
         self._ids: dict[str, dict[str, str | None]] = {}
-
-    def usages(self) -> list[Usage]:
-        return self._usages
 
     def judgments(self) -> Judgments:
         return self._judgments
@@ -116,8 +112,7 @@ class WordUsageGraphs:
         # Archives from macOS spell a folder and its file in different ways.
         return {unicodedata.normalize("NFC", path.stem): path for path in folder.glob("*.?sv")}
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         if self._rated:
             return wug_sheet.usages_of(self._rows(self._rated, ("lemma", "identifier", "context")))
         several: list[Usage] = []
@@ -151,7 +146,8 @@ class WordUsageGraphs:
             usage = Usage(
                 word.name, row.raw("context"), *spans[0], identifier, None, sense, source=row.where, meta=meta
             )
-            several += [usage] if spans[1:] else []
+            if len(spans) > 1:
+                several.append(usage)
             yield usage
 
     @cached_property

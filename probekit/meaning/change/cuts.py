@@ -72,7 +72,7 @@ def read_cuts(cuts: Sequence[str], order: Order | None, language: str | None) ->
                 f"--cut {cut} spans several years. Give each year in which a period starts, as 1960,1981."
             )
         if len(firsts := {period.first for period in periods}) != 1:
-            fault = "is ambiguous" if firsts else "is not a date"
+            fault = "is ambiguous" if firsts else "is no date"
             raise ProbekitError(
                 f"--cut {cut} {fault}. Give one such as 1990 or 1990-03-25, or "
                 f"{listed(_UNITS).replace('and', 'or')}."

@@ -95,7 +95,7 @@ class Grouping:
         if not (periods := self._readings(value)):
             how = f" in the order {self._order}" if self._order else ""
             raise ProbekitError(
-                f"{origin}: {value!r:.60} under '{self.by}' is not a date that can "
+                f"{origin}: {value!r:.60} under '{self.by}' is no date that can "
                 f"be read with certainty{how}. Write it as 1999, 1999-03 or 1999-03-25."
             )
         return tuple(self._group(_in_order(order, periods), value) for order in ORDERS)

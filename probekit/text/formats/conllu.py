@@ -55,7 +55,7 @@ def _sentences(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
             try:
                 yield first, parse_token_and_metadata("".join(block), columns, as_text)
             except ParseException as error:
-                raise ProbekitError(f"{path}, line {first} or below: this is no CoNLL-U. {error}.") from None
+                raise ProbekitError(f"{path}, line {first} or below: this is not CoNLL-U. {error}.") from None
             block, first = [], 0
         if line.startswith("# global.columns"):
             columns = line.partition("=")[2].lower().split()

@@ -1,4 +1,4 @@
-"""The start of a file, by which its format is told."""
+"""The start of a file, from which its format is recognised."""
 
 import re
 from contextlib import suppress

@@ -47,7 +47,7 @@ def content_words(
     def is_content(lemma: str) -> bool:
         if not word_pattern().fullmatch(lemma) or any(letter.isdigit() or letter == "_" for letter in lemma):
             return False
-        # A particle verb would need a model of the grammar, which the user has not asked for.
+        # A particle verb would need a parser, which the user has not asked for.
         if not has_tags and lemma.islower() and particles.base_verb(lemma, language):
             return False
         if has_tags:

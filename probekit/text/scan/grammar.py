@@ -1,4 +1,4 @@
-"""The analyser that is called in for a part of speech or a particle, where nothing else can tell."""
+"""The tagger and parser that is loaded when a word needs a part of speech or a particle."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -24,7 +24,7 @@ class Grammar:
         return self.analyser.component.tokens(sentences, self._language)
 
     def _loaded(self, file: str) -> Named[Analyser]:
-        need = f"Only a model of the grammar can tell the usages of {listed(self.words)} in {file}."
+        need = f"Only a tagger or parser can identify the usages of {listed(self.words)} in {file}."
         if not self._language:
             raise Unavailable(f"{need} Give the text's language.")
         analyser = self._analyser_for(self._language)

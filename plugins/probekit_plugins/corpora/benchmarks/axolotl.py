@@ -1,10 +1,7 @@
 """A historical dictionary's examples from an old period and a new one (Fedorova et al., 2024)."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 from probekit import ProbekitError, Provenance, Usage, option
@@ -14,6 +11,7 @@ from probekit.readers.tables import read_table
 from probekit.tokens import word_spans
 from probekit_plugins.benchmark_datasets import AXOLOTL
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 
 #: By language: its folder, and what its files call it.
 _NAMES = {"fi": ("finnish", "fi"), "ru": ("russian", "ru"), "de": ("german", "surprise")}
@@ -21,7 +19,7 @@ _COLUMNS = ("usage_id", "word", "sense_id", "gloss", "example", "period")
 
 
 @dataclass
-class Axolotl:
+class Axolotl(StoredCorpus):
     """The task is to give each new usage an old sense, or to find that it has a new one."""
 
     lang: Literal["fi", "ru", "de"] = option(doc="Finnish, or a language whose files you have put beside it.")
@@ -30,19 +28,14 @@ class Axolotl:
 
     citations = cited("fedorova2024")
 
-    def __post_init__(self) -> None:
-        self.language = self.lang
-        self._dropped: Counter[str] = Counter()
-        self._files: list[Path] = []
-
-    def usages(self) -> list[Usage]:
-        return self._usages
+    @property
+    def language(self) -> str:
+        return self.lang
 
     def provenance(self) -> Provenance:
         return Provenance(files=self._files, dropped=self._dropped, version="AXOLOTL-24")
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         folder, code = _NAMES[self.lang]
         name = f"axolotl.test.{code}.gold.tsv" if self.part == "test" else f"axolotl.dev.{code}.tsv"
         self._files = [AXOLOTL.require(f"{folder}/{name}")]

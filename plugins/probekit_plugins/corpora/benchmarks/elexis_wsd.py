@@ -1,7 +1,7 @@
 """Parallel sentences, each language's tagged with a dictionary of its own (Martelli et al., 2021)."""
 
 import html
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,25 +16,22 @@ from probekit.system.files import open_text
 from probekit.text import SentenceBuilder, Word
 from probekit_plugins.benchmark_datasets import ELEXIS_WSD
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 
 _UNTAGGED = (None, "non-content-word")
 
 
 @dataclass
-class ElexisWsd:
-    """Its usages are those that leave a choice: their word has several definitions, and one is right."""
+class ElexisWsd(StoredCorpus):
+    """Only ambiguous usages are kept: their word has several definitions, and one is right."""
 
     lang: str = option(doc="A language code: en, es, it or nl, or another whose files you have put there.")
 
     citations = cited("martelli2021elexis")
 
-    def __post_init__(self) -> None:
-        self.language = self.lang
-        self._files: list[Path] = []
-        self._dropped: Counter[str] = Counter()
-
-    def usages(self) -> list[Usage]:
-        return self._usages
+    @property
+    def language(self) -> str:
+        return self.lang
 
     def answers(self) -> Answers:
         definitions = {usage.key: self._dictionary[usage.word, usage.pos] for usage in self._usages}
@@ -60,8 +57,7 @@ class ElexisWsd:
                     senses[lemma, word_class(tag)].append(Definition(key, html.unescape(text).strip()))
         return dict(senses)
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         from conllu import parse_incr
         from conllu.exceptions import ParseException
 

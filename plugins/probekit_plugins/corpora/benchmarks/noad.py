@@ -1,9 +1,7 @@
 """SemCor and MASC, tagged with the New Oxford American Dictionary's senses (Yuan et al., 2016)."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 from xml.etree import ElementTree
@@ -12,13 +10,14 @@ from probekit import ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.system import packed
 from probekit_plugins.benchmark_datasets import NOAD
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 
 _PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _BEFORE_A_SENTENCE = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")
 
 
 @dataclass
-class Noad:
+class Noad(StoredCorpus):
     """Its senses are a lexicographer's, and coarser than WordNet's. It has their ids, and no definitions."""
 
     part: Literal["both", "semcor", "masc"] = option("both", "Which texts. No shipped lens saw MASC's.")
@@ -27,21 +26,13 @@ class Noad:
 
     citations = cited("yuan2016")
 
-    def __post_init__(self) -> None:
-        self._files: list[Path] = []
-        self._dropped: Counter[str] = Counter()
-
-    def usages(self) -> list[Usage]:
-        return self._usages
-
     def provenance(self) -> Provenance:
         credit = (
             "Its senses were tagged by crowd workers, for Yuan, Richardson, Doherty, Evans and Altendorf."
         )
         return Provenance([credit], self._files, self._dropped, "Yuan et al. (2016)")
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         usages: list[Usage] = []
         for path in self._documents():
             try:

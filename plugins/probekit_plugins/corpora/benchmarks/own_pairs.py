@@ -32,7 +32,7 @@ _OF_A_SIDE = ("word", "text", "start", "end", "rest")
 @dataclass
 class OwnPairs(PairedCorpus):
     path: Path = option(doc="A table with the columns word, text1, text2, and label or rating.")
-    language: str | None = option(None, "Its language code. Without one, it meets every encoder.")
+    language: str | None = option(None, "Its language code. Without one, any encoder is accepted.")
     encoding: str = option("utf-8", "The file's encoding.")
 
     def __post_init__(self) -> None:

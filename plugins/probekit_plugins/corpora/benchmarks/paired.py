@@ -1,6 +1,5 @@
 """What corpora of pairs share."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +9,16 @@ from probekit.analysis.sampling import without_copies
 from probekit.gold import Pair, Pairs
 from probekit.notes import Notes
 from probekit.system.files import open_text
+from probekit_plugins.corpora.stored import StoredCorpus
 
 
-class PairedCorpus:
+class PairedCorpus(StoredCorpus):
     credit = ""
     graded = False
 
     def __post_init__(self) -> None:
-        self._files: list[Path] = []
+        super().__post_init__()
         self._notes = Notes()
-        self._dropped: Counter[str] = Counter()
 
     def read(self) -> Iterable[Pair]:
         raise NotImplementedError
@@ -28,7 +27,7 @@ class PairedCorpus:
         return self._pairs
 
     def usages(self) -> list[Usage]:
-        """Each once, though it may be in several pairs."""
+        """Each usage once, though it may be in several pairs."""
         sides = (usage for pair in self._pairs.items for usage in (pair.first, pair.second))
         return list(self._notes.during(without_copies(sides)))
 

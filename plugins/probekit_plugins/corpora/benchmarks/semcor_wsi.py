@@ -1,34 +1,30 @@
 """All of some lemmas' usages in SemCor, so that most have one dominant sense (Mosolova et al., 2025)."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from probekit import ProbekitError, Provenance, Usage
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
 from probekit_plugins.benchmark_datasets import SEMCOR_WSI
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a"}
 _COLUMNS = ("sentence", "lemma", "lexsn", "pos", "position")
 
 
 @dataclass
-class SemCorWsi:
+class SemCorWsi(StoredCorpus):
     language = "en"
 
     citations = cited("mosolova2025", "miller1993")
-
-    def usages(self) -> list[Usage]:
-        return self._usages
 
     def provenance(self) -> Provenance:
         credit = "SemCor was tagged at Princeton University (Miller et al., 1993)."
         files = [SEMCOR_WSI.root / SEMCOR_WSI.files[0].path]
         return Provenance([credit], files, version="The development set of Mosolova et al. (2025)")
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         rows = read_table(SEMCOR_WSI.require(SEMCOR_WSI.files[0].path), _COLUMNS, "utf-8")
         return [_usage(row, str(number)) for number, row in enumerate(rows, 1)]
 

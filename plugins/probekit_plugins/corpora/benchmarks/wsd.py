@@ -14,6 +14,7 @@ from probekit.readers.nltk_data import nltk_corpus
 from probekit.system.files import open_text
 from probekit_plugins.benchmark_datasets import WSD
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 
 _MAKERS = {
     "senseval2": "edmonds2001",
@@ -25,7 +26,7 @@ _MAKERS = {
 
 
 @dataclass
-class Disambiguation:
+class Disambiguation(StoredCorpus):
     set: Literal["senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015"] = option(doc="Which.")
 
     language = "en"
@@ -33,12 +34,6 @@ class Disambiguation:
     @property
     def citations(self) -> tuple[str, ...]:
         return cited("raganato2017", _MAKERS[self.set])
-
-    def __post_init__(self) -> None:
-        self._files: list[Path] = []
-
-    def usages(self) -> list[Usage]:
-        return self._usages
 
     def answers(self) -> Answers:
         wanted = {usage.key for usage in self._usages}
@@ -56,8 +51,7 @@ class Disambiguation:
         with open_text(self._file("gold.key.txt")) as stream:
             return {cells[0]: frozenset(cells[1:]) for cells in map(str.split, stream) if cells}
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         try:
             sentences = ElementTree.parse(self._file("data.xml")).iter("sentence")
             return [usage for sentence in sentences for usage in self._instances(sentence)]
