@@ -25,7 +25,7 @@ class Series:
     low: ArrayLike | None = None
     high: ArrayLike | None = None
     style: Literal["line", "dashed", "points", "bars"] = "line"
-    #: For points: what each is, of which the plot labels as many as it has room for.
+    #: A name for each point. The plot shows as many as fit.
     names: Sequence[str] = ()
 
 
@@ -36,7 +36,7 @@ class Panel:
     y_label: str
     series: Sequence[Series]
     log_x: bool = False
-    #: For names on the x axis, which then run down the side, where there is room to read them.
+    #: Swaps the axes, so that long names on the x axis can be read.
     is_sideways: bool = False
 
 
@@ -47,7 +47,7 @@ class Figure:
     name: str
     caption: str
     panels: Sequence[Panel]
-    #: For one panel of many like it, which is drawn small enough for any screen.
+    #: For one of many similar figures, which is drawn small enough for any screen.
     is_small: bool = False
 
 
@@ -57,7 +57,7 @@ class Table:
 
     caption: str
     frame: pd.DataFrame
-    #: What its downloads are called. By default, after its section.
+    #: The name of its downloads. By default, that of its section.
     name: str = ""
     #: By a cell's row, from 0, and its column: the sentences that it opens to.
     counts: Mapping[tuple[int, str], Folded] = field(default_factory=dict)
@@ -96,9 +96,9 @@ class Proposal:
     """A usage that the reader is asked to check, and what to tell them of it."""
 
     remark: str
-    #: The queue of usages to check has the lowest first.
+    #: The queue of usages to check starts with the lowest.
     order: float = 0.0
-    #: For a usage of a random sample, what the inventory's column `checked` says once it has been.
+    #: For a usage of a random sample, what the inventory's column `checked` will say after the check.
     mark: str = ""
 
 
@@ -108,14 +108,15 @@ class Cluster:
 
     title: str
     usages: Sequence[Usage]
+    #: Headings and text, for display only.
     facts: Mapping[str, str] = field(default_factory=dict)
     places: Sequence[tuple[float, float]] = ()
     #: Its name in an inventory, if it is a sense.
     sense: str = ""
-    #: To split it along: each usage's place among the leaves, and the height at which it meets the next.
+    #: Its Ward tree: each usage's place among the leaves, and the height at which it joins the next.
     tree: Sequence[tuple[int, float]] = ()
     #: One for each usage, or None for a usage that is not to be checked. Unless the cluster is a sense, its
-    #: usages join the inventory only once they have been.
+    #: usages join the inventory only after they are checked.
     proposals: Sequence[Proposal | None] = ()
     #: For a gap, the name under which the reader can make it a sense.
     gap: str = ""
@@ -133,7 +134,7 @@ class WordEntry:
     word: str
     summary: str
     clusters: Sequence[Cluster]
-    #: What stands before the clusters.
+    #: Shown before the clusters.
     blocks: Sequence[str | Figure | Table | Folded | Meaning] = ()
 
 
@@ -160,7 +161,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Term:
-    """It is defined where the report first has text that fits `pattern`, or one of these columns."""
+    """A glossary term, defined at the first text that matches `pattern`, or the first of these columns."""
 
     name: str
     meaning: str
@@ -182,7 +183,7 @@ class Result:
     files: Mapping[str, str] = field(default_factory=dict)
     #: By a table's name, what the report says if it has no rows.
     why_empty: Mapping[str, str] = field(default_factory=dict)
-    #: Beyond those of `probekit.present.glossary`.
+    #: In addition to those of `probekit.present.glossary`.
     terms: Sequence[Term] = ()
     #: What the findings answer.
     question: str = ""

@@ -1,35 +1,34 @@
 """`probekit.induce` and `probekit.train_lens`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import probekit
 from probekit import Inventory, ProbekitError, Run
+from probekit.api.studies import study_of
+from probekit.present.wording import listed
 from probekit.readers.word_lists import read_targets
 from probekit.system.files import user_path
 
-#: What an inventory needs, to tag in the space that its senses were found in.
-_OF_AN_INVENTORY = ("language", "encoder", "analyser", "space", "lens", "device", "precision")
+#: The options that an inventory needs, to tag in the space where its senses were found.
+_OF_AN_INVENTORY = ("language", "analyser", "space", "lens", "device", "precision")
 
 
-def induce(inputs: Any, words: Any = None, **options: Any) -> Inventory:
-    """The words' senses, to read, correct and apply. It takes what `probekit.senses` takes."""
-    run = probekit.senses(inputs, words, **options)
-    usages, clusters = run.tables["senses"], run.tables["clusters"]
-    if usages.encoder.nunique() > 1:
-        raise ProbekitError("An inventory is from one encoder. To compare several, use probekit.senses.")
-    if usages.sense.isna().all():
-        raise ProbekitError(" ".join(["No senses were found.", *run.findings, *run.notes]))
-    probekit.note(*run.notes)
-    keys = ["corpus", "encoder", "cluster"]
-    shared = {key: options[key] for key in _OF_AN_INVENTORY if key in options}
-    if not shared.get("encoder"):
-        shared["encoder"] = usages.encoder.iloc[0]
-    inventory = Inventory(usages.drop(columns=keys), **shared)
-    inventory.describe(clusters.drop(columns=[*keys, "usages"]))
-    return inventory
+def induce(inputs: Any, words: Any = None, *, out: Any = None, **options: Any) -> Inventory:
+    """The words' senses, to read, correct and apply. It takes the arguments of `probekit.senses`."""
+    if out is not None:
+        inputs = list(inputs) if isinstance(inputs, Iterator) else inputs
+        probekit.senses(inputs, words, out=out, **options)
+    with study_of("senses", inputs, words, **options) as (experiment, study):
+        (vectors,) = study.encoders
+        induced = experiment.induce(study, vectors)
+    if all(found.reason for found in induced.values()):
+        reasons = listed((f"{word}, as {found.reason}" for word, found in induced.items()))
+        raise ProbekitError(f"No senses were found for {reasons}.")
+    shared = {key: options[key] for key in _OF_AN_INVENTORY if options.get(key) is not None}
+    return Inventory.of_induced(induced, encoder=vectors.encoder, **shared)
 
 
 def train_lens(
@@ -47,7 +46,7 @@ def train_lens(
 ) -> Run:
     """Fit a sense lens on usages with sense labels, and save it as `file`. Its gain is `tables["probe"]`.
 
-    `texts` keeps only that many. `without` lists the lemmas to leave out, or is a file of them.
+    `texts` limits the number of texts. `without` lists the lemmas to leave out, or is a file of them.
     """
     if isinstance(encoder, list | tuple) and len(encoder) != 1:
         raise ProbekitError("A lens is fitted on one encoder at a time.")

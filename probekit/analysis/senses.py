@@ -26,14 +26,14 @@ def members(points: Points, labels: Array) -> dict[int, Array]:
     for number in sorted(set(numbers.tolist()), key=lambda n: (n == NOISE, n)):
         inside = np.flatnonzero(numbers == number)
         member_vectors = points.vectors[inside]
-        # Rounding would otherwise order two usages, which lie equally far from their centre.
+        # Rounding would otherwise order two usages, that are equally far from their centroid.
         spread = ((member_vectors - member_vectors.mean(axis=0)) ** 2).sum(axis=1).astype(np.float32)
         found[number] = inside[spread.argsort(kind="stable")]
     return found
 
 
 def leaves(vectors: Array) -> list[tuple[int, float]]:
-    """Ward's tree: each row's place among the leaves, and the height at which it meets the next leaf."""
+    """Ward's tree: each row's place among the leaves, and the height at which it joins the next leaf."""
     from scipy.cluster.hierarchy import linkage
     from scipy.spatial.distance import squareform
 

@@ -12,8 +12,9 @@ from probekit.language.targets import Target
 from probekit.notes import Notes, note
 from probekit.protocols import Defines, Entry, OpensDictionary
 from probekit.readers.entries import lemma_in, looked_up, rows_of, with_plain_pos
+from probekit.readers.examples import Examples
 from probekit.readers.homographs import Headed, parted, unnumbered
-from probekit.readers.inventory import Examples, UnknownFormat, inventory_of, read_inventory, up_to_a_limit
+from probekit.readers.inventory import UnknownFormat, inventory_of, read_inventory, up_to_a_limit
 from probekit.system.packed import open_bytes
 from probekit.tokens import fold, language_code
 
@@ -55,7 +56,7 @@ def _open(path: Path, words: Sequence[str] | None, encoding: str, language: str 
 def _wanted_entries(
     dictionary: OpensDictionary, path: Path, is_wanted: Callable[[str], bool], language: str | None
 ) -> list[Entry]:
-    """With numbered homographs under their word."""
+    """Numbered homographs are merged under their word."""
     has_headwords = False
 
     def may_be_wanted(word: str) -> bool:
@@ -65,7 +66,7 @@ def _wanted_entries(
 
     entries = list(dictionary.entries(may_be_wanted, language))
     senses = [(entry, sense) for entry in entries for sense in entry.senses]
-    # It only starts as the format does, as a novel in TEI would.
+    # A file may start like a dictionary and not be one, such as a novel in TEI.
     if not senses and (entries or not has_headwords):
         raise UnknownFormat(f"{path} has no senses for any word that was read.")
     headed = [Headed(entry.word.strip(), sense.key, " ".join(sense.examples)) for entry, sense in senses]
@@ -82,7 +83,7 @@ def _among(lemmas: Sequence[str], language: str | None) -> Callable[[str], bool]
 
 
 def _lexicon_named(path: Path) -> Defines | None:
-    """A name has been made a path by now, and a file of that name comes first."""
+    """The option has already turned a lexicon's name into a path. A file of that name takes precedence."""
     names = [entry.name for entry in Registry().entries("lexicon") if not entry.item.argument]
     if path.is_file() or path.name.lower() not in names:
         return None
@@ -97,11 +98,11 @@ def _entries(lexicon: Defines, lemma: str, language: str | None) -> list[Entry]:
 
 
 def _dictionary_in(path: Path) -> OpensDictionary | None:
-    """By the file's start, whatever it is called."""
+    """Recognised by the file's start, whatever its suffix."""
     if not path.is_file():
         return None
     with open_bytes(path) as stream:
-        # Every format is known by marks in ASCII, which UTF-16 only spaces out.
+        # Every format is recognised by ASCII text, which UTF-16 only pads with zero bytes.
         start = stream.read(_START_BYTES).replace(b"\0", b"").decode("ascii", errors="ignore")
     return next((format for format in _formats(path).values() if format.recognises(start)), None)
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from probekit.meaning.induction import Inducer, WordSenses
     from probekit.meaning.space import Space, SpaceOptions
     from probekit.meaning.tagging import InventoryTagger
-    from probekit.meaning.tags import Tags, usages_to_tag
-    from probekit.readers.inventory import Examples
+    from probekit.meaning.tags import Tagger, Tags, usages_to_tag
+    from probekit.readers.examples import Examples
 else:
     __getattr__, __all__ = public_names(__name__)

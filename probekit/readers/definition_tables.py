@@ -15,7 +15,7 @@ from probekit.readers.rows import Row
 from probekit.tokens import fold
 
 WORD_HEADINGS = ("word", "headword", "head word", "head_word", "lemma", "lexeme", "entry", "term")
-#: Each column's headings, less their spaces and marks. Of several in one table, the first is used.
+#: Each column's headings, without spaces and punctuation. Of several in one table, the first is used.
 _HEADINGS = {
     "word": WORD_HEADINGS,
     "subentry": ("subentry", "subheadword", "relatedentry"),
@@ -39,7 +39,7 @@ class _Sense:
     pos: str | None
     key: str
     where: str
-    #: By their folded text. Only a sense that was made of two in the editor has several.
+    #: By their folded text. Only a sense that was merged in the editor has several.
     definitions: dict[str, Definition] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
     has_a_usage: bool = False
@@ -55,7 +55,7 @@ class DefinitionTable:
     def wanted(
         self, rows: Iterable[Row], is_wanted: Callable[[str], bool], language: str | None
     ) -> Iterator[Row]:
-        """Those that may be of a wanted word. It names the columns that are not used."""
+        """The rows that may belong to a wanted word. A note names the unused columns."""
         unused: dict[str, None] = {}
         # A table that probekit saved also says where each definition came from.
         used = {*_HEADINGS, "rank", "text", *(("id", "source") if self._is_ours else ())}
@@ -81,10 +81,7 @@ class DefinitionTable:
             if not (self._is_ours and has_text):
                 row = self._take(row, has_text)
             if has_text:
-                cells = row.cells.items()
-                yield replace(
-                    row, cells={n: cell for n, cell in cells if n not in _OF_A_DEFINITION or row.text(n)}
-                )
+                yield _without(row, [name for name in _OF_A_DEFINITION if not row.text(name)])
 
     def entries(self) -> Iterator[Entry]:
         """One for each sense. They are complete once all the rows have been passed on."""
@@ -100,13 +97,13 @@ class DefinitionTable:
                 yield Entry(sense.word, sense.pos, [replace(first, text=text, examples=sense.examples)])
 
     def _take(self, row: Row, has_text: bool) -> Row:
-        """The row, less what is taken from it."""
+        """Stores the row's definition and examples, and returns the row without them."""
         word, pos, text = (self._text(row, column) for column in ("word", "pos", "definition"))
         columns = list(filter(_holds_examples, row.cells))
         examples = [
             example for name in columns for example in _BETWEEN_EXAMPLES.split(_cell(row, name)) if example
         ]
-        # With no id, a sense goes by its definition.
+        # With no id, a sense is named by its definition.
         key = self._text(row, "sense") or ("" if self._is_ours else " ".join(text.split()))
         if not key and not has_text and not self._is_ours:
             raise ProbekitError(f"{row.where}: '{word}' has no sense and no definition. Fill in one of them.")
@@ -119,10 +116,7 @@ class DefinitionTable:
             sense.has_a_usage |= has_text
             if text:
                 self._define(sense, text, row)
-        taken = {*_OF_A_DEFINITION, *columns}
-        return replace(
-            row, cells={n: cell for n, cell in row.cells.items() if n not in taken} | {"sense": key}
-        )
+        return _with(_without(row, [*_OF_A_DEFINITION, *columns]), sense=key)
 
     def _define(self, sense: _Sense, text: str, row: Row) -> None:
         folded = fold(" ".join(text.split()))
@@ -151,7 +145,7 @@ def describes_a_sense(heading: str) -> bool:
 
 
 def without_homograph_numbers(rows: Sequence[Row], is_wanted: Callable[[str], bool]) -> Iterator[Row]:
-    """Less the rows that were kept only as their word might have been a homograph of a wanted one."""
+    """Also drops the rows that were kept only in case their word was a homograph of a wanted one."""
     senses = [Headed(row.text("word"), _cell(row, "sense"), _shown_in(row)) for row in rows]
     for row, before, after in zip(rows, senses, unnumbered(senses, is_wanted), strict=True):
         if is_wanted(lemma_in(after.word)):
@@ -188,8 +182,12 @@ def _with(row: Row, **cells: str) -> Row:
     return replace(row, cells={**row.cells, **cells})
 
 
+def _without(row: Row, columns: Sequence[str]) -> Row:
+    return replace(row, cells={name: cell for name, cell in row.cells.items() if name not in columns})
+
+
 def _cell(row: Row, column: str) -> str:
-    """A list, as JSON has it, is a line for each item."""
+    """A JSON list becomes a line for each item."""
     if isinstance(items := row.cells.get(column), list):
         return "\n".join(Row(row.where, {column: item}).text(column) for item in items)
     return "" if column != "word" and row.is_missing(column) else row.text(column)
@@ -202,7 +200,7 @@ def _filled_down(rows: Iterable[Row]) -> Iterator[Row]:
         if not row.text("word"):
             if not above:
                 raise ProbekitError(f"{row.where}: 'word' is empty.")
-            note("A row of the dictionary with no word is taken to be of the word above it.")
+            note("A row of the dictionary with no word is assigned to the word above it.")
             row = _filled(row, above, _OF_AN_ENTRY)
         if above and not any(_cell(row, name) for name in ("sense", "definition", "text", "subentry")):
             is_the_same_entry = all(_cell(row, name) in ("", _cell(above, name)) for name in _OF_AN_ENTRY)

@@ -23,12 +23,12 @@ _NO_LANGUAGE = ("", "und", "zxx", "qaa")
 
 
 def lemma_in(word: str) -> str:
-    """As text spells it: `take place` for `take_place.v`."""
+    """The lemma as running text spells it: `take place` for `take_place.v`."""
     return headword_of(word).lemma.replace("_", " ")
 
 
 def is_in_language(named: str | None, language: str | None, source: str) -> bool:
-    """For an entry whose language is `named` by any ISO 639 code or in words. An unknown one is kept."""
+    """Whether to keep an entry. Its language is `named` by an ISO 639 code or in words, or is unknown."""
     import langcodes
 
     code = language_code(named or "")
@@ -36,7 +36,7 @@ def is_in_language(named: str | None, language: str | None, source: str) -> bool
         return True
     with suppress(LookupError, ValueError):
         known = code if langcodes.tag_is_valid(code) else langcodes.find(str(named))
-        # Bokmål is at 1 from Norwegian.
+        # Bokmål has a distance of 1 from Norwegian.
         if langcodes.tag_distance(known, language) > 1:
             note(
                 f"Entries of {source} for the language '{named:.20}' are not used: --language is {language}."
@@ -68,7 +68,7 @@ def gloss_of(word: str, pos: str | None, definition: Definition, source: str = "
 
 
 def looked_up(dictionary: Defines, word: str, pos: str | None, language: str | None) -> list[Definition]:
-    """In all the word's parts of speech, unless one is given. A sense's rank is among those of its own."""
+    """The definitions for all parts of speech, unless one is given. Ranks count within a part of speech."""
     return [
         replace(definition, rank=rank)
         for senses in dictionary.definitions(word, pos, language)
@@ -77,7 +77,7 @@ def looked_up(dictionary: Defines, word: str, pos: str | None, language: str | N
 
 
 def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list[Usage]:
-    """What cannot be used is noted."""
+    """Senses and examples that cannot be used are reported in a note."""
     rows: list[Usage] = []
     unused, unfound = [], []
     for entry in _with_keys(list(entries), language, source):
@@ -90,7 +90,7 @@ def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list
                 unused.append(f"'{sense.key}' of {entry.word}")
     if unfound:
         note(
-            f"Examples in {source} that do not show their word are not used ({len(unfound):,} in all), such "
+            f"Examples in {source} that lack their word are not used ({len(unfound):,} in all), such "
             f"as {unfound[0]!r:.80}."
         )
     if unused:
@@ -102,7 +102,7 @@ def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list
 
 
 def _with_keys(entries: Sequence[Entry], language: str | None, source: str) -> Iterator[Entry]:
-    """Senses with none are numbered through all of a word's entries."""
+    """Senses with no key are numbered consecutively across a word's entries."""
     labels = Counter((fold(e.word), e.pos, fold(sense.label)) for e in entries for sense in e.senses)
     numbers: Counter[object] = Counter()
     taken = set()
@@ -121,9 +121,9 @@ def _with_keys(entries: Sequence[Entry], language: str | None, source: str) -> I
 
 
 def with_plain_pos(rows: Sequence[Usage], language: str | None) -> list[Usage]:
-    """With n, v, a or r, however the dictionary spells them.
+    """Maps the dictionary's parts of speech to n, v, a or r.
 
-    Where one of a word's entries has no such tag, usages could not be shared out, so all of them go without.
+    If one of a word's entries has no such tag, usages could not be divided among them, so none keeps one.
     """
     tags: dict[object, set[str | None]] = defaultdict(set)
     tags_of_a_sense: dict[object, set[str | None]] = defaultdict(set)
@@ -136,7 +136,7 @@ def with_plain_pos(rows: Sequence[Usage], language: str | None) -> list[Usage]:
         if all(map(_word_class, tags[lemma])):
             return replace(row, pos=_word_class(row.pos))
         if row.pos:
-            note("A word goes without its parts of speech unless each is a noun, verb, adjective or adverb.")
+            note("A word's parts of speech are ignored unless each is a noun, verb, adjective or adverb.")
         is_shared = row.sense and len(tags_of_a_sense[lemma, row.sense] - {None}) > 1
         return replace(row, pos=None, sense=f"{row.pos} {row.sense}" if is_shared else row.sense)
 
@@ -157,19 +157,17 @@ def _examples(entry: Entry, sense: Definition, language: str | None, source: str
             text = re.sub(r"(?<!\w)[~⁓](?!\d)", lambda _: lemma, text)
             spans = first_place(lemma, text, language) if len(text) <= MAX_TEXT_CHARACTERS else ()
         name = f"{sense.key} (example {number})"
-        yield (
-            Usage(
-                entry.word, text, *spans[0], name, entry.pos, sense.key, source=source, rest=tuple(spans[1:])
-            )
-            if spans
-            else None
-        )
+        if not spans:
+            yield None
+            continue
+        first, *rest = spans
+        yield Usage(entry.word, text, *first, name, entry.pos, sense.key, source=source, rest=tuple(rest))
 
 
 def _marked_form(lemma: str, text: str, marks: Sequence[Span], language: str | None) -> Sequence[Span]:
     """A dictionary marks auxiliaries and repetitions too, as in "hat … ausgemacht"."""
     marks = sorted((a, b) for a, b in marks if 0 <= a < b <= len(text) and text[a:b].strip())
-    # What is marked alone is trusted, since it may be a form that no lemmatiser knows.
+    # A single marked form is trusted, since it may be a form that no lemmatiser knows.
     if len({fold(text[start:end]) for start, end in marks}) == 1:
         return marks[:1]
     places = [*zip(marks), *pairwise(marks)]

@@ -14,7 +14,7 @@ _BEFORE = re.compile(rf"{_NUMBER}(?:[.)] ?|(?<![IV]) ?)(?P<bare>\D+)")
 
 
 class Headed(NamedTuple):
-    """A sense under its headword as the dictionary spells it, with any text that should show the word."""
+    """A sense under its headword as the dictionary spells it, with any text that should contain the word."""
 
     word: str
     key: str
@@ -54,7 +54,7 @@ def unnumbered(senses: Sequence[Headed], is_wanted: Callable[[str], bool]) -> li
 
 
 def _is_a_homograph(word: str, bare: str, numbers: set[str]) -> bool:
-    """Brackets show it, and so does a raised number, but for m². Others must count up, with none left out."""
+    """Brackets mark a homograph, as does a superscript except in units like m². Others must form a series."""
     if re.search(r"[)\]]", word) or (re.search("[¹²³⁴-⁹]", word) and not is_short(bare, 2)):
         return True
     is_a_series = ("¹" in word or {"1", "2"} <= numbers or {"I", "II"} <= numbers) and "" not in numbers

@@ -1,4 +1,4 @@
-"""The files that lie inside the page, so that a mailed report can give them up."""
+"""The files that are embedded in the page, so that a report sent on its own still has its downloads."""
 
 import base64
 import gzip
@@ -10,14 +10,14 @@ from itertools import islice
 import pandas as pd
 
 from probekit.analysis.frames import inventory_table
-from probekit.readers.inventory import CHECKED, drawn_from
+from probekit.readers.examples import CHECKED, drawn_from
 from probekit.report import tables
 from probekit.report.latex import to_latex
 from probekit.results import WordList
 from probekit.system.files import digest
 from probekit.usage import Usage
 
-#: A page gives up this much for the files of figures, and as much again for those of tables.
+#: The page's budget for the files of figures. Tables have the same again.
 _MOST_BYTES = 450_000
 _MOST_ROWS = 20_000
 #: Each form's name, suffix and packed content.
@@ -30,23 +30,21 @@ def packed(content: str | bytes) -> str:
 
 
 class Files:
-    """Those of figures and tables, in the page's order, for as long as it has room."""
+    """The downloads of figures and tables, in the page's order, until the budget is spent."""
 
     def __init__(self) -> None:
         self._room = {"figures": _MOST_BYTES, "tables": _MOST_BYTES}
 
     def of_figure(self, drawn: Mapping[str, bytes]) -> Forms:
-        return self._if_room(
-            "figures", [(kind.upper(), kind, packed(drawn[kind])) for kind in ("svg", "pdf")]
-        )
+        forms = [(kind.upper(), kind, packed(drawn[kind])) for kind in ("svg", "pdf")]
+        return self._if_room("figures", forms)
 
     def of_table(self, frame: pd.DataFrame, headings: Sequence[str] = ()) -> Forms:
-        """`headings` are for LaTeX, which people read."""
+        """Only the LaTeX gets the readable `headings`."""
         if len(frame) > _MOST_ROWS or len(as_csv := packed(tables.to_csv(frame))) > self._room["tables"]:
             return []
-        return self._if_room(
-            "tables", [("CSV", "csv", as_csv), ("LaTeX", "tex", packed(to_latex(frame, headings)))]
-        )
+        as_latex = packed(to_latex(frame, headings))
+        return self._if_room("tables", [("CSV", "csv", as_csv), ("LaTeX", "tex", as_latex)])
 
     def _if_room(self, kind: str, forms: Forms) -> Forms:
         size = sum(len(content) for *_, content in forms)
@@ -57,17 +55,13 @@ class Files:
 
 
 def inventory_rows(words: WordList) -> str:
-    """A hash of the list, and its usages as lines of CSV, in front of which the page puts their senses."""
+    """A hash of the list, and its usages as lines of CSV. The page prepends each usage's sense."""
     clusters = [cluster for entry in words.entries for cluster in entry.clusters]
     usages = [usage for cluster in clusters for usage in cluster.usages]
     # The page writes the column that marks a random sample, as it does the sense.
-    has_marks = any(p and p.mark for cluster in clusters for p in cluster.proposals) or any(
-        map(_is_drawn, usages)
-    )
-    usages = [
-        replace(u, meta={k: v for k, v in u.meta.items() if k != CHECKED}) if _is_drawn(u) else u
-        for u in usages
-    ]
+    proposals = [proposal for cluster in clusters for proposal in cluster.proposals if proposal]
+    has_marks = any(proposal.mark for proposal in proposals) or any(drawn_from(u) is not None for u in usages)
+    usages = list(map(_without_its_mark, usages))
     leading = ["sense", CHECKED] if has_marks else ["sense"]
     header, *lines = tables.csv_lines(inventory_table(usages, leading))
     remaining = iter(lines)
@@ -80,5 +74,7 @@ def inventory_rows(words: WordList) -> str:
     return f"{digest(content, grouping)[:20]} {packed(json.dumps(content, ensure_ascii=False))}"
 
 
-def _is_drawn(usage: Usage) -> bool:
-    return drawn_from(usage) is not None
+def _without_its_mark(usage: Usage) -> Usage:
+    if drawn_from(usage) is None:
+        return usage
+    return replace(usage, meta={key: cell for key, cell in usage.meta.items() if key != CHECKED})

@@ -1,4 +1,4 @@
-"""A usage as the page lists it. A page may have tens of thousands, which a template would take long over."""
+"""A usage as the page lists it. A page may have tens of thousands, for which a template is too slow."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from html import escape
 from markupsafe import Markup
 
 from probekit.analysis.frames import source_of
-from probekit.readers.inventory import CHECKED, drawn_from
+from probekit.readers.examples import CHECKED, drawn_from
 from probekit.report.downloads import packed
 from probekit.report.figures import COLOURS
 from probekit.report.text import printable
@@ -60,7 +60,7 @@ class Pool:
 
 
 class Bodies:
-    """What the words open to. A page with many sentences holds it packed, and unpacks it as it loads."""
+    """The content of each word's entry. A page with many sentences compresses it, and unpacks it on load."""
 
     def __init__(self, lists: Sequence[WordList]) -> None:
         entries = [entry for word_list in lists for entry in word_list.entries]
@@ -74,13 +74,12 @@ class Bodies:
     def packed(self) -> Markup:
         if not self._is_large:
             return Markup("")
-        return Markup(
-            f'<template data-words="{packed(json.dumps(self._bodies, ensure_ascii=False))}"></template>'
-        )
+        content = packed(json.dumps(self._bodies, ensure_ascii=False))
+        return Markup(f'<template data-words="{content}"></template>')
 
 
 def coloured(clusters: Sequence[Cluster]) -> Iterator[tuple[Cluster, str]]:
-    """What is no sense yet is grey, so that a sense has the same colour as in its word's plot."""
+    """Pending clusters are grey, so that a sense has the same colour as in its word's plot."""
     number = 0
     for cluster in clusters:
         yield cluster, COLOURS[-1 if cluster.is_pending else number % len(COLOURS)]
@@ -115,12 +114,10 @@ def _word_boundary(text: str, at: int, limit: int) -> int:
 
 
 def _on_demand(text: str) -> str:
+    if not text:
+        return ""
     label = 'aria-label="Show the rest of the text"'
-    return (
-        f'<button type="button" class="rest" {label} data-rest="{packed(printable(text))}">…</button>'
-        if text
-        else ""
-    )
+    return f'<button type="button" class="rest" {label} data-rest="{packed(printable(text))}">…</button>'
 
 
 def _text(text: str) -> str:

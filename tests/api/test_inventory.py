@@ -34,6 +34,42 @@ def test_induce_gives_the_senses_of_the_command_and_writes_nothing(tmp_path):
     assert "river" in induced.tag(["The muddy river water bank ."]).sense[0]
 
 
+def test_induce_takes_the_command_s_flags_and_makes_a_report_only_for_out(tmp_path, monkeypatch):
+    probekit.induce(iter(SENTENCES), "bank", encoder=Bag(), out="out")
+    assert (tmp_path / "out" / "report.html").is_file()
+    monkeypatch.delattr("probekit.meaning.Entries.of")
+    senses = probekit.induce(
+        SENTENCES, "bank", encoder=Bag(), count=2, set={"experiment.resamples": 0}
+    ).senses
+    assert len(senses) == 2 and "stability" not in senses
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cuont": 2}, "count"),
+        ({"usages": 3}, "fewer than 6"),
+        ({"encoder": [{"name": Bag(), "label": label} for label in "ab"]}, "one encoder"),
+    ],
+)
+def test_induce_names_a_mistake(options, message):
+    with pytest.raises(ProbekitError, match=message):
+        probekit.induce(SENTENCES, "bank", **{"encoder": Bag()} | options)
+
+
+def test_a_renamed_sense_keeps_its_stability_and_a_merged_one_does_not():
+    induced = probekit.induce(SENTENCES, "bank", encoder=Bag())
+    first, *others = induced.senses.sense
+    senses = induced.rename(first, "kept").merge(*others, name="merged").senses
+    assert senses.set_index("sense").stability.notna().to_dict() == {"kept": True, "merged": False}
+
+
+@pytest.mark.parametrize("options", [{"doubt": 1.5}, {"space": "flat"}, {"lens": "missing.lens"}])
+def test_a_bad_option_is_refused_at_once(options):
+    with pytest.raises(ProbekitError, match=next(iter(options))):
+        probekit.Inventory(LABELLED, encoder=Bag(), **options)
+
+
 def test_each_edit_changes_the_next_tags(inventory):
     def tagged():
         return inventory.tag([f"The {TOPICS['snow']} bank {TOPICS['snow']} ."]).nearest_sense[0]
@@ -85,7 +121,7 @@ def test_it_shows_plots_and_saves_itself(inventory, tmp_path):
         inventory.save(name)
         assert sizes(probekit.Inventory(name, encoder=Bag())) == sizes(inventory)
     (tmp_path / "notes.csv").write_text("a,b\n1,2\n")
-    with pytest.raises(ProbekitError, match="is no inventory"):
+    with pytest.raises(ProbekitError, match="not an inventory"):
         inventory.save("notes.csv")
 
 

@@ -30,7 +30,7 @@ def test_one_sense_comes_with_the_nearest_split_and_no_stability():
     [word] = run.tables["words"].to_dict("records")
     assert word["senses"] == 1 and "stability" not in run.tables["clusters"]
     assert "river" in word["split_into"] and "loan" in word["split_into"]
-    assert f"Raising --split to {word['splits_at']} would part bank into 10 (near" in " ".join(run.notes)
+    assert any(str(word["splits_at"]) in note and word["split_into"] in note for note in run.notes)
     counts = [senses(split=word["splits_at"] - less).tables["words"].senses[0] for less in (0.01, 0)]
     assert counts == [1, 2]
 

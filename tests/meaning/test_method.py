@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import probekit
-from probekit.meaning import Inducer
+from probekit.meaning import Inducer, Tagger
 
 
 def test_a_method_builds_the_components_that_it_names():
@@ -24,6 +24,15 @@ def test_a_recipe_gives_a_methods_options_beside_the_experiments_own():
     for named in (built, built.but(), pickle.loads(pickle.dumps(built))):
         assert (named.component.inducer.resamples, named.component.usages) == (7, 12)
     assert built.spec()["resamples"] == 7 and "inducer" not in built.spec()
+
+
+def test_a_tagger_holds_its_parts_whose_options_are_flat_in_a_recipe():
+    tagger = probekit.build(
+        "experiment", "tag", senses="wordnet", doubt=0.6, space="raw", gaps=False
+    ).component.tagger
+    assert (tagger.doubt, tagger.spaces.space, tagger.gap_finder.gaps) == (0.6, "raw", False)
+    with pytest.raises(probekit.ProbekitError, match="doubt"):
+        Tagger(doubt=2)
 
 
 def test_an_experiment_may_replace_a_methods_default():

@@ -21,17 +21,16 @@ class InventoryOptions:
 
     def examples_in(self, path: Path, corpus: Named[Corpus], words: Sequence[str]) -> Examples:
         self._read = Provenance(files=[path] if isinstance(path, Path) and path.is_file() else [])
-        # The corpus gives its notes when it is read in earnest.
+        # The corpus gives its notes later, when it is read in full.
         with Notes().collecting():
             asked = words_asked(corpus, words, self.encoding)
         try:
             examples = open_senses(path, asked, self.senses_encoding or self.encoding, corpus.traits.language)
         except ProbekitError as error:
-            # A reader advises the flag that would change how the text is read too.
+            # The reader suggests --encoding, which would also change how the text is read.
             raise type(error)(str(error).replace(" --encoding", " --senses-encoding")) from None
-        if (words or names_its_words(corpus)) and (
-            lacking := [w for w in asked or () if not examples.has(w)]
-        ):
+        named = asked if asked and (words or names_its_words(corpus)) else ()
+        if lacking := [word for word in named if not examples.has(word)]:
             note(f"{examples.name} has no senses for {listed(lacking, 20)}.")
         return examples
 

@@ -19,7 +19,7 @@ _VALUE_COLUMNS = ("count", "senses", "frequency")
 
 @dataclass
 class Counts:
-    """Rows that differ only in letter case or part of speech add up, unless a question tells them apart."""
+    """Rows that differ only in letter case or part of speech are summed, unless a lookup names the latter."""
 
     path: Path = option(doc="Rows of a word and a number, or a table with word, count and optionally pos.")
     encoding: str = option("utf-8", "The file's encoding.")

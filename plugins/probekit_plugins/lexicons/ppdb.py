@@ -15,7 +15,7 @@ from probekit_plugins.citations import cited
 
 @dataclass
 class Ppdb:
-    """Being a paraphrase goes both ways."""
+    """Paraphrase is treated as symmetric."""
 
     path: Path | None = option(None, "PPDB's file, or two words on each line. Default: in the data folder.")
     encoding: str = option("utf-8", "The encoding of the file at path.")

@@ -14,7 +14,7 @@ from probekit.readers.nltk_data import files_of, nltk_corpus
 from probekit.tokens import fold
 from probekit_plugins.citations import cited
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos
-from probekit_plugins.lexicons.wordnet_senses import SENSE_TYPES, Senses
+from probekit_plugins.lexicons.wordnet_senses import SENSE_TYPES, WordNetDatabase
 
 _OMW_FILES = {
     "ar": "arb/arb", "bg": "bul/bul", "ca": "mcr/cat", "da": "dan/dan", "el": "ell/ell", "es": "mcr/spa",
@@ -24,7 +24,7 @@ _OMW_FILES = {
     "sk": "slk/slk", "sl": "slv/slv", "sq": "als/als", "sv": "swe/swe", "th": "tha/tha", "zh": "cow/cmn",
 }  # fmt: skip
 
-#: Those of Arabic and Hebrew, which the wordnets write and ordinary text does not.
+#: The vowel marks of Arabic and Hebrew, which the wordnets write and ordinary text does not.
 _VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
 _MARKUP = re.compile(r"\+(?=[^\0-\u2fff])|[][()|]")
 _OPTIONAL = re.compile(r"\+[^\0-\u2fff].*|\[.*?\]|\(.*?\)|\|.*?\|")
@@ -37,10 +37,10 @@ def _plain(word: str) -> str:
 
 
 def _spellings(lemma: str) -> set[str]:
-    """As text has it. A part after `+` or in brackets may be absent, as in 可以+的 and "[se] îneca"."""
+    """In text, a part after `+` or in brackets may be absent, as in 可以+的 and "[se] îneca"."""
     lemma = lemma.strip().removeprefix("!")
     whole, bare = _MARKUP.sub("", lemma), _OPTIONAL.sub("", lemma)
-    # `GAP!` stands where a language has no word.
+    # `GAP!` marks a lexical gap.
     return {_plain(" ".join(spelling.split())) for spelling in (lemma, whole, bare) if lemma != "GAP!"} - {""}
 
 
@@ -49,7 +49,7 @@ class WordNet:
 
     @property
     def citations(self) -> tuple[str, ...]:
-        has_read_omw = any("omw" in str(file) for file in self._files)
+        has_read_omw = any(language != "en" for language in self._indices)
         return cited("fellbaum1998", *(["bond2013"] if has_read_omw else []))
 
     def __init__(self) -> None:
@@ -67,11 +67,11 @@ class WordNet:
 
     def definitions(self, word: str, pos: str | None, language: str | None) -> Sequence[Sequence[Definition]]:
         lemma = fold(word).replace(" ", "_")
-        return self._senses.of(lemma, pos and wordnet_pos(pos)) if language in (None, "en") else []
+        return self._database.definitions(lemma, pos and wordnet_pos(pos)) if language in (None, "en") else []
 
     @cached_property
-    def _senses(self) -> Senses:
-        return Senses(partial(self._lines, "wordnet"))
+    def _database(self) -> WordNetDatabase:
+        return WordNetDatabase(partial(self._lines, "wordnet"))
 
     def provenance(self) -> Provenance:
         return Provenance(files=self._files)

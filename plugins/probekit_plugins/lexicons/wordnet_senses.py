@@ -20,7 +20,7 @@ class _Synset(NamedTuple):
     links: Sequence[Sequence[str]]
 
 
-class Senses:
+class WordNetDatabase:
     """NLTK's own reader takes seconds to start, and needs the Open Multilingual Wordnet too."""
 
     def __init__(self, lines: Callable[[str], list[str]]) -> None:
@@ -30,11 +30,10 @@ class Senses:
         for line in lines("index.sense"):
             self._index[line.partition("%")[0]].append(line)
 
-    def of(self, lemma: str, pos: str | None) -> Sequence[Sequence[Definition]]:
+    def definitions(self, lemma: str, pos: str | None) -> Sequence[Sequence[Definition]]:
         by_pos = defaultdict(list)
-        for key, offset, *_ in sorted(
-            map(str.split, self._index.get(lemma, ())), key=lambda row: int(row[2])
-        ):
+        rows = map(str.split, self._index.get(lemma, ()))
+        for key, offset, *_ in sorted(rows, key=lambda row: int(row[2])):
             if pos in (None, key_pos := SENSE_TYPES[key.partition("%")[2][0]]):
                 by_pos[key_pos].append(self._definition(key, key_pos, offset))
         return list(by_pos.values())
@@ -45,7 +44,7 @@ class Senses:
         examples = re.findall(r'"([^"]+)"', synset.gloss[len(text) :])
         lemma = key.partition("%")[0].replace("_", " ")
         synonyms = [word for word in synset.words if word.lower() != lemma]
-        # Only the head of a group of like adjectives has an antonym.
+        # Only the head of a cluster of similar adjectives has an antonym.
         heads = [synset, *self._linked(synset, _SIMILAR)]
         antonyms = [word for head in heads for other in self._linked(head, _ANTONYM) for word in other.words]
         return Definition(key, text, examples, synonyms, antonyms)
@@ -54,7 +53,7 @@ class Senses:
         return [self._synset(pos, offset) for symbol, offset, pos in synset.links if symbol == wanted]
 
     def _synset(self, pos: str, offset: str) -> _Synset:
-        """A line has the number of words in hexadecimal, those, the number of links, and four cells each."""
+        """A line has a hexadecimal count of words, the words, a count of links, and four cells a link."""
         name = _FILES[pos]
         if name not in self._data:
             self._data[name] = {line[:8]: line for line in self._lines(f"data.{name}")}

@@ -13,40 +13,50 @@ from probekit.meaning.entries.word_entries import Entries, Sense
 from probekit.present.plots import shares_panel
 from probekit.present.wording import count_of, percent
 from probekit.results import Figure, Folded, Meaning, Table, Term
+from probekit.usage import Usage
 
-#: So many sentences are shared out among the page's senses, and no sense has fewer than the second.
+#: The page's budget of sentences is divided among its senses, with a minimum for each.
 _SENTENCES_ON_A_PAGE, _LEAST_SENTENCES = 5000, 10
 _LEAST_IN_A_CELL, _WORDS_DRAWN = 3, 6
 TERMS = (
     Term(
         "logDice",
-        "How strongly two words go together, whatever the corpus's size. 14 is the most, and each 1 less is "
-        "half as often.",
+        "The strength of a collocation, independent of corpus size. The maximum is 14, and one point less "
+        "means half as frequent.",
         "logDice",
     ),
 )
 #: For `methods.md`.
-METHOD = "Examples were chosen after @kilgarriff2008, and collocates ranked by logDice [@rychly2008]."
-HOW_TO_READ = "A collocate has its count and logDice, and opens to its sentences."
+HOW_ENTRIES_WERE_MADE = (
+    "Examples were chosen after @kilgarriff2008, and collocates ranked by logDice [@rychly2008]."
+)
+HOW_TO_READ = "Each collocate is followed by its count and logDice, and opens to its sentences."
 WHY_EMPTY = {
-    "shares_by": "The input has no column of metadata with a few values. Name one with --by.",
-    "collocations": "No content word stands with a sense in two of its sentences.",
+    "shares_by": "The input has no metadata column with only a few values. Name one with --by.",
+    "collocations": "No content word co-occurs with a sense in at least two sentences.",
 }
 
 
-def blocks(entries: Entries, number: int = 1, lists_all: bool = True) -> dict[str, list[Any]]:
+def entry_blocks(
+    entries: Entries,
+    number: int = 1,
+    lists_all: bool = True,
+    remarks: Mapping[str, Mapping[str, str]] | None = None,
+) -> dict[str, list[Any]]:
     """For each word: its senses, and how their shares vary.
 
-    `number` tells one encoder's figures from another's. `lists_all` is false if the page has every usage.
+    `number` keeps several encoders' figures apart. `lists_all` is false if the page already lists every
+    usage. `remarks`, by word and sense, follow a sense's figures.
     """
     most = max(_SENTENCES_ON_A_PAGE // max(sum(map(len, entries.words.values())), 1), _LEAST_SENTENCES)
     sizes = entries.shares.groupby("word").usages.sum().sort_values(ascending=False, kind="stable")
     by_metadata = dict(list(entries.shares_by.assign(counted=list(entries.counted)).groupby("word")))
     found: dict[str, list[Any]] = {}
     for place, word in enumerate(sizes.index, 1):
-        # A dictionary's order stays, but what is not attested comes last.
+        # Senses keep the dictionary's order, but unattested ones come last.
         senses = sorted(entries.words[word], key=lambda sense: not sense.usages)
-        found[word] = [_meaning(sense, most, lists_all) for sense in senses]
+        its_remarks = remarks[word] if remarks else {}
+        found[word] = [_meaning(sense, most, lists_all, its_remarks.get(sense.name)) for sense in senses]
         if lists_all and (others := entries.others[word]):
             label = f"In no sense: {count_of(len(others), 'usage')}"
             found[word].append(Folded(label, choose_usages(others, most, 0), len(others)))
@@ -56,24 +66,8 @@ def blocks(entries: Entries, number: int = 1, lists_all: bool = True) -> dict[st
     return found
 
 
-def in_short(senses: Sequence[Sense]) -> list[str]:
-    """Each attested sense's name and share, the commonest first."""
-    attested = sorted((sense for sense in senses if sense.usages), key=lambda sense: -sense.share["share"])
-    return [
-        f"{'the gap ' if s.is_a_gap else ''}{short_name(s)} {percent(s.share['share'])}" for s in attested
-    ]
-
-
-def short_name(sense: Sense) -> str:
-    """An id such as 2 or bank%1:17:01:: tells a reader nothing, so the definition's start is added."""
-    if not sense.definition or not any(map(str.isdigit, sense.name)):
-        return f"“{sense.name}”"
-    opening = sense.definition.split()
-    return f"{sense.name} (“{' '.join(opening[:6])}{'…' if opening[6:] else ''}”)"
-
-
 def collocate_lists(collocations: Sequence[Collocation], most: int) -> dict[str, list[Folded]]:
-    """By relation. Each opens to at most so many sentences."""
+    """By relation. Each collocate opens to at most `most` sentences."""
     lists: dict[str, list[Folded]] = defaultdict(list)
     for found in collocations:
         label = f"{found.collocate} {len(found.usages):,} · {found.log_dice:.1f}"
@@ -82,20 +76,21 @@ def collocate_lists(collocations: Sequence[Collocation], most: int) -> dict[str,
     return dict(lists)
 
 
-def _meaning(sense: Sense, most: int, lists_all: bool) -> Meaning:
+def _meaning(sense: Sense, most: int, lists_all: bool, remark: str | None) -> Meaning:
     lists = collocate_lists(sense.collocations, most // 4 + 1)
     if sense.usages and lists_all:
         label = count_of(len(sense.usages), "usage")
         lists["All"] = [Folded(label, choose_usages(sense.usages, most, 0), len(sense.usages))]
-    return Meaning(sense.name, sense.definition, _figures(sense), sense.examples, lists, sense.is_a_gap)
+    figures = " · ".join(filter(None, [_figures(sense), remark]))
+    return Meaning(sense.name, sense.definition, figures, sense.examples, lists, sense.is_a_gap)
 
 
 def _figures(sense: Sense) -> str:
     share = sense.share
     if not sense.usages:
-        return f"Not attested. Its share may be up to {percent(share['high'])}."
-    parts = [f"{percent(share['share'])} of the usages ({percent(share['low'])} to {percent(share['high'])})"]
-    if pd.notna(rate := share["per_million"]):
+        return f"Not attested. Its share may be up to {percent(share.high)}."
+    parts = [f"{percent(share.share)} of the usages ({percent(share.low)} to {percent(share.high)})"]
+    if pd.notna(rate := share.per_million):
         parts.append(f"{rate:,.{0 if rate >= 10 else 2}f} per million words")
     if sense.first_date:
         parts.append(f"first in {sense.first_date}")
@@ -109,25 +104,22 @@ def _by_metadata(
         if figure_name:
             panel = shares_panel(word, str(column), rows, "value")
             yield Figure(f"{figure_name}-{at}", f"{word} by {column}, with 95% intervals.", [panel])
-        wide, caption = _wide(str(column), rows), f"Shares of {word} by {column}, with 95% intervals."
-        yield Table(
-            f"{caption} A cell opens to its sentences.", wide, f"{word} by {column}", _counts(rows, most)
-        )
+        caption = f"Shares of {word} by {column}, with 95% intervals. A cell opens to its sentences."
+        yield Table(caption, _wide(str(column), rows), f"{word} by {column}", _counts(rows, most))
 
 
 def _counts(rows: pd.DataFrame, most: int) -> dict[tuple[int, str], Folded]:
-    """For the cells of `_wide`, among which a sense's sentences are shared out."""
+    """The sentences behind each cell of `_wide`. A sense's budget is divided among its cells."""
     most = max(most // rows.value.nunique(), _LEAST_IN_A_CELL)
     counts: dict[tuple[int, str], Folded] = {}
     for at, (_, of_value) in enumerate(rows.groupby("value", sort=False)):
-        by_column = {
-            f"“{sense}”": usages for sense, usages in zip(of_value.sense, of_value.counted, strict=True)
-        }
-        samples = {column: choose_usages(usages, most, 0) for column, usages in by_column.items() if usages}
-        counts |= {
-            (at, column): Folded("", sample, len(by_column[column])) for column, sample in samples.items()
-        }
-        if together := [usage for sample in samples.values() for usage in sample]:
+        together: list[Usage] = []
+        for sense, usages in zip(of_value.sense, of_value.counted, strict=True):
+            if usages:
+                sample = choose_usages(usages, most, 0)
+                counts[at, f"“{sense}”"] = Folded("", sample, len(usages))
+                together += sample
+        if together:
             counts[at, "usages"] = Folded("", together, int(of_value.usages.sum()))
     return counts
 

@@ -1,4 +1,4 @@
-"""The words that a sense keeps company with, by logDice (Rychlý, 2008)."""
+"""A sense's collocates, ranked by logDice (Rychlý, 2008)."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from probekit.language.function_words import stop_list
 from probekit.tokens import fold, is_short
 from probekit.usage import Usage
 
-#: The relation of a word within so many of the target, where no grammar is known.
+#: With no parse, a collocate is any word within the window, and has this relation.
 NEARBY, _WINDOW = "nearby", 4
 _WINDOW_CHARACTERS = 150
 _CLAUSE_END = re.compile(r"[.!?;。！？]+(?:\s|$)|[。！？]")
@@ -25,7 +25,7 @@ _MOST_NEARBY, _MOST_OF_A_RELATION = 12, 6
 class Collocation:
     relation: str
     collocate: str
-    #: Those that have it, from distinct texts.
+    #: The usages with this collocate, one from each text.
     usages: Sequence[Usage]
     log_dice: float
 
@@ -60,7 +60,7 @@ def collocations(usages: Sequence[Usage], census: Census, weight: float = 1.0) -
 
 
 def _links(usage: Usage, language: str | None) -> Iterator[tuple[str, str]]:
-    """With content words alone."""
+    """The usage's relations with content words."""
     if usage.links is not None:
         links = [(relation, fold(lemma, language)) for relation, lemma in usage.links]
     else:

@@ -1,4 +1,4 @@
-"""Entries as DMLex and TEI Lex-0. A gap is left out, as it is no sense until a person has made it one."""
+"""Entries as DMLex and TEI Lex-0. Gaps are left out, as only the user can make one a sense."""
 
 import json
 import re
@@ -24,8 +24,8 @@ class _Entry(NamedTuple):
     senses: Sequence[Sense]
 
 
-def files(entries: Entries, title: str, is_a_draft: bool, suffix: str = "") -> dict[str, str]:
-    """By file name."""
+def export_files(entries: Entries, title: str, is_a_draft: bool, suffix: str = "") -> dict[str, str]:
+    """Each file's content, by its name."""
     language = entries.census.language or "und"
     listed = list(_listed(entries))
     return {
@@ -42,7 +42,7 @@ def _listed(entries: Entries) -> Iterator[_Entry]:
 
 
 def _frequency(sense: Sense, is_a_draft: bool) -> str:
-    share, low, high = (percent(sense.share[name]) for name in ("share", "low", "high"))
+    share, low, high = map(percent, (sense.share.share, sense.share.low, sense.share.high))
     return f"{share} of usages (95% interval {low} to {high}{', draft' if is_a_draft else ''})"
 
 
@@ -70,10 +70,8 @@ def _dmlex(entries: Sequence[_Entry], title: str, language: str, is_a_draft: boo
         }
         for entry in entries
     ]
-    return (
-        json.dumps({"title": title, "langCode": language, "entries": objects}, indent=2, ensure_ascii=False)
-        + "\n"
-    )
+    document = {"title": title, "langCode": language, "entries": objects}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
 def _tei(entries: Sequence[_Entry], title: str, language: str, is_a_draft: bool) -> str:
@@ -118,15 +116,12 @@ def _add_sense(element: Element, sense: Sense, is_a_draft: bool) -> None:
     for collocation in sense.collocations:
         form = _add(element, "form", "", {"type": "collocation"})
         _add(form, "orth", collocation.collocate)
-        _add(
-            form,
-            "note",
-            f"{collocation.relation}, {len(collocation.usages)}, logDice {collocation.log_dice:.1f}",
-        )
+        about = f"{collocation.relation}, {len(collocation.usages)}, logDice {collocation.log_dice:.1f}"
+        _add(form, "note", about)
 
 
 def _add(parent: Element, tag: str, text: str = "", attributes: dict[str, str] | None = None) -> Element:
-    """On a line of its own. The library's indenting would add white space inside quotations too."""
+    """Each element ends its line. ElementTree's `indent` would add white space inside quotations too."""
     element = SubElement(parent, tag, attributes or {})
     element.text, element.tail = text or None, "\n"
     return element

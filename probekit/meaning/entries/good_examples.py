@@ -10,7 +10,7 @@ from probekit.language.sentences import split_sentences
 from probekit.usage import Usage
 
 EXAMPLES = 3
-#: Only the surest are looked at: this share of a sense's usages, within these bounds.
+#: The candidates are this share of a sense's usages, the most confident first, within these bounds.
 _SUREST_SHARE, _FEWEST, _MOST = 0.25, 3, 40
 _SHORTEST, _LONGEST = 8, 25
 #: A word that is rarer than once in a million is hard.
@@ -19,8 +19,8 @@ _RARE = 1e-6
 _MOST_OVERLAP = 0.4
 _WHOLE = re.compile(r"\W?[^\W\d_].*[.!?。！？।؟]\W?", re.S)
 _CLUTTER = re.compile(r"https?:|www\.|[][<>|/\\@#_{}()*=]|\.\.\.|…|\d{3}|--")
-#: A sentence that opens so leans on the one before it.
-_LEANING = {
+#: A sentence that opens with one of these words depends on the previous one.
+_ANAPHORIC = {
     "en": "also and but he her his however it its or she so such that their then these they this those yet",
     "de": "aber also auch dabei daher dann das denn deshalb dies diese dieser doch er oder sie so und",
     "es": "además así él ella ellos esa ese eso esta este esto pero su sus también y",
@@ -31,7 +31,7 @@ _LEANING = {
 
 
 def good_examples(usages: Sequence[Usage], sureness: Sequence[float], language: str | None) -> list[Usage]:
-    """The usages come surest first. Each example is cut down to its own sentence."""
+    """The most confident usages come first. Each example is cut down to its own sentence."""
     surest = min(max(round(_SUREST_SHARE * len(usages)), _FEWEST), _MOST)
     sentences = [_its_sentence(usage, language) for usage in usages[:surest]]
     scores = [sure - faults_of(usage, language) for usage, sure in zip(sentences, sureness, strict=False)]
@@ -43,18 +43,16 @@ def good_examples(usages: Sequence[Usage], sureness: Sequence[float], language: 
 
 
 def faults_of(usage: Usage, language: str | None) -> float:
-    """0 for a whole sentence of modest length and plain words that stands alone. The scale is of sureness."""
+    """A penalty on the scale of `sureness`. It is 0 for a whole, short, plain and self-contained sentence."""
     text, words = usage.text, words_in(usage.text) or [usage.form]
     common = _frequencies(language)
     is_whole = bool(_WHOLE.fullmatch(text)) and not words[0][0].islower()
-    hard = (
-        sum(common.get(word.casefold(), 0) < _RARE for word in words if word != usage.form) if common else 0
-    )
+    hard = sum(common.get(word.casefold(), 0) < _RARE for word in words if common and word != usage.form)
     faults = (
         0.15 * (not is_whole),
         0.01 * min(max(_SHORTEST - len(words), 0) * 2 + max(len(words) - _LONGEST, 0), 25),
         0.02 * min(hard, 5),
-        0.05 * (words[0].lower() in _LEANING.get(language or "", "").split()),
+        0.05 * (words[0].lower() in _ANAPHORIC.get(language or "", "").split()),
         0.08 * bool(_CLUTTER.search(text) or text.count('"') % 2 or text.isupper()),
     )
     return sum(faults)

@@ -1,9 +1,9 @@
-"""Each sense's share of a word's usages and its rate in the corpus, in all and by metadata."""
+"""Each sense's share of a word's usages and its rate in the corpus, overall and by metadata."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,7 @@ import pandas as pd
 from probekit.analysis.frames import metadata_columns, natural_order, tidy
 from probekit.analysis.sampling import generator
 from probekit.language.census import Census
-from probekit.meaning.tags import COLUMNS, WordTags
-from probekit.meaning.tags import estimator as shares
+from probekit.meaning.tags import COLUMNS, Tagged, WordTags, estimate_shares
 from probekit.notes import note
 from probekit.present.wording import listed
 from probekit.readers.dates import order_shown_by, period_of
@@ -21,33 +20,46 @@ from probekit.readers.usages import NO_SENSE
 from probekit.readers.where import compared, no_such_column
 from probekit.usage import Usage
 
-SHARE = ["usages", "share", "low", "high", "per_million", "checked"]
 _FEW_VALUES, _FEW_COLUMNS, _MOST_VALUES = 30, 5, 1000
+#: `check_by_columns` should be given this many usages, if the input has them.
 LOOK_AHEAD = 5000
 _EMPTY = "(empty)"
 Row = dict[str, Any]
 
 
-def check_columns(by: Sequence[str], first: Sequence[Usage]) -> None:
-    """From the start of the input, so that a fault there or a slip in --by shows before a model loads."""
+class Share(NamedTuple):
+    #: As tagged. `share` differs from this count where a checked sample corrects it.
+    usages: int
+    share: float
+    low: float
+    high: float
+    per_million: float
+    #: The size of the checked random sample.
+    checked: int
+
+
+def check_by_columns(by: Sequence[str], first: Sequence[Usage]) -> None:
+    """Uses only the first usages, so that a typo in --by is reported before a model loads."""
     keys = {name for usage in first for key in usage.meta for name in (key, f"meta_{key}")}
     for name in (name.strip().lower() for name in by if first):
         if name not in keys and (len(first) < LOOK_AHEAD or get_close_matches(name, keys)):
             raise no_such_column("--by", name, (key for usage in first for key in usage.meta))
 
 
-def overall(words: Iterable[WordTags], census: Census, seed: int) -> pd.DataFrame:
-    """The gaps count as none of the senses here."""
-    rows = (row for tags in words for row in _of_senses(tags, slice(None), _size(census, census.words), seed))
-    return tidy(rows, ["word", "sense", *SHARE])
+def of_senses(tags: WordTags, census: Census, seed: int) -> list[Share]:
+    """The last share is that of the usages with no sense, which include the gaps."""
+    return _shares(tags, tags.tagged.up_to(len(tags.names)), _size(census, census.words), seed)
 
 
-def of_gaps(tags: WordTags, census: Census, seed: int) -> list[Row]:
-    rows = _rows(tags, tags.tagged, _size(census, census.words), seed) if tags.gaps else []
-    return [
-        {"word": tags.word, "gap": gap} | row
-        for gap, row in zip(tags.gaps, rows[len(tags.names) :], strict=False)
-    ]
+def of_gaps(tags: WordTags, census: Census, seed: int) -> list[Share]:
+    if not tags.gaps:
+        return []
+    return _shares(tags, tags.tagged, _size(census, census.words), seed)[len(tags.names) : -1]
+
+
+def as_rows(tags: WordTags, shares: Sequence[Share]) -> list[Row]:
+    named = zip((*tags.names, NO_SENSE), shares, strict=True)
+    return [{"word": tags.word, "sense": sense} | share._asdict() for sense, share in named]
 
 
 def by_metadata(
@@ -59,7 +71,7 @@ def by_metadata(
 ) -> tuple[pd.DataFrame, list[list[Usage]]]:
     """The shares, and the usages that each row counts.
 
-    `values` are the whole corpus's by key. A word has a row for each, even if that counts no usage.
+    `values` has the whole corpus's values for each key. A word gets rows for each, even with no usage there.
     """
     rows, counted = [], []
     for column, (key, cells) in _columns(words, by, values).items():
@@ -77,26 +89,23 @@ def by_metadata(
         in_order = _in_order(every, census.language)
         for tags, its_values in zip(words, of_usages, strict=True):
             for value in in_order:
-                found = _of_senses(tags, its_values == value, _size(census, sizes[value]), seed)
-                rows += [{"column": column, "value": value} | row for row in found]
-                counted += _by_sense(tags, its_values == value)
-    return tidy(rows, ["word", "column", "value", "sense", *SHARE]), counted
+                kept = np.flatnonzero(its_values == value)
+                tagged = tags.tagged.only(kept).up_to(len(tags.names))
+                shares = _shares(tags, tagged, _size(census, sizes[value]), seed)
+                rows += [{"column": column, "value": value} | row for row in as_rows(tags, shares)]
+                for sense in range(len(shares)):
+                    counted.append([tags.usages[at] for at in kept[tagged.senses == sense]])
+    return tidy(rows, ["word", "column", "value", "sense", *Share._fields]), counted
 
 
 def _in_order(values: Collection[str], language: str | None) -> list[str]:
-    """Dates go by time, since 12/31/1998 is spelled after 01/01/1999."""
+    """Dates are sorted by time, since as text 12/31/1998 would follow 01/01/1999."""
     order = order_shown_by(values)
     periods = {value: period_of(value, language, order) for value in values if value != _EMPTY}
     in_order = sorted(values, key=natural_order)
     if all(periods.values()) and not all(map(str.isdigit, periods)):
         in_order.sort(key=lambda value: periods.get(value) or ())
     return in_order
-
-
-def _by_sense(tags: WordTags, kept: Any) -> list[list[Usage]]:
-    """The last are those in no sense."""
-    senses, places = tags.tagged.only(kept).up_to(len(tags.names)).senses, np.flatnonzero(kept)
-    return [[tags.usages[at] for at in places[senses == sense]] for sense in range(len(tags.names) + 1)]
 
 
 def _size(census: Census, words: int) -> float:
@@ -106,7 +115,7 @@ def _size(census: Census, words: int) -> float:
 def _columns(
     words: Iterable[WordTags], by: Sequence[str], values: Mapping[str, Collection[str]]
 ) -> dict[str, tuple[str, Collection[str]]]:
-    """Those to give shares by, each with its metadata key and all its values."""
+    """The columns to give shares by, each with its metadata key and all its values."""
     usages = [usage for tags in words for usage in tags.usages]
     cells: dict[str, set[str]] = defaultdict(set)
     for usage in usages:
@@ -128,7 +137,7 @@ def _columns(
 
 
 def _key_named(name: str, column_of: Mapping[str, str]) -> str:
-    """A key may be asked for as the input has it, or as the tables do."""
+    """A column may be named as in the input, or as in the tables."""
     for key in (name, name.removeprefix("meta_")):
         if key in column_of:
             return key
@@ -144,18 +153,14 @@ def _names(cells: Collection[str]) -> dict[str, str]:
     }
 
 
-def _of_senses(tags: WordTags, kept: Any, corpus_words: float, seed: int) -> Iterator[Row]:
-    rows = _rows(tags, tags.tagged.only(kept).up_to(len(tags.names)), corpus_words, seed)
-    for sense, row in zip((*tags.names, NO_SENSE), rows, strict=True):
-        yield {"word": tags.word, "sense": sense} | row
-
-
-def _rows(tags: WordTags, tagged: shares.Tagged, corpus_words: float, seed: int) -> list[Row]:
+def _shares(tags: WordTags, tagged: Tagged, corpus_words: float, seed: int) -> list[Share]:
     count, senses = tagged.chances.shape
-    counts, checked = np.bincount(tagged.senses, minlength=senses), int(tagged.is_random.sum())
     if not count:
-        return [{"usages": 0, "per_million": 0 / corpus_words, "checked": 0}] * senses
-    estimates = shares.estimate(tagged, generator(seed, "shares", tags.word))
-    per_million = estimates[0] * count * tags.weight / corpus_words * 1e6
-    cells = zip(counts.tolist(), *estimates, per_million, strict=True)
-    return [dict(zip(SHARE, (*row, checked), strict=True)) for row in cells]
+        return [Share(0, np.nan, np.nan, np.nan, 0 / corpus_words, 0)] * senses
+    counts = np.bincount(tagged.senses, minlength=senses).tolist()
+    shares, low, high = estimate_shares(tagged, generator(seed, "shares", tags.word))
+    per_million = shares * count * tags.weight / corpus_words * 1e6
+    checked = int(tagged.is_random.sum())
+    return [
+        Share(counts[at], shares[at], low[at], high[at], per_million[at], checked) for at in range(senses)
+    ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
@@ -12,7 +11,9 @@ from probekit.language.census import Census
 from probekit.meaning.entries import shares
 from probekit.meaning.entries.collocates import Collocation, collocations
 from probekit.meaning.entries.good_examples import good_examples
+from probekit.meaning.entries.shares import Share
 from probekit.meaning.tags import WordTags
+from probekit.present.wording import percent
 from probekit.protocols import Corpus
 from probekit.readers.dating import Dating
 from probekit.usage import Usage
@@ -23,13 +24,20 @@ class Sense:
     name: str
     definition: str
     is_a_gap: bool
-    #: The cells of `shares.SHARE`.
-    share: Mapping[str, Any]
-    #: The surest first.
+    share: Share
+    #: The most confident first.
     usages: Sequence[Usage]
     examples: Sequence[Usage]
     collocations: Sequence[Collocation]
     first_date: str | None
+
+    @property
+    def label(self) -> str:
+        """An id such as 2 or bank%1:17:01:: tells a reader nothing, so the definition's start is added."""
+        if not self.definition or not any(map(str.isdigit, self.name)):
+            return f"“{self.name}”"
+        opening = self.definition.split()
+        return f"{self.name} (“{' '.join(opening[:6])}{'…' if opening[6:] else ''}”)"
 
 
 @dataclass(frozen=True)
@@ -37,11 +45,11 @@ class Entries:
     """By word, its senses and then its gaps."""
 
     words: Mapping[str, Sequence[Sense]]
-    #: By word, the usages that are in neither.
+    #: By word, the usages that are in no sense and no gap.
     others: Mapping[str, Sequence[Usage]]
     shares: pd.DataFrame
     shares_by: pd.DataFrame
-    #: For each of its rows, the usages that it counts.
+    #: For each row of `shares_by`, the usages that it counts.
     counted: Sequence[Sequence[Usage]]
     census: Census
 
@@ -52,74 +60,66 @@ class Entries:
         """With no `census` of the corpus, words are counted in these usages' texts."""
         texts = (usage.text for tags in words for usage in tags.usages)
         census = census or Census.of_excerpts(texts, corpus.traits.language)
-        overall = shares.overall(words, census, seed)
-        by_word = {word: rows.to_dict("records")[:-1] for word, rows in overall.groupby("word")}
         values = corpus.traits.provenance().values
         dating = Dating.shown_by((usage for tags in words for usage in tags.usages), values, census.language)
-        senses = {
-            tags.word: _senses(
-                tags, [*by_word[tags.word], *shares.of_gaps(tags, census, seed)], census, dating
-            )
-            for tags in words
-        }
-        others = {
-            tags.word: [tags.usages[at] for at in tags.members(len(tags.names) + len(tags.gaps))]
-            for tags in words
-        }
+        senses, others, rows = {}, {}, []
+        for tags in words:
+            of_senses = shares.of_senses(tags, census, seed)
+            rows += shares.as_rows(tags, of_senses)
+            every_share = [*of_senses[:-1], *shares.of_gaps(tags, census, seed)]
+            senses[tags.word] = [
+                _sense(tags, number, share, census, dating) for number, share in enumerate(every_share)
+            ]
+            others[tags.word] = [tags.usages[at] for at in tags.members(len(every_share))]
         by_metadata, counted = shares.by_metadata(words, by, values, census, seed)
+        overall = tidy(rows, ["word", "sense", *Share._fields])
         return Entries(senses, others, overall, by_metadata, counted, census)
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        every = [(word, sense) for word, senses in self.words.items() for sense in senses]
-        examples = [(word, sense, usage) for word, sense in every for usage in sense.examples]
-        keys = pd.DataFrame(
-            [_keys(word, sense) for word, sense, _ in examples], columns=["word", "sense", "gap"]
-        )
-        table = usage_table(
-            [usage for *_, usage in examples],
-            ["corpus", "encoder"],
-            sense=list(keys.sense),
-            gap=list(keys.gap),
-        )
-        rows = (_keys(word, sense) | found.as_row() for word, sense in every for found in sense.collocations)
+        examples: list[Usage] = []
+        example_keys, collocates = [], []
+        for word, senses in self.words.items():
+            for sense in senses:
+                keys = {"word": word, "gap" if sense.is_a_gap else "sense": sense.name}
+                examples += sense.examples
+                example_keys += [keys] * len(sense.examples)
+                collocates += [keys | found.as_row() for found in sense.collocations]
+        named = pd.DataFrame(example_keys, columns=["word", "sense", "gap"])
+        table = usage_table(examples, ["corpus", "encoder"], sense=list(named.sense), gap=list(named.gap))
         return {
             "shares": self.shares,
             "shares_by": self.shares_by,
-            "examples": table.assign(word=list(keys.word)),
-            "collocations": tidy(
-                rows, ["word", "sense", "gap", "relation", "collocate", "count", "log_dice", "ids"]
-            ),
+            "examples": table.assign(word=list(named.word)),
+            "collocations": tidy(collocates, [*named, "relation", "collocate", "count", "log_dice", "ids"]),
         }
 
     def gaps(self) -> pd.DataFrame:
-        rows = (
-            {**gap.share, "first_date": gap.first_date, "definition": gap.definition or None}
-            | {"example": gap.examples[0].text if gap.examples else None}
-            for senses in self.words.values()
-            for gap in senses
-            if gap.is_a_gap
+        rows = []
+        for word, senses in self.words.items():
+            for gap in (sense for sense in senses if sense.is_a_gap):
+                example = gap.examples[0].text if gap.examples else None
+                rows.append((word, gap.name, *gap.share, gap.first_date, gap.definition or None, example))
+        columns = ["word", "gap", *Share._fields, "first_date", "definition", "example"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def in_brief(self, word: str) -> list[str]:
+        """Each attested sense's name and share, the commonest first."""
+        attested = sorted(
+            (sense for sense in self.words[word] if sense.usages), key=lambda sense: -sense.share.share
         )
-        return tidy(rows, ["word", "gap", *shares.SHARE, "first_date", "definition", "example"])
+        return [f"{'the gap ' if s.is_a_gap else ''}{s.label} {percent(s.share.share)}" for s in attested]
 
 
-def _senses(tags: WordTags, rows: Sequence[Mapping[Any, Any]], census: Census, dating: Dating) -> list[Sense]:
-    senses = []
-    for number, (name, row) in enumerate(zip((*tags.names, *tags.gaps), rows, strict=True)):
-        members = tags.members(number)
-        usages = [tags.usages[at] for at in members]
-        sense = Sense(
-            name,
-            tags.definitions.get(name, ""),
-            number >= len(tags.names),
-            row,
-            usages,
-            good_examples(usages, tags.sureness[members].tolist(), census.language),
-            collocations(usages, census, tags.weight),
-            dating.span(usages)[0],
-        )
-        senses.append(sense)
-    return senses
-
-
-def _keys(word: str, sense: Sense) -> dict[str, Any]:
-    return {"word": word, "gap" if sense.is_a_gap else "sense": sense.name}
+def _sense(tags: WordTags, number: int, share: Share, census: Census, dating: Dating) -> Sense:
+    name, members = [*tags.names, *tags.gaps][number], tags.members(number)
+    usages = [tags.usages[at] for at in members]
+    return Sense(
+        name,
+        tags.definitions.get(name, ""),
+        number >= len(tags.names),
+        share,
+        usages,
+        good_examples(usages, tags.sureness[members].tolist(), census.language),
+        collocations(usages, census, tags.weight),
+        dating.span(usages)[0],
+    )

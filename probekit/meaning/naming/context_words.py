@@ -1,61 +1,58 @@
-"""The context words that set a cluster apart, which name it if nothing else does."""
+"""The context words that set a group of usages apart. They name a sense that has no better name."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 from math import log
 
 from probekit.language.census import words_in
 from probekit.language.function_words import commonest_words
-from probekit.present.wording import listed
-from probekit.readers.rows import MISSING
-from probekit.results import Cluster
 from probekit.tokens import fold, is_short, word_spans
 from probekit.usage import Usage
 
-_NAMES = 6
+_MOST_WORDS = 6
 _WINDOW_CHARACTERS = 100
+#: One word's usages, in groups such as its senses.
+Groups = Sequence[Sequence[Usage]]
 
 
 @dataclass(frozen=True)
-class Namer:
+class ContextWords:
     ignored: frozenset[str]
-    #: The share of the background's texts that each word is in.
-    usual: dict[str, float]
+    #: By word, the share of the background's texts that contain it.
+    background: dict[str, float]
 
     @staticmethod
-    def of(background: Iterable[Usage], language: str | None) -> "Namer":
+    def against(background: Iterable[Usage], language: str | None) -> "ContextWords":
         texts = {usage.text for usage in background}
         counts = Counter(word for text in texts for word in set(map(fold, words_in(text))))
-        return Namer(
-            frozenset(commonest_words(language)), {word: count / len(texts) for word, count in counts.items()}
-        )
+        shares = {word: count / len(texts) for word, count in counts.items()}
+        return ContextWords(frozenset(commonest_words(language)), shares)
 
-    def facts(self, clusters: Sequence[Cluster]) -> list[dict[str, str]]:
-        """For each of one word's clusters."""
-        counts = [self._count(cluster.usages) for cluster in clusters]
-        usages = [usage for cluster in clusters for usage in cluster.usages]
-        total, barred, facts = sum(counts, Counter[str]()), target_words(usages), []
-        for cluster, ours in zip(clusters, counts, strict=True):
-            others = max(len(usages) - len(cluster.usages), 1)
-            theirs = {
-                word: (total[word] - count) / others for word, count in ours.items() if word not in barred
-            }
-            forms = Counter(usage.form for usage in cluster.usages).most_common()
-            context = ", ".join(self._names(cluster.usages, ours, theirs))
-            facts.append({"Context": context, "Forms": listed(f"{form} ({count})" for form, count in forms)})
-        return facts
+    def of(self, groups: Groups) -> list[list[str]]:
+        """For each group, its most distinctive words first."""
+        counts = list(map(self._count, groups))
+        total = sum(counts, Counter[str]())
+        usages = [usage for group in groups for usage in group]
+        barred = target_words(usages)
+        found = []
+        for group, ours in zip(groups, counts, strict=True):
+            others = max(len(usages) - len(group), 1)
+            theirs = {word: (total[word] - ours[word]) / others for word in ours if word not in barred}
+            found.append(self._distinctive(group, ours, theirs))
+        return found
 
-    def _names(self, inside: Sequence[Usage], ours: Counter[str], theirs: dict[str, float]) -> list[str]:
-        """Words near the target in many of the cluster's usages, and in few other texts."""
-        spellings = {fold(word): word for usage in inside for word in words_in(usage.text)[::-1]}
+    def _distinctive(self, group: Sequence[Usage], ours: Counter[str], theirs: dict[str, float]) -> list[str]:
+        """Words that are near the target in many of the group's usages, and in few other texts."""
+        spellings = {fold(word): word for usage in group for word in words_in(usage.text)[::-1]}
         scores = {}
         for word, share in theirs.items():
-            count, elsewhere = ours[word], max(share, self.usual.get(word, 0)) + 0.01
-            if count > 1 and count / len(inside) > 1.5 * elsewhere:
-                scores[word] = count * log(count / len(inside) / elsewhere)
-        return [spellings[word] for word in sorted(scores, key=lambda word: (-scores[word], word))[:_NAMES]]
+            count = ours[word]
+            elsewhere = max(share, self.background.get(word, 0)) + 0.01
+            if count > 1 and count / len(group) > 1.5 * elsewhere:
+                scores[word] = count * log(count / len(group) / elsewhere)
+        best = sorted(scores, key=lambda word: (-scores[word], word))
+        return [spellings[word] for word in best[:_MOST_WORDS]]
 
     def _count(self, usages: Sequence[Usage]) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -67,15 +64,7 @@ class Namer:
         return counts
 
 
-def sense_name(words: str, number: int, taken: Iterable[str]) -> str:
-    """What an inventory calls a cluster, from its best words. No two of a word's senses share one."""
-    name = " / ".join(words.split(", ")[:3])
-    barred = {"", *map(fold, taken)}
-    numbered = (f"sense {later}" for later in count(number))
-    return next(free for free in chain([name], numbered) if free not in MISSING and fold(free) not in barred)
-
-
 def target_words(usages: Iterable[Usage]) -> set[str]:
-    """The targets' forms and lemmas, and each word of those that are phrases."""
+    """The targets' forms and lemmas, and each word of a multiword target."""
     names = {name for usage in usages for name in (usage.form, usage.shown_form, usage.headword.lemma)}
     return {fold(word) for name in names for word in (name, *words_in(name.replace("_", " ")))}

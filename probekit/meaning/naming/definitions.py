@@ -1,29 +1,28 @@
-"""The dictionary definition that fits a sense best, and how sure that is."""
+"""The dictionary definition that fits a sense best, with its confidence."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from probekit.meaning.naming.context_words import Groups
 from probekit.meaning.space import Space
 from probekit.meaning.tagging import InventoryTagger
 from probekit.notes import Notes
 from probekit.points import unit
 from probekit.protocols import Definition, Entry
 from probekit.readers.entries import rows_of
-from probekit.readers.inventory import Examples
+from probekit.readers.examples import Examples
 from probekit.study import Vectors
-from probekit.usage import Usage
 
-#: What a definition scores for the log of its mean chance in the sense, of that in all the word's usages, and
-#: of its rank. They were fitted on SemCor's development words, so that the scores' softmax is the chance of
-#: being right. A lone sense has no other usages to be set against.
+#: Weights for the logs of a definition's mean probability in the sense, its mean probability in all usages,
+#: and its rank. They were fitted on SemCor's development words, so that the softmax is calibrated.
+#: A word's only sense has no other usages to be contrasted with.
 _AMONG_SEVERAL, _ALONE = (3.0, -2.4, -0.8), (1.0, 0.0, 0.0)
 CONFIDENT = 0.5
-#: The dictionary may lack a sense. Nineteen in twenty right definitions have a higher cosine than this.
+#: The dictionary may lack a sense. 95% of correct definitions have a higher cosine than this.
 _LEAST_COSINE = 0.23
 _EXAMPLES = 3
-Senses = Sequence[Sequence[Usage]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Match:
     """The nearest definition to a sense."""
 
     definition: Definition
-    #: That it is the right one, if the dictionary has the sense.
+    #: The probability that it is correct, given that the dictionary has the sense.
     chance: float
 
     @property
@@ -40,15 +39,15 @@ class Match:
 
 
 def best(
-    words: Mapping[str, Senses],
+    words: Mapping[str, Groups],
     candidates: Mapping[str, Sequence[Definition]],
     vectors: Vectors,
     space: Space,
     language: str | None,
 ) -> dict[str, list[Match]]:
-    """For each sense of the words that have `candidates`."""
+    """A match for each sense of the words that have `candidates`."""
     rows = []
-    # What a dictionary's examples lack is nothing that the user can mend.
+    # The user cannot mend the dictionary's examples, so notes on them are dropped.
     with Notes().collecting():
         for word, definitions in candidates.items():
             senses = [replace(sense, examples=sense.examples[:_EXAMPLES]) for sense in definitions]
@@ -62,12 +61,12 @@ def best(
 
 
 def _matches(
-    word: str, senses: Senses, definitions: Sequence[Definition], vectors: Vectors, tagger: InventoryTagger
+    word: str, senses: Groups, definitions: Sequence[Definition], vectors: Vectors, tagger: InventoryTagger
 ) -> Iterator[Match]:
     from scipy.special import softmax
 
     fitted = tagger.of((word,))
-    if not fitted or not (defined := fitted.tagger.defined):
+    if not fitted or not (defined := fitted.defined):
         return
     by_key = {definition.key: definition for definition in definitions}
     reduced = [tagger.split(tagger.reduce(vectors.read(usages))) for usages in senses]

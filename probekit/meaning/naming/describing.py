@@ -1,15 +1,15 @@
-"""What can be said of groups of a word's usages: a name for each, and a definition."""
+"""A name and a definition for each group of a word's usages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from probekit import defaults
 from probekit.components import Named, option
 from probekit.errors import Unavailable
 from probekit.meaning.method import Method
 from probekit.meaning.naming import definitions, substitutes
-from probekit.meaning.naming.definitions import Match, Senses
+from probekit.meaning.naming.context_words import Groups
+from probekit.meaning.naming.definitions import Match
 from probekit.meaning.naming.sense_names import gives_a_name, names
 from probekit.meaning.space import Space
 from probekit.notes import note
@@ -18,18 +18,29 @@ from probekit.readers.entries import looked_up
 from probekit.study import Vectors
 from probekit.tokens import language_code
 
-Details = dict[str, Any]
+
+@dataclass(frozen=True)
+class Description:
+    #: The words and phrases that name the sense. None if there were no substitutes and no definition.
+    name: Sequence[str] | None = None
+    #: The dictionary's nearest definition, however low its confidence.
+    match: Match | None = None
+
+    @property
+    def definition(self) -> str:
+        """Empty unless the match is confident."""
+        return self.match.definition.text if self.match and self.match.is_confident else ""
 
 
 @dataclass(kw_only=True)
 class Describer(Method):
-    substitutes: bool = option(True, "Name senses by the encoder's substitutes, if it gives any.")
-    dictionary: Named[Defines] | None = option(defaults.DICTIONARY, "With a lens, it defines the senses.")
+    substitutes: bool = option(True, "Name senses by the encoder's lexical substitutes, if it gives any.")
+    dictionary: Named[Defines] | None = option(defaults.DICTIONARY, "Defines the senses. Needs a lens.")
 
     def describe(
-        self, words: Mapping[str, Senses], vectors: Vectors, space: Space, language: str | None, seed: int
-    ) -> dict[str, list[Details]]:
-        """For each sense, whose most typical usages come first: any `name` and `definition`."""
+        self, words: Mapping[str, Groups], vectors: Vectors, space: Space, language: str | None, seed: int
+    ) -> dict[str, list[Description]]:
+        """One description for each group. A group lists its most typical usages first."""
         entries, matches = {}, {}
         if self.dictionary and (space.lens or (self.substitutes and vectors.encoder.traits.substitutes)):
             try:
@@ -38,44 +49,29 @@ class Describer(Method):
             except Unavailable as error:
                 note(f"Senses get no definitions. {error}")
         nearest: dict[str, Sequence[Match | None]] = {
-            word: matches.get(word) or [None] * len(senses) for word, senses in words.items()
+            word: matches.get(word) or [None] * len(groups) for word, groups in words.items()
         }
-        # Each usage's substitutes take a pass through the model, so a sense that has a name goes without.
-        unnamed = {
-            word: [
-                usages
-                for usages, match in zip(senses, nearest[word], strict=True)
-                if not gives_a_name(match, nearest[word])
-            ]
-            for word, senses in words.items()
-        }
+        # Substitutes cost a forward pass for each usage, so a sense that a definition names gets none.
+        unnamed = {word: _unnamed(groups, nearest[word]) for word, groups in words.items()}
         is_wanted = self.substitutes and any(unnamed.values())
         offered = substitutes.distinctive(vectors, unnamed, language, seed) if is_wanted else {}
-        described = {}
-        for word, senses in words.items():
-            its_substitutes = [offered.get(usages[0], {}) for usages in senses]
-            named = names(senses, nearest[word], its_substitutes, entries.get(word, ()), language)
-            described[word] = [
-                _details(name, match, bool(offered)) for name, match in zip(named, nearest[word], strict=True)
-            ]
+        described: dict[str, list[Description]] = {word: [] for word in words}
+        for word, groups in words.items():
+            its_substitutes = [offered.get(usages[0], {}) for usages in groups]
+            named = names(groups, nearest[word], its_substitutes, entries.get(word, ()), language)
+            for name, match in zip(named, nearest[word], strict=True):
+                # A typical phrase alone says less than the context words.
+                has_a_name = offered or (match and match.is_confident)
+                described[word].append(Description(name if has_a_name else None, match))
         return described
 
 
 def _entries(
-    words: Mapping[str, Senses], dictionary: Defines, language: str | None
+    words: Mapping[str, Groups], dictionary: Defines, language: str | None
 ) -> dict[str, list[Definition]]:
     code = language and language_code(language)
-    return {word: looked_up(dictionary, *senses[0][0].headword, code) for word, senses in words.items()}
+    return {word: looked_up(dictionary, *groups[0][0].headword, code) for word, groups in words.items()}
 
 
-def _details(name: str, match: Match | None, has_substitutes: bool) -> Details:
-    if match and match.is_confident:
-        return {
-            "name": name,
-            "definition": match.definition.text,
-            "definition_key": match.definition.key,
-            "definition_confidence": match.chance,
-        }
-    # With nothing to draw on but a phrase, the context words say more.
-    details: Details = {"name": name} if has_substitutes else {}
-    return details | ({"definition_confidence": match.chance} if match else {})
+def _unnamed(groups: Groups, matches: Sequence[Match | None]) -> Groups:
+    return [group for group, match in zip(groups, matches, strict=True) if not gives_a_name(match, matches)]

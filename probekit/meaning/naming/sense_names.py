@@ -1,21 +1,23 @@
-"""A sense's name: what its definition says, or else its substitutes, and then its typical phrase."""
+"""A sense's name: the start of its definition or else its substitutes, followed by its typical phrase."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 
 from probekit.language import neighbours
 from probekit.language.dictionary import lemmas_of
 from probekit.language.function_words import stop_list
 from probekit.meaning.naming.definitions import Match
 from probekit.protocols import Definition
+from probekit.readers.rows import MISSING
 from probekit.tokens import fold
 from probekit.usage import Usage
 
 _PARTS = 3
 #: In words.
 _SHORTEST_GLOSS, _LONGEST_GLOSS = 3, 8
-#: A phrase is typical of a sense if it has so many of its usages, and such a share of them.
+#: The least count and share of a sense's usages in which a typical phrase occurs.
 _PHRASE_USAGES, _PHRASE_SHARE = 3, 0.2
 
 
@@ -25,8 +27,8 @@ def names(
     substitutes: Sequence[Mapping[str, str]],
     entry: Sequence[Definition],
     language: str | None,
-) -> list[str]:
-    """For one word's senses, each with its definition and substitutes. Commas separate a name's parts.
+) -> list[list[str]]:
+    """The parts of a name for each of one word's senses, from its matched definition and its substitutes.
 
     `entry` has all the word's definitions, if there is a dictionary.
     """
@@ -42,11 +44,20 @@ def names(
         least = max(_PHRASE_USAGES, _PHRASE_SHARE * len(usages))
         typical = [
             phrase
-            for phrase, count in counts.most_common(1)
-            if count >= least and count > 2 * (in_any_sense[phrase] - count)
+            for phrase, times in counts.most_common(1)
+            if times >= least and times > 2 * (in_any_sense[phrase] - times)
         ]
-        found.append(", ".join([*parts[: _PARTS - len(typical)], *typical]))
+        found.append([*parts[: _PARTS - len(typical)], *typical])
     return found
+
+
+def inventory_name(keywords: Sequence[str], number: int, taken: Iterable[str]) -> str:
+    """Such as "shore / river bank", or "sense 2" if that name is empty or taken."""
+    barred = {"", *map(fold, taken)}
+    name = " / ".join(keywords[:_PARTS])
+    if name not in MISSING and fold(name) not in barred:
+        return name
+    return next(f"sense {later}" for later in count(number) if f"sense {later}" not in barred)
 
 
 def gives_a_name(match: Match | None, matches: Iterable[Match | None]) -> bool:
@@ -58,7 +69,7 @@ def gives_a_name(match: Match | None, matches: Iterable[Match | None]) -> bool:
 
 
 def _fitting(offered: Mapping[str, str], entry: Sequence[Definition]) -> list[str]:
-    """A masked model offers whatever fills the gap, as "wrong" and "going" do for "right".
+    """A masked model offers whatever fills the slot, as "wrong" and "going" do for "right".
 
     So antonyms are barred, and where the dictionary knows some substitutes as synonyms, only those are kept.
     """
@@ -71,14 +82,14 @@ def _fitting(offered: Mapping[str, str], entry: Sequence[Definition]) -> list[st
 
 
 def _synonym(definition: Definition, entry: Sequence[Definition]) -> list[str]:
-    """At most one: the first that none of the word's other senses has, and that the definition lacks."""
+    """The first synonym, if any, that is neither in the definition nor shared with another sense."""
     shared = {word for other in entry if other.key != definition.key for word in other.synonyms}
     taken = {*shared, *definition.text.split()}
     return [word for word in definition.synonyms if word not in taken and " " not in word][:1]
 
 
 def _short_gloss(definition: Definition, function_words: frozenset[str]) -> str:
-    """Its first clause, with no brackets and no article."""
+    """The definition's first clause, with no brackets and no article."""
     clause = re.sub(r"\s*\([^)]*\)", "", definition.text).strip("; ").partition(";")[0]
     clause = re.sub(r"^(?:an?|the|to) ", "", clause.strip())
     opening = clause.partition(",")[0].split()
@@ -92,7 +103,7 @@ def _short_gloss(definition: Definition, function_words: frozenset[str]) -> str:
 
 
 def _phrases(usages: Sequence[Usage], function_words: frozenset[str], language: str | None) -> Counter[str]:
-    """The target with the content word before it, and with the one after it."""
+    """Counts the bigrams of the target and an adjacent content word."""
     counts: Counter[str] = Counter()
     for usage in usages:
         before = neighbours.before(usage.text, usage.start)[0]

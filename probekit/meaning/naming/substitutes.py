@@ -1,4 +1,4 @@
-"""The words that could stand in a sense's usages, and not in the other senses'."""
+"""The lexical substitutes that fit one sense of a word better than its other senses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,25 +9,22 @@ from probekit.analysis.sampling import choose_usages
 from probekit.errors import Unavailable
 from probekit.language.dictionary import has_lemmas, is_known, lemmas_of
 from probekit.language.function_words import stop_list
-from probekit.meaning.naming.context_words import target_words
+from probekit.meaning.naming.context_words import Groups, target_words
 from probekit.notes import note
 from probekit.study import Substitutes, Vectors
 from probekit.tokens import fold, is_short
 from probekit.usage import Usage
 
-#: Each takes a pass through the model, so a sense is named from a few of its more typical half.
+#: Each usage costs a forward pass, so a sense is named from a few in its more typical half.
 _USAGES = 5
 _PER_USAGE, _KEPT = 8, 12
 _SMOOTHING = 0.05
 
 
 def distinctive(
-    vectors: Vectors,
-    words: Mapping[str, Sequence[Sequence[Usage]]],
-    language: str | None,
-    seed: int,
+    vectors: Vectors, words: Mapping[str, Groups], language: str | None, seed: int
 ) -> dict[Usage, dict[str, str]]:
-    """By each sense's most typical usage: its best substitutes, each as its lemma and commonest spelling."""
+    """Keyed by each sense's most typical usage: its best substitutes' commonest spellings, by lemma."""
     samples = {
         sense[0]: choose_usages(sense[: max(2 * _USAGES, len(sense) // 2)], _USAGES, seed)
         for senses in words.values()
@@ -71,7 +68,7 @@ class _Vocabulary:
         self._common = wordfreq.get_frequency_dict(language or "", "small") if is_counted else {}
 
     def shares(self, usages: Sequence[Usage], offered: Substitutes, barred: set[str]) -> _Shares:
-        """By rank, as one word often takes nearly all of a model's probability."""
+        """Weighted by rank, as one word often takes nearly all of a model's probability."""
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         weights: dict[str, list[float]] = defaultdict(list)
         for usage in usages:
@@ -89,7 +86,7 @@ class _Vocabulary:
         }
 
     def _lemma(self, word: str, barred: set[str]) -> str | None:
-        """None for the start of a longer word, a function word, or a form of the target."""
+        """None for a word piece, a function word, or a form of the target."""
         language, folded = self._language, fold(word, self._language)
         can_tell = self._common or has_lemmas(language)
         if is_short(word, 2) or (
@@ -97,8 +94,6 @@ class _Vocabulary:
         ):
             return None
         lemmas = [fold(lemma, language) for lemma in lemmas_of(word, language)[0]] or [folded]
-        return (
-            None
-            if any(spelling in barred or spelling in self._function_words for spelling in (folded, *lemmas))
-            else lemmas[0]
-        )
+        if any(spelling in barred or spelling in self._function_words for spelling in (folded, *lemmas)):
+            return None
+        return lemmas[0]

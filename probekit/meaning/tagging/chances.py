@@ -1,5 +1,6 @@
-"""The chance that a usage has each of a word's senses, from their examples and their definitions.
+"""The probability that a usage has each of a word's senses, from their examples and their definitions.
 
+Other modules use the model only through `WordTagger`, `Defined`, `answers`, `nearest_senses` and `doubt_for`.
 The constants were chosen on development words: SemCor's, DWUG DE's outside DWUG DE Sense, and those of
 ELEXIS in English and Italian.
 """
@@ -12,26 +13,26 @@ import numpy as np
 from probekit.points import Array, unit
 
 NONE = -1
-#: The share of held-out examples to put in doubt, and the bounds of the confidence that this may ask for.
+#: The share of held-out examples to mark as doubtful, and the bounds of the threshold that does so.
 _IN_DOUBT, _LEAST_DOUBT, _MOST_DOUBT = 1 / 3, 0.55, 0.8
-#: The likeness that is usual within a sense counts for as much as this many examples beyond a sense's first.
+#: The weight, in examples, of the prior for the mean cosine within a sense.
 _PRIOR_EXAMPLES = 3
-#: The usual spread of a sense's cosines, as a share of their distance from 1, and what that counts for.
+#: The prior spread of a sense's cosines, as a share of their distance from 1, and its weight in examples.
 _SPREAD, _SPREAD_EXAMPLES = 0.55, 100
 #: Widens the spread for a word that has few examples.
 _UNSURE = 1.5
 #: A usage has none of the senses if it is this many spreads further from the nearest than is expected.
 _REACH, _REACH_SLOPE = 2.1, 3.0
-#: This many spreads further than is expected, a usage speaks neither for a sense nor against it.
+#: A usage this many spreads further than is expected is no evidence for a sense or against it.
 _EVEN_REACH = 0.55
-#: The confidence's usual steepness, how far a word's may stray in its log, and the examples that halve it.
+#: The softmax's prior steepness, the standard deviation of its log, and the examples at which it is halved.
 _STEEPNESS, _STEEPNESS_DOUBT, _HALF_TRUST = 4.0, 0.4, 2.0
 _LOG_FACTORS = np.linspace(-2, 2, 41)
-#: What a cosine with a definition scores, and the number of examples a sense that halves this.
+#: The weight of the cosine with a definition, and the number of examples per sense that halves it.
 _DEFINITION_STEEPNESS, _HALVING_EXAMPLES = 7.5, 4
-#: The cosine that speaks neither for a definition nor against it.
+#: The cosine that is no evidence for a definition or against it.
 _EVEN_COSINE = 0.4
-#: What the log of a sense's rank scores, in a dictionary that lists the commonest first.
+#: The weight of the log of a sense's rank, in a dictionary that lists the commonest first.
 _RANK_STEEPNESS = -1.1
 
 
@@ -45,7 +46,7 @@ class Defined:
     def scores(self, meanings: Array, examples: float = 0) -> Array:
         """`meanings` are usages in the definitions' space. They count for less beside many `examples`."""
         cosines, is_defined = unit(meanings) @ self.vectors.T, self.vectors.any(axis=1)
-        # How high cosines run differs with the language, so the other definitions help to set the level.
+        # The level of cosines differs between languages, so it is partly set by the other definitions.
         even = (_EVEN_COSINE + cosines[:, is_defined].mean(axis=1, keepdims=True)) / 2
         steepness = _DEFINITION_STEEPNESS / (1 + np.sqrt(examples / _HALVING_EXAMPLES))
         return np.asarray(steepness * (cosines - even) * is_defined + _RANK_STEEPNESS * np.log(self.ranks))
@@ -53,15 +54,15 @@ class Defined:
 
 @dataclass(frozen=True)
 class Shown:
-    """What the examples show. A sense with none has a centre of zeros."""
+    """The statistics of the examples. A sense with no example has a centroid of zeros."""
 
     centres: Array
     sizes: Array
-    #: For each sense, a new usage's expected cosine with its centre, and the spread about that.
+    #: For each sense, a new usage's expected cosine with its centroid, and the spread around that.
     expected: Array
     spread: float
     steepness: float
-    #: Each example's cosines with the centres, as they are without it. NaN if its sense has no other.
+    #: Each example's leave-one-out cosines with the centroids. NaN if its sense has no other example.
     held_out: Array
 
     @staticmethod
@@ -90,7 +91,7 @@ class Shown:
         return np.asarray(np.nan_to_num(self.steepness * (cosines - even)) * (self.sizes > 0))
 
     def is_known(self, cosines: Array) -> Array:
-        """The chance that a usage has any of the senses, which only examples of them all can tell."""
+        """The probability that a usage has any of the senses. It is 1 unless every sense has examples."""
         from scipy.special import expit
 
         if not self.sizes.all():
@@ -101,18 +102,24 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Tagger:
+class WordTagger:
     """One word's senses, numbered from 0. It has examples, definitions or both."""
 
     shown: Shown | None
     defined: Defined | None = None
+
+    @staticmethod
+    def fit(
+        examples: Array, senses: Array, count: int, usual: float, defined: Defined | None
+    ) -> "WordTagger":
+        return WordTagger(Shown.of(examples, senses, count, usual) if len(senses) else None, defined)
 
     def chances(self, vectors: Array, meanings: Array | None = None) -> Array:
         """A row for each usage, with a column for each sense and a last one for none of them."""
         return self._chances(self.shown.cosines(vectors) if self.shown else None, meanings)
 
     def held_out(self, meanings: Array | None = None) -> Array:
-        """The same for each example, as if it were none. NaN if nothing else is known of its sense."""
+        """Leave-one-out probabilities for each example. NaN if nothing else is known of its sense."""
         if not self.shown:
             return np.zeros((0, 1))
         is_known = ~np.isnan(self.shown.held_out)
@@ -130,13 +137,13 @@ class Tagger:
             examples = float(np.median(self.shown.sizes))
         if self.defined and meanings is not None:
             scores = scores + self.defined.scores(meanings, examples)
-        # A trace is left, so that the nearest sense is known even for a usage that is far from all.
+        # The floor is there so that the nearest sense is known even for a usage that is far from all.
         chances = known.clip(1e-6) * softmax(scores, axis=1)
         return np.column_stack([chances, 1 - chances.sum(axis=1)]).clip(0)
 
 
 def answers(chances: Array) -> tuple[Array, Array, Array]:
-    """For each usage: its sense or `NONE`, the chance that this is right, and the nearest sense."""
+    """For each usage: its sense or `NONE`, the confidence, and the nearest sense."""
     senses, none = chances[:, :-1], chances[:, -1]
     nearest = _best(senses / senses.sum(axis=1, keepdims=True))
     return np.where(none > 0.5, NONE, nearest), np.where(none > 0.5, none, senses.max(axis=1)), nearest
@@ -154,14 +161,14 @@ def _best(scores: Array) -> Array:
 
 
 def doubt_for(held_out: Iterable[Array]) -> float:
-    """The confidence under which to doubt a tag. It rises for easy senses, or none would be checked."""
+    """The threshold for a doubtful tag. It rises for easy senses, or no tag would be checked."""
     tested = (chances[~np.isnan(chances[:, 0])] for chances in held_out if chances.shape[1] > 2)
     confidences = [confidence for chances in tested for confidence in answers(chances)[1]]
     return round(float(np.clip(np.quantile(confidences or [0], _IN_DOUBT), _LEAST_DOUBT, _MOST_DOUBT)), 2)
 
 
 def _likeness(sums: Array, sizes: Array, usual: float) -> float:
-    """The mean cosine between two examples of one sense, drawn towards the usual one."""
+    """The mean cosine between two examples of one sense, shrunk towards the prior."""
     total = (((sums**2).sum(axis=1) - sizes) / sizes).sum()
     return float(
         np.clip((total + _PRIOR_EXAMPLES * usual) / ((sizes - 1).sum() + _PRIOR_EXAMPLES), 0.02, 0.9999)
@@ -169,7 +176,7 @@ def _likeness(sums: Array, sizes: Array, usual: float) -> float:
 
 
 def _spread(distance: float, fits: Array, freedom: int) -> float:
-    """Of a sense's cosines with its centre, from the held-out examples' `fits` and from what is usual."""
+    """The spread of cosines with a sense's centroid, from the held-out examples' `fits` and the prior."""
     squares = _SPREAD_EXAMPLES * (_SPREAD * distance) ** 2 + (freedom and freedom * fits.var())
     return float(
         (squares / (_SPREAD_EXAMPLES + freedom) * (1 + _UNSURE / (freedom + _PRIOR_EXAMPLES))) ** 0.5
@@ -177,7 +184,7 @@ def _spread(distance: float, fits: Array, freedom: int) -> float:
 
 
 def _steepness(cosines: Array, senses: Array, usual: float) -> float:
-    """The posterior mean, on a log scale, given how the held-out examples fared."""
+    """The posterior mean, on a log scale, given the held-out examples."""
     from scipy.special import log_softmax, softmax
 
     rows = np.arange(len(senses))

@@ -6,7 +6,8 @@ from probekit.lazy import public_names
 
 if TYPE_CHECKING:
     from probekit.meaning.tags.corpus_tags import COLUMNS, Tags, accuracy, usages_to_tag
-    from probekit.meaning.tags.estimator import UNCHECKED, Tagged
-    from probekit.meaning.tags.word_tags import WordTags
+    from probekit.meaning.tags.estimator import estimate_shares
+    from probekit.meaning.tags.tagger import Tagger
+    from probekit.meaning.tags.word_tags import UNCHECKED, Tagged, WordTags
 else:
     __getattr__, __all__ = public_names(__name__)

@@ -12,14 +12,13 @@ from probekit.analysis import stats
 from probekit.analysis.frames import source_of, tidy, with_metadata
 from probekit.components import Named
 from probekit.meaning.gaps import USAGES_TO_NAME, GapFinder
-from probekit.meaning.tagging import Entry, Fitted, InventoryTagger, Place, answers, place_of
+from probekit.meaning.tagging import InventoryTagger, Place, answers, place_of
 from probekit.meaning.tags import word_tags
-from probekit.meaning.tags.estimator import UNCHECKED
-from probekit.meaning.tags.word_tags import WordTags
+from probekit.meaning.tags.word_tags import UNCHECKED, WordTags
 from probekit.notes import note
 from probekit.present.wording import count_of, listed
 from probekit.protocols import Array, Corpus, Scannable
-from probekit.readers.inventory import Examples, drawn_from
+from probekit.readers.examples import Examples, Headwords, drawn_from
 from probekit.readers.search import every_usage, names_its_words
 from probekit.usage import Usage
 
@@ -31,7 +30,7 @@ _LARGEST_HALF = np.finfo(np.float16).max
 
 
 def usages_to_tag(corpus: Named[Corpus], examples: Examples, words: Sequence[str] = ()) -> Iterator[Usage]:
-    """Those of the inventory's words, or of some of them."""
+    """The corpus's usages of the inventory's words, or only of `words`."""
     if not words and isinstance(corpus.component, Scannable) and not names_its_words(corpus):
         words = examples.to_search_for()
     unknown: Counter[str] = Counter()
@@ -54,7 +53,7 @@ class Tags:
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     #: By the table's word: its usages that have vectors, and the inventory's words that it stands for.
     words: dict[str, WordTags] = field(default_factory=dict)
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, Headwords] = field(default_factory=dict)
 
     @staticmethod
     def of(
@@ -66,21 +65,19 @@ class Tags:
         gaps: GapFinder | None = None,
         seed: int = 0,
     ) -> "Tags":
-        """Any number of usages are encoded a part at a time. Only a short vector of each is held."""
+        """Usages are encoded in batches, and only a short vector of each is kept in memory."""
         tags = Tags(tagger, tagger.doubt if doubt is None else doubt)
         every: list[Usage] = []
         positions: dict[str, list[int]] = defaultdict(list)
         rows: dict[str, list[Array]] = defaultdict(list)
-        for part in tagger.vectors.stream(
-            usages, tagger.reduce, subject, tagger.key() if may_resume else None
-        ):
+        key = tagger.key() if may_resume else None
+        for part in tagger.vectors.stream(usages, tagger.reduce, subject, key):
             for usage, row in zip(part.usages, part.rows, strict=True):
                 word = tags._word_of(usage)
                 if row is not None and tagger.of(tags.entries[word]):
                     positions[word].append(len(every))
-                    rows[word].append(
-                        row.astype(np.float16 if abs(row).max() < _LARGEST_HALF else np.float32)
-                    )
+                    precision = np.float16 if abs(row).max() < _LARGEST_HALF else np.float32
+                    rows[word].append(row.astype(precision))
                 every.append(usage)
         for word in sorted(positions):
             tags._tag(word, [every[at] for at in positions[word]], np.array(rows.pop(word)), gaps, seed)
@@ -88,11 +85,6 @@ class Tags:
             tags._name_gaps(gaps, seed)
         tags.table = tags._table(every, positions)
         return tags
-
-    def fitted(self, word: str) -> Fitted:
-        fitted = self.tagger.of(self.entries[word])
-        assert fitted, "a word with tags has senses"
-        return fitted
 
     def _word_of(self, usage: Usage) -> str:
         entry = self.tagger.examples.words_for(usage)
@@ -103,7 +95,9 @@ class Tags:
     def _tag(
         self, word: str, usages: Sequence[Usage], rows: Array, finder: GapFinder | None, seed: int
     ) -> None:
-        fitted, (vectors, meanings) = self.fitted(word), self.tagger.split(rows)
+        fitted = self.tagger.of(self.entries[word])
+        assert fitted, "a word with tags has senses"
+        vectors, meanings = self.tagger.split(rows)
         gaps = finder.gaps_in(usages, rows, fitted, self.tagger, seed) if finder else []
         chances = fitted.tagger.chances(vectors, meanings)
         tagged = word_tags.tagged(usages, chances, gaps, fitted, self._random_sample(word, len(usages)))
@@ -112,30 +106,33 @@ class Tags:
         self.words[word] = WordTags(word, usages, fitted.names, unnamed, fitted.definitions, tagged, sureness)
 
     def _random_sample(self, word: str, count: int) -> dict[Place, bool]:
-        """One that was drawn from fewer usages than there are now says nothing of the others."""
+        """Leaves out a sample that was drawn from fewer usages than there are now, as it would be biased."""
         rows = (row for name in self.entries[word] for row in self.tagger.examples.words[name])
         drawn = {row: size for row in rows if (size := drawn_from(row)) is not None}
         if outgrown := [size for size in drawn.values() if 0 < size < count]:
             note(
                 f"The random sample of {word} was drawn from {count_of(max(outgrown), 'usage')}, and this "
-                f"text has {count:,}. So it only serves as examples. Check a new sample."
+                f"text has {count:,}. The sample is therefore used only as examples. Check a new one."
             )
         return {place_of(row): bool(row.sense) for row, size in drawn.items() if not 0 < size < count}
 
     def _name_gaps(self, finder: GapFinder, seed: int) -> None:
-        """A name is to set a gap apart from the word's senses too."""
+        """The word's senses are passed along, so that a gap's name is distinct from them too."""
         groups: dict[str, list[list[Usage]]] = {}
         for word, tags in self.words.items():
+            if not tags.gaps:
+                continue
             gaps = range(len(tags.names), len(tags.names) + len(tags.gaps))
             members = [np.flatnonzero(tags.tagged.tags == gap) for gap in gaps]
             typical = [tags.members(gap) or list(inside) for gap, inside in zip(gaps, members, strict=True)]
             others = filter(None, map(tags.members, range(len(tags.names))))
-            if tags.gaps:
-                groups[word] = [
-                    [tags.usages[at] for at in group[:USAGES_TO_NAME]] for group in (*typical, *others)
-                ]
+            groups[word] = [
+                [tags.usages[at] for at in group[:USAGES_TO_NAME]] for group in (*typical, *others)
+            ]
+        if not groups:
+            return
         senses = {word: self.words[word].names for word in groups}
-        for word, named in finder.gap_names(groups, senses, self.tagger, seed).items() if groups else ():
+        for word, named in finder.gap_names(groups, senses, self.tagger, seed).items():
             tags = self.words[word]
             gaps_named = dict(named[: len(tags.gaps)])
             self.words[word] = replace(
@@ -173,7 +170,7 @@ def _cells(tags: WordTags) -> dict[str, Array]:
 
 
 def accuracy(tagger: InventoryTagger) -> pd.DataFrame:
-    """Each example is tagged by the others and by the definitions, unless nothing else shows its sense."""
+    """By leave-one-out cross-validation. An example is not tested if nothing else shows its sense."""
     rows = []
     for word in tagger.examples.targets:
         if not (fitted := tagger.of((word,))):

@@ -5,13 +5,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probekit.meaning.tagging import NONE, Fitted, answers, place_of
-from probekit.meaning.tags.estimator import UNCHECKED, Tagged
+from probekit.meaning.tagging import NONE, Fitted, Place, answers, place_of
 from probekit.points import Array, unit
 from probekit.usage import Usage
 
-#: Of a gap's usages, about so many in ten really have none of the senses.
+UNCHECKED = -1
+#: About this share of a gap's usages really have none of the senses.
 _GAP_CHANCE = 0.6
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """Some usages of a word. Senses are numbered from 0, and so are the columns of `chances`."""
+
+    #: The tagger's answer and probabilities for each usage, with that usage's own label held out.
+    tags: Array
+    chances: Array
+    #: The sense that a person gave it, or `UNCHECKED`, and whether it is in the random sample.
+    labels: Array
+    is_random: Array
+
+    @property
+    def senses(self) -> Array:
+        """A label overrules a tag."""
+        return np.where(self.labels == UNCHECKED, self.tags, self.labels)
+
+    def up_to(self, last: int) -> "Tagged":
+        """With the senses numbered `last` and above merged into one."""
+        chances = np.column_stack([self.chances[:, :last], self.chances[:, last:].sum(axis=1)])
+        return Tagged(self.tags.clip(max=last), chances, self.labels.clip(max=last), self.is_random)
+
+    def only(self, kept: Array) -> "Tagged":
+        return Tagged(self.tags[kept], self.chances[kept], self.labels[kept], self.is_random[kept])
 
 
 @dataclass(frozen=True)
@@ -25,13 +50,13 @@ class WordTags:
     #: By name, for the senses and gaps that have one.
     definitions: Mapping[str, str]
     tagged: Tagged
-    #: For each usage, how sure its sense is. It only orders the usages of one sense.
+    #: A score for each usage, which only serves to order the usages of one sense.
     sureness: Array
-    #: How many of the corpus's usages each stands for, if these are a sample.
+    #: The sampling weight: how many of the corpus's usages each one stands for.
     weight: float = 1.0
 
     def members(self, sense: int) -> list[int]:
-        """The positions of its usages, the surest first."""
+        """The positions of the sense's usages, in order of `sureness`."""
         inside = np.flatnonzero(self.tagged.senses == sense)
         return list(inside[np.argsort(-self.sureness[inside], kind="stable")])
 
@@ -41,7 +66,7 @@ def tagged(
     chances: Array,
     gaps: Sequence[Array],
     fitted: Fitted,
-    drawn: Mapping[tuple[str, int], bool],
+    drawn: Mapping[Place, bool],
 ) -> Tagged:
     """`drawn` has the places of the checked random sample, each with whether it was given a sense."""
     chances, senses = chances.copy(), len(fitted.names)
@@ -50,13 +75,14 @@ def tagged(
     for at, place in enumerate(map(place_of, usages)):
         if (row := fitted.given.get(place)) is not None:
             labels[at] = fitted.senses[row]
-            # A tag that saw its own label would show no error.
+            # Leave-one-out, since a tagger that saw this label would never get it wrong.
             chances[at] = np.nan_to_num(fitted.held_out[row], nan=1 / (senses + 1))
         elif drawn.get(place) is False:
             labels[at] = neither
         # The copies of a sentence were checked only once.
         is_random[at] = place in drawn and place not in met and labels[at] != UNCHECKED
-        met.update([place] if is_random[at] else [])
+        if is_random[at]:
+            met.add(place)
     tags = answers(chances)[0]
     tags[tags == NONE] = neither
     chances = np.insert(chances, [senses] * len(gaps), 0, axis=1)
@@ -69,15 +95,14 @@ def tagged(
 
 
 def sureness(tags: Tagged, vectors: Array) -> Array:
-    """A sense's chance, and how much nearer the usage is to the others with that sense than to any rival's.
+    """The tag's confidence, plus half the margin between its sense's centroid and the next nearest.
 
-    The second is from the whole corpus, and so knows more of a sense than its few examples do.
+    These centroids are of the whole corpus, and so describe a sense better than its few examples do.
     """
     senses, rows = tags.senses, np.arange(len(vectors))
     found, own = np.unique(senses, return_inverse=True)
-    cosines = (
-        unit(vectors) @ unit(np.array([unit(vectors[senses == sense]).mean(axis=0) for sense in found])).T
-    )
+    centroids = np.array([unit(vectors[senses == sense]).mean(axis=0) for sense in found])
+    cosines = unit(vectors) @ unit(centroids).T
     nearness = cosines[rows, own].copy()
     cosines[rows, own] = 0
     chance = np.where(tags.labels == UNCHECKED, tags.chances[rows, senses], 1)

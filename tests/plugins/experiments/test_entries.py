@@ -32,7 +32,9 @@ def test_definitions_alone_give_a_draft():
         and shares.low["river"] < 0.4
         and shares.per_million.isna().all()
     )
-    assert "are a draft" in str(run) and "Never attested: “tilt” of bank" in str(run)
+    assert "draft" in str(run) and any(
+        "attested" in finding and "tilt" in finding for finding in run.findings
+    )
     assert "read as a usage of its word" in " ".join(run.notes)
 
 

@@ -82,7 +82,7 @@ def test_words_are_matched_across_parts_of_speech_and_others_are_counted():
         NEW.gold.map({"river": "bank.v: river", "money": "bank_nn: money"})
     )
     assert list(run.tables["tags"].nearest_sense[45:]) == ["money"] * 2
-    assert "Left out 3 usages of words that the inventory lacks: bank.a." in run.notes
+    assert any("3 usages" in note and "bank.a" in note for note in run.notes)
     with pytest.raises(ProbekitError, match="the inventory lacks: kettle"):
         tag(pd.DataFrame(bank_usages(KITCHEN, 3, word="kettle")))
 

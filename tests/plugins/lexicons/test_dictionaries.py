@@ -387,7 +387,7 @@ def spoiled(value):
 def test_a_null_or_a_wrong_type_is_named(senses):
     head = {"word": "bank", "lang_code": "en"} if "glosses" in senses[0] else {"headword": "bank"}
     for wrong in spoiled(senses):
-        with pytest.raises(ProbekitError, match=r"is no .*: senses"):
+        with pytest.raises(ProbekitError, match=r"is not .*: senses"):
             typed(json.dumps(head | {"senses": wrong}), "d")
     with pytest.raises(ProbekitError, match=r"examples\.0\.text has None"):
         opened(CASES / "null-example.json")

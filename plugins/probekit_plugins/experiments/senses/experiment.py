@@ -12,7 +12,7 @@ from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.language.census import Census
 from probekit.meaning import Entries, Inducer, WordSenses
-from probekit.meaning.entries import articles, shares
+from probekit.meaning.entries import HOW_ENTRIES_WERE_MADE, check_by_columns
 from probekit.meaning.space import changed_layers
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
@@ -20,10 +20,10 @@ from probekit.present.found import account
 from probekit.present.wording import count_of, listed
 from probekit.protocols import Corpus, Encoder, Searchable, Words
 from probekit.readers.search import find_words
-from probekit.study import MAX_USAGES_PER_WORD
+from probekit.study import MAX_USAGES_PER_WORD, Vectors
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.senses import report
-from probekit_plugins.experiments.senses.tables import USAGE_COLUMNS, tables
+from probekit_plugins.experiments.senses.tables import USAGE_COLUMNS, Outcome, entry_tables, tables
 
 _USAGES_FROM_TEXT = 100
 
@@ -32,7 +32,7 @@ _USAGES_FROM_TEXT = 100
 class _Details:
     words: Words
     found: pd.DataFrame
-    #: How often each word occurs, of which `words` may have a sample.
+    #: Each word's frequency in the corpus. `words` may hold only a sample.
     counts: Mapping[str, int]
     census: Census | None
 
@@ -65,60 +65,53 @@ class InduceSenses:
         words = {word: hits.usages for word, hits in found.items() if hits.usages}
         search, usages = account(corpus, found, words, 1), usages_in(words)
         if cut := sum(len(hits.usages) == limit < sum(hits.forms.values()) for hits in found.values()):
-            note(f"For {count_of(cut, 'word')}, a seeded sample of {limit} usages is used (--usages).")
+            note(f"For {count_of(cut, 'word')}, a random sample of {limit} usages is used (--usages).")
         for key, column in metadata_columns(usages, USAGE_COLUMNS).items():
             if key not in (column, "source"):
-                note(f"Its column '{key}' is '{column}' in the table senses, which needs that name.")
-        shares.check_columns(self.by, usages)
+                note(f"The input's column '{key}' is renamed '{column}' in the table senses.")
+        check_by_columns(self.by, usages)
         details = _Details(words, search.table, counts, census)
-        return Plan(
-            usages,
-            details,
-            compares_words=True,
-            previews=search.previews,
-            later=self.inducer.later(corpus, seed),
-        )
+        later = self.inducer.later(corpus, seed)
+        return Plan(usages, details, compares_words=True, previews=search.previews, later=later)
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         most = max(len(usages) for study in studies for usages in study.details.words.values())
         has_gold = any(usage.sense for study in studies for usage in usages_in(study.details.words))
-        scored = " Clusters were set against the given senses by the adjusted Rand index [@hubert1985]."
+        scored = " Clusters were compared with the gold senses by the adjusted Rand index [@hubert1985]."
         return (
             f"{self.inducer.space_in_words(studies)} Up to {most:,} usages of each word were clustered by "
             f"{mention(self.inducer.clusterer)}, and each cluster's stability was measured on "
-            f"{self.inducer.resamples} resamples. {articles.METHOD}{scored if has_gold else ''}"
+            f"{self.inducer.resamples} resamples. {HOW_ENTRIES_WERE_MADE}{scored if has_gold else ''}"
         )
 
+    def induce(self, study: Study[_Details], vectors: Vectors) -> dict[str, WordSenses]:
+        space = self.inducer.space_of(study.corpus, vectors, study.seed)
+        induced = self.inducer.induce(study.details.words, study.corpus, vectors, space, study.seed)
+        note(*changed_layers(vectors))
+        return induced
+
     def run(self, studies: Sequence[Study[_Details]]) -> Result:
-        results: list[tuple[dict[str, Any], WordSenses]] = []
         outcomes, seed = [], studies[0].seed
         for study in studies:
             words = study.details.words
             with_gold = {word: usages for word, usages in words.items() if any(u.sense for u in usages)}
             unscored = self.inducer.seen_by_a_lens(study, with_gold)
             for vectors in study.encoders:
-                space = self.inducer.space_of(study.corpus, vectors, seed)
-                induced = self.inducer.induce(words, study.corpus, vectors, space, seed)
-                for word in unscored:
-                    induced[word].forget_gold_scores()
-                results += [
-                    (study.keys(vectors) | {"word": word}, senses) for word, senses in induced.items()
-                ]
-                outcomes.append(report.Outcome(study.keys(vectors), induced, self._entries(study, induced)))
-                note(*changed_layers(vectors))
-        frames = tables(results, seed)
+                induced = self.induce(study, vectors)
+                outcomes.append(
+                    Outcome(study.keys(vectors), induced, self._entries(study, induced), unscored)
+                )
+        frames = tables(outcomes, seed)
         frames["found"] = pd.concat([study.details.found for study in studies], ignore_index=True)
+        frames |= entry_tables(outcomes)
         result = report.result(frames, outcomes, self.inducer.clusterer.options.get("threshold"), seed)
         scored = frames["words"].assign(value=frames["words"].ari)
         measure = Measure("ARI with the gold senses", chance=0)
         return with_item_scores(result, standings(scored, measure, [], seed))
 
     def _entries(self, study: Study[_Details], induced: Mapping[str, WordSenses]) -> Entries:
-        words = [
-            senses.as_tags(word, study.details.counts[word])
-            for word, senses in induced.items()
-            if senses.senses
-        ]
+        counts = study.details.counts
+        words = [found.as_tags(word, counts[word]) for word, found in induced.items() if found.senses]
         return Entries.of(words, study.corpus, study.details.census, self.by, study.seed)
 
 

@@ -11,7 +11,7 @@ from probekit import Result, note
 from probekit.analysis import stats
 from probekit.analysis.frames import stacked
 from probekit.meaning import Entries, Tags
-from probekit.meaning.entries import articles, exports
+from probekit.meaning.entries import HOW_TO_READ, TERMS, WHY_EMPTY, entry_blocks, export_files
 from probekit.meaning.tags import UNCHECKED
 from probekit.present.wording import count_of, listed, percent, prefix_for
 from probekit.results import Cluster, Section, Table, Term, WordEntry, WordList
@@ -23,27 +23,25 @@ _ENOUGH_CHECKED = 20
 _HOW_TO_CORRECT = (
     "Check the usages below, download the inventory, and tag again with it. The random sample corrects the "
     "shares, and the doubtful usages improve the tags. Usages that you leave alone do not join the "
-    f"inventory. Then come the entries. {articles.HOW_TO_READ}"
+    f"inventory. The entries follow. {HOW_TO_READ}"
 )
 _ACCURACY = (
-    "Each example is tagged from the others. Commonest is what always giving the commonest sense would "
-    "score. The estimate is too high if the examples are uncorrected clusters, or all clear cases. It is too "
-    "low if many were chosen for being doubtful."
+    "Leave-one-out cross-validation on the examples. Commonest is the most-frequent-sense baseline. The "
+    "estimate is too high if the examples are uncorrected clusters or all clear cases, and too low if many "
+    "were chosen for being doubtful."
 )
 _SHARES = (
-    "Shares with 95% intervals, which allow for wrong tags and for the number of usages. Where a random "
-    "sample is checked, the share is corrected by it, and so differs from the count of tags."
+    "Shares with 95% intervals, which cover both tagging errors and sampling error. A share that a checked "
+    "random sample has corrected may differ from the count of tags."
 )
 _TERMS = (
     Term("Inventory", "A word's senses, each with a definition, examples or both.", "inventory"),
-    Term("Confidence", "The estimated chance that a tag is right.", "confidence"),
-    Term("Gap", "A group of like usages that no sense fits. It may be a sense that is missing.", "gaps?"),
-    Term(
-        "None of these", "The usages in gaps, and single ones that are far from every sense.", "none of these"
-    ),
-    *articles.TERMS,
+    Term("Confidence", "The estimated probability that a tag is right.", "confidence"),
+    Term("Gap", "A cluster of usages that no sense fits. It may be a missing sense.", "gaps?"),
+    Term("None of these", "Usages in gaps, and single ones that are far from every sense.", "none of these"),
+    *TERMS,
 )
-_WHY_EMPTY = articles.WHY_EMPTY | {"gaps": "Every group of usages that was found fits some sense."}
+_WHY_EMPTY = WHY_EMPTY | {"gaps": "Every cluster of usages that was found fits a sense."}
 
 
 @dataclass(frozen=True)
@@ -71,49 +69,35 @@ def result(outcomes: Sequence[Outcome]) -> Result:
     for number, outcome in enumerate(outcomes, 1):
         prefix = prefix_for(outcome.keys["corpus"], outcome.keys["encoder"], len(outcomes))
         findings += [prefix + finding for finding in _findings(outcome)]
-        tested = (
-            outcome.accuracy.dropna(axis=1, how="all") if outcome.accuracy.tested.any() else pd.DataFrame()
-        )
+        shares = Table(_SHARES, outcome.entries.shares.dropna(axis=1, how="all"))
+        accuracy = Table(_ACCURACY, outcome.accuracy.dropna(axis=1, how="all"))
         sections += [
             Section(f"{prefix}Checks and entries", [_word_list(outcome, number)]),
+            Section(f"{prefix}Shares of the senses", [shares]),
             Section(
-                f"{prefix}Shares of the senses",
-                [Table(_SHARES, outcome.entries.shares.dropna(axis=1, how="all"))],
+                f"{prefix}How accurate the tags are", [accuracy] if outcome.accuracy.tested.any() else []
             ),
-            Section(f"{prefix}How accurate the tags are", [Table(_ACCURACY, tested)] if len(tested) else []),
         ]
-        frames = {"tags": outcome.tags.table, **outcome.entries.tables(), "gaps": outcome.entries.gaps()}
-        parts.append(
-            {name: t.assign(**outcome.keys) for name, t in (frames | {"accuracy": outcome.accuracy}).items()}
-        )
-        suffix = f"-{number}" if outcomes[1:] else ""
-        files |= exports.files(
-            outcome.entries, f"Senses in {outcome.keys['corpus']}", bool(outcome.drafts), suffix
-        )
+        frames = {"tags": outcome.tags.table, **outcome.entries.tables()}
+        frames |= {"gaps": outcome.entries.gaps(), "accuracy": outcome.accuracy}
+        parts.append({name: frame.assign(**outcome.keys) for name, frame in frames.items()})
+        title, suffix = f"Senses in {outcome.keys['corpus']}", f"-{number}" if outcomes[1:] else ""
+        files |= export_files(outcome.entries, title, bool(outcome.drafts), suffix)
     tables = {name: stacked(part[name] for part in parts) for name in parts[0]}
     shown = [*(["encoder"] if outcomes[1:] else []), "word", "sense", "usages", "share", "low", "high"]
     summary = tables["shares"].query("usages > 0")[shown]
-    return Result(
-        "Tagged senses",
-        findings,
-        tables,
-        sections,
-        summary,
-        files,
-        _WHY_EMPTY,
-        _TERMS,
-        "How often is each sense used?",
-    )
+    question = "How often is each sense used?"
+    return Result("Tagged senses", findings, tables, sections, summary, files, _WHY_EMPTY, _TERMS, question)
 
 
 def _findings(outcome: Outcome) -> Iterator[str]:
     table, entries = outcome.tags.table, outcome.entries
     for word in entries.shares.groupby("word").usages.sum().nlargest(_WORDS_NAMED).index:
-        yield f"{word}: {listed(articles.in_short(entries.words[word]), 4) or 'no usage has a sense'}."
+        yield f"{word}: {listed(entries.in_brief(word), 4) or 'no usage has a sense'}."
     yield _how_final(outcome)
     yield from _of_gaps(entries)
     unattested = [
-        f"{articles.short_name(sense)} of {word}"
+        f"{sense.label} of {word}"
         for word, senses in entries.words.items()
         for sense in senses
         if not sense.usages and not sense.is_a_gap
@@ -122,12 +106,12 @@ def _findings(outcome: Outcome) -> Iterator[str]:
         yield f"Never attested: {listed(unattested)}."
     yield (
         f"Tagged {count_of(len(table), 'usage')} of {count_of(len(outcome.tags.entries), 'word')}. "
-        f"In doubt, with a confidence under {outcome.tags.doubt:g} or no sense: {table.doubtful.sum():,} "
+        f"Doubtful, with a confidence under {outcome.tags.doubt:g} or no sense: {table.doubtful.sum():,} "
         f"({percent(table.doubtful.mean())})."
     )
     yield from _of_accuracy(outcome)
     if given := sum((tags.tagged.labels != UNCHECKED).sum() for tags in outcome.tags.words.values()):
-        note(f"{given:,} of the usages are in the inventory. They keep its sense, and count as right.")
+        note(f"{given:,} of the usages are in the inventory. They keep their sense, and count as correct.")
 
 
 def _how_final(outcome: Outcome) -> str:
@@ -153,14 +137,14 @@ def _of_accuracy(outcome: Outcome) -> Iterator[str]:
     samples = [tags.tagged.up_to(len(tags.names)) for tags in outcome.tags.words.values()]
     if count := sum(tagged.is_random.sum() for tagged in samples):
         right = stats.proportion(sum((t.tags == t.labels)[t.is_random].sum() for t in samples), count)
-        yield f"In the random sample, {_share(right)} would have been tagged rightly."
+        yield f"In the random sample, {_share(right)} would have been tagged correctly."
         return
     tested = outcome.accuracy.dropna(subset="accuracy")
     if count := int(tested.tested.sum()):
         right = stats.proportion((tested.accuracy * tested.tested).sum(), count)
         yield (
-            f"In cross-validation on {count_of(count, 'example')}, {_share(right)} get their own sense. "
-            "Examples that are clear cases or uncorrected clusters flatter this."
+            f"In cross-validation on {count_of(count, 'example')}, {_share(right)} are tagged correctly. "
+            "This overstates accuracy if the examples are clear cases or uncorrected clusters."
         )
     for reason, words in outcome.accuracy.groupby("reason").word:
         note(f"Accuracy cannot be estimated for {listed(words)}, as {reason}.")
@@ -174,10 +158,10 @@ def _word_list(outcome: Outcome, number: int) -> WordList:
     tags = outcome.tags
     blocks: dict[str, list[Any]] = defaultdict(list)
     summaries: dict[str, list[str]] = defaultdict(list)
-    for name, its_blocks in articles.blocks(outcome.entries, number).items():
+    for name, its_blocks in entry_blocks(outcome.entries, number).items():
         word = shown_under(tags, tags.entries[name][0])
         blocks[word] += its_blocks
-        summaries[word] += articles.in_short(outcome.entries.words[name])
+        summaries[word] += outcome.entries.in_brief(name)
     entries = [
         WordEntry(word, listed(summaries[word], 4) or "no usage with a sense", clusters, blocks[word])
         for word, clusters in sorted(outcome.clusters.items(), key=lambda item: not blocks[item[0]])

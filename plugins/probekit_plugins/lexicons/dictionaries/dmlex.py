@@ -53,9 +53,8 @@ class DmLex(DictionaryFile):
             keys = set(re.findall(r'"(\w+)"\s*:', start))
             # A table may have a column `headword` too.
             return "langCode" in keys or ("headword" in keys and bool(keys & {"senses", "entries"}))
-        return root_of(start) == "lexicographicResource" or (
-            root_of(start) == "entry" and "<headword" in start
-        )
+        root = root_of(start)
+        return root == "lexicographicResource" or (root == "entry" and "<headword" in start)
 
     def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterator[Entry]:
         with open_bytes(self.path) as stream:
@@ -73,13 +72,13 @@ class DmLex(DictionaryFile):
         self, start: bytes, is_wanted: Callable[[str], bool], language: str | None
     ) -> Iterator[Entry]:
         is_a_resource = re.search(rb'"(?:entries|langCode)"\s*:', start.partition(b'"senses"')[0])
-        # It may come after the entries, so it takes a pass of its own.
+        # The language may come after the entries, so it takes a pass of its own.
         code = next(self._values(start, "langCode"), None) if is_a_resource else None
         for number, value in enumerate(self._values(start, "entries.item" if is_a_resource else ""), 1):
             word = value.get("headword") if isinstance(value, dict) else None
             if isinstance(word, str) and not (is_wanted(word) and self.is_in(str(code or ""), language)):
                 continue
-            entry = validated(_Entry, value, f"{self.path}, entry {number}, is no valid DMLex")
+            entry = validated(_Entry, value, f"{self.path}, entry {number}, is not valid DMLex")
             yield Entry(entry.headword, next(iter(entry.tags), None), list(map(_of_object, entry.senses)))
 
     def _values(self, start: bytes, prefix: str) -> Iterator[Any]:
@@ -91,7 +90,7 @@ class DmLex(DictionaryFile):
                 yield from ijson.items(stream, prefix, multiple_values=True)
         except (ijson.JSONError, ValueError) as error:
             reason = " ".join(repr(error).split())
-            raise ProbekitError(f"{self.path} is no valid DMLex in JSON: {reason:.200}") from None
+            raise ProbekitError(f"{self.path} is not valid DMLex in JSON: {reason:.200}") from None
 
 
 def _of_object(sense: _Sense) -> Definition:

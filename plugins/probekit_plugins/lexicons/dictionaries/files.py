@@ -26,7 +26,7 @@ class DictionaryFile:
         return self.path.name
 
     def is_in(self, code: str | None, language: str | None) -> bool:
-        """For a wanted word, whose entry or file names its language."""
+        """Whether to keep an entry, given the language `code` that it or its file names."""
         return is_in_language(code, language, self.path.name)
 
 
@@ -51,7 +51,7 @@ def root_of(start: str) -> str:
 def elements(path: Path, names: Collection[str]) -> Iterator[tuple[Element, Mapping[str, str]]]:
     """The outermost elements of these names, each with its ancestors' attributes.
 
-    Names lose their namespace. What has ended is let go of, so that memory does not follow the file.
+    Names lose their namespace. Finished elements are freed, so that memory does not grow with the file.
     """
     opened: list[Element] = []
     inside = 0

@@ -26,7 +26,7 @@ class _Synonym(BaseModel):
 
 
 class _Sense(BaseModel):
-    #: From the parent sense's to its own.
+    #: The parent senses' glosses, and then its own.
     glosses: list[str] = []
     examples: list[_Example] = []
     synonyms: list[_Synonym] = []
@@ -48,9 +48,8 @@ class Kaikki(DictionaryFile):
         keys = set(re.findall(r'"(\w+)"\s*:', start))
         # A table may have some of these as columns. A whole dump may start with many redirects.
         has_an_entry = keys & {"lang_code", "glosses"} and keys & {"senses", "head_templates", "forms"}
-        return start.lstrip().startswith("{") and bool(
-            has_an_entry or keys - {"pos"} == {"title", "redirect"}
-        )
+        has_only_redirects = keys - {"pos"} == {"title", "redirect"}
+        return start.lstrip().startswith("{") and bool(has_an_entry or has_only_redirects)
 
     def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterator[Entry]:
         with open_text(self.path) as stream:
@@ -58,13 +57,13 @@ class Kaikki(DictionaryFile):
                 is_no_entry = not row.keys() & {"word", "senses"} or "redirect" in row
                 if is_no_entry or (isinstance(word := row.get("word"), str) and not is_wanted(word)):
                     continue
-                entry = validated(_Entry, row, f"{self.path}, row {number}, is no Wiktextract entry")
+                entry = validated(_Entry, row, f"{self.path}, row {number}, is not a Wiktextract entry")
                 if not self.is_in(entry.lang_code, language):
                     continue
                 if entry.pos == "name":
                     note(f"Entries of {self.path.name} for proper names are not used.")
                     continue
-                # "Plural of bank" is no sense.
+                # "Plural of bank" is not a sense.
                 senses = [
                     sense for sense in entry.senses if not sense.form_of and "form-of" not in sense.tags
                 ]

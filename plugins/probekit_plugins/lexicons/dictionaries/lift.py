@@ -27,7 +27,7 @@ class Lift(DictionaryFile):
 
 
 def _senses(parent: Element, pos: str | None) -> Iterator[tuple[str | None, Element]]:
-    """One that only holds subsenses is none itself."""
+    """A sense that only holds subsenses is skipped."""
     for sense in (child for child in parent if child.tag in ("sense", "subsense")):
         grammar = sense.find("grammatical-info")
         its_pos = pos if grammar is None else grammar.get("value")

@@ -35,7 +35,7 @@ def _senses(element: Element, outer: _Headword) -> Iterator[tuple[_Headword, Ele
     headword = _headword(element, outer)
     inner = [child for child in element if child.tag in (*_ENTRIES, "sense")]
     has_content = bool(_meaning(element) or _quotes(element))
-    # An entry with one meaning may do without a sense.
+    # An entry with one meaning may have no sense element.
     is_undivided = has_content and element.find("sense") is None
     if (has_content or not inner) if element.tag == "sense" else is_undivided:
         yield headword, element
@@ -44,7 +44,7 @@ def _senses(element: Element, outer: _Headword) -> Iterator[tuple[_Headword, Ele
 
 
 def _headword(element: Element, outer: _Headword) -> _Headword:
-    """What an element does not say of its word, part of speech and language, it has from those round it."""
+    """An element inherits its word, part of speech and language from its ancestors, unless it gives them."""
     word, pos, language = outer
     forms = [form for form in element.findall("form") if form.get("type", "lemma") == "lemma"]
     if element.tag != "sense":
@@ -65,7 +65,7 @@ def _headword(element: Element, outer: _Headword) -> _Headword:
 
 
 def _marks(element: Element, word: str) -> list[Element]:
-    """Those that stand for the headword, which is written into any that is empty or only has "A~"."""
+    """The references to the headword, which is filled into any that is empty or has a tilde, as in "A~"."""
     marks = [inner for inner in element.iter() if "oRef" in (inner.tag, inner.get("type"))]
     for mark in marks:
         if re.fullmatch(r"|\w?[~_.–-]", text_of(mark)):

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 
 from probekit.analysis.senses import leaves
 from probekit.meaning.space import calibration
-from probekit.meaning.tagging.chances import NONE, Defined, Shown, Tagger, answers, doubt_for
+from probekit.meaning.tagging.chances import NONE, Defined, Shown, WordTagger, answers, doubt_for
 
 
 def senses(random, counts, apart=1.0, width=24):
@@ -18,7 +18,7 @@ def senses(random, counts, apart=1.0, width=24):
 
 
 def fitted(examples, labels, usual=0.6):
-    return Tagger(Shown.of(examples, labels, labels.max() + 1, usual))
+    return WordTagger(Shown.of(examples, labels, labels.max() + 1, usual))
 
 
 def nearest_centre(examples, labels, vectors):
@@ -89,8 +89,8 @@ def test_definitions_alone_give_the_nearest_in_any_order(seed):
     random = np.random.default_rng(seed)
     definitions, meanings = normalize(random.normal(size=(4, 8))), random.normal(size=(20, 8))
     order = random.permutation(4)
-    chances = Tagger(None, Defined(definitions, np.ones(4))).chances(meanings, meanings)
-    shuffled = Tagger(None, Defined(definitions[order], np.ones(4))).chances(meanings, meanings)
+    chances = WordTagger(None, Defined(definitions, np.ones(4))).chances(meanings, meanings)
+    shuffled = WordTagger(None, Defined(definitions[order], np.ones(4))).chances(meanings, meanings)
     assert list(answers(chances)[0]) == list((meanings @ definitions.T).argmax(axis=1))
     np.testing.assert_allclose(shuffled[:, :4], chances[:, order])
 
@@ -106,7 +106,7 @@ def test_a_definition_with_an_example_beats_either_alone():
             fitted(vectors[is_example], labels[is_example]).shown,
             Defined(definitions, np.ones(3)),
         )
-        taggers = Tagger(shown), Tagger(None, defined), Tagger(shown, defined)
+        taggers = WordTagger(shown), WordTagger(None, defined), WordTagger(shown, defined)
         right.append(
             [(answers(t.chances(vectors, meanings))[2] == labels)[~is_example].mean() for t in taggers]
         )
