@@ -163,8 +163,8 @@ def test_a_damaged_file_or_a_repeated_id_is_named():
         (lift([("bank", "ab")])[:-9], "not well-formed XML"),
         (lift([("bank", "aa")]), "two senses 'a' of bank"),
         ("<lift>" + "<a>" * 200, "nests its elements"),
-        ('{"langCode": "en", "entries": [{"headword": "bank", "senses": [', "no valid DMLex"),
-        ('{"word": "bank", "lang_code": "en", "senses": [1]}\n', "row 1, is no Wiktextract entry"),
+        ('{"langCode": "en", "entries": [{"headword": "bank", "senses": [', "not valid DMLex"),
+        ('{"word": "bank", "lang_code": "en", "senses": [1]}\n', "row 1, is not a Wiktextract"),
     ):
         with pytest.raises(ProbekitError, match=fault):
             typed(text, "dictionary")
