@@ -15,7 +15,7 @@ def sense_sizes(usages: Iterable[Usage]) -> Counter[str]:
 
 
 def with_gold(usages: Sequence[Usage], labels: Array) -> dict[str, float]:
-    """ARI and B-cubed on the labelled usages. With one sense, or no two that share one, they say nothing."""
+    """ARI and B-cubed on the labelled usages. Empty if all have one sense, or no two share a sense."""
     labelled = [index for index, usage in enumerate(usages) if usage.sense]
     senses = [usages[index].sense for index in labelled]
     if not 1 < len(set(senses)) < len(senses):

@@ -38,14 +38,14 @@ def spearman(x: ArrayLike, y: ArrayLike, seed: int) -> Estimate:
         first, second = (scipy.stats.rankdata(side) - (n + 1) / 2 for side in (a, b))
         p = float(np.mean(np.abs(first[_orders(n)] @ second) >= abs(first @ second)))
     else:
-        # The t approximation falls to zero, but shuffling among ties alone gives this rho again.
+        # The t approximation falls to zero, but p is at least the share of permutations within ties.
         ties = max(scipy.special.gammaln(np.unique(side, return_counts=True)[1] + 1).sum() for side in (a, b))
         p = min(1.0, max(p, 2 * float(np.exp(ties - scipy.special.gammaln(n + 1)))))
     if _can_be_resampled(a, b):
         drawn = resamples(n, seed)
         return Estimate(rho, *interval(rank_correlations(a[drawn], b[drawn])), n, p)
     low, high = _small_interval(rho, n)
-    # The interval knows nothing of ties, and the test does.
+    # The test allows for ties and the interval does not, so the test decides whether it includes zero.
     return Estimate(rho, *((min(low, 0.0), max(high, 0.0)) if p > 0.05 else (low, high)), n, p)
 
 

@@ -1,4 +1,4 @@
-"""Cross-validation folds that keep a lemma on one side."""
+"""Cross-validation folds, grouped by lemma and stratified by class."""
 
 from collections.abc import Sequence
 

@@ -1,14 +1,11 @@
-"""Choosing a layer, and saying honestly what the choice is worth."""
+"""Choosing layers without labels, and comparing them across models of different depth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from probekit.analysis import stats
 from probekit.protocols import Array, Layer
-
-_HELD_OUT_DRAWS = 500
 
 
 def contextual(layers: Sequence[Layer]) -> list[Layer]:
@@ -17,27 +14,13 @@ def contextual(layers: Sequence[Layer]) -> list[Layer]:
 
 
 def typical_layer(layers: Sequence[Layer]) -> Layer:
-    """Five sixths of the way up: 10 of BERT's 12, where Mono-Poly's results peak. No labels choose it."""
+    """Five sixths of the way up: 10 of BERT's 12, where Mono-Poly's results peak. It uses no labels."""
     return layers[round((len(layers) - 1) * 5 / 6)]
 
 
 def depths(layers: Sequence[Layer], last: int) -> Array:
     """From 0 for the input to 1 for the encoder's `last` layer, whichever layers a run keeps."""
     return np.array([layer / last if last and not isinstance(layer, str) else 1.0 for layer in layers])
-
-
-def held_out(score: Callable[[Array], Array], words: int, seed: int) -> float:
-    """The mean score of the layer that is best on a bootstrap sample, on the words left out of it.
-
-    `score` maps word indices to a score for each layer, where higher is better.
-    """
-    outcomes = []
-    for drawn in stats.resamples(words, seed)[:_HELD_OUT_DRAWS]:
-        left_out = np.setdiff1d(np.arange(words), drawn)
-        if len(left_out) >= 3 and np.isfinite(scores := score(drawn)).any():
-            outcomes.append(score(left_out)[np.nanargmax(scores)])
-    finite = [outcome for outcome in outcomes if np.isfinite(outcome)]
-    return float(np.mean(finite)) if finite else np.nan
 
 
 def at_typical_layer(frame: pd.DataFrame) -> pd.DataFrame:

@@ -44,10 +44,10 @@ class PoolOptions:
     pool_size: int = option(10, "Usages in a pool.", ge=2, le=MAX_USAGES_PER_WORD)
     band_edges: tuple[int, int] = option((3, 6), "The most senses in the low band, and in the mid band.")
     max_tokens: int = option(100, "Longer sentences are left out.", ge=1)
-    sense_counts: Named[CountsSenses] | None = option(None, "By default the corpus's own.")
-    fallback_counts: Named[CountsSenses] | None = option(None, "For a corpus that has none.")
+    sense_counts: Named[CountsSenses] | None = option(None, "A lexicon. By default the corpus's own.")
+    fallback_counts: Named[CountsSenses] | None = option(None, "For a corpus with no sense counts.")
     attested: bool = option(False, "Count the senses that are tagged in the corpus, and use no lexicon.")
-    max_words: int | None = option(None, "A seeded sample of this many words for each pool or band.", ge=1)
+    max_words: int | None = option(None, "A random sample of this many words for each pool or band.", ge=1)
 
     def __post_init__(self) -> None:
         if not 2 <= self.band_edges[0] < self.band_edges[1]:
@@ -71,7 +71,7 @@ class PoolOptions:
     def _build(self, corpus: Named[Corpus], seed: int) -> Pools:
         draws = _draw(corpus.component.usages(), self.pool_size, self.max_tokens, seed)
         if not draws:
-            raise Unavailable(f"Pools need words with {self.pool_size} sense-tagged usages, and it has none.")
+            raise Unavailable(f"No word has the {self.pool_size} sense-tagged usages that a pool needs.")
         if self.attested:
             tagged = {word: len(draw.same) for word, draw in draws.items()}
             lookup = Lookup(tagged, "the senses tagged in the corpus", len(draws))
@@ -85,9 +85,9 @@ class PoolOptions:
         poly = {w: pools for w in order if counts[w] > 1 and (pools := draws[w].poly_pools(seed, w))}
         if not mono or not poly:
             raise Unavailable(
-                f"It gives {len(mono)} mono and {len(poly)} poly words, with sense counts from {source}. A "
-                f"mono word needs {self.pool_size} usages, and a poly word as many of one sense, and a "
-                "second sense. Lower experiment.pool_size, or set experiment.sense_counts or "
+                f"The corpus gives {len(mono)} mono and {len(poly)} poly words, with sense counts from "
+                f"{source}. A mono word needs {self.pool_size} usages. A poly word needs as many of one "
+                "sense, and a second sense. Lower experiment.pool_size, or set experiment.sense_counts or "
                 "experiment.attested."
             )
         size = min(len(mono), len(poly))
@@ -142,10 +142,10 @@ def _draw(usages: Iterable[Usage], size: int, max_tokens: int, seed: int) -> dic
     for usage in usages:
         if not usage.sense or len(usage.text.split()) > max_tokens:
             continue
-        draw, ticket = draws[usage.key], lot(seed, usage.text, usage.start)
+        draw, key = draws[usage.key], lot(seed, usage.text, usage.start)
         if usage.sense not in draw.same:
             draw.same[usage.sense], draw.balanced[usage.sense] = Reservoir(size), Reservoir(size)
-        draw.random.offer_once(ticket, usage)
-        draw.same[usage.sense].offer_once(lot(ticket, "same"), usage)
-        draw.balanced[usage.sense].offer_once(lot(ticket, "balanced"), usage)
+        draw.random.offer_once(key, usage)
+        draw.same[usage.sense].offer_once(lot(key, "same"), usage)
+        draw.balanced[usage.sense].offer_once(lot(key, "balanced"), usage)
     return {word: draw for word, draw in draws.items() if draw.random.offered >= size}

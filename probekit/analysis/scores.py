@@ -1,4 +1,4 @@
-"""Scores over items that belong to words, with intervals and paired tests from leaving words out.
+"""Scores over items that belong to words, with confidence intervals and paired tests by a jackknife.
 
 A scorer takes predictions, gold values and rows of item weights, and gives a score for each row.
 """
@@ -6,10 +6,9 @@ A scorer takes predictions, gold values and rows of item weights, and gives a sc
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import scipy
 
 from probekit.analysis.folds import lemma_folds
-from probekit.analysis.stats import Estimate
+from probekit.analysis.stats import Estimate, t_test
 from probekit.points import Array
 
 Scorer = Callable[[Array, Array, Array], Array]
@@ -56,7 +55,7 @@ def score(scorer: Scorer, values: Array, gold: Array, weights: Array) -> Array:
 
 
 def best_threshold(values: Array, gold: Array) -> float:
-    """The lowest cut that gets most items right, halfway between two values. Above it, the answer is 1."""
+    """The lowest threshold with the best accuracy, halfway between two values. Above it, predict 1."""
     known = np.isfinite(values)
     distinct, at = np.unique(values[known], return_inverse=True)
     gains = np.bincount(at, 1 - 2 * gold[known], len(distinct)).cumsum()
@@ -80,15 +79,12 @@ class Jackknife:
         self._words, self._groups = np.asarray(words), deal(words, MOST_GROUPS, seed)
 
     def estimate(self, scorer: Scorer, values: Array, gold: Array, folds: int = 0) -> Estimate:
-        """Only rho gets a p, which is for no correlation."""
+        """Only rho gets a p-value, whose null hypothesis is no correlation."""
         known = np.isfinite(values)
         scores = score(scorer, values, gold, self._weights(known))
         if scorer is not spearman:
-            return (
-                self._from(scores, known, folds)
-                ._replace(p=np.nan)
-                .within(-1 if values[known].min(initial=0) < 0 else 0, 1)
-            )
+            least = -1 if values[known].min(initial=0) < 0 else 0
+            return self._from(scores, known, folds)._replace(p=np.nan).within(least, 1)
         # Rho's errors are symmetric only on Fisher's scale.
         stretched = self._from(np.arctanh(scores.clip(-0.9999, 0.9999)), known, folds)
         low, high = np.tanh([stretched.low, stretched.high]).tolist()
@@ -97,7 +93,7 @@ class Jackknife:
     def difference(
         self, scorer: Scorer, first: Array, second: Array, gold: Array, folds: int = 0
     ) -> Estimate:
-        """First's score minus second's, on the items that both have. p is for no difference."""
+        """First's score minus second's, on the items that both have, with a two-sided p-value."""
         known = np.isfinite(first) & np.isfinite(second)
         a, b = (
             score(scorer, np.where(known, side, np.nan), gold, self._weights(known))
@@ -114,12 +110,8 @@ class Jackknife:
         if len(rest) < 3 or not np.isfinite(scores).all():
             return Estimate(value, np.nan, np.nan, words)
         if (error := np.sqrt((len(rest) - 1) * rest.var())) < 1e-12:
-            # Every word says the same, which leaves the sign test.
+            # With no variance between words, only the sign test applies.
             p = 2.0 ** (1 - len(rest)) if len(rest) >= _LEAST_FOR_SIGNS else np.nan
             return Estimate(value, np.nan, np.nan, words, p if abs(value) > 1e-12 else 1.0)
         error *= np.sqrt(1 + folds / (folds - 1)) if folds > 1 else 1
-        margin, p = (
-            error * scipy.stats.t.isf(0.025, len(rest) - 1),
-            2 * scipy.stats.t.sf(abs(value) / error, len(rest) - 1),
-        )
-        return Estimate(value, float(value - margin), float(value + margin), words, float(p))
+        return t_test(value, error, len(rest) - 1, words)

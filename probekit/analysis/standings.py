@@ -1,12 +1,12 @@
-"""Which setting and encoder is best against gold, with every choice made away from the words that it scores.
+"""The best setting and encoder against gold, with the choice of setting cross-validated over lemmas.
 
-The table `item_scores` holds what each encoder made of each item. Paired tests between encoders, controls
-and saved runs all start from it.
+The table `item_scores` holds each encoder's value for each item. All paired tests start from it: between
+encoders, against controls, and between saved runs.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, Literal
 
@@ -37,10 +37,10 @@ class Measure:
     """Higher is better, unless `statistic` is "level"."""
 
     name: str
-    #: What is taken over the items: their mean, or the AUC or rho of their values with their gold. A level is
-    #: a mean that has no gold behind it, so that neither end is better.
+    #: How the items' values become a score: their mean, or their AUC or rho with gold. A level is a mean with
+    #: no gold to score against, so that neither end is better.
     statistic: Literal["mean", "auc", "spearman", "level"] = "mean"
-    #: What a mean is with no encoder, if that is known: for all items, or for each. An AUC is 0.5, and rho 0.
+    #: The baseline of a mean, if known: for all items, or for each. That of an AUC is 0.5, and of rho 0.
     chance: float | Array | None = None
     #: Whether labels were used to fit something, so that shuffling them is a control.
     is_fitted: bool = False
@@ -55,17 +55,18 @@ class Standing:
     corpus: str
     encoder: str
     measure: Measure
-    #: Each word at the setting that the other words choose.
+    #: Cross-validated: each word is scored at the setting that is best on the other folds.
     score: stats.Estimate
     items: pd.DataFrame
-    #: Those choices, a fold each. There are none if there is nothing to choose, or too few words.
-    chosen: Sequence[Setting]
-    #: The best on all words, its score there, and the others that cannot be told from it.
-    best: Setting
+    #: The highest score of any one setting on all words, and that setting.
     best_score: float
-    as_good: Sequence[Setting]
+    best: Setting = field(default_factory=dict)
+    #: The settings that are not significantly worse than the best.
+    as_good: Sequence[Setting] = ()
+    #: Each fold's setting. Empty if there is only one setting, or only one lemma.
+    chosen: Sequence[Setting] = ()
     #: How many layers were candidates.
-    layers: int
+    layers: int = 1
 
 
 def standings(words: pd.DataFrame, measure: Measure, settings: Sequence[str], seed: int) -> list[Standing]:
@@ -76,6 +77,16 @@ def standings(words: pd.DataFrame, measure: Measure, settings: Sequence[str], se
             rows = rows[rows.layer.isin(contextual(list(rows.layer.unique())))]
         found.append(_standing(keys, rows, measure, settings, seed))
     return [standing for standing in found if np.isfinite(standing.score.value)]
+
+
+def from_item_scores(items: pd.DataFrame, seed: int) -> list[Standing]:
+    """The standings of a saved run, in which the settings have been chosen already."""
+    found = []
+    for _, contest in grouped(items, ["corpus", "measure"]):
+        for keys, rows in grouped(contest, ["corpus", "encoder", "measure", "statistic"]):
+            measure, score = Measure(keys["measure"], keys["statistic"]), score_of(rows, seed)
+            found.append(Standing(keys["corpus"], keys["encoder"], measure, score, rows, score.value))
+    return found
 
 
 def _standing(
@@ -101,16 +112,16 @@ def _standing(
         measure,
         jackknife.estimate(scorer, held_out, gold, folds),
         item_scores(keys, replace(measure, folds=folds), words.word.to_numpy(), lemmas, gold, held_out),
-        [names[choice] for choice in choices],
-        names[best],
-        float(scores.score(scorer, values[best], gold, everything[None])[0]),
-        [names[at] for at in as_good_as(best, jackknife, scorer, values, gold)],
-        len({name.get("layer") for name in names}),
+        best_score=float(scores.score(scorer, values[best], gold, everything[None])[0]),
+        best=names[best],
+        as_good=[names[at] for at in as_good_as(best, jackknife, scorer, values, gold)],
+        chosen=[names[choice] for choice in choices],
+        layers=len({name.get("layer") for name in names}),
     )
 
 
 def lemma_splits(lemmas: Array, seed: int) -> list[tuple[Array, Array]]:
-    """Pairs of masks: the items to choose on, and those that the choice is then used for."""
+    """For each fold, masks of the training items and of the held-out items."""
     folds = scores.deal(lemmas, FOLDS, seed, "folds")
     return [(folds != fold, folds == fold) for fold in np.unique(folds)]
 
@@ -124,7 +135,7 @@ def best_setting(scorer: scores.Scorer, values: Array, gold: Array, among: Array
 def pooled(
     scorer: scores.Scorer, values: Array, choices: Sequence[int], splits: Sequence[tuple[Array, Array]]
 ) -> Array:
-    """Each item's value at its fold's choice."""
+    """Each item's value at the setting that was chosen while its fold was held out."""
     # Folds may choose different layers, whose cosines have different scales. Their ranks do not.
     comparable = values if scorer is scores.mean else shares_below(values)
     held_out = np.full(values.shape[1], np.nan)
@@ -142,7 +153,7 @@ def shares_below(values: Array) -> Array:
 def as_good_as(
     best: int, jackknife: scores.Jackknife, scorer: scores.Scorer, values: Array, gold: Array
 ) -> Iterator[int]:
-    """The settings that the best does not clearly beat. With it, they hold the true best 95% of the time.
+    """The settings that are not significantly worse. With the best, they are a 95% confidence set.
 
     Any setting could have been the best, so each one-sided test is corrected for them all (Bonferroni).
     """
@@ -156,7 +167,7 @@ def as_good_as(
 def item_scores(
     keys: Mapping[str, str], measure: Measure, items: Array, lemmas: Array, gold: Array, values: Array
 ) -> pd.DataFrame:
-    """Older runs lack two columns: `baseline`, which is what an item scores with no encoder, and `folds`."""
+    """One encoder's rows. Runs saved by older versions lack the columns `baseline` and `folds`."""
     about = {"measure": measure.name, "statistic": measure.statistic, "fitted": measure.is_fitted}
     cells = {"item": items, "lemma": lemmas, "gold": gold, "value": values}
     table = pd.DataFrame({**keys, **about, **cells})[COLUMNS]
@@ -172,7 +183,7 @@ def score_of(items: pd.DataFrame, seed: int) -> stats.Estimate:
 
 
 def over_baseline(items: pd.DataFrame, seed: int, encoders: int = 1) -> stats.Estimate | None:
-    """How far such rows score above an answer that needs no encoder, or None if there is no such answer.
+    """One encoder's margin over the baseline, or None if there is no baseline.
 
     Any of several encoders could have been lucky, so p is corrected for them all (Bonferroni).
     """
@@ -193,7 +204,7 @@ def is_above(margin: stats.Estimate | None) -> bool:
 
 
 def difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> stats.Estimate:
-    """Between two sets of such rows, on the items that both have."""
+    """The paired difference between two encoders' item scores, on the items that both have."""
     both = first.merge(second[["item", "value"]], on="item")
     if both.empty:
         return stats.Estimate(np.nan, np.nan, np.nan, 0)
@@ -205,7 +216,7 @@ def difference(first: pd.DataFrame, second: pd.DataFrame, seed: int) -> stats.Es
 
 
 def _folds(items: pd.DataFrame) -> int:
-    """A run that does not say may have had its settings chosen in folds."""
+    """A saved run that does not record its folds is assumed to have been cross-validated."""
     return int(items.folds.fillna(FOLDS).max()) if "folds" in items and len(items) else FOLDS
 
 
@@ -232,7 +243,7 @@ def has_item_scores(tables: Mapping[str, pd.DataFrame]) -> bool:
 
 
 def leader(scores: Mapping[str, float], tests: pd.DataFrame) -> str:
-    """The encoder that is behind the fewest on the items that they share, and then the highest.
+    """The encoder that loses the fewest paired comparisons. Ties go to the higher score.
 
     An encoder's own score may be high only because it declined the hard items.
     """
@@ -242,7 +253,7 @@ def leader(scores: Mapping[str, float], tests: pd.DataFrame) -> str:
 
 
 def is_clearly_ahead(label: str, peaks: Mapping[str, float], tests: pd.DataFrame) -> bool:
-    """Of every rival, both in a paired test and at the top of its curve, since folds may choose luckily."""
+    """It must win every paired test and have the highest peak, since folds may choose a setting luckily."""
     own = tests[(tests["first"] == label) | (tests.second == label)]
     leads = own.difference.where(own["first"] == label, -own.difference)
     return bool((own.real & (leads > 0)).all()) and peaks[label] >= max(peaks.values())

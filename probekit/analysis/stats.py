@@ -1,4 +1,4 @@
-"""Means, shares and differences, with 95% intervals and two-sided tests. Missing values are left out."""
+"""Means, shares and differences, with 95% confidence intervals and two-sided tests. NaNs are left out."""
 
 import warnings
 from itertools import product
@@ -13,7 +13,7 @@ from probekit.points import Array
 RESAMPLES = 2000
 #: With fewer values than this, a percentile bootstrap is too narrow.
 LEAST_FOR_BOOTSTRAP = 50
-#: So it is when fewer than this differ from the commonest value.
+#: It is also too narrow when fewer values than this differ from the commonest.
 LEAST_OF_A_KIND = 20
 _MOST_FOR_ALL_SIGNS = 14
 
@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         if not np.isfinite(self.value):
             return "undefined for these words"
-        interval = f" (95% interval {self.low:z.2f} to {self.high:z.2f})" if np.isfinite(self.low) else ""
+        interval = f" (95% CI {self.low:z.2f} to {self.high:z.2f})" if np.isfinite(self.low) else ""
         return f"{self.value:z.2f}{interval}"
 
     def within(self, least: float, most: float) -> "Estimate":
@@ -58,9 +58,8 @@ def mean(values: ArrayLike, seed: int) -> Estimate:
         return Estimate(float(kept[0]) if len(kept) else np.nan, np.nan, np.nan, len(kept))
     if len(kept) < LEAST_FOR_BOOTSTRAP:
         return _student(kept.mean(), kept)._replace(p=np.nan)
-    with warnings.catch_warnings():
-        # SciPy warns if all the values are equal.
-        warnings.simplefilter("ignore")
+    # SciPy warns if all the values are equal.
+    with warnings.catch_warnings(action="ignore"):
         drawn = scipy.stats.bootstrap([kept], np.mean, n_resamples=RESAMPLES, method="percentile", rng=seed)
     low, high = drawn.confidence_interval
     return Estimate(float(kept.mean()), float(low), float(high), len(kept))
@@ -82,12 +81,6 @@ def proportion(hits: float, n: float) -> Estimate:
     z, value = scipy.stats.norm.isf(0.025), float(hits / n)
     centre, margin = np.array([hits + z**2 / 2, z * np.sqrt(hits * (1 - value) + z**2 / 4)]) / (n + z**2)
     return Estimate(value, min(centre - margin, value), max(centre + margin, value), round(n)).within(0, 1)
-
-
-def proportion_with_copies(hits: Array, originals: Array) -> Estimate:
-    """A share of rows, some of which are copies of one original. The interval is for Kish's effective n."""
-    size = len(hits) ** 2 / (np.unique(originals, return_counts=True)[1] ** 2).sum()
-    return proportion(hits.mean() * size, size)._replace(value=float(hits.mean()))
 
 
 def proportion_in_clusters(hits: Array, clusters: Array) -> Estimate:
@@ -129,19 +122,9 @@ def difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
 
 
 def placements(higher: Array, lower: Array) -> tuple[Array, Array]:
-    """For each item, the share of the other group that it is ordered rightly with. Both average to AUC."""
+    """Each item's share of correctly ordered pairs with the other group. Both average to the AUC."""
     right = (higher[:, None] > lower) + 0.5 * (higher[:, None] == lower)
     return right.mean(axis=1), right.mean(axis=0)
-
-
-def from_placements(higher: Array, lower: Array) -> Estimate:
-    """An AUC, or a paired difference of two, with the error of DeLong et al. (1988). p tests zero."""
-    value = float(higher.mean())
-    error = float(np.sqrt(higher.var(ddof=1) / len(higher) + lower.var(ddof=1) / len(lower)))
-    if min(len(higher), len(lower)) < LEAST_FOR_BOOTSTRAP:
-        return _student(value, higher, lower).within(-1, 1)
-    p = float(2 * scipy.stats.norm.sf(abs(value) / error)) if error else float(value == 0)
-    return Estimate(value, value - 1.96 * error, value + 1.96 * error, len(higher) + len(lower), p)
 
 
 def _student(value: float, *samples: Array) -> Estimate:
@@ -151,33 +134,14 @@ def _student(value: float, *samples: Array) -> Estimate:
         return Estimate(float(value), np.nan, np.nan, int(sizes.sum()), np.nan if value else 1.0)
     variances = np.array([sample.var(ddof=1) for sample in samples]) / sizes
     error, freedom = np.sqrt(variances.sum()), variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    margin, p = error * scipy.stats.t.isf(0.025, freedom), 2 * scipy.stats.t.sf(abs(value) / error, freedom)
-    return Estimate(float(value), float(value - margin), float(value + margin), int(sizes.sum()), float(p))
+    return t_test(value, error, freedom, int(sizes.sum()))
 
 
-def compare_groups(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
-    """The test's name and two-sided p-value, for two independent samples.
-
-    It is Welch's. Student's and Mann-Whitney's pass far too often where the smaller group is the more spread.
-    """
-    (a,), (b,) = complete(first), complete(second)
-    if min(len(a), len(b)) < 3 or np.ptp(np.concatenate([a, b])) == 0:
-        return "too few values", np.nan
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return "welch", float(scipy.stats.ttest_ind(a, b, equal_var=False).pvalue)
-
-
-def compare_pairs(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
-    """The same for two values of each item: a t-test if Shapiro-Wilk accepts the gaps, else Wilcoxon's."""
-    a, b = complete(first, second)
-    if len(a) < 3 or (a == b).all():
-        return "too few values", np.nan
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        if np.ptp(a - b) > 1e-12 and scipy.stats.shapiro(a - b).pvalue > 0.05:
-            return "paired t-test", float(scipy.stats.ttest_rel(a, b).pvalue)
-        return "wilcoxon", float(scipy.stats.wilcoxon(a, b).pvalue)
+def t_test(value: float, error: float, freedom: float, n: int) -> Estimate:
+    """Student's confidence interval and two-sided test, from a standard error and degrees of freedom."""
+    margin = error * scipy.stats.t.isf(0.025, freedom)
+    p = 2 * scipy.stats.t.sf(abs(value) / error, freedom)
+    return Estimate(float(value), float(value - margin), float(value + margin), n, float(p))
 
 
 def adjust_fdr(p_values: ArrayLike) -> Array:
@@ -190,7 +154,7 @@ def adjust_fdr(p_values: ArrayLike) -> Array:
 
 
 def complete(*columns: ArrayLike) -> list[Array]:
-    """The columns, less the rows in which any of them is missing."""
+    """The columns, without the rows in which any of them is missing."""
     arrays = [np.asarray(column, dtype=float) for column in columns]
     known = np.all([np.isfinite(array) for array in arrays], axis=0)
     return [array[known] for array in arrays]

@@ -2,26 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
 
 from probekit.analysis import standings
-from probekit.analysis.frames import estimated, grouped, matching, tidy
+from probekit.analysis.frames import grouped
 from probekit.analysis.standings import ITEM_SCORES
-from probekit.analysis.stats import Estimate
 from probekit.api.running import PathLike, Run, load
 from probekit.errors import ProbekitError
-from probekit.present.answers import CORRECTIONS, NO_LEADER, PAIRED, against_baseline, against_rivals
+from probekit.present.answers import HOW_TESTED, with_comparison
 from probekit.present.citing import key_of
-from probekit.present.wording import count_of, listed
-from probekit.results import Result, Section, Table
-
-_METHOD = (
-    "Encoders were compared on the items that both scored, by a jackknife over lemmas, with p adjusted by "
-    f"Benjamini-Hochberg. {CORRECTIONS}"
-)
+from probekit.present.wording import listed
+from probekit.results import Result
 
 
 def compare(runs: Sequence[PathLike | Run], out: PathLike | None = None) -> Run:
@@ -52,7 +47,7 @@ def _names(runs: Sequence[Run]) -> list[str]:
 
 
 def _check(runs: Mapping[str, Run]) -> None:
-    """Items of one name must be the same items, or a paired test would be of the samples too."""
+    """Items with one name must be the same in every run, or a paired test would also compare samples."""
     for name, run in runs.items():
         if "experiment" not in run.record["recipe"]:
             raise ProbekitError(f"{name} is itself a comparison. Give the runs that it was made from.")
@@ -67,7 +62,7 @@ def _check(runs: Mapping[str, Run]) -> None:
             if (first := seen.setdefault(what, (name, value)))[1] != value:
                 raise ProbekitError(
                     f"{first[0]} and {name} differ in {what}, so their scores are not of the same items. "
-                    "Run one of them again with the other's."
+                    "Make them agree, and run one of them again."
                 )
 
 
@@ -88,42 +83,14 @@ def _must_agree(record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _result(items: pd.DataFrame, seed: int) -> Result:
-    tests, rows, findings = standings.paired_tests(items, seed), [], []
-    if tests.empty:
-        raise ProbekitError("No corpus and measure is in more than one of these runs, so nothing compares.")
     for keys, contest in grouped(items, ["corpus", "measure"]):
         if (contest.groupby("item").gold.nunique() > 1).any():
             raise ProbekitError(f"The runs have different gold for {keys['corpus']}, so they do not compare.")
-        scores = {
-            str(label): standings.score_of(own, seed) for label, own in contest.groupby("encoder", sort=False)
-        }
-        rows += [keys | {"encoder": label} | estimated("score", score) for label, score in scores.items()]
-        scores = {label: score for label, score in scores.items() if pd.notna(score.value)}
-        if len(scores) > 1:
-            findings.append(" ".join(_finding(contest, scores, matching(tests, **keys), seed)))
-    tables = {"standings": tidy(rows), "paired_tests": tests, ITEM_SCORES: items}
-    sections = [Section("Which differences are real", [Table(PAIRED, tests, "paired-tests")])]
-    question = "How do these runs' encoders compare?"
-    return Result("Encoders compared", findings, tables, sections, tables["standings"], question=question)
-
-
-def _finding(
-    items: pd.DataFrame, scores: Mapping[str, Estimate], tests: pd.DataFrame, seed: int
-) -> Iterator[str]:
-    corpus, measure, statistic = items.iloc[0][["corpus", "measure", "statistic"]]
-    if statistic == "level":
-        levels = listed((f"{score} with {label}" for label, score in scores.items()), len(scores))
-        yield f"On {corpus}, {measure} is {levels}. It has no gold behind it, so neither end is better."
-        return
-    values = {label: score.value for label, score in scores.items()}
-    top = standings.leader(values, tests)
-    margin = standings.over_baseline(items[items.encoder == top], seed, len(scores))
-    _, doubt = against_baseline(values[top], margin, "the baseline")
-    leads = not doubt and standings.is_clearly_ahead(top, values, tests)
-    who = f"{top} leads:" if leads else f"with {top},"
-    yield f"On {corpus}, {who} {measure} is {scores[top]} over {count_of(scores[top].n, 'word')}."
-    yield from [] if leads else [doubt or NO_LEADER]
-    yield from against_rivals(top, scores, tests)
+    empty = Result("Encoders compared", [], {}, question="How do these runs' encoders compare?")
+    result = with_comparison(empty, standings.from_item_scores(items, seed), seed)
+    if not result.findings:
+        raise ProbekitError("The runs cannot be compared: no two have a score on one corpus and measure.")
+    return replace(result, tables={**result.tables, ITEM_SCORES: items}, summary=result.tables["standings"])
 
 
 def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
@@ -151,6 +118,6 @@ def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) ->
         "encodings": [tally for record in records for tally in record["encodings"]],
         "notes": list(dict.fromkeys(note for record in records for note in record.get("notes", ()))),
         "skipped": [],
-        "methods": "\n\n".join([*(record.get("methods", "") for record in records), _METHOD]),
+        "methods": "\n\n".join([*(record.get("methods", "") for record in records), HOW_TESTED]),
         "references": list({key_of(entry): entry for entry in entries}.values()),
     }

@@ -1,9 +1,8 @@
 """An experiment run again without training, context or labels, to show how much of a result needs them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,7 +16,7 @@ from probekit.engine.registry import Registry
 from probekit.engine.schedule import Job, Schedule
 from probekit.errors import NotDownloaded, ProbekitError
 from probekit.notes import Notes, note
-from probekit.present.controls import NO_LENS, SHUFFLED
+from probekit.present.controls import SHUFFLED
 from probekit.protocols import Encoder
 from probekit.results import Result
 from probekit.study import Experiment, Study, Vectors
@@ -28,14 +27,15 @@ Encode = Callable[[Job, Listed[Encoder]], Vectors]
 
 @dataclass
 class Controls:
-    #: By the kind of control, and then by the label of the encoder that it stands in for.
+    #: By the kind of control, and then by the label of the encoder that it is a control for.
     results: dict[str, dict[str, Result]] = field(default_factory=dict)
-    #: The encoders that stood in.
+    #: A lens is fitted on labels, so controls are compared with the encoder's result without it.
+    without_lens: dict[str, Result] = field(default_factory=dict)
+    #: The controls that are encoders.
     encoders: list[Named[Encoder]] = field(default_factory=list)
 
-    @property
-    def kinds(self) -> list[str]:
-        return [kind for kind in self.results if kind != NO_LENS]
+    def add(self, kind: str, label: str, result: Result) -> None:
+        self.results.setdefault(kind, {})[label] = result
 
 
 def stand_ins(encoder: Listed[Encoder], seed: int) -> Iterator[tuple[str, Listed[Encoder]]]:
@@ -58,49 +58,43 @@ def run_controls(
     controls, experiment = Controls(), schedule.recipe.experiment
     listed = {encoder.named.label: encoder for job in schedule.jobs for encoder in job.encoders}
     items = result.tables[ITEM_SCORES] if has_item_scores(result.tables) else None
-
-    def attempt(kind: str, label: str, run: Callable[[], Result]) -> bool:
-        try:
-            # What the experiment notes has been said of the real run.
-            with Notes().collecting():
-                found = run()
-        except ProbekitError as error:
-            note(f"{label} has no control with {kind}. {error}")
-            return False
-        controls.results.setdefault(kind, {})[label] = found
-        return True
-
     for label, encoder in listed.items():
         jobs = {job.corpus: job for job in schedule.jobs if encoder in job.encoders}
-        met = [study for study in studies if study.corpus in jobs]
-        for kind, stand_in in stand_ins(encoder, schedule.recipe.seed):
-            if attempt(kind, label, partial(_with_stand_in, experiment, met, stand_in, jobs, encode)):
-                controls.encoders.append(stand_in.named)
+        own = [
+            replace(study, encoders=[vectors for vectors in study.encoders if vectors.label == label])
+            for study in studies
+            if study.corpus in jobs
+        ]
+        for kind, control in stand_ins(encoder, schedule.recipe.seed):
+            with _attempt(label, kind):
+                control.named.traits.prepare(True)
+                encoded = [replace(study, encoders=[encode(jobs[study.corpus], control)]) for study in own]
+                controls.add(kind, label, experiment.component.run(encoded))
+                controls.encoders.append(control.named)
         if items is not None and experiment.traits.uses_lenses and list(encoder.named.traits.lenses()):
-            attempt(NO_LENS, label, partial(_without_its_lens, experiment, met, label))
+            with _attempt(label, "no lens"):
+                controls.without_lens[label] = experiment.component.run(list(map(_without_lens, own)))
         if items is not None and items.fitted[items.encoder == label].any():
-            attempt(SHUFFLED, label, partial(_with_shuffled_labels, experiment, met, label))
+            with _attempt(label, SHUFFLED):
+                controls.add(SHUFFLED, label, _with_shuffled_labels(experiment, own))
     if not listed:
         note("This experiment uses no encoder, so it has no controls.")
     return controls
 
 
-def _with_stand_in(
-    experiment: Named[Experiment],
-    studies: Sequence[Study[Any]],
-    stand_in: Listed[Encoder],
-    jobs: Mapping[Any, Job],
-    encode: Encode,
-) -> Result:
-    stand_in.named.traits.prepare(True)
-    return experiment.component.run(
-        [replace(s, encoders=[encode(jobs[s.corpus], stand_in)]) for s in studies]
-    )
+@contextmanager
+def _attempt(label: str, kind: str) -> Iterator[None]:
+    """A control that fails is noted and left out. Its own notes would repeat the real run's."""
+    try:
+        with Notes().collecting():
+            yield
+    except ProbekitError as error:
+        note(f"{label} has no control with {kind}. {error}")
 
 
 @dataclass(frozen=True)
 class _WithoutLenses:
-    """An encoder that is the same in all else."""
+    """An encoder with its lenses hidden."""
 
     encoder: Encoder
 
@@ -113,28 +107,17 @@ class _WithoutLenses:
         return getattr(self.encoder, name)
 
 
-def _without_its_lens(experiment: Named[Experiment], studies: Sequence[Study[Any]], label: str) -> Result:
-    """A lens is fitted on labels, so a margin that included it would not be the encoder's."""
-
-    def bare(vectors: Vectors) -> Vectors:
-        component: Any = _WithoutLenses(vectors.encoder.component)
-        return replace(vectors, encoder=replace(vectors.encoder, component=component, factory=None))
-
-    return experiment.component.run(
-        [
-            replace(s, encoders=[bare(vectors) for vectors in s.encoders if vectors.label == label])
-            for s in studies
-        ]
-    )
+def _without_lens(study: Study[Any]) -> Study[Any]:
+    [vectors] = study.encoders
+    component: Any = _WithoutLenses(vectors.encoder.component)
+    encoder = replace(vectors.encoder, component=component, factory=None)
+    return replace(study, encoders=[replace(vectors, encoder=encoder)])
 
 
-def _with_shuffled_labels(experiment: Named[Experiment], studies: Sequence[Study[Any]], label: str) -> Result:
+def _with_shuffled_labels(experiment: Named[Experiment], studies: Sequence[Study[Any]]) -> Result:
     """Each item has its mean over the shuffles."""
-    alone = [
-        replace(s, encoders=[vectors for vectors in s.encoders if vectors.label == label]) for s in studies
-    ]
     results = [
-        experiment.component.run([replace(study, shuffle=shuffle) for study in alone])
+        experiment.component.run([replace(study, shuffle=shuffle) for study in studies])
         for shuffle in range(1, experiment.traits.control_shuffles + 1)
     ]
     items = pd.concat(result.tables[ITEM_SCORES] for result in results)

@@ -1,15 +1,18 @@
 """What a run did, as a paragraph for a paper, with the references that it cites."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from probekit.components import KINDS, Named, plain
+from probekit.engine.recipe.builder import Builder
 from probekit.engine.recipe.loading import Recipe
 from probekit.engine.registry import OUR_PACKAGE, Registry
 from probekit.engine.schedule import Job, Schedule
+from probekit.errors import ProbekitError
 from probekit.notes import note
-from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, settings
+from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, with_options
 from probekit.present.wording import count_of, layers_in_words, listed
 from probekit.study import Study, Vectors
 
@@ -22,13 +25,39 @@ def described(
 ) -> dict[str, Any]:
     """The keys `methods` and `references` of a run's record. `controls` has one of each kind that ran."""
     recipe, text = schedule.recipe, " ".join(_sentences(schedule, studies, controls, record))
-    options = settings({key: plain(value) for key, value in recipe.experiment.options.items()})
-    cited, components = set(re.findall(r"@([\w:./-]*\w)", text)), [named for _, named in recipe.components]
+    # Experiments cite as Pandoc does, by @key.
+    cited = set(re.findall(r"@([\w:./-]*\w)", text))
+    components = [named for _, named in recipe.components]
     entries = [entry for named in (*components, *controls) for entry in entries_of(named)]
     entries += recipe.experiment.traits.may_cite
     references = {key_of(entry): entry for entry in entries if key_of(entry) in cited}
-    methods = f"{text}\n\nThe experiment's settings were {options}." if options else text
-    return {"methods": methods, "references": list(references.values())}
+    return {"methods": f"{text}\n\n{_options(recipe.experiment)}", "references": list(references.values())}
+
+
+def _options(experiment: Named[Any]) -> str:
+    """Names the options that differ from their defaults, and points to `run.json` for the rest."""
+    try:
+        defaults = Builder(Registry()).build("experiment", experiment.name).options
+    except ProbekitError:
+        # The experiment is not registered, or cannot be built from its defaults alone.
+        defaults = {}
+    changed = [
+        f"We set {code(key)} to {_in_words(value)}."
+        for key, value in experiment.options.items()
+        if plain(value) != plain(defaults.get(key))
+    ]
+    pointer = "The run's `run.json` records the whole recipe, including the options left at their defaults."
+    return " ".join([*changed, pointer])
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, Named):
+        return with_options(value)
+    if isinstance(value, Mapping) and value:
+        return "; ".join(f"{_in_words(item)} for {code(key)}" for key, item in value.items())
+    if isinstance(value, list | tuple) and any(isinstance(item, Named) for item in value):
+        return listed(map(_in_words, value), len(value))
+    return code(json.dumps(plain(value), ensure_ascii=False, default=str))
 
 
 def _sentences(
@@ -51,7 +80,7 @@ def _sentences(
         named = (_encoder(vectors, record) for vectors in encoders.values())
         yield f"Vectors came from {listed(named, len(encoders))}, in {record['precision']}."
     if recipe.transforms:
-        yield f"They went through {mentions(recipe.transforms)}."
+        yield f"They were transformed by {mentions(recipe.transforms)}."
         lenses = (step.traits.lens for vectors in encoders.values() for step in vectors.transforms)
         yield from (lens.in_words() for lens in lenses if lens)
     if method:
@@ -89,9 +118,8 @@ def _corpus(job: Job, record: Mapping[str, Any]) -> str:
     version, usages = record["corpora"][job.corpus.label]["version"], set(job.plan.usages)
     size = f"{count_of(len(usages), 'usage')} of {count_of(len({usage.key for usage in usages}), 'word')}"
     # A plan with a subject lists other usages than the corpus's.
-    return mention(
-        job.corpus, [code(version) if version else "", size if usages and not job.plan.subject else ""]
-    )
+    has_size = usages and not job.plan.subject
+    return mention(job.corpus, [code(version) if version else "", size if has_size else ""])
 
 
 def _encoder(vectors: Vectors, record: Mapping[str, Any]) -> str:

@@ -38,12 +38,12 @@ def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any
         result, controls = recipe.experiment.component.run(studies), Controls()
         if recipe.controls:
             controls = run_controls(schedule, studies, result, partial(_encode, schedule, session))
-            result = with_controls(result, controls.results, recipe.seed)
+            result = with_controls(result, controls.results, controls.without_lens, recipe.seed)
     if recipe.full_study and all(study.corpus.traits.is_sample for study in studies):
         finding = f"This is a small sample, to show the method. For the full study, run `{recipe.full_study}`"
         result = replace(result, findings=[*result.findings, finding])
     record = run_record(schedule, session, notes, started)
-    record |= {"controls": controls.kinds} if recipe.controls else {}
+    record |= {"controls": list(controls.results)} if recipe.controls else {}
     return result, record | methods.described(schedule, studies, controls.encoders, record)
 
 

@@ -1,4 +1,4 @@
-"""A run's first phase: which corpus meets which encoder, on which usages, and what has to be skipped."""
+"""A run's first phase: which encoders run on which corpora and usages, and what has to be skipped."""
 
 import copy
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from probekit.components import Named
 from probekit.engine.recipe.loading import Listed, Recipe
 from probekit.errors import NotDownloaded, ProbekitError, Unavailable
 from probekit.notes import Notes, note
+from probekit.present.wording import with_language
 from probekit.protocols import Corpus, Encoder, HasJudgments
 from probekit.study import Plan, bound, fit_on
 from probekit.tokens import language_code
@@ -24,11 +25,13 @@ class Skipped:
     kind: str
     name: str
     reason: str
+    #: A corpus's language, if that may be why it is skipped.
+    language: str | None = None
 
 
 @dataclass
 class Job:
-    """One corpus, with the encoders that it meets."""
+    """One corpus, with the encoders that run on it."""
 
     corpus: Named[Corpus]
     plan: Plan[Any]
@@ -80,7 +83,9 @@ class Schedule:
             self.skipped += [Skipped("corpus", j.corpus.label, "No encoder is left for it.") for j in idle]
             self.jobs = [job for job in self.jobs if job.encoders]
         if not self.jobs:
-            reasons = "".join(f"\n  {skip.name}: {skip.reason}" for skip in self.skipped)
+            reasons = "".join(
+                f"\n  {with_language(skip.name, skip.language)}: {skip.reason}" for skip in self.skipped
+            )
             raise Unavailable(f"There is nothing to run.{reasons}")
 
     def check_fit(self) -> None:
@@ -126,12 +131,12 @@ def make_schedule(recipe: Recipe, strict: bool = False) -> Schedule:
     for corpus in recipe.corpora:
         encoders = [encoder for encoder in recipe.encoders if uses_encoders and _meet(corpus.named, encoder)]
         if uses_encoders and not encoders:
-            spoken = f" or its language ({language})" if (language := corpus.named.traits.language) else ""
-            reason = f"None of the encoders is meant for it{spoken}."
+            label, language = corpus.named.label, corpus.named.traits.language
+            reason = "None of the encoders is meant for it or its language."
             if strict and not corpus.optional:
-                raise Unavailable(f"The corpus {corpus.named.label} cannot be used. {reason}")
+                raise Unavailable(f"The corpus {with_language(label, language)} cannot be used. {reason}")
             cure = "Give --encoder a multilingual one, from `probekit list encoders`."
-            schedule.skipped.append(Skipped("corpus", corpus.named.label, f"{reason} {cure}"))
+            schedule.skipped.append(Skipped("corpus", label, f"{reason} {cure}", language))
             continue
         try:
             schedule.jobs.append(_job(recipe, corpus.named, encoders))
@@ -163,7 +168,7 @@ def _job(recipe: Recipe, corpus: Named[Corpus], encoders: list[Listed[Encoder]])
 
 
 def _on_unseen_lemmas(recipe: Recipe, job: Job) -> Job:
-    """Planned again without the lemmas that any encoder's lens saw, if there is gold to score it against."""
+    """The job planned again without the lemmas that any lens was fitted on, if it is scored against gold."""
     corpus, steps = job.corpus, []
     for (kind, named), encoder in product(recipe.components, job.encoders):
         with suppress(Unavailable):
@@ -185,7 +190,7 @@ def _on_unseen_lemmas(recipe: Recipe, job: Job) -> Job:
         # Ready-made pools cannot lose words.
         if not any(map(is_seen, plan.usages)):
             return replace(job, plan=replace(plan, notes=[*plan.notes, f"{reason} They are left out."]))
-    raise Unavailable(f"{reason} {corpus.label} needs those, so run `probekit train lens --without FILE`.")
+    raise Unavailable(f"{reason} {corpus.label} needs them, so run `probekit train lens --without FILE`.")
 
 
 def _check_encoder(schedule: Schedule, encoder: Listed[Encoder]) -> None:

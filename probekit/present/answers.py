@@ -1,4 +1,4 @@
-"""A report's opening: its question, and which encoder and layer answer it best."""
+"""Which encoder and layer do best, as findings, tables and a figure."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -21,27 +21,34 @@ from probekit.analysis.standings import (
     over_baseline,
     paired_tests,
 )
-from probekit.present.wording import count_of, layers_in_words, listed
-from probekit.results import Result, Section, Table
+from probekit.present.plots import panels
+from probekit.present.wording import count_of, layers_in_words, listed, setting_of
+from probekit.results import Block, Figure, Result, Section, Table
 from probekit.study import Study
 
-_ON_ALL_WORDS = ["best", "best_score", "as_good"]
-_BEST = (
-    "The best setting. Its score is a little too good, since the same words chose it. In the summary, each "
-    f"word is scored at the setting that the other words choose, in {FOLDS} folds."
-)
 #: For `methods.md`.
 CORRECTIONS = (
-    "Where folds chose, the variance has Nadeau and Bengio's correction. Tests against a baseline have "
-    "Bonferroni's, for the number of encoders."
+    "Variances of cross-validated scores have Nadeau and Bengio's correction. Tests against a baseline have "
+    "Bonferroni's correction for the number of encoders."
 )
-HOW_CHOSEN = (
-    "Where there was a choice of setting, each word was scored at the one that other words chose, in up to "
-    f"{FOLDS} folds of lemmas. Intervals on that score, and paired tests between encoders, are from a "
-    f"jackknife over lemmas. {CORRECTIONS}"
+HOW_TESTED = (
+    "Confidence intervals, and paired tests between encoders on the items that both scored, are from a "
+    f"jackknife over lemmas. The paired tests have the Benjamini-Hochberg correction. {CORRECTIONS}"
 )
-NO_LEADER = "No encoder is clearly the best."
-PAIRED = "First minus second on the same items, with p adjusted by Benjamini-Hochberg over all these rows."
+HOW_CHOSEN = f"Any choice of setting was cross-validated over lemmas, in up to {FOLDS} folds. {HOW_TESTED}"
+PAIRED = (
+    "Paired tests: first minus second, on the same items. The p-values have the Benjamini-Hochberg "
+    "correction over all rows."
+)
+_BEST = (
+    "The best setting on all words. Its score is optimistic, since the same words chose it. The summary's "
+    f"score is cross-validated over lemmas, in {FOLDS} folds."
+)
+_SCORES = (
+    "Each encoder's score, with its 95% confidence interval. Two encoders whose intervals overlap may still "
+    "differ in a paired test."
+)
+_ON_ALL_WORDS = ["best", "best_score", "as_good"]
 
 
 def with_answer(
@@ -51,49 +58,68 @@ def with_answer(
     standings: Sequence[Standing],
     asks_whether: bool = False,
 ) -> Result:
-    """Opens the result with who is best on each corpus and measure, and adds the tables behind that.
+    """Opens the result with the best encoder on each corpus and measure, and adds the tables behind that.
 
-    With `asks_whether`, each answer starts by saying if the best is above chance.
+    With `asks_whether`, each answer starts by saying if the best is above the baseline.
     """
     if not standings:
         return replace(result, question=question)
     samples = {study.corpus.label for study in studies if study.corpus.traits.is_sample}
     standings = sorted(standings, key=lambda standing: standing.corpus in samples)
-    items = pd.concat([standing.items for standing in standings], ignore_index=True)
-    seed = studies[0].seed
-    tests, table = paired_tests(items, seed), tidy(map(_row, standings))
-    contests: dict[tuple[str, str], list[Standing]] = {}
-    for standing in standings:
-        contests.setdefault((standing.corpus, standing.measure.name), []).append(standing)
-    answers = [
-        " ".join(_answer(rivals, matching(tests, corpus=corpus, measure=measure), asks_whether, seed))
-        for (corpus, measure), rivals in contests.items()
-    ]
-    choices = (
-        [Table(_BEST, table[["corpus", "measure", "encoder", *_ON_ALL_WORDS]], "best")]
-        if "best" in table
-        else []
-    )
-    section = Section(
-        "Which is best", [*choices, *([Table(PAIRED, tests, "paired-tests")] if len(tests) else [])]
-    )
+    result, seed = with_item_scores(result, standings), studies[0].seed
+    table, tests = tidy(map(_row, standings)), paired_tests(result.tables[ITEM_SCORES], seed)
+    answers = [" ".join(_answer(rivals, tests, seed, asks_whether)) for rivals in _contests(standings)]
+    blocks = _comparison_blocks(table, tests)
+    if "best" in table:
+        blocks.insert(0, Table(_BEST, table[["corpus", "measure", "encoder", *_ON_ALL_WORDS]], "best"))
     return replace(
         result,
         question=question,
         findings=[*answers, *result.findings],
-        tables={**result.tables, "standings": table, "paired_tests": tests, ITEM_SCORES: items},
-        sections=[section, *result.sections],
+        tables={**result.tables, "standings": table, "paired_tests": tests},
+        sections=[Section("Which is best", blocks), *result.sections],
         summary=table.drop(columns=_ON_ALL_WORDS, errors="ignore"),
         why_empty={**result.why_empty, "paired_tests": "It needs two encoders. Repeat --encoder."},
     )
 
 
+def with_comparison(result: Result, standings: Sequence[Standing], seed: int) -> Result:
+    """For a result that has its own answer: adds paired tests, wherever a corpus has several encoders."""
+    result = with_item_scores(result, standings)
+    contests = _contests([standing for standing in standings if pd.notna(standing.score.value)])
+    if not (contests := [rivals for rivals in contests if len(rivals) > 1]):
+        return result
+    table, tests = tidy(map(_row, standings)), paired_tests(result.tables[ITEM_SCORES], seed)
+    return replace(
+        result,
+        findings=[*result.findings, *(" ".join(_answer(rivals, tests, seed)) for rivals in contests)],
+        tables={**result.tables, "standings": table, "paired_tests": tests},
+        sections=[*result.sections, Section("Encoders compared", _comparison_blocks(table, tests))],
+    )
+
+
 def with_item_scores(result: Result, standings: Sequence[Standing]) -> Result:
-    """For a result that has its own answer, so that it can still have controls, and be compared."""
+    """Adds only the table that controls and `probekit compare` need."""
     if not standings:
         return result
     items = pd.concat([standing.items for standing in standings], ignore_index=True)
     return replace(result, tables={**result.tables, ITEM_SCORES: items})
+
+
+def _contests(standings: Sequence[Standing]) -> list[list[Standing]]:
+    """The encoders' standings, grouped by corpus and measure."""
+    contests: dict[tuple[str, str], list[Standing]] = {}
+    for standing in standings:
+        contests.setdefault((standing.corpus, standing.measure.name), []).append(standing)
+    return list(contests.values())
+
+
+def _comparison_blocks(table: pd.DataFrame, tests: pd.DataFrame) -> list[Block]:
+    if tests.empty:
+        return []
+    plots = panels(table, "score", "Score", "encoder", x="encoder", per=("corpus", "measure"), style="points")
+    figure = Figure("standings", _SCORES, [replace(panel, is_sideways=True) for panel in plots])
+    return [figure, Table(PAIRED, tests, "paired-tests")]
 
 
 def _row(standing: Standing) -> dict[str, Any]:
@@ -109,34 +135,53 @@ def _row(standing: Standing) -> dict[str, Any]:
     }
 
 
-def _answer(rivals: Sequence[Standing], tests: pd.DataFrame, asks_whether: bool, seed: int) -> Iterator[str]:
+def _answer(
+    rivals: Sequence[Standing], all_tests: pd.DataFrame, seed: int, asks_whether: bool = False
+) -> Iterator[str]:
+    """The sentences of one finding, about one corpus and measure."""
+    corpus, measure = rivals[0].corpus, rivals[0].measure
+    tests = matching(all_tests, corpus=corpus, measure=measure.name)
+    if measure.statistic == "level":
+        yield from _levels(rivals, tests)
+        return
     scores = {rival.encoder: rival.score for rival in rivals}
     label = leader({encoder: score.value for encoder, score in scores.items()}, tests)
     [top] = (rival for rival in rivals if rival.encoder == label)
     margin = over_baseline(top.items, seed, len(rivals))
-    short_answer, doubt = against_baseline(top.score.value, margin, "chance")
-    peaks = {rival.encoder: rival.best_score for rival in rivals}
-    leads = len(rivals) > 1 and not doubt and is_clearly_ahead(label, peaks, tests)
-    yield from [short_answer] if asks_whether else []
-    measure, over = top.measure.name, f"over {count_of(top.score.n, 'word')}"
-    if top.chosen and not doubt:
-        who = f"{label} leads, and does" if leads else f"{label} does"
-        yield (
-            f"On {top.corpus}, {who} best at {settings_in_words([top.best])}, where {measure} is "
-            f"{top.best_score:z.2f}."
-        )
-        yield f"When other words make that choice, it is {top.score} {over}, which is the figure to report."
-        yield from _as_good(top)
-    else:
-        at = f" at {settings_in_words([top.best])}" if top.best and not top.chosen else ""
-        yield f"On {top.corpus}, with {label}{at}{', which leads' * leads}, {measure} is {top.score} {over}."
-        yield from [doubt] if doubt else []
-    yield from [NO_LEADER] if rivals[1:] and not leads else []
-    yield from against_rivals(label, scores, tests)
+    short_answer, doubt = against_baseline(top.score.value, margin, "the baseline")
+    if asks_whether:
+        yield short_answer
+    at = f" at {settings_in_words([top.best])}" if top.best and not top.chosen else ""
+    how = ", cross-validated over lemmas" if top.chosen else ""
+    words = count_of(top.score.n, "word")
+    yield f"On {setting_of(corpus, label)}{at}, {measure.name} is {top.score} over {words}{how}."
+    if doubt:
+        yield doubt
+    elif top.chosen:
+        yield from _best_setting(top)
+    if len(rivals) > 1:
+        peaks = {rival.encoder: rival.best_score for rival in rivals}
+        leads = not doubt and is_clearly_ahead(label, peaks, tests)
+        yield f"Among the encoders, {label} leads." if leads else "No encoder is clearly the best."
+        yield from against_rivals(label, scores, tests)
+
+
+def _levels(rivals: Sequence[Standing], tests: pd.DataFrame) -> Iterator[str]:
+    levels = listed((f"{rival.score} with {rival.encoder}" for rival in rivals), len(rivals))
+    yield f"On {rivals[0].corpus}, {rivals[0].measure.name} is {levels}."
+    yield "It is not scored against gold, so neither end is better."
+    differences = []
+    for first, second, difference in tests.loc[tests.real, ["first", "second", "difference"]].to_numpy():
+        higher, lower = (first, second) if difference > 0 else (second, first)
+        differences.append(f"{higher} is significantly above {lower}")
+    if differences:
+        yield f"In paired tests, {listed(differences)}."
+    elif tests.p.notna().any():
+        yield "No paired test finds a significant difference."
 
 
 def against_baseline(score: float, margin: stats.Estimate | None, baseline: str) -> tuple[str, str]:
-    """The answer to a question of yes or no, and what a reader must know if that is no clear yes."""
+    """Whether the score is above the baseline, and a caveat unless it clearly is."""
     if margin is None:
         return "It cannot be tested.", ""
     if is_above(margin):
@@ -149,33 +194,35 @@ def against_baseline(score: float, margin: stats.Estimate | None, baseline: str)
     return "No." if is_below else "Not clearly.", doubt
 
 
-def _as_good(top: Standing) -> Iterator[str]:
+def _best_setting(top: Standing) -> Iterator[str]:
+    yield (
+        f"{top.encoder} does best at {settings_in_words([top.best])}, where its score of "
+        f"{top.best_score:z.2f} is optimistic because it is not cross-validated."
+    )
     best = top.best.get("layer")
     if layers := _in_order({setting.get("layer") for setting in top.as_good} - {best}):
-        others = layers_in_words(layers)
-        yield f"{others[0].upper()}{others[1:]} cannot be told from layer {best}."
+        yield f"It is not significantly worse at {layers_in_words(layers)}."
     elif top.layers > 1:
-        yield "Every other layer is clearly worse."
+        yield "Every other layer is significantly worse."
     if at_the_best := [setting for setting in top.as_good if setting.get("layer") == best]:
         methods = settings_in_words([{**setting, "layer": None} for setting in at_the_best])
-        yield f"At that layer, {methods} is not clearly worse."
+        yield f"At the best layer, {methods} is not significantly worse."
 
 
 def against_rivals(top: str, scores: Mapping[str, stats.Estimate], tests: pd.DataFrame) -> Iterator[str]:
     """`tests` are the paired ones on this corpus and measure."""
     verdicts: dict[str, list[str]] = {}
     for row in tests[(tests["first"] == top) | (tests.second == top)].to_dict("records"):
-        rival, lead = (
-            (row["second"], row["difference"]) if row["first"] == top else (row["first"], -row["difference"])
-        )
+        rival = row["second"] if row["first"] == top else row["first"]
+        lead = row["difference"] if row["first"] == top else -row["difference"]
         if rival not in scores:
             continue
         if pd.isna(row["p"]):
-            verdict = f"No paired test can set {top} against"
+            verdict = f"No paired test is possible between {top} and"
         elif row["real"]:
             verdict = f"In a paired test, {top} is clearly {'ahead of' if lead > 0 else 'behind'}"
         else:
-            verdict = f"In a paired test, {top} cannot be told from"
+            verdict = f"In a paired test, {top} does not differ significantly from"
         figures = f"score {scores[rival].value:z.2f}"
         # Where an encoder declined some items, the two scores are not those that were tested.
         if abs(scores[top].value - scores[rival].value - lead) > 0.005:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from probekit.analysis.lexicons import Lookup
 from probekit.analysis.pools import POLY_BANDS, Pools
-from probekit.present.wording import layers_in_words, listed
+from probekit.present.wording import layers_in_words, listed, setting_of
 from probekit.protocols import Layer
 from probekit.study import Vectors
 from probekit.usage import Provenance
@@ -26,21 +26,21 @@ def of_pools(pools: Pools) -> list[str]:
         bands = ", ".join(f"{pools.sizes[band]:,} {band}" for band in POLY_BANDS)
         mono, unknown = pools.sizes["mono"], counts.asked - len(counts.values)
         notes.append(
-            f"Its pools have {mono:,} mono and {sum(pools.sizes.values()) - mono:,} poly words ({bands}), by "
-            f"{counts.source}."
+            f"Its pools have {mono:,} mono and {sum(pools.sizes.values()) - mono:,} poly words ({bands}), "
+            f"with sense counts from {counts.source}."
         )
         if unknown:
             notes.append(f"{unknown:,} words with no sense count are left out.")
     if pools.sampled_to:
-        notes.append(f"Each pool and band is cut to a seeded sample of {pools.sampled_to} words.")
+        notes.append(f"Each pool and band is cut to a random sample of {pools.sampled_to} words.")
     return notes
 
 
 def of_gaps(words: pd.DataFrame) -> list[str]:
-    """Findings that name the words with no value."""
+    """Notes that name the words with no value."""
     groups = words.groupby(["corpus", "encoder", "reason"], sort=False).word
     return [
-        f"On {corpus}, {encoder} gives no value for {listed(names.unique())}, as {reason}."
+        f"On {setting_of(corpus, encoder)}, there is no value for {listed(names.unique())}, as {reason}."
         for (corpus, encoder, reason), names in groups
     ]
 
@@ -48,7 +48,7 @@ def of_gaps(words: pd.DataFrame) -> list[str]:
 def of_layers(
     vectors: Vectors, used: Callable[[Sequence[Layer]], Mapping[str, Sequence[Layer]]]
 ) -> list[str]:
-    """A finding if the recipe changes a measure. `used` says which of some layers each measure takes."""
+    """A warning if the recipe changes a measure. `used` gives the layers that each measure picks."""
     usual = used(vectors.all_layers)
     changes = [
         f"{measure} comes from {layers_in_words(layers)} in place of {layers_in_words(usual[measure])}"

@@ -36,12 +36,17 @@ def code(text: object) -> str:
 
 
 def mention(named: Named[Any], details: Iterable[str] = ()) -> str:
-    """Such as "`kmeans` (`max_k = 10`) [@arthur2007]". A label of the user's is followed by the true name."""
+    """Such as "`kmeans` (`max_k = 10`) [@arthur2007]"."""
+    return with_options(named, details) + cite(entries_of(named))
+
+
+def with_options(named: Named[Any], details: Iterable[str] = ()) -> str:
+    """The component's label and options. Its registered name is among them, unless the label shows it."""
     options = {key: value for key, value in named.spec().items() if key != "label"}
     if named.label.partition(":")[0] == named.name:
         del options["name"]
     text = "; ".join(filter(None, [*details, settings(options)]))
-    return code(named.label) + (f" ({text})" if text else "") + cite(entries_of(named))
+    return code(named.label) + (f" ({text})" if text else "")
 
 
 def mentions(components: Iterable[Named[Any]]) -> str:

@@ -14,48 +14,52 @@ from probekit.present.wording import count_of, listed
 from probekit.results import Block, Result, Section, Table
 
 SHUFFLED = "shuffled labels"
-#: No control itself, but the encoder as it is set against those that have no lens.
-NO_LENS = "no lens"
 _KEYS = ["corpus", "measure", "encoder"]
 _RESULTS_TOLD = 4
 _METHOD = (
     "Each control goes through the whole experiment, and gets its own best layer. Random weights are the "
     "same architecture, untrained. With no context, the encoder reads the word alone. Labels are shuffled "
-    "wherever something is fitted to them. Both scores and their margin are on the items that both have, "
-    "with p adjusted by Benjamini-Hochberg over all these rows."
+    "wherever something is fitted to them. Scores and margins are on the items that the encoder and its "
+    "control both scored. The p-values have the Benjamini-Hochberg correction over all rows."
 )
 _NO_SCORE = "its vectors differ too little to be scored"
-#: By the kind of control, and then by the label of the encoder that it stands in for.
+#: By the kind of control, and then by the label of the encoder that it is a control for.
 Controls = Mapping[str, Mapping[str, Result]]
 
 
-def with_controls(result: Result, controls: Controls, seed: int) -> Result:
+def with_controls(
+    result: Result, controls: Controls, without_lens: Mapping[str, Result], seed: int
+) -> Result:
+    """`without_lens` has the result of each encoder that has a lens, run again without it."""
     if not controls:
         return result
     if not standings.has_item_scores(result.tables):
         return _side_by_side(result, controls)
     columns = [*_KEYS, "control", "score", "control_score", "margin", "low", "high", "words", "p", "reason"]
-    table = standings.with_verdicts(tidy(_margins(result.tables[ITEM_SCORES], controls, seed), columns))
+    margins = _margins(result.tables[ITEM_SCORES], controls, without_lens, seed)
+    table = standings.with_verdicts(tidy(margins, columns))
     shown = table.drop(columns="p").dropna(axis=1, how="all")
     sections = [Section("Controls", [Table(_METHOD, shown, "controls")]), *result.sections]
     are_levels = (result.tables[ITEM_SCORES].statistic == "level").all()
     findings = [*result.findings, *_findings(table, tells_each=are_levels)]
-    if bare := list(controls.get(NO_LENS, ())):
+    if without_lens:
         findings.append(
-            "A lens is fitted on labels, and a stand-in has none. So against random weights and no "
-            f"context, the score is that of {listed(bare)} without a lens."
+            "A lens is fitted on labels, and controls have none. So random weights and no context are "
+            f"compared with {listed(without_lens)} without a lens."
         )
     return replace(result, findings=findings, tables={**result.tables, "controls": table}, sections=sections)
 
 
-def _margins(items: pd.DataFrame, controls: Controls, seed: int) -> Iterator[dict[str, Any]]:
+def _margins(
+    items: pd.DataFrame, controls: Controls, without_lens: Mapping[str, Result], seed: int
+) -> Iterator[dict[str, Any]]:
     for keys, reported in grouped(items, _KEYS):
         contest = {"corpus": keys["corpus"], "measure": keys["measure"]}
-        bare = controls.get(NO_LENS, {}).get(keys["encoder"])
+        bare = without_lens.get(keys["encoder"])
         plain = matching(bare.tables.get(ITEM_SCORES, items[:0]), **contest) if bare else reported
         for kind, by_encoder in controls.items():
             ours = reported if kind == SHUFFLED else plain
-            if kind == NO_LENS or keys["encoder"] not in by_encoder or ours.empty:
+            if keys["encoder"] not in by_encoder or ours.empty:
                 continue
             if kind == SHUFFLED and not ours.fitted.any():
                 continue
@@ -86,7 +90,7 @@ def _findings(table: pd.DataFrame, tells_each: bool) -> Iterator[str]:
                 f"{kind} in {(own.real & (own.margin > 0)).sum()} of {count_of(len(own), 'result')}"
                 for kind, own in rows.groupby("control", sort=False)
             )
-            yield f"{keys['encoder']} is clearly above the control with {listed(parts)}."
+            yield f"{keys['encoder']} is significantly above the control with {listed(parts)}."
         return
     for keys, rows in results:
         sentences = []
@@ -101,7 +105,7 @@ def _findings(table: pd.DataFrame, tells_each: bool) -> Iterator[str]:
 
 
 def _doubt(row: Any) -> str:
-    return "" if row.real else ", on too few words to test" if pd.isna(row.p) else ", which could be chance"
+    return "" if row.real else ", on too few words to test" if pd.isna(row.p) else ", not significant"
 
 
 def _side_by_side(result: Result, controls: Controls) -> Result:
@@ -109,18 +113,11 @@ def _side_by_side(result: Result, controls: Controls) -> Result:
     blocks: list[Block] = []
     for kind, by_encoder in controls.items():
         for label, control in by_encoder.items():
-            blocks += [
-                f"{label} with {kind}: {finding}"
-                for finding in control.findings[:1] or [f"No result, as {_NO_SCORE}."]
-            ]
+            opening = control.findings[0] if control.findings else f"No result, as {_NO_SCORE}."
+            blocks.append(f"{label} with {kind}: {opening}")
             if control.summary is not None:
-                blocks.append(
-                    Table(
-                        f"The summary for {label} with {kind}.",
-                        control.summary.dropna(axis=1, how="all"),
-                        "control",
-                    )
-                )
+                summary = control.summary.dropna(axis=1, how="all")
+                blocks.append(Table(f"The summary for {label} with {kind}.", summary, "control"))
     finding = "Nothing here is scored against gold, so the controls have no margin. Their results are below."
     sections = [*result.sections, Section("Controls", blocks)]
     return replace(result, findings=[*result.findings, finding], sections=sections)

@@ -1,4 +1,4 @@
-"""Numbers and lists, as a sentence says them."""
+"""Numbers and lists, worded for a sentence."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -18,6 +18,10 @@ def language_name(code: str) -> str:
     return langcodes.get(code).display_name() if langcodes.tag_is_valid(code) else code
 
 
+def with_language(name: str, code: str | None) -> str:
+    return f"{name} (language {code})" if code else name
+
+
 def percent(share: float) -> str:
     """In whole numbers, but "0%" means none and "100%" all."""
     rounded = f"{share:.0%}"
@@ -32,10 +36,6 @@ def described(row: Any, value: str) -> str:
 def with_bounds(value: float, low: float, high: float) -> str:
     """For a table's cell. An interval need not be symmetric, so half its width would mislead."""
     return f"{value:z.2f}" + (f" ({low:z.2f} to {high:z.2f})" if low <= high else "")
-
-
-def p_in_words(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def listed(items: Iterable[object], most: int = 5) -> str:

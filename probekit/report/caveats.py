@@ -1,10 +1,9 @@
 """The record of a run, put into sentences for the report and the terminal."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from probekit.present.wording import count_of, usages_of
+from probekit.present.wording import count_of, usages_of, with_language
 
 
 def skipped(record: Mapping[str, Any]) -> list[str]:
@@ -12,18 +11,12 @@ def skipped(record: Mapping[str, Any]) -> list[str]:
 
 
 def by_reason(skips: Iterable[Mapping[str, str]]) -> list[tuple[str, str]]:
-    """What was skipped and why, with those whose reasons differ only in a language's code as one."""
-    groups: dict[tuple[str, str], list[Mapping[str, str]]] = {}
+    """What was skipped and why. Those with one reason are listed together."""
+    groups: dict[tuple[str, str], list[str]] = {}
     for skip in skips:
-        reason = re.sub(r"(?<=language) \(\w+\)", "", skip["reason"])
-        groups.setdefault((skip["kind"], reason), []).append(skip)
-    return [
-        (
-            f"Skipped the {kind} {', '.join(skip['name'] for skip in names)}",
-            reason if names[1:] else names[0]["reason"],
-        )
-        for (kind, reason), names in groups.items()
-    ]
+        name = with_language(skip["name"], skip.get("language"))
+        groups.setdefault((skip["kind"], skip["reason"]), []).append(name)
+    return [(f"Skipped the {kind} {', '.join(names)}", reason) for (kind, reason), names in groups.items()]
 
 
 def caveats(record: Mapping[str, Any]) -> list[str]:

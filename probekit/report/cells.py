@@ -53,14 +53,14 @@ def _decimals(column: pd.Series) -> int:
 
 
 def _holds_counts(column: pd.Series) -> bool:
-    """An empty cell turns a column of counts into floats. Scores of just 0 and 1 are no counts."""
+    """An empty cell turns a column of counts into floats. Scores of just 0 and 1 are not counts."""
     if column.dtype != float or (known := column.dropna()).empty:
         return False
     return bool((known % 1 == 0).all()) and (column.name in COUNTS or 1 < known.max() < 1e15)
 
 
 def constant_columns(frame: pd.DataFrame, of_any_kind: bool = False) -> dict[Any, Any]:
-    """Those with one value in every row, and that value. Unless `of_any_kind`, only those of the setting."""
+    """Columns with one value throughout, and that value. By default only corpus, encoder and measure."""
     if len(frame) < 2:
         return {}
     same = {

@@ -23,9 +23,9 @@ COLOURS = (
 )  # fmt: skip
 _MOST_NAMES = 25
 _MARKERS = "os^Dv"
-#: What a telephone shows at full size.
+#: The width of a phone's screen.
 _NARROW_INCHES = 3.9
-#: Fewer would not repay starting processes.
+#: For fewer figures, starting processes costs more than it saves.
 _FIGURES_TO_SHARE_OUT = 30
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
@@ -68,9 +68,8 @@ def scatter(title: str, places: Any, labels: Sequence[str]) -> matplotlib.figure
         dots[printable(label)] = axes.scatter(x, y, color=COLOURS[number % len(COLOURS)], alpha=0.8)
     axes.set(xticks=[], yticks=[])
     axes.set_title(printable(title), parse_math=False)
-    for text in figure.legend(
-        dots.values(), dots.keys(), loc="outside right upper", frameon=False
-    ).get_texts():
+    legend = figure.legend(dots.values(), dots.keys(), loc="outside right upper", frameon=False)
+    for text in legend.get_texts():
         text.set_parse_math(False)
     return figure
 
@@ -189,10 +188,8 @@ def _draw_sideways(axes: Any, panel: Panel, names: list[Any], numbers: Mapping[s
     handles = {}
     for series in panel.series:
         rows = [names.index(name) for name in np.asarray(series.x, dtype=object)]
-        colour, style = (
-            COLOURS[numbers[series.label] % len(COLOURS)],
-            {"line": "-", "dashed": "--"}.get(series.style, "o"),
-        )
+        colour = COLOURS[numbers[series.label] % len(COLOURS)]
+        style = {"line": "-", "dashed": "--"}.get(series.style, "o")
         if series.low is not None and series.high is not None:
             axes.hlines(
                 rows, np.asarray(series.low, float), np.asarray(series.high, float), color=colour, lw=1

@@ -1,4 +1,4 @@
-"""A run's folder. Everything is written aside first, so a failure never harms an earlier result."""
+"""A run's folder. Files go to a scratch folder first, so a failure never harms an earlier result."""
 
 import json
 import os
@@ -52,7 +52,7 @@ def _ratings_in(folder: Path, inputs: Collection[Path]) -> Iterator[Path]:
 def write_folder(
     folder: Path, result: Result, record: Mapping[str, Any], inputs: Collection[Path], users_text: str
 ) -> Path:
-    """An earlier run's files are replaced. `inputs`, which are resolved paths, and all others are left."""
+    """An earlier run's files are replaced. `inputs` (resolved paths) and other files are left alone."""
     read = (path for about in record["corpora"].values() for path in about["sha256"])
     inputs = {*inputs, *(user_path(path).resolve() for path in read)}
     listed = sharing.for_run_json(record)
@@ -115,7 +115,7 @@ def _write(folder: Path, name: str, parts: Iterable[str | bytes]) -> str:
 
 
 def _move_in(scratch: Path, folder: Path, hashes: Mapping[str, str], inputs: Collection[Path]) -> None:
-    """Wherever this stops, the next run knows each file for its own, and no record is of other files."""
+    """If this is interrupted, the next run still recognises every file, and no stale record is left."""
     earlier = written_by_a_run(folder)
     either = {name: [*earlier.get(name, ()), hashes.get(name)] for name in {**earlier, **hashes}}
     with replacing(folder / UNFINISHED_SAVE) as marker:
@@ -138,10 +138,8 @@ def _contents(result: Result, record: Mapping[str, Any]) -> Iterator[tuple[str, 
             yield f"tables/{name}.csv", tables.csv_parts(frame)
             yield f"tables/{name}.tex", latex.latex_lines(frame)
     if summary := summary_of(result, record):
-        yield (
-            "summary.tex",
-            latex.latex_lines(summary.frame, page.headings_of(summary.frame, record), summary.caption),
-        )
+        headings = page.headings_of(summary.frame, record)
+        yield "summary.tex", latex.latex_lines(summary.frame, headings, summary.caption)
     yield from ((name, [content]) for name, content in page.for_the_paper(record).items())
     wanted, drawings = page.figures_of(result), {}
     drawn = progress.track(figures.draw_all(wanted), "Drawing figures", len(wanted))

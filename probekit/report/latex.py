@@ -1,6 +1,6 @@
 """Tables for LaTeX that fit a text block of 16 cm, with users' text kept as text.
 
-They need only booktabs, and longtable if they are long. So widths are reckoned here, and not left to TeX.
+They need only booktabs, and longtable if they are long. So widths are estimated here, and not left to TeX.
 """
 
 import re
@@ -20,7 +20,7 @@ _FONT_SIZES = (9, 8)
 _ROWS_ON_A_PAGE = 40
 #: In ems: text is not wrapped to less than this, and a longer word can be broken.
 _NARROWEST = 9.0
-#: So many of a column's longest cells are measured.
+#: How many of a column's longest cells are measured.
 _MEASURED = 200
 #: TeX would join these into a dash or a quotation mark.
 _LIGATURE = re.compile(r"([-',])(?=\1)")
@@ -81,9 +81,8 @@ def _columns(frame: pd.DataFrame, headings: Sequence[str]) -> Iterator[_Column]:
         word = max(map(_ems, re.split(f"[ {_BREAK}]", _breakable(heading))))
         # A minus sign is wider than the hyphen that was measured.
         natural = max(widest + 0.45, word)
-        yield _Column(
-            at, heading, is_numeric, natural, natural if is_numeric else min(natural, max(_NARROWEST, word))
-        )
+        least = natural if is_numeric else min(natural, max(_NARROWEST, word))
+        yield _Column(at, heading, is_numeric, natural, least)
 
 
 def _ems(text: str) -> float:
@@ -117,7 +116,7 @@ def _parts(columns: Sequence[_Column], size: int) -> Iterator[list[_Column]]:
 
 
 def _widths(columns: Sequence[_Column], size: int) -> list[float]:
-    """Each has its least. What is left goes to those that need little more, and then evenly to the rest."""
+    """Each column gets its minimum. Spare room goes first to those that need little, then evenly."""
     widths, left = [column.least for column in columns], _room(columns, size)
     left -= sum(widths)
     needs = sorted((column.natural - column.least, at) for at, column in enumerate(columns))
@@ -130,9 +129,8 @@ def _widths(columns: Sequence[_Column], size: int) -> list[float]:
 def _tabular(frame: pd.DataFrame, columns: Sequence[_Column], size: int) -> Iterator[str]:
     widths = _widths(columns, size)
     environment = "longtable" if len(frame) > _ROWS_ON_A_PAGE else "tabular"
-    has_room = sum(max(width, _ems(c.heading)) for c, width in zip(columns, widths, strict=True)) <= _room(
-        columns, size
-    )
+    unwrapped = (max(width, _ems(column.heading)) for column, width in zip(columns, widths, strict=True))
+    has_room = sum(unwrapped) <= _room(columns, size)
 
     def line(cells: Sequence[str], is_head: bool = False) -> str:
         laid = (
@@ -158,7 +156,7 @@ def _cell(text: str, column: _Column, ems: float, size: int, is_head: bool) -> s
 
 
 def _breakable(text: str) -> str:
-    """A long name can be broken after its marks, or failing those anywhere."""
+    """A long name can be broken after punctuation, or anywhere if it has none."""
 
     def broken(word: re.Match[str]) -> str:
         parts = re.split(r"(?<=[/:_.,-])(?=[^\d\W])", word[0])

@@ -25,12 +25,12 @@ from probekit.results import Block, Figure, Result, WordEntry, WordList
 #: For each figure's name, its bytes in each form.
 Drawings = Mapping[str, Mapping[str, bytes]]
 _COMMAND = re.compile("`(probekit [^`]+)`")
-#: Sentences open so many at a time.
+#: How many sentences open at a time.
 _FOLD_SIZE = 200
 
 
 def blocks_of(result: Result) -> Iterator[Block]:
-    """With those inside a word's entry."""
+    """Every block, including those inside a word's entry."""
     for block in (block for section in result.sections for block in section.blocks):
         yield block
         if isinstance(block, WordList):

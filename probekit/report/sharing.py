@@ -1,4 +1,4 @@
-"""What is saved gets passed on, so it names no folder above an input's own name."""
+"""Shortening paths in saved results, so that sharing them does not reveal the user's folders."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass, replace
@@ -14,13 +14,13 @@ from probekit.usage import Usage
 
 
 def shareable(result: Result, record: Mapping[str, Any], users_text: str) -> tuple[Result, Mapping[str, Any]]:
-    """Both as the page and the other files show them."""
+    """The result and the record with shortened paths, for every file but `run.json`."""
     recipe = record["recipe"]
     return _rewritten(result, shortener(recipe, users_text)), _rewritten(record, shortener(recipe))
 
 
 def for_run_json(record: Mapping[str, Any]) -> dict[str, Any]:
-    """With the tables' labels, but with paths that lead to the inputs, so that it can run again."""
+    """The record with shortened labels but working paths, so that its recipe can run again."""
     shorten = shortener(record["recipe"])
     return dict(
         _rewritten(record, lambda text: portable(text) if Path(text).is_absolute() else shorten(text))
@@ -28,7 +28,7 @@ def for_run_json(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
-    """A copy, with every string rewritten but for a usage's own."""
+    """A copy, with every string rewritten. Of a usage, only the source is."""
     if isinstance(value, str):
         return rewrite(value)
     if isinstance(value, Usage):

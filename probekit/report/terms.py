@@ -1,4 +1,4 @@
-"""Keeping track of a page's technical terms, so that each is defined where it first stands."""
+"""Keeping track of a page's technical terms, so that each is defined where it first appears."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ class Terms:
         self._defined = 0
 
     def marked(self, text: str) -> Iterator[tuple[str, Term | None]]:
-        """The text in pieces, each with the term that it is, the first time that this text has it."""
+        """The text in pieces. A piece that is this text's first use of a term comes with that term."""
         reached, seen = 0, set()
         for match in self._pattern.finditer(text):
             if (term := self._terms[int(str(match.lastgroup)[1:])]) not in seen:
@@ -40,7 +40,7 @@ class Terms:
         return term
 
     def undefined(self) -> list[Term]:
-        """Those met since the last call."""
+        """The terms met since the last call."""
         new, self._defined = list(self._met)[self._defined :], len(self._met)
         return new
 

@@ -1,4 +1,4 @@
-"""Keeping users' text inert."""
+"""Escaping control characters in users' text."""
 
 import re
 

@@ -6,6 +6,7 @@ from scipy import stats as scipy_stats
 
 from probekit.analysis import correlations, stats
 from probekit.analysis.correlations import beyond_baseline, spearman
+from probekit_plugins.experiments.separability.measure import proportion_with_copies
 from support import noise
 
 SIZES = [4, 10, 40]
@@ -53,16 +54,6 @@ def a_rho(random, n):
 @pytest.mark.parametrize("draw", [a_mean, a_difference, a_paired_difference, a_share, a_rho])
 def test_intervals_cover_93_to_98_percent(draw, n):
     assert 0.93 <= coverage(lambda random: draw(random, n)) <= 0.98
-
-
-@pytest.mark.parametrize(("n", "most"), [(4, 1), (10, 0.98), (40, 0.98)])
-def test_a_difference_of_aucs_never_covers_too_little(n, most):
-    def draw(random):
-        higher, lower = random.normal(size=(2, n)) + np.array([[0.5], [0]])
-        a, b = (stats.placements(higher + random.normal(size=n), lower + random.normal(size=n)) for _ in "ab")
-        return stats.from_placements(a[0] - b[0], a[1] - b[1]), 0
-
-    assert 0.93 <= coverage(draw) <= most
 
 
 @pytest.mark.parametrize(("part", "n"), [(0, 10), (0, 40), (1, 5), (1, 10), (1, 40)])
@@ -116,7 +107,6 @@ def test_the_sign_flip_test_is_exact():
 
 def test_a_few_equal_values_prove_nothing():
     assert np.isnan(stats.mean([0.1] * 4, 0).low) and stats.share([1] * 4, 0).low < 0.5
-    assert np.isnan(stats.from_placements(np.ones(3), np.ones(3)).p)
 
 
 @pytest.mark.parametrize(("n", "least"), [(4, 0.86), (10, 0.89), (40, 0.92)])
@@ -132,12 +122,10 @@ def test_many_words_of_which_few_differ_are_a_small_sample():
 
 def test_copies_are_no_evidence():
     hits = np.arange(20) < 15
-    assert stats.proportion_with_copies(np.tile(hits, 5), np.tile(np.arange(20), 5)) == stats.proportion(
-        15, 20
-    )
+    assert proportion_with_copies(np.tile(hits, 5), np.tile(np.arange(20), 5)) == stats.proportion(15, 20)
 
     def draw(random):
         rows = np.concatenate([np.arange(220), random.integers(20, size=180)])
-        return stats.proportion_with_copies((random.random(220) < 0.7)[rows], rows), 0.7
+        return proportion_with_copies((random.random(220) < 0.7)[rows], rows), 0.7
 
     assert 0.93 <= coverage(draw) <= 0.98

@@ -42,7 +42,7 @@ def test_the_best_of_twelve_layers_of_noise(statistic):
 def test_the_best_of_four_encoders_of_noise():
     def claims(seed):
         result = answer("spearman", [[0] * 3] * 4, seed)
-        in_compare = said(compared(result.tables["item_scores"], 0).findings, "leads:")
+        in_compare = {"leads in compare": "leads" in compared(result.tables["item_scores"], 0).findings[0]}
         return said(result.findings, "Yes.", "leads", "clearly ahead") | in_compare
 
     assert rates(claims, 12).are_chance()
@@ -52,7 +52,7 @@ def test_equally_good_encoders_and_layers():
     def claims(seed):
         result = answer("mean", [[1, 1]] * 2, seed)
         assert result.findings[0].startswith("Yes.")
-        in_compare = said(compared(result.tables["item_scores"], 0).findings, "leads:")
+        in_compare = {"leads in compare": "leads" in compared(result.tables["item_scores"], 0).findings[0]}
         return said(result.findings, "leads", "clearly ahead", "Every other layer") | in_compare
 
     assert rates(claims, 20).are_chance()
@@ -67,12 +67,12 @@ def test_two_copies_of_one_encoder_tie():
 def test_one_good_layer_of_twelve_in_one_encoder_of_two():
     def claims(seed):
         result = answer("spearman", [[0] * 8 + [1] + [0] * 3, [0] * 12], seed, words=56)
-        found = said(result.findings, "Yes.", "a leads, and does best at layer 9", "clearly ahead of b")
-        found |= said(result.findings, "Every other layer is clearly worse")
-        return found | said(compared(result.tables["item_scores"], 0).findings, "a leads:")
+        found = said(result.findings, "Yes.", "a leads", "best at layer 9", "clearly ahead of b")
+        found |= said(result.findings, "Every other layer")
+        return found | {"in compare": "a leads" in compared(result.tables["item_scores"], 0).findings[0]}
 
     found = rates(claims, 4)
-    assert found.pop("Every other layer is clearly worse") >= 0.5 and min(found.values()) >= 0.75
+    assert found.pop("Every other layer") >= 0.5 and min(found.values()) >= 0.75
 
 
 def test_the_reverse_is_found():

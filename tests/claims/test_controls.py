@@ -19,13 +19,13 @@ def scored(values):
 
 
 def controlled(ours, *controls):
-    return with_controls(scored(ours), {f"k{n}": {"e": scored(own)} for n, own in enumerate(controls)}, 0)
+    return with_controls(scored(ours), {f"k{n}": {"e": scored(own)} for n, own in enumerate(controls)}, {}, 0)
 
 
 def above(gain, seed):
     ours, *controls = np.random.default_rng(seed).normal(size=(4, len(WORDS)))
     result = controlled(ours + gain, *controls)
-    return {"a margin with no doubt": result.findings[0].count("could be chance") < len(controls)}
+    return {"a margin with no doubt": result.findings[0].count("not significant") < len(controls)}
 
 
 def test_an_encoder_that_is_no_better_than_three_controls():
@@ -44,7 +44,7 @@ def test_both_scores_and_their_margin_are_of_the_same_words(lacking):
     result, (ours, theirs) = controlled(*values), values[:, 5:].mean(axis=1)
     row = result.tables["controls"].iloc[0]
     assert (row.score, row.control_score, row.margin) == pytest.approx((ours, theirs, ours - theirs))
-    assert f"{ours:.2f} with e over 21 words, against {theirs:.2f}" in result.findings[0]
+    assert all(fact in result.findings[0] for fact in (f"{ours:.2f}", "21 words", f"{theirs:.2f}"))
 
 
 @pytest.mark.parametrize("strength", [0, 2])

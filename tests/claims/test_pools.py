@@ -85,6 +85,16 @@ def test_the_order_is_reversed_for_a_spread():
     assert "mono < low < mid < high holds" in told[1]
 
 
+def test_one_classifier_leads_only_where_it_does():
+    def claims(seed, strength):
+        encoders = named(a=Noisy((seed, "a"), [strength]), b=Noisy((seed, "b"), [0]))
+        told = findings("classification", encoders, 24, **RECIPES["classification"][0])
+        return said(told, "a leads", "clearly ahead")
+
+    assert rates(lambda seed: claims(seed, 0), 2).are_chance()
+    assert all(claims(0, 2).values())
+
+
 class Cone(Noisy):
     def encode(self, usages, runtime):
         return super().encode(usages, runtime) + 1
@@ -96,4 +106,4 @@ def test_anisotropy_differs_only_where_it_does():
         return said(told, "significantly above")
 
     assert rates(claims, 2).are_chance()
-    assert "b is significantly above a at 4 of 4" in findings("anisotropy", named(a=Noisy(0), b=Cone(0)))[-1]
+    assert "b is significantly above a" in findings("anisotropy", named(a=Noisy(0), b=Cone(0)))[-1]

@@ -8,6 +8,7 @@ import probekit
 from probekit import Encoded, ProbekitError
 from probekit.engine.encoding import cached as encoding
 from probekit.engine.workers import this_machine
+from probekit.report import caveats
 from support import Given, Oracle, two_sense_word
 
 BANK = two_sense_word()
@@ -34,6 +35,12 @@ def test_only_matching_languages_meet():
     pairs = [(entry["corpus"], entry["encoder"]) for entry in finished.record["encodings"]]
     assert pairs == [("en-GB", "en"), ("en-GB", "any"), ("fr", "any")]
     assert [skip["name"] for skip in finished.record["skipped"]] == ["el"]
+
+
+def test_corpora_that_are_skipped_for_their_language_share_a_note():
+    corpora = [{"name": Given(BANK, code), "label": f"in-{code}"} for code in ("en", "fr", "es")]
+    [note] = caveats.skipped(run(corpora, [speaking("en")]).record)
+    assert "in-fr (language fr)" in note and "in-es (language es)" in note
 
 
 def test_optional_things_are_skipped_with_a_cure_unless_strict():

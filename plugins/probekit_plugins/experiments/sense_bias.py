@@ -24,8 +24,8 @@ _LINES = {
 
 @dataclass
 class SenseBias:
-    sense_counts: Named[CountsSenses] | None = option(None, "By default the corpus's own.")
-    fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus that has none.")
+    sense_counts: Named[CountsSenses] | None = option(None, "A lexicon. By default the corpus's own.")
+    fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus with no counts.")
 
     uses_encoders = False
 
@@ -61,8 +61,8 @@ class SenseBias:
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
-            "We counted the tagged usages with each sense number, and set them against an even use of each "
-            "word's senses, and against the dictionary's senses of the same words."
+            "We counted the tagged usages with each sense number, and compared that with an even use of "
+            "each word's senses, and with the dictionary's senses of the same words."
         )
 
     def run(self, studies: Sequence[Study[pd.DataFrame]]) -> Result:

@@ -15,7 +15,7 @@ from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats
 from probekit.present.answers import with_answer
 from probekit.present.citing import mention
-from probekit.present.wording import described
+from probekit.present.wording import described, prefix_for
 from probekit.protocols import Corpus, CountsSenses, Metric, Words
 from probekit.results import Figure, Panel, Section, Series, Table
 from probekit.study import MAX_USAGES_PER_WORD
@@ -23,8 +23,8 @@ from probekit_plugins.citations import cited
 
 _RHO = Measure("rho of spread with the number of senses in equal samples", "spearman", 0)
 _METHOD = (
-    "Spearman's rho. A standard deviation from few usages comes out low, and words with few senses are rare, "
-    "so the sample 'equal' gives every word the same number."
+    "Spearman's rho. A standard deviation from few usages is biased low, and words with few senses tend to "
+    "have few usages. So the sample 'equal' has the same number of usages for every word."
 )
 
 
@@ -37,9 +37,9 @@ class _Details:
 @dataclass
 class VarianceBySenses:
     metric: Named[Metric] = option("variance", "What is measured on a word, and put in the variance column.")
-    sense_counts: Named[CountsSenses] | None = option(None, "By default the corpus's own.")
-    fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus that has none.")
-    max_words: int = option(200, "A seeded sample of this many words.", ge=3)
+    sense_counts: Named[CountsSenses] | None = option(None, "A lexicon. By default the corpus's own.")
+    fallback_counts: Named[CountsSenses] | None = option("wordnet", "For a corpus with no counts.")
+    max_words: int = option(200, "A random sample of this many words.", ge=3)
     min_usages: int = option(10, "Rarer words are left out.", ge=2)
     max_usages: int = option(500, "The most usages of one word.", ge=2, le=MAX_USAGES_PER_WORD)
 
@@ -65,7 +65,7 @@ class VarianceBySenses:
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
-            f"For a seeded sample of up to {self.max_words} words with at least {self.min_usages} usages, we "
+            f"For a random sample of up to {self.max_words} words with at least {self.min_usages} usages, we "
             f"measured {mention(self.metric)} on up to {self.max_usages} usages, and again on exactly "
             f"{self.min_usages}. We correlated each with the word's number of senses, by Spearman's rho."
         )
@@ -83,10 +83,12 @@ class VarianceBySenses:
                 )
                 plots.append(Panel(title, "Senses in the dictionary", self.metric.label, [dots], log_x=True))
         correlations = frames.tidy(rows)
+        settings = correlations.groupby(["corpus", "encoder"]).ngroups
         findings = [
-            f"On {corpus}, with {encoder} at layer {layer} and all of each word's usages, rho is "
-            f"{described(rows.iloc[0], 'rho')}. That favours frequent words, whose spread is better sampled."
-            for (corpus, encoder, layer), rows in correlations.groupby(frames.KEYS, sort=False)
+            f"{prefix_for(row['corpus'], row['encoder'], settings)}At layer {row['layer']}, with all of each "
+            f"word's usages, rho is {described(row, 'rho')}. That figure favours frequent words, whose "
+            "spread is better sampled."
+            for row in frames.matching(correlations, sample="all").to_dict("records")
         ]
         note(*caveats.of_gaps(words))
         figure = Figure("variance", "Each dot is a word (Yenicelik et al., 2020, Figure 4).", plots)

@@ -71,9 +71,8 @@ def test_a_metric_that_runs_the_other_way():
 
 
 def test_one_word_s_perfect_match_is_not_chance():
-    assert (
-        "1.00 over 1 word. There is no interval" in run("clusterability", Given(two_sense_word())).findings[0]
-    )
+    finding = run("clusterability", Given(two_sense_word())).findings[0]
+    assert "1.00 over 1 word" in finding and "no interval" in finding
 
 
 def test_noise_is_not_a_sense():

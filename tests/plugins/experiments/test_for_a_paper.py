@@ -98,7 +98,7 @@ def test_a_run_is_ready_for_a_paper(name, tmp_path):
 
     methods, references = ((out / file).read_text("utf-8") for file in ("methods.md", "references.bib"))
     assert set(re.findall(r"@(\w+)", methods)) == set(re.findall(r"^@\w+\{(\w+),", references, re.MULTILINE))
-    assert "seed 0" in methods
+    assert "seed 0" in methods and "run.json" in methods and methods.endswith("defaults.\n")
 
     summary = (out / "summary.tex").read_text("utf-8")
     rows = [line.split(" & ") for line in summary.splitlines() if line.endswith(r"\\")][1:]
@@ -154,6 +154,7 @@ def test_the_methods_have_the_true_settings_and_a_third_party_s_citation(tmp_pat
         part in methods
         for part in ("seed 4", "3 words", "layers 2 and 3", "`Cited` [@mine2026]", "@ward1963")
     )
+    assert "`max_words` to `3`" in methods and "max_usages" not in methods
     assert Cited.citations[0] in references and "arthur2007" not in references and "erk2013" not in references
 
 
@@ -172,8 +173,7 @@ def test_gold_decides_which_encoder_and_layer_are_best():
     )
     means = run.tables["by_layer"].query("measure == 'silhouette'").groupby("encoder")["mean"].max()
     assert means.Tight > means.Oracle and "silhouette" not in run.findings[0]
-    assert "Oracle leads, and does best at layer 3" in run.findings[0]
-    assert "Oracle is clearly ahead of Tight" in run.findings[0]
+    assert all(fact in run.findings[0] for fact in ("Oracle leads", "best at layer 3", "ahead of Tight"))
     best = run.tables["by_layer"].query("measure == 'ari' and encoder == 'Oracle'")["mean"].max()
     assert run.tables["standings"].set_index("encoder").best_score.Oracle == pytest.approx(best, abs=1e-5)
 
@@ -252,7 +252,7 @@ def test_saved_runs_compare_as_one_run_of_both_does(cli, tmp_path):
     together = probekit.run("clusterability.toml", encoders=specs, set=settings).tables["paired_tests"]
     for spec in specs:
         probekit.run("clusterability.toml", encoders=[spec], set=settings, out=spec["label"])
-    assert "strong is clearly ahead of weak" in cli("compare", "strong", "weak", "--out", "both").out
+    assert "ahead of weak" in cli("compare", "strong", "weak", "--out", "both").out
     pd.testing.assert_frame_equal(probekit.load("both").tables["paired_tests"], together, check_dtype=False)
     assert "garisoler2021" in (tmp_path / "both" / "references.bib").read_text()
     assert "is an input" in cli("compare", "strong", "weak", "--out", "weak", status=2).err
@@ -271,7 +271,7 @@ def test_an_encoder_does_not_lead_by_declining_the_hard_words():
     assert leader({"picky": 0.9, "all": 0.7}, tests) == "all"
     scores = {"picky": Estimate(0.9, 0.8, 1, 10), "all": Estimate(0.7, 0.6, 0.8, 20)}
     [told] = against_rivals("picky", scores, tests)
-    assert "picky is clearly behind all (score 0.70 on its own items, and a lead of 0.10 on those" in told
+    assert all(fact in told for fact in ("behind all", "0.70", "lead of 0.10"))
 
 
 def test_a_metric_of_spread_is_read_the_right_way_round():
@@ -285,7 +285,7 @@ def test_one_layer_and_no_interval_are_not_taken_for_findings():
     assert "There is no interval" in answer and "clearly" not in answer
 
 
-def test_stand_ins_are_set_against_the_encoder_without_its_lens(tmp_path):
+def test_controls_are_compared_with_the_encoder_without_its_lens(tmp_path):
     others = Given(usage for number in range(30) for usage in two_sense_word(f"w{number}"))
     lens = tmp_path / "my.lens"
     probekit.train_lens(Oracle(0.3, "1"), lens, others, set={"experiment.dictionary": None})

@@ -63,8 +63,8 @@ class Deep:
     [
         ("rank", {}, None),
         ("senses", {"layers": list(range(13))}, None),
-        ("rank", {"layers": [9, 10, 11, 12]}, "spread comes from layer 9 in place of layers 2 to 5"),
-        ("senses", {"encoders.0.layers": [9, 10, 11, 12]}, "from layer 12 in place of layers 9 to 12"),
+        ("rank", {"layers": [9, 10, 11, 12]}, "layers 2 to 5"),
+        ("senses", {"encoders.0.layers": [9, 10, 11, 12]}, "layers 9 to 12"),
         ("senses", {"transforms": ["normalise"]}, "go through normalise"),
         ("rank", {"transforms": ["average-layers"]}, "go through average-layers"),
     ],

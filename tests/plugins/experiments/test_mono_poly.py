@@ -1,10 +1,12 @@
 """Sections 3 to 6 of Mono-Poly."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist
-from scipy.stats import false_discovery_control, shapiro, ttest_rel, wilcoxon
+from scipy.stats import false_discovery_control, shapiro, ttest_ind, ttest_rel, wilcoxon
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -16,6 +18,7 @@ from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.folds import lemma_folds
 from probekit.analysis.pools import PoolOptions
 from probekit_plugins.experiments.monopoly.classification import protocols
+from probekit_plugins.experiments.monopoly.significance import compare_groups
 from samples import greek_eurosense
 from support import Given, Oracle, noise, two_sense_word
 
@@ -57,11 +60,9 @@ def test_selfsim_its_tests_and_the_comparison_of_encoders():
         false_discovery_control(family.p)
     )
     assert list(family.query("second == 'poly-rand'").significant) == [False, True, True, True]
-    auc = tables["comparison"].query("first == 'Oracle' and measure.str.startswith('AUC')")
-    assert auc.groupby("second").real.agg(list).to_dict() == {
-        "blind": [False, True, True, True],
-        "twin": [False] * 4,
-    }
+    paired = tables["paired_tests"].query("first == 'Oracle'").set_index("second")
+    assert paired.real.to_dict() == {"blind": True, "twin": False}
+    assert Path("out/figures/standings.svg").exists()
     assert list(tables["pools"].commonest_sense_share[:2]) == [1, 1]
 
 
@@ -74,6 +75,14 @@ def test_the_poly_pools_are_compared_word_by_word():
         )
         a, b = words[[test.first, test.second]].dropna().to_numpy().T
         assert test.p == pytest.approx((ttest_rel if shapiro(a - b).pvalue > 0.05 else wilcoxon)(a, b).pvalue)
+
+
+def test_groups_of_unequal_size_and_spread_pass_as_often_as_chance_allows():
+    draw = np.random.default_rng(0)
+    samples = [(draw.normal(0, 2, 20), draw.normal(0, 1, 200)) for _ in range(2000)]
+    found = np.array([compare_groups(*pair)[1] for pair in samples])
+    assert found[0] == ttest_ind(*samples[0], equal_var=False).pvalue
+    assert 0.004 < (found < 0.01).mean() < 0.018
 
 
 def test_every_recipe_runs_on_a_fresh_install_and_nothing_is_encoded_twice():

@@ -123,7 +123,7 @@ def test_a_verdict_that_its_interval_contradicts_is_explained():
     best, finding = run.tables["best"].squeeze(), run.result.findings[0]
     # All four test words gain, which happens by chance in one run of eight.
     assert best.low > 0 and best.p == 2 / 2**4
-    assert all(part in finding for part in ("not clearly", f"p = {best.p:.3f}", "Trust the test"))
+    assert all(part in finding for part in ("not significantly", f"p = {best.p:.3f}", "Trust the test"))
 
 
 def test_one_test_word_gives_no_verdict_and_an_odd_word_is_named():

@@ -12,13 +12,14 @@ from probekit.analysis import stats
 from probekit.analysis.agreement import with_gold as agreement_with_gold
 from probekit.analysis.correlations import rank_correlations, spearman
 from probekit.analysis.frames import estimated, grouped, tidy
-from probekit.analysis.layers import contextual, held_out
+from probekit.analysis.layers import contextual
 from probekit.analysis.standings import Measure, Standing, standings
 from probekit.protocols import Array, Metric
 from probekit_plugins.experiments.clusterability import gold
 from probekit_plugins.experiments.clusterability.measure import column
 
 ARI = Measure("ARI with the gold senses", "mean", 0)
+_HELD_OUT_DRAWS = 500
 _KEYS = ["corpus", "encoder", "layer", "clusterer"]
 _RANGES = {"ari": (-1, 1), "b_cubed": (0, 1), "silhouette": (-1, 1)}
 _COLUMNS = [*_KEYS, "metric", "gold", "rho", "p", "low", "high", "words"]
@@ -32,7 +33,7 @@ def against_gold(
     scores, settings, found = scores[scores.encoder != gold.ENCODER], ["layer", "clusterer"], []
     for name, gold_column in gold.COLUMNS.items():
         rated = scores.merge(tables["gold"][["corpus", "word", gold_column]].dropna())
-        # Both sides are turned so that higher is more clusterable.
+        # Both sides are signed so that higher is more clusterable.
         values = metric.traits.direction * rated[column(metric)].astype(float)
         rated = rated.assign(value=values, gold=gold.DIRECTIONS[name] * rated[gold_column].astype(float))
         turned = "" if gold.DIRECTIONS[name] == metric.traits.direction else "low "
@@ -54,7 +55,7 @@ def against_gold(
 def with_gold(
     scores: pd.DataFrame, golds: pd.DataFrame, metrics: Sequence[Named[Metric]], seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Every layer's correlation, and the best layer's with what it is worth after the choice."""
+    """Every layer's correlation, and the best layer's, corrected for having been selected."""
     every: list[dict[str, Any]] = []
     best = []
     for keys, rows in grouped(scores, ["corpus", "encoder", "clusterer"]):
@@ -79,18 +80,29 @@ def with_gold(
 
 
 def _after_choosing(matrix: Array, truth: Array, sign: int, top: dict[str, Any], seed: int) -> dict[str, Any]:
-    """The paper picks its layer on the words that it reports, which flatters both rho and p."""
+    """The paper picks its layer on the words that it reports, which biases both rho and p."""
     if len(matrix) == 1:
         return {"rho_held_out": top["rho"], "p_corrected": top["p"]}
     complete = np.isfinite(matrix).all(axis=0)
     matrix, truth = matrix[:, complete], truth[complete]
     if len(truth) < 5 or np.ptp(truth) == 0:
         return {}
-    rho = held_out(lambda words: sign * rank_correlations(matrix[:, words], truth[words]), len(truth), seed)
     shuffled = np.random.default_rng(seed).permuted(np.tile(truth, (stats.RESAMPLES, 1)), axis=1)
     by_chance = np.nan_to_num(np.abs(rank_correlations(matrix, shuffled[:, None]))).max(axis=1)
     p = (np.sum(by_chance >= abs(top["rho"]) - 1e-12) + 1) / (stats.RESAMPLES + 1)
-    return {"rho_held_out": sign * rho, "p_corrected": float(p)}
+    return {"rho_held_out": _held_out_rho(matrix, truth, sign, seed), "p_corrected": float(p)}
+
+
+def _held_out_rho(matrix: Array, truth: Array, sign: int, seed: int) -> float:
+    """The mean rho of the layer that is best on a bootstrap sample, on the words left out of the sample."""
+    rhos = []
+    for drawn in stats.resamples(len(truth), seed)[:_HELD_OUT_DRAWS]:
+        left_out = np.setdiff1d(np.arange(len(truth)), drawn)
+        by_layer = sign * rank_correlations(matrix[:, drawn], truth[drawn])
+        if len(left_out) >= 3 and np.isfinite(by_layer).any():
+            rhos.append(rank_correlations(matrix[np.nanargmax(by_layer), left_out], truth[left_out]))
+    finite = [rho for rho in rhos if np.isfinite(rho)]
+    return float(np.mean(finite)) if finite else np.nan
 
 
 def means_by_layer(scores: pd.DataFrame, metrics: Sequence[Named[Metric]], seed: int) -> pd.DataFrame:

@@ -36,7 +36,7 @@ class Clusterability:
     )
     metrics: Sequence[Named[Metric]] = option(
         ("silhouette", "variance-ratio", "separability"),
-        "The first is set against people's ratings, and orders the words.",
+        "The first is correlated with people's ratings, and orders the words.",
         min_length=1,
     )
     words: Sequence[str] = option((), "Only these words. By default all, or a sample of max_words.")
@@ -69,16 +69,16 @@ class Clusterability:
         if self.words:
             return only(available, self.words, corpus), []
         levels = {
-            word: _promise(usages) if self.polysemous_first else (False, 0)
+            word: _priority(usages) if self.polysemous_first else (False, 0)
             for word, usages in available.items()
         }
         chosen: list[str] = []
         for level in sorted(set(levels.values()), reverse=True):
             chosen += choose([word for word in levels if levels[word] == level], count - len(chosen), seed)
-        note = f"The recipe's limit keeps a seeded sample of {count} of its {len(available):,} words."
+        note = f"The recipe's limit keeps a sample of {count} of its {len(available):,} words."
         if len(set(levels.values())) > 1:
             note += (
-                " It is not a random one: words with several tagged senses come first, and then those with "
+                " The sample is not random: words with several tagged senses come first, and then those with "
                 f"more usages, up to {_WELL_ATTESTED}. experiment.polysemous_first=false turns that off."
             )
         return {word: available[word] for word in sorted(chosen)}, [note] if len(available) > count else []
@@ -99,8 +99,8 @@ class Clusterability:
             scores.append("the mean adjusted Rand index [@hubert1985] with the tagged senses")
         if any(study.details.judgments for study in studies):
             scores.append(
-                f"Spearman's rho of {code(self.metrics[0].label)} with how clearly people rated each word's "
-                "pairs of usages [@mccarthy2016]"
+                f"Spearman's rho of {code(self.metrics[0].label)} with the partitionability of each word "
+                "in people's ratings of usage pairs [@mccarthy2016]"
             )
         if scores:
             sentences += [f"Encoders were scored by {listed(scores)}.", HOW_CHOSEN]
@@ -139,5 +139,5 @@ class Clusterability:
         )
 
 
-def _promise(usages: Sequence[Usage]) -> tuple[bool, int]:
+def _priority(usages: Sequence[Usage]) -> tuple[bool, int]:
     return sum(size > 1 for size in sense_sizes(usages).values()) > 1, min(len(usages), _WELL_ATTESTED)

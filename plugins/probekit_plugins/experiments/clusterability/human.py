@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Study, note
+from probekit import Study
 from probekit.present.plots import panels
 from probekit.present.wording import count_of
 from probekit.results import Block, Figure, Table
@@ -38,12 +38,6 @@ def layered(*studies: Study[Any]) -> set[str]:
     return {vectors.label for study in studies for vectors in study.encoders if len(vectors.layers) > 1}
 
 
-def add_notes(study: Study[Any], golds: pd.DataFrame) -> None:
-    corpus = study.corpus.label
-    if (golds.reason[golds.corpus == corpus] == gold.NO_SINGLE_JUDGMENTS).any():
-        note(f"On {corpus}, {gold.NO_SINGLE_JUDGMENTS}. The share of middling means is a different measure.")
-
-
 def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], scorer: Scorer) -> list[Block]:
     if all(study.details.judgments is None for study in studies):
         return []
@@ -51,8 +45,8 @@ def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], sc
     plotted = every[(every.metric == metric) & every.encoder.isin(layered(*studies))]
     plots = panels(plotted, "rho", "Spearman's rho", "gold", per=("corpus", "encoder", "clusterer"))
     caption = (
-        f"Spearman's rho between each word's {metric} and the gold measure, with 95% intervals, as in "
-        "Figure 10 of Garí Soler and Apidianaki (2021). They drop the sign: rho should be positive for "
+        f"Spearman's rho between each word's {metric} and the gold measure, with 95% confidence intervals, "
+        "as in Figure 10 of Garí Soler and Apidianaki (2021), who omit the sign. It should be positive for "
         "Uiaa, and negative for Umid."
     )
     beside = [
@@ -61,9 +55,9 @@ def blocks(tables: Mapping[str, pd.DataFrame], studies: Sequence[Study[Any]], sc
         if len(corpus_best := best[best.corpus == s.corpus.label])
     ]
     choice = (
-        "The best layer is chosen on the words that it is scored on, which flatters it. rho_held_out "
-        "chooses it on a bootstrap sample and scores the words left out; p_corrected is a permutation test "
-        "over all layers."
+        "The best layer's rho is optimistic, since the same words chose the layer. rho_held_out chooses it "
+        "on a bootstrap sample and scores the held-out words; p_corrected is from a permutation test over "
+        "all layers."
     )
     chosen = best[best.encoder.isin(layered(*studies))].drop(columns=["p", "words"])
     return [Figure("correlations", caption, plots), *beside, Table(choice, chosen, "best-layers")]

@@ -1,10 +1,9 @@
 """The clusterability report: findings, figures and word lists."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from probekit import Named, Result, Study, note
@@ -13,7 +12,7 @@ from probekit.analysis.layers import at_typical_layer, typical_layer
 from probekit.analysis.standings import Standing
 from probekit.present.answers import with_answer
 from probekit.present.plots import panels
-from probekit.present.wording import listed
+from probekit.present.wording import listed, setting_of
 from probekit.protocols import Metric
 from probekit.results import Cluster, Figure, Section, WordEntry, WordList
 from probekit.study import Vectors
@@ -21,16 +20,13 @@ from probekit_plugins.experiments.clusterability import gold, human
 from probekit_plugins.experiments.clusterability.measure import Row, Scorer, column
 
 _QUESTION = "Which encoder and layer split a word's usages most as people do?"
-_AGREEMENT = (
-    "Means over words, with 95% intervals. At layer 0, clusters reflect only a word's form and position."
-)
+_MEANS = "Means over words, with 95% confidence intervals."
+_AGREEMENT = f"{_MEANS} At layer 0, clusters reflect only a word's form and position."
 _NO_GOLD = (
-    "Means over words, with 95% intervals. This measure has no gold behind it: clean clusters need not be "
-    "senses, so it cannot say which encoder or layer is better."
+    f"{_MEANS} This measure is not scored against gold: clean clusters need not be senses, so it cannot say "
+    "which encoder or layer is better."
 )
 _NO_JUDGMENTS = "It needs a corpus in which people rated enough words' usages, such as usim."
-#: By word: its row and its clusters, at the layer that is shown.
-Shown = Mapping[str, tuple[Row, list[Cluster]]]
 
 
 def result(
@@ -42,14 +38,17 @@ def result(
     by_layer, metric = tables["by_layer"], scorer.metrics[0].label
     findings, lists = [], []
     for study in sorted(studies, key=lambda study: study.corpus.traits.is_sample):
-        human.add_notes(study, tables["gold"])
+        if matching(tables["gold"], corpus=study.corpus.label).umid_of_means.notna().any():
+            note(f"On {study.corpus.label}, {gold.NO_SINGLE_JUDGMENTS}. Umid-of-means is not Umid.")
         own = [standing for standing in best if standing.corpus == study.corpus.label]
-        findings += [] if own else [_no_answer(study.corpus.label)]
+        if not own:
+            findings.append(_no_answer(study.corpus.label))
         top = max((s for s in own if s.measure == own[0].measure), key=lambda s: s.score.value, default=None)
         for vectors in study.encoders:
             word_list, about = _word_list(study, vectors, own, scorer)
             lists.append(word_list)
-            findings += [] if top and top.encoder != vectors.label else about
+            if not top or top.encoder == vectors.label:
+                findings += about
     summary = at_typical_layer(by_layer[(by_layer.measure == metric) & (by_layer.encoder != gold.ENCODER)])
     if layered := human.layered(*studies):
         by_layer = by_layer[by_layer.encoder.isin(layered)]
@@ -78,45 +77,37 @@ def _no_answer(corpus: str) -> str:
 def _word_list(
     study: Study[Any], vectors: Vectors, best: Sequence[Standing], scorer: Scorer
 ) -> tuple[WordList, list[str]]:
-    """At the encoder's best layer and clusterer, with what there is to say of its words."""
+    """The words at the encoder's best layer and clusterer, with a finding about them."""
     layer, clusterer = typical_layer(vectors.layers), scorer.clusterers[-1]
     if setting := next((standing.best for standing in best if standing.encoder == vectors.label), None):
         layer = setting["layer"]
         [clusterer] = (named for named in scorer.clusterers if named.label == setting["clusterer"])
     shown = vectors.map(partial(scorer.shown, layer, clusterer), study.details.words, "Listing words")
-    entries, gaps = _entries(shown, scorer.metrics[0])
-    about = f"{study.corpus.label}, with {vectors.label} at layer {layer}"
-    for reason in sorted(set(gaps.values())):
-        note(
-            f"On {about}, there is no score for {listed(w for w in gaps if gaps[w] == reason)}, as {reason}."
-        )
-    caption = f"{about} and {clusterer.label} clustering. Open a word to read it."
-    findings = [
-        f"On {about}, {finding}." for finding in _findings([e for e in entries if e.word not in gaps])
-    ]
+    about = f"{setting_of(study.corpus.label, vectors.label)} at layer {layer}"
+    metric = scorer.metrics[0]
+    scores = {word: row[column(metric)] for word, (row, _) in shown.items() if column(metric) in row}
+    ranked = sorted(scores, key=lambda word: -metric.traits.direction * scores[word])
+    entries = [WordEntry(word, " · ".join(_facts(*shown[word], metric)), shown[word][1]) for word in ranked]
+    unscored: dict[str, list[str]] = {}
+    for word, (row, clusters) in shown.items():
+        if word not in scores:
+            unscored.setdefault(row["reason"], []).append(word)
+            entries.append(WordEntry(word, f"no score: {row['reason']}", clusters))
+    for reason, words in sorted(unscored.items()):
+        note(f"On {about}, there is no score for {listed(words)}, as {reason}.")
+    findings = []
+    if ends := min(3, len(ranked) // 2):
+        most, least = listed(ranked[:ends]), listed(ranked[::-1][:ends])
+        findings.append(f"On {about}, usages split most cleanly for {most}, and least for {least}.")
+    elif ranked:
+        findings.append(f"On {about}, {ranked[0]} has {', '.join(_facts(*shown[ranked[0]], metric))}.")
+    caption = f"{about} and {clusterer.label} clustering. Open a word to read its sentences."
     return WordList(caption, entries, study.keys(vectors)), findings
 
 
-def _entries(shown: Shown, metric: Named[Metric]) -> tuple[list[WordEntry], dict[str, str]]:
-    """From most to least clusterable, and then the words that have no score, whose reasons are also given."""
-    ranked, gaps = [], {}
-    for word, (row, clusters) in shown.items():
-        if (value := row.get(column(metric))) is None:
-            gaps[word] = row["reason"]
-            ranked.append((np.inf, WordEntry(word, f"no score: {row['reason']}", clusters)))
-            continue
-        parts = [f"{metric.label} {value:z.2f}", f"clusters of {listed(len(c.usages) for c in clusters)}"]
-        parts += [f"ARI with gold senses {row['ari']:z.2f}"] if "ari" in row else []
-        ranked.append((-metric.traits.direction * value, WordEntry(word, " · ".join(parts), clusters)))
-    return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])], gaps
-
-
-def _findings(entries: Sequence[WordEntry]) -> Iterator[str]:
-    ranked = [entry.word for entry in entries]
-    if ends := min(3, len(ranked) // 2):
-        yield (
-            f"usages split most cleanly for {listed(ranked[:ends])}, and least for "
-            f"{listed(ranked[::-1][:ends])}"
-        )
-    elif ranked:
-        yield f"{ranked[0]} has {entries[0].summary.replace(' · ', ', ')}"
+def _facts(row: Row, clusters: Sequence[Cluster], metric: Named[Metric]) -> list[str]:
+    sizes = listed(len(cluster.usages) for cluster in clusters)
+    facts = [f"{metric.label} {row[column(metric)]:z.2f}", f"clusters of {sizes}"]
+    if "ari" in row:
+        facts.append(f"ARI with gold senses {row['ari']:z.2f}")
+    return facts

@@ -11,6 +11,7 @@ from probekit.analysis.sampling import by_form, distinct_usages, usages_in
 from probekit.errors import suggest
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import code, mentions
+from probekit.present.wording import setting_of
 from probekit.protocols import Clusterer, Corpus, Searchable, Transform
 from probekit.results import Block
 from probekit.study import MAX_USAGES_PER_WORD, Vectors, fit_on
@@ -43,11 +44,11 @@ class SenseInduction:
     reference: tuple[str, str] = option(("reference", "ward"), "The pipeline and untuned clusterer to beat.")
     trials: int = option(50, "Trials for each clusterer, pipeline and word set. 0 turns tuning off.", ge=0)
     search: tuning.Search = option("bayesian", "How trials are chosen.")
-    word_sets: Sequence[Literal["paper", "hashed"]] = option(("paper", "hashed"), "To use.", min_length=1)
+    word_sets: Sequence[Literal["paper", "hashed"]] = option(("paper", "hashed"), "Word sets.", min_length=1)
     dev_forms: Sequence[str] = option(
-        ("was", "thought", "made", "only", "central", "pizza"), "paper: to tune on."
+        ("was", "thought", "made", "only", "central", "pizza"), "paper: the development words."
     )
-    test_forms: Sequence[str] = option(("run", "round", "down", "bank", "key", "arms"), "paper: to score on.")
+    test_forms: Sequence[str] = option(("run", "round", "down", "bank", "key", "arms"), "paper: test words.")
     form_usages: int = option(500, "paper: the most usages of a form.", ge=LEAST_LABELLED, le=_MOST_USAGES)
     split_words: int = option(80, "hashed: the words in each split.", ge=1)
     min_usages: int = option(50, "hashed: the usages that a word needs.", ge=LEAST_LABELLED)
@@ -55,7 +56,7 @@ class SenseInduction:
     max_usages: int = option(100, "hashed: the most usages of a word.", ge=LEAST_LABELLED, le=_MOST_USAGES)
     max_tokens: int = option(100, "Longer labelled sentences are left out.", ge=1)
     unlabelled: Named[Corpus] | None = option(None, "Running text, which is clustered too but not scored.")
-    unlabelled_usages: int = option(500, "The most of those for a word.", ge=1, le=_MOST_USAGES)
+    unlabelled_usages: int = option(500, "The most unlabelled usages of a word.", ge=1, le=_MOST_USAGES)
     pictured: Sequence[str] = option(("run",), "Words to draw. If none is there, the first test word.")
     colours: Sequence[Literal["sense", "cluster", "pos"]] = option(
         ("sense", "cluster", "pos"), "A picture for each."
@@ -137,8 +138,8 @@ class SenseInduction:
             f"{code(name)}: {mentions(steps) or 'none'}" for name, steps in self.pipelines.items()
         )
         tuned = (
-            f"Each with a search space was also tuned on the development words, by {self.trials} trials of "
-            f"{self.search} search [@akiba2019]. "
+            f"Each clusterer with a search space was also tuned on the development words, by {self.trials} "
+            f"trials of {self.search} search [@akiba2019]. "
         )
         return (
             f"We clustered each word's usages with {mentions(self.clusterers)}, after each pipeline "
@@ -159,7 +160,7 @@ class SenseInduction:
         for (corpus, encoder), (study, _) in views.items():
             scored = set(matching(tables["words"], corpus=corpus, encoder=encoder).word)
             planned = (word for word_set in study.details.values() for word in word_set.words)
-            lost += [f"{word} ({corpus}, {encoder})" for word in planned if word not in scored]
+            lost += [f"{word} ({setting_of(corpus, encoder)})" for word in planned if word not in scored]
         fragments: dict[str, str] = {}
         examples: list[Block] = []
         for number, winner in enumerate(tables["best"].to_dict("records"), 1):
@@ -169,9 +170,8 @@ class SenseInduction:
             view = vectors.through(self.pipelines[winner["pipeline"]])
             name = f"best-{number}.toml"
             fragments[name] = report.fragment(winner, view, clusterer)
-            about = (
-                f"{winner['corpus']} with {winner['encoder']}, clustered by {clusterer.label} as in {name}"
-            )
+            setting = setting_of(study.corpus.label, vectors.label)
+            about = f"{setting}, clustered by {clusterer.label} as in {name}"
             gallery = pictures.Gallery(self.pictured, self.colours, self.umap, study.details, study.seed)
             examples += gallery.blocks(f"pictures-{number}", about, winner["word_set"], view, clusterer)
         result = report.result(tables, fragments, examples, lost)
@@ -190,7 +190,9 @@ class SenseInduction:
                         for word, own in scorable.items()
                     }
                     if not splits[split]:
-                        raise Unavailable(f"{vectors.label} declines too much to score any {split} word.")
+                        raise Unavailable(
+                            f"{vectors.label} declines too many usages to score any {split} word."
+                        )
                 for clusterer in self.clusterers:
                     entry = {"word_set": name, "pipeline": pipeline, "clusterer": clusterer.label}
                     keys = study.keys(vectors) | entry

@@ -63,13 +63,8 @@ def _winners(scores: pd.DataFrame, words: pd.DataFrame, reference: Sequence[str]
 def winners_words(tables: Mapping[str, pd.DataFrame], seed: int) -> list[Standing]:
     """Each contest's winner, on each test word."""
     tested = matching(tables["words"], split="test").merge(tables["best"][[*CONTEST, *ENTRY]])
-    return [
-        standing
-        for name, rows in tested.groupby("word_set", sort=False)
-        for standing in standings(
-            rows.assign(value=rows.ari.fillna(0)),
-            Measure(f"ARI on the {name} test words", chance=0, is_fitted=True),
-            [],
-            seed,
-        )
-    ]
+    found = []
+    for name, rows in tested.groupby("word_set", sort=False):
+        measure = Measure(f"ARI on the {name} test words", chance=0, is_fitted=True)
+        found += standings(rows.assign(value=rows.ari.fillna(0)), measure, [], seed)
+    return found

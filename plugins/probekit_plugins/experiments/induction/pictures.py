@@ -85,8 +85,7 @@ def _series(places: Array, groups: Sequence[str]) -> list[Series]:
 
 
 def _umap(vectors: Array, seed: int) -> Array:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         from umap import UMAP
 
         model = UMAP(n_neighbors=min(15, len(vectors) - 1), random_state=seed, n_jobs=1)

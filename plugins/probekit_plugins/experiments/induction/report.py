@@ -7,7 +7,8 @@ import pandas as pd
 import tomlkit
 
 from probekit import Named, Result, note
-from probekit.present.wording import count_of, described, listed, p_in_words, with_bounds
+from probekit.analysis.frames import grouped
+from probekit.present.wording import count_of, described, listed, setting_of, with_bounds
 from probekit.protocols import Clusterer
 from probekit.results import Block, Code, Section, Table
 from probekit.study import Vectors
@@ -34,7 +35,7 @@ def left_out(name: str, whole: WordSet, kept: WordSet) -> Iterator[str]:
         spare = f"{count_of(len(whole.spare), 'more eligible word')}: {listed(whole.spare)}"
         yield f"The hashed split has {count_of(len(whole.dev), 'word')} on each side, and leaves out {spare}."
     if rest := [word for word in whole.words if word not in kept.words]:
-        yield f"Not scored, for lack of two senses and {LEAST_LABELLED} labelled usages: {listed(rest, 20)}."
+        yield f"Not scored (two senses and {LEAST_LABELLED} labelled usages are needed): {listed(rest, 20)}."
 
 
 def result(
@@ -44,9 +45,9 @@ def result(
     findings = []
     for row in winners.to_dict("records"):
         sentence = (
-            f"On {row['corpus']} with {row['encoder']} and {_SETS_IN_WORDS[row['word_set']]}, the best on "
-            f"the development words is {row['clusterer']} ({row['settings']} settings, pipeline "
-            f"{row['pipeline']}), with an ARI of {row['dev_ari']:z.2f}. On the test words it scores "
+            f"On {setting_of(row['corpus'], row['encoder'])} ({_SETS_IN_WORDS[row['word_set']]}), the best "
+            f"clusterer on the development words is {row['clusterer']} ({row['settings']} settings, pipeline "
+            f"{row['pipeline']}), with an ARI of {row['dev_ari']:z.2f}. On the held-out test words it scores "
             f"{row['test_ari']:z.2f}"
         )
         if pd.notna(row["difference"]):
@@ -71,23 +72,21 @@ def result(
     for (corpus, encoder, word_set), rows in scores.groupby(CONTEST, sort=False):
         sizes = rows.groupby("split").words.max()
         caption = (
-            f"{corpus} with {encoder}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and "
+            f"{setting_of(corpus, encoder)}, on {_SETS_IN_WORDS[word_set]}: {sizes['dev']} dev and "
             f"{sizes['test']} test words. The last column counts the words on which a clusterer failed."
         )
         if word_set == "paper":
             caption += (
-                " The published values (Yenicelik et al., 2020, Table 2) are no target: each is the best "
-                "trial on the tuning words, two of which had so few labels that they scored 1."
+                " The published values (Yenicelik et al., 2020, Table 2) are not comparable: each is the "
+                "best trial on the tuning words, two of which had so few labels that they scored 1."
             )
         blocks.append(Table(caption, _table_2(rows, word_set == "paper")))
     pasted = [b for name, text in files.items() for b in (f"{name}, to paste into a recipe:", Code(text))]
     summary = winners[[*CONTEST, "pipeline", "clusterer", "dev_ari", "test_ari", "reference_ari"]]
     sections = [Section("Clusterers compared", blocks), Section("The best settings", pasted)]
     sections.append(Section("Clusters", examples))
-    question, why_empty = (
-        "Do a word's senses form clusters, and which clusterer finds them?",
-        {"trials": _NO_TRIALS},
-    )
+    question = "Do a word's senses form clusters, and which clusterer finds them?"
+    why_empty = {"trials": _NO_TRIALS}
     return Result("Sense induction", findings, tables, sections, summary, files, why_empty, question=question)
 
 
@@ -96,29 +95,32 @@ def _against_reference(row: Any) -> str:
     if row["words"] < 2:
         return f", beside {reference}. One test word is too few to compare them"
     significant = row["p"] < 0.05
+    p = "p < 0.001" if row["p"] < 0.001 else f"p = {row['p']:.3f}"
     direction = "better than" if row["difference"] > 0 else "worse than"
     words = (
-        f", which is {direction if significant else 'not clearly different from'} {reference}. Over "
+        f", which is {direction if significant else 'not significantly different from'} {reference}. Over "
         f"{count_of(row['words'], 'word')}, the paired difference is {described(row, 'difference')}, with "
-        f"{p_in_words(row['p'])} in a sign-flip test"
+        f"{p} in a permutation test"
     )
     contradicted = not significant and (row["low"] > 0 or row["high"] < 0)
-    return f"{words}. Trust the test, which assumes less than the interval" if contradicted else words
+    if contradicted:
+        words += ". Trust the test, which makes fewer assumptions than the confidence interval"
+    return words
 
 
 def _table_2(scores: pd.DataFrame, with_published: bool) -> pd.DataFrame:
     """One contest's scores, with development and test side by side."""
     rows = []
-    for entry, entry_rows in scores.groupby(ENTRY, sort=False):
+    for entry, entry_rows in grouped(scores, ENTRY):
         dev, test = (entry_rows[entry_rows.split == split].iloc[0] for split in ("dev", "test"))
-        row: dict[str, Any] = dict(zip(ENTRY, entry, strict=True))
+        row: dict[str, Any] = dict(entry)
         if with_published:
-            row["published"] = _PUBLISHED.get(entry[1]) if entry[::2] == ("paper", "tuned") else None
+            is_the_paper_s = entry["pipeline"] == "paper" and entry["settings"] == "tuned"
+            row["published"] = _PUBLISHED.get(entry["clusterer"]) if is_the_paper_s else None
         row["dev ARI"], row["test ARI"] = (with_bounds(s.ari, s.low, s.high) for s in (dev, test))
         row["test B-cubed"] = with_bounds(test.b_cubed, test.b_cubed_low, test.b_cubed_high)
-        rows.append(
-            row | {"clusters": f"{test.clusters:.1f}".replace("nan", ""), "failed": entry_rows.failed.sum()}
-        )
+        row["clusters"] = f"{test.clusters:.1f}" if pd.notna(test.clusters) else ""
+        rows.append(row | {"failed": entry_rows.failed.sum()})
     return pd.DataFrame(rows)
 
 

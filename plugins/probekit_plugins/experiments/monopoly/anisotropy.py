@@ -6,22 +6,21 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, Unavailable, Usage, note
+from probekit import Named, Plan, Result, Study, Unavailable, Usage, method, note
 from probekit.analysis import frames, measures, stats
 from probekit.analysis.layers import at_typical_layer
+from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import generator, usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats
-from probekit.present.answers import with_item_scores
+from probekit.present.answers import HOW_TESTED, with_comparison
 from probekit.present.citing import mention
 from probekit.present.plots import panels
-from probekit.present.wording import described
+from probekit.present.wording import described, prefix_for
 from probekit.protocols import Corpus, Words
 from probekit.results import Figure, Section
 from probekit_plugins.citations import cited
-from probekit_plugins.experiments.monopoly import comparisons
-from probekit_plugins.experiments.monopoly.comparisons_report import with_comparison
-from probekit_plugins.experiments.monopoly.options import MeasuredPools
+from probekit_plugins.experiments.monopoly.options import Similarity, pools_in_words
 
 _QUESTION = "How alike are the vectors of unrelated words?"
 _CAPTION = (
@@ -32,36 +31,44 @@ _CAPTION = (
 
 
 @dataclass
-class Anisotropy(MeasuredPools):
+class Anisotropy:
+    pools: PoolOptions = method(PoolOptions, fallback_counts="wordnet")
+    similarity: Similarity = method(Similarity)
+
     citations = cited("garisoler2021")
     may_cite = cited("ethayarajh2019")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[dict[str, Words]]:
-        pools = self.pools_of(corpus, seed)
+        pools = self.pools.pools_of(corpus, seed)
         sources = pools.by_band.get("poly-rand") or {p: pools.by_pool[p] for p in ("mono", "poly-rand")}
         pairs = _random_pairs([usages for words in sources.values() for usages in words.values()], seed)
         groups, notes = {"selfsim": pools.by_pool["poly-rand"], "randsim": pairs}, caveats.of_pools(pools)
         if not pools.by_band:
-            notes.append("Its bands are not here, so pairs come from its mono and poly pools.")
+            notes.append("It has no polysemy bands, so random pairs come from its mono and poly pools.")
         return Plan(usages_in(*groups.values()), groups, compares_words=True, notes=notes)
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
-            f"{self.pools_in_words(studies)} Following @ethayarajh2019, we paired each word with a random "
-            f"other lemma, and measured {mention(self.metric)} between one random usage of each (RandSim), "
-            "at each layer. We set that against the same measure within a word's poly-rand pool."
+            f"{pools_in_words(self.pools, studies)} Following @ethayarajh2019, we paired each word with a "
+            f"random other lemma, and measured {mention(self.similarity.metric)} between one random usage of "
+            "each (RandSim), at each layer. We compared that with the same measure within a word's poly-rand "
+            f"pool. Each encoder's score is its RandSim five sixths of the way up its layers. {HOW_TESTED}"
         )
 
     def run(self, studies: Sequence[Study[dict[str, Words]]]) -> Result:
-        words = pd.concat(measures.per_word(s, self.metric, "value", s.details, ["group"]) for s in studies)
-        table = _means_and_gap(words, studies[0].seed)
+        metric, seed = self.similarity.metric, studies[0].seed
+        words = pd.concat(measures.per_word(s, metric, "value", s.details, ["group"]) for s in studies)
+        table = _means_and_gap(words, seed)
         summary = at_typical_layer(table)
-        findings = [
-            f"On {corpus}, with {encoder} at layer {layer}, unrelated words have a similarity of "
-            f"{described(rows.iloc[0], 'value')}. The gap from that up to usages of one word is "
-            f"{described(rows.iloc[2], 'value')}."
-            for (corpus, encoder, layer), rows in summary.groupby(frames.KEYS, sort=False)
-        ]
+        settings = summary.groupby(frames.KEYS, sort=False)
+        findings = []
+        for (corpus, encoder, layer), rows in settings:
+            by_measure = rows.set_index("measure")
+            findings.append(
+                f"{prefix_for(corpus, encoder, len(settings))}At layer {layer}, unrelated words have a "
+                f"similarity of {described(by_measure.loc['randsim'], 'value')}. The gap from that up "
+                f"to usages of one word is {described(by_measure.loc['difference'], 'value')}."
+            )
         note(*caveats.of_gaps(words))
         plots = [
             panel
@@ -70,10 +77,9 @@ class Anisotropy(MeasuredPools):
         ]
         sections = [Section("Similarity of random words", [Figure("anisotropy", _CAPTION, plots)])]
         pairs = words[words.group == "randsim"]
-        rows = (row for s in studies for row in comparisons.by_depth(s, pairs, "value", "group", "RandSim"))
         result = Result("Anisotropy", findings, {"anisotropy": table}, sections, summary, question=_QUESTION)
-        typical = standings(at_typical_layer(pairs), Measure("RandSim", "level"), [], studies[0].seed)
-        return with_item_scores(with_comparison(result, comparisons.corrected(rows)), typical)
+        typical = standings(at_typical_layer(pairs), Measure("RandSim", "level"), [], seed)
+        return with_comparison(result, typical, seed)
 
 
 def _means_and_gap(words: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -87,7 +93,7 @@ def _means_and_gap(words: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 def _random_pairs(words: Sequence[Sequence[Usage]], seed: int) -> Words:
-    """As many pairs as words: each word meets a random one with another lemma."""
+    """As many pairs as words: each word is paired with a random word of another lemma."""
     if len({usages[0].headword.lemma for usages in words}) < 2:
         raise Unavailable("Random pairs need two different words.")
     random, pairs = generator(seed, "pairs"), {}

@@ -7,25 +7,24 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study, note
+from probekit import Named, Plan, Result, Study, method, note
 from probekit.analysis import frames, stats
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.measures import per_word
-from probekit.analysis.pools import POLY_POOLS, POOLS, Pools
+from probekit.analysis.pools import POLY_POOLS, POOLS, PoolOptions, Pools
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats
 from probekit.present.answers import HOW_CHOSEN, with_answer
 from probekit.present.citing import mention
 from probekit.present.plots import layer_plot
+from probekit.present.wording import prefix_for
 from probekit.protocols import Corpus, Words
 from probekit.results import Section, Table
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.monopoly import significance
-from probekit_plugins.experiments.monopoly.comparisons import separation
-from probekit_plugins.experiments.monopoly.comparisons_report import with_comparison
-from probekit_plugins.experiments.monopoly.options import MeasuredPools
+from probekit_plugins.experiments.monopoly.options import Similarity, pools_in_words
 from probekit_plugins.experiments.monopoly.significance_report import (
     overview,
     where_ordered,
@@ -35,9 +34,9 @@ from probekit_plugins.experiments.monopoly.significance_report import (
 _TELLING_APART = Measure("the AUC of mono against poly", "auc", 0.5)
 _TITLE = "Monosemous and polysemous words"
 _MEANS = (
-    "Means by pool, with 95% intervals (Garí Soler and Apidianaki, 2021, Figures 1 to 3). mono has "
-    "words with one sense. poly-same shows one sense of a polysemous word, poly-rand its natural mix, and "
-    "poly-bal as many senses as possible."
+    "Means by pool, with 95% confidence intervals (Garí Soler and Apidianaki, 2021, Figures 1 to 3). mono "
+    "has words with one sense. poly-same shows one sense of a polysemous word, poly-rand its natural mix, "
+    "and poly-bal as many senses as possible."
 )
 _SHARES = (
     "The commonest sense's share of a pool. Garí Soler and Apidianaki (2021) have .71 for poly-rand and .47 "
@@ -46,50 +45,53 @@ _SHARES = (
 
 
 @dataclass
-class MonoPoly(MeasuredPools):
+class MonoPoly:
+    pools: PoolOptions = method(PoolOptions, fallback_counts="wordnet")
+    similarity: Similarity = method(Similarity)
+
     citations = cited("garisoler2021")
     may_cite = cited("benjamini1995")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Pools]:
-        pools = self.pools_of(corpus, seed)
+        pools = self.pools.pools_of(corpus, seed)
         notes = caveats.of_pools(pools)
         if not pools.by_band:
-            notes.append("Its bands are not here, so the FDR correction covers the mono/poly tests alone.")
+            notes.append("It has no polysemy bands, so the FDR correction covers only the mono/poly tests.")
         return Plan(usages_in(*_groups(pools).values()), pools, notes=notes, allows_word_transforms=False)
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
-            f"{self.pools_in_words(studies)} We measured {mention(self.metric)} on each pool at each layer, "
-            "and compared pools by two-sided tests with the correction of @benjamini1995. An encoder's score "
-            f"is the AUC for telling monosemous words from polysemous ones (poly-rand). {HOW_CHOSEN}"
+            f"{pools_in_words(self.pools, studies)} We measured {mention(self.similarity.metric)} on each "
+            "pool at each layer, and compared pools by two-sided tests with the correction of "
+            "@benjamini1995. An encoder's score is the AUC for separating monosemous words from polysemous "
+            f"ones (poly-rand). {HOW_CHOSEN}"
         )
 
     def run(self, studies: Sequence[Study[Pools]]) -> Result:
-        by = ["pool", "band"]
-        measured = pd.concat(per_word(s, self.metric, "selfsim", _groups(s.details), by) for s in studies)
+        by, metric, sign = ["pool", "band"], self.similarity.metric, self.similarity.sign
+        measured = pd.concat(per_word(s, metric, "selfsim", _groups(s.details), by) for s in studies)
         words = measured[measured.band == ""].drop(columns="band").reset_index(drop=True)
         means, shares = frames.means(words, "selfsim", ["pool"], studies[0].seed), _commonest_shares(studies)
         steps = significance.between(words, "selfsim", "pool", list(pairwise(POOLS)), same_words=POLY_POOLS)
         families = significance.paper_tests(measured, "selfsim"), significance.corrected(steps, "pools")
         tests = pd.concat(families, ignore_index=True)
+        settings = tests.groupby(["corpus", "encoder"], sort=False)
         findings = [
-            f"On {key['corpus']}, with {key['encoder']}, {where_significant(rows, 'mono', 'poly-rand')}. "
-            f"The order {where_ordered(rows, POOLS, self.likeness > 0)}."
-            for key, rows in frames.grouped(tests, ["corpus", "encoder"])
+            f"{prefix_for(corpus, encoder, len(settings))}{where_significant(rows, 'mono', 'poly-rand')}. "
+            f"The order {where_ordered(rows, POOLS, sign > 0)}."
+            for (corpus, encoder), rows in settings
         ]
         note(*caveats.of_gaps(words))
-        plot = layer_plot("selfsim", _MEANS, means, "selfsim", self.metric.label, "pool")
+        plot = layer_plot("selfsim", _MEANS, means, "selfsim", metric.label, "pool")
         sections = [Section("SelfSim by pool", [plot]), Section("Significance", [overview(tests)])]
         sections.append(Section("What the pools hold", [Table(_SHARES, shares)]))
         tables = {"selfsim": means, "tests": tests, "pools": shares, "words": words}
         result = Result(_TITLE, findings, tables, sections, at_typical_layer(means))
-        result = with_comparison(
-            result, separation(studies, words, "selfsim", "pool", "mono", "poly-rand"), has_findings=False
-        )
         both = words[words.pool.isin(["mono", "poly-rand"])]
-        labelled = both.assign(value=self.likeness * both.selfsim, gold=both.pool == "mono")
+        labelled = both.assign(value=sign * both.selfsim, gold=both.pool == "mono")
         best = standings(labelled, _TELLING_APART, ["layer"], studies[0].seed)
-        question = f"Does {self.falls} from words with one sense (mono) to words with several (poly)?"
+        trend = self.similarity.expected_trend
+        question = f"Does {trend} from words with one sense (mono) to words with several (poly)?"
         return with_answer(result, studies, question, best, asks_whether=True)
 
 

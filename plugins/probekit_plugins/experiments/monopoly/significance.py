@@ -1,10 +1,14 @@
 """Mono-Poly's tests between groups of words, at every layer."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import scipy
+from numpy.typing import ArrayLike
 
 from probekit.analysis import stats
 from probekit.analysis.frames import KEYS, grouped, tidy
@@ -14,6 +18,8 @@ from probekit.protocols import Words
 ALPHA = 0.01
 BAND_STEPS = tuple(pairwise(BANDS))
 _MONO_POLY = ("mono", "poly-rand")
+#: Values of the column `test`.
+WELCH, PAIRED_T, WILCOXON, UNTESTED = "welch", "paired t-test", "wilcoxon", "too few values"
 
 
 def between(
@@ -25,14 +31,36 @@ def between(
         values = {name: group_rows.set_index("word")[value].dropna() for name, group_rows in rows.groupby(by)}
         for first, second in (pair for pair in pairs if set(pair) <= values.keys()):
             a, b = values[first], values[second]
-            test = dict(zip(("test", "p"), stats.compare_groups(a, b), strict=True))
-            # Another's ready-made pools may share few words, and pairing would then lose the rest.
+            # Ready-made pools may share few words, and pairing would then lose the rest.
             mostly_shared = 2 * len(a.index.intersection(b.index)) > max(len(a), len(b))
             if mostly_shared and first in same_words and second in same_words:
                 a, b = a.align(b, join="inner")
-                test = dict(zip(("test", "p"), stats.compare_pairs(a, b), strict=True))
-            tests.append(key | {"first": first, "second": second, "difference": a.mean() - b.mean()} | test)
+                test, p = compare_pairs(a, b)
+            else:
+                test, p = compare_groups(a, b)
+            outcome = {"difference": a.mean() - b.mean(), "test": test, "p": p}
+            tests.append(key | {"first": first, "second": second} | outcome)
     return tests
+
+
+def compare_groups(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
+    """Welch's test: Student's and Mann-Whitney's reject too often if the smaller group varies more."""
+    (a,), (b,) = stats.complete(first), stats.complete(second)
+    if min(len(a), len(b)) < 3 or np.ptp(np.concatenate([a, b])) == 0:
+        return UNTESTED, np.nan
+    with warnings.catch_warnings(action="ignore"):
+        return WELCH, float(scipy.stats.ttest_ind(a, b, equal_var=False).pvalue)
+
+
+def compare_pairs(first: ArrayLike, second: ArrayLike) -> tuple[str, float]:
+    """A paired t-test if Shapiro-Wilk accepts the differences as normal, and otherwise Wilcoxon's."""
+    a, b = stats.complete(first, second)
+    if len(a) < 3 or (a == b).all():
+        return UNTESTED, np.nan
+    with warnings.catch_warnings(action="ignore"):
+        if np.ptp(a - b) > 1e-12 and scipy.stats.shapiro(a - b).pvalue > 0.05:
+            return PAIRED_T, float(scipy.stats.ttest_rel(a, b).pvalue)
+        return WILCOXON, float(scipy.stats.wilcoxon(a, b).pvalue)
 
 
 def corrected(tests: Iterable[Mapping[str, Any]], family: str) -> pd.DataFrame:

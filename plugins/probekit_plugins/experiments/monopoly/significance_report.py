@@ -8,7 +8,7 @@ import pandas as pd
 from probekit.analysis.frames import grouped, matching
 from probekit.present.wording import layers_in_words, listed
 from probekit.results import Table
-from probekit_plugins.experiments.monopoly.significance import ALPHA
+from probekit_plugins.experiments.monopoly.significance import ALPHA, PAIRED_T, WILCOXON
 
 
 def overview(tests: pd.DataFrame) -> Table:
@@ -20,11 +20,11 @@ def overview(tests: pd.DataFrame) -> Table:
         }
         above, below = map(layers_in_words, _sides(test_rows))
         rows.append(key | groups | {"first is higher at": above, "second is higher at": below})
-    is_paired = tests.test.isin(["paired t-test", "wilcoxon"]).any()
+    is_paired = tests.test.isin([PAIRED_T, WILCOXON]).any()
     paired = " Pools of the same words get a paired t-test or Wilcoxon's." if is_paired else ""
     caption = (
-        f"Significant differences: two-sided Welch's t-tests, with Benjamini-Hochberg at {ALPHA} over each "
-        f"family, corpus and encoder.{paired}"
+        f"Significant differences: two-sided Welch's t-tests, at a false discovery rate of {ALPHA} within "
+        f"each family of tests, corpus and encoder.{paired}"
     )
     return Table(caption, pd.DataFrame(rows))
 

@@ -36,7 +36,7 @@ class LinearSeparability:
     senses: int = option(2, "How many of a word's commonest senses to tell apart, at most.", ge=2)
     min_per_sense: int = option(20, "Rarer senses are left out.", ge=FOLDS)
     max_usages: int = option(500, "The most usages of one word.", ge=2 * FOLDS, le=MAX_USAGES_PER_WORD)
-    components: Sequence[PositiveInt] = option((10, 20, 30, 50, 75, 100), "Those to try.", min_length=1)
+    components: Sequence[PositiveInt] = option((10, 20, 30, 50, 75, 100), "PCA sizes.", min_length=1)
 
     #: Each word is shuffled on its own, so the words already average out.
     control_shuffles = 1
@@ -73,12 +73,11 @@ class LinearSeparability:
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
             f"For each word we took its {self.senses} commonest senses with at least {self.min_per_sense} "
-            f"usages, and at most {self.max_usages} usages. A logistic regression [@pedregosa2011] told "
-            f"them apart from {listed(self.components, 100)} principal components, in stratified "
-            f"{FOLDS}-fold cross-validation. Oversampling, scaling and projection saw the training folds "
-            "alone. Where documents are known, we repeated this with whole documents held out. For "
-            "comparison we also followed the order of @yenicelik2020, in which those steps come before the "
-            "split."
+            f"usages, and at most {self.max_usages} usages. A logistic regression [@pedregosa2011] "
+            f"classified them from {listed(self.components, 100)} principal components, in stratified "
+            f"{FOLDS}-fold cross-validation. Oversampling, scaling and PCA used only the training folds. "
+            "Where documents are known, we repeated this with whole documents held out. For comparison we "
+            "also followed @yenicelik2020, who take those steps before splitting the data."
         )
 
     def run(self, studies: Sequence[Study[Words]]) -> Result:
@@ -96,7 +95,8 @@ class LinearSeparability:
             [scored[key] for key in (*KEYS, "word", "components")]
         )
         scored = scored[by_usage.transform("sum") == 3]
-        if len(lacking := words.word[words.reason == TOO_FEW_DOCUMENTS].unique()):
+        never_split = (words.protocol == BY_DOCUMENT) & words.components.isna()
+        if len(lacking := words.word[never_split].unique()):
             note(f"Documents are not held out for {listed(lacking)}, as {TOO_FEW_DOCUMENTS}.")
         if scored.empty:
             raise Unavailable(

@@ -16,6 +16,7 @@ FOLDS = 5
 MEASURES = ["explained_variance", "accuracy", "std", "balanced_accuracy", "majority"]
 BY_DOCUMENT = "by-document"
 TOO_FEW_DOCUMENTS = f"some sense is in too few documents for {FOLDS} folds"
+_TOO_MANY_COMPONENTS = "there are too few usages or dimensions for this many components"
 
 
 def score_word(
@@ -74,40 +75,31 @@ def _cross_validate(
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
+    random, most = np.random.default_rng(seed), max(components)
     # With no context a word has a vector for each form, and so few components, however many usages it has.
-    random, most, is_static = (
-        np.random.default_rng(seed),
-        max(components),
-        2 * len(np.unique(vectors, axis=0)) < len(vectors),
-    )
-    # The authors' order: copies of one usage land on both sides of a split.
-    rows = _oversample(senses, random) if leaking else np.arange(len(senses))
+    is_static = 2 * len(np.unique(vectors, axis=0)) < len(vectors)
+    rows = np.arange(len(senses))
     if leaking:
-        senses, (projected, explained) = (
-            senses[rows],
-            _project(vectors[rows], np.arange(len(rows)), most, is_static),
-        )
+        # The authors' order: copies of one usage land on both sides of a split.
+        rows = _oversample(senses, random)
+        senses = senses[rows]
+        projected, explained = _project(vectors[rows], np.arange(len(rows)), most, is_static)
     outcomes: dict[int, list[tuple[Array, Array, float]]] = {count: [] for count in components}
     for train, test in _splits(senses, documents, seed):
         if not leaking:
             train = train[_oversample(senses[train], random)]
             projected, explained = _project(vectors, train, most, is_static)
         for count in [count for count in components if count <= len(explained)]:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", ConvergenceWarning)
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 model = LogisticRegression().fit(projected[train, :count], senses[train])
-            outcomes[count].append(
-                (model.predict(projected[test, :count]) == senses[test], test, explained[count - 1])
-            )
+            hits = model.predict(projected[test, :count]) == senses[test]
+            outcomes[count].append((hits, test, explained[count - 1]))
     for count, folds in outcomes.items():
         if len(folds) < FOLDS:
-            yield {
-                "components": count,
-                "reason": "there are too few usages or dimensions for this many components",
-            }
+            yield {"components": count, "reason": _TOO_MANY_COMPONENTS}
             continue
         right, tested = (np.concatenate([fold[part] for fold in folds]) for part in (0, 1))
-        accuracy, truth = stats.proportion_with_copies(right, rows[tested]), senses[tested]
+        accuracy, truth = proportion_with_copies(right, rows[tested]), senses[tested]
         yield {
             "components": count,
             "explained_variance": np.mean([fold[2] for fold in folds]),
@@ -117,6 +109,12 @@ def _cross_validate(
             "std": np.std([fold[0].mean() for fold in folds]),
             "balanced_accuracy": np.mean([right[truth == sense].mean() for sense in set(truth)]),
         }
+
+
+def proportion_with_copies(hits: Array, originals: Array) -> stats.Estimate:
+    """A share of rows, some of which are copies of one original. The interval is for Kish's effective n."""
+    size = len(hits) ** 2 / (np.unique(originals, return_counts=True)[1] ** 2).sum()
+    return stats.proportion(hits.mean() * size, size)._replace(value=float(hits.mean()))
 
 
 def _oversample(senses: Array, random: np.random.Generator) -> Array:
@@ -129,7 +127,7 @@ def _oversample(senses: Array, random: np.random.Generator) -> Array:
 
 
 def _project(vectors: Array, fitted_on: Array, most: int, fills_up: bool) -> tuple[Array, Array]:
-    """Standardise and project all rows as some of them decide. Also gives the variance explained.
+    """Scaling and PCA, fitted on some rows and applied to all. Also gives the variance explained.
 
     With `fills_up`, components that the vectors lack are zero.
     """

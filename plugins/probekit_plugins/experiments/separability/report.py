@@ -5,7 +5,7 @@ import pandas as pd
 from probekit import Result
 from probekit.analysis.frames import KEYS
 from probekit.present.plots import panels
-from probekit.present.wording import count_of
+from probekit.present.wording import count_of, prefix_for
 from probekit.results import Figure, Section, Table
 from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
 
@@ -18,44 +18,47 @@ _NEW_DOCUMENTS, _SAME_WORDS, _WITH_DOCUMENTS = "new documents", "balanced on the
 
 
 def usual_components(table: pd.DataFrame) -> int:
-    """The number that findings quote. No score chooses it."""
+    """The number of components that findings quote. It is fixed, so that no score selects it."""
     return int(min(table.components, key=lambda count: abs(count - 20)))
 
 
 def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Result:
     """`scored` has the rows of `words` that `means` are taken over."""
     table = _table_1(means).merge(_by_document(scored), how="left")
-    findings = []
+    findings, settings = [], table.groupby(["corpus", "encoder"]).ngroups
     for (corpus, encoder, layer), rows in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
         row = rows[rows.components == usual_components(rows)].iloc[0]
-        findings.append(
-            f"On {corpus}, with {encoder} at layer {layer} and {row.components} components, a linear "
-            f"classifier picks the right sense {row['inside the folds']:.0%} of the time. Always "
-            f"guessing the commonest gives {row.majority:.0%}. Weighting senses equally, it scores "
-            f"{row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels; the authors' order of "
-            f"steps, which leaks, gives {row[_LEAKING]:.0%}."
+        finding = (
+            f"{prefix_for(corpus, encoder, settings)}At layer {layer}, a linear classifier on "
+            f"{row.components} principal components has a cross-validated accuracy of "
+            f"{row['inside the folds']:.0%}, against {row.majority:.0%} for the majority baseline. Its "
+            f"balanced accuracy is {row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels. The "
+            f"authors' procedure, which leaks test usages into training, gives {row[_LEAKING]:.0%}."
         )
         if pd.notna(row[_NEW_DOCUMENTS]):
-            findings.append(
-                f"A document tends to keep to one sense. With whole documents held out, {encoder}'s "
-                f"{row[_SAME_WORDS]:.0%} on {corpus} becomes {row[_NEW_DOCUMENTS]:.0%}, over "
+            finding += (
+                " A document tends to keep to one sense: with whole documents held out, balanced accuracy "
+                f"goes from {row[_SAME_WORDS]:.0%} to {row[_NEW_DOCUMENTS]:.0%}, over "
                 f"{count_of(int(row[_WITH_DOCUMENTS]), 'word')}."
             )
+        findings.append(finding)
     if (table[_WITH_DOCUMENTS].fillna(table.words) == table.words).all():
         table = table.drop(columns=[_SAME_WORDS, _WITH_DOCUMENTS])
     caption = (
-        "Mean five-fold accuracy over words, beside Table 1 of Yenicelik et al. (2020), which has was, is "
-        "and one at BERT's last layer. The authors oversample, scale and project before splitting, which "
-        "leaks; inside the folds, all three see training usages only. Their test folds are balanced, so "
-        "'balanced' is the sound figure to set beside theirs. 'new documents' is that with whole documents "
-        "held out, and 'shuffled' with the labels shuffled."
+        "Mean cross-validated accuracy over words, beside Table 1 of Yenicelik et al. (2020), which has was, "
+        "is and one at BERT's last layer. The authors oversample, scale and project before splitting, which "
+        "leaks test usages into training. 'Inside the folds' fits all three on the training folds. Their "
+        "test folds are balanced, so compare their figures with 'Balanced', the balanced accuracy. 'New "
+        "documents' is balanced accuracy with whole documents held out, and 'Shuffled' with shuffled labels."
     )
     plots = panels(means, "balanced_accuracy", "Balanced accuracy", "protocol", x="components", per=KEYS)
     by_word_table = scored[scored.protocol == "inside-folds"].drop(columns=["protocol", "reason", "std"])
-    figure = Figure("separability", "The same, as a plot.", plots)
+    figure = Figure("separability", "Balanced accuracy by number of principal components.", plots)
     sections = [
         Section("Accuracy by components", [Table(caption, table.dropna(axis=1, how="all")), figure]),
-        Section("By word", [Table("Inside the folds, with 95% intervals on the accuracy.", by_word_table)]),
+        Section(
+            "By word", [Table("Cross-validated accuracy, with 95% confidence intervals.", by_word_table)]
+        ),
     ]
     shown = ["components", _PUBLISHED, _LEAKING, "inside the folds", "balanced", "shuffled", _NEW_DOCUMENTS]
     shown += [_SAME_WORDS] if _SAME_WORDS in table else []

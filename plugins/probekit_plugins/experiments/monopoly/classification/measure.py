@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Study, Unavailable, Undefined
-from probekit.analysis import scores, stats
+from probekit.analysis import stats
 from probekit.analysis.frames import estimated, tidy
 from probekit.analysis.layers import contextual
 from probekit.analysis.measures import at_each_layer
@@ -19,7 +19,6 @@ from probekit.present.wording import layers_in_words
 from probekit.protocols import Array, Layer, Metric, Words
 from probekit.study import Vectors
 from probekit.system import progress
-from probekit_plugins.experiments.monopoly import comparisons
 from probekit_plugins.experiments.monopoly.classification import protocols, table_3
 
 LEAST_WORDS = 7
@@ -45,16 +44,14 @@ class _Problem:
 
 def tables(
     studies: Sequence[Study[Tasks]], metrics: Sequence[Named[Metric]], folds: int, repeats: int
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, list[Standing]]:
-    """The accuracies, those of every layer, the comparison of encoders, and each word's hits."""
+) -> tuple[pd.DataFrame, pd.DataFrame, list[Standing]]:
+    """The accuracies at the chosen layers, those at every layer, and the encoders' standings."""
     rows, curves = [], []
     scored: list[Standing] = []
-    compared: list[dict[str, Any]] = []
     for study in studies:
         problems = [problem for vectors in study.encoders for problem in _problems(study, vectors, metrics)]
         solving = study.workers.map(partial(_solve, folds, repeats, study.seed), problems, len(problems))
         solved = progress.track(solving, "Classifying", len(problems))
-        hits = []
         for problem, (paper, crossed) in zip(problems, solved, strict=True):
             keys, layers = problem.keys, problem.layers
             single = estimated("accuracy", stats.proportion(paper.right.sum(), len(paper.right)))
@@ -69,31 +66,16 @@ def tables(
                 right = problem.words.assign(**keys, value=crossed.right)
                 [standing] = standings(right, measure, [], study.seed)
                 scored.append(standing)
-                # Where every word is right, only the share has an interval.
+                # With no errors the jackknife gives no interval, so that of the share stays.
                 rows[-1] |= estimated("accuracy", standing.score) if standing.score.low >= 0 else {}
                 rows[-1]["layers_chosen"] = layers_in_words([layers[at] for at in crossed.layers])
                 rows[-1]["above_chance"] = is_above(over_baseline(standing.items, study.seed))
             for layer, right in zip(layers, crossed.by_layer, strict=True):
                 if layer is not None:
-                    at = keys | {"layer": layer}
-                    curves.append(at | estimated("accuracy", stats.share(right, study.seed)))
-                    hits.append(problem.words.assign(**at, right=right))
-        for (task, feature), task_hits in pd.concat(hits).groupby(["task", "feature"], sort=False):
-            compared += comparisons.by_depth(
-                study,
-                task_hits,
-                "right",
-                "label",
-                f"{task} accuracy from {feature}",
-                partial(_gain, folds, study.seed),
-            )
+                    accuracy = estimated("accuracy", stats.share(right, study.seed))
+                    curves.append(keys | {"layer": layer} | accuracy)
     by_layer = tidy(curves, _COLUMNS).drop(columns="protocol")
-    return tidy(rows, _COLUMNS), by_layer, comparisons.corrected(compared), scored
-
-
-def _gain(folds: int, seed: int, first: pd.Series, second: pd.Series) -> stats.Estimate:
-    jackknife = scores.Jackknife(list(first.index.get_level_values("word")), seed)
-    return jackknife.difference(scores.mean, first.to_numpy(), second.to_numpy(), np.zeros(len(first)), folds)
+    return tidy(rows, _COLUMNS), by_layer, scored
 
 
 def _solve(folds: int, repeats: int, seed: int, problem: _Problem) -> tuple[protocols.Outcome, Any]:
@@ -113,20 +95,21 @@ def _problems(study: Study[Tasks], vectors: Vectors, metrics: Sequence[Named[Met
         for metric in metrics:
             measured = vectors.map(partial(at_each_layer, metric), pools, f"Measuring {metric.label}")
             features[metric.label] = _complete(measured, positions)
+        baselines: dict[str, dict[str, Array]] = {}
         if frequencies:
             # A word that the lexicon lacks is taken to be rarer than all that it has.
             floor = min(value for value in frequencies.values() if value) / 2
-            features["frequency"] = {word: np.log([[frequencies.get(word) or floor]]) for word in pools}
-        features["majority"] = {word: np.empty((1, 0)) for word in pools}
+            baselines["frequency"] = {word: np.log([[frequencies.get(word) or floor]]) for word in pools}
+        baselines["majority"] = {word: np.empty((1, 0)) for word in pools}
         # Every feature and baseline is scored on the same words.
         shared = [word for word in pools if all(word in values for values in features.values())]
         if np.bincount([class_of[word] for word in shared], minlength=len(classes)).min() < LEAST_WORDS:
             raise Unavailable(f"{vectors.label} has features for too few words of {study.corpus.label}.")
         words = pd.DataFrame({"word": shared, "lemma": [pools[word][0].headword.lemma for word in shared]})
         words["label"] = study.labels(words.word.map(class_of).to_numpy(), task)
-        for feature, values in features.items():
+        for feature, values in (features | baselines).items():
             keys = study.keys(vectors) | {"task": task, "feature": feature}
-            labels: Sequence[Layer | None] = [None] if feature in ("frequency", "majority") else layers
+            labels: Sequence[Layer | None] = [None] if feature in baselines else layers
             stacked = np.stack([values[word] for word in shared], axis=1)
             yield _Problem(keys, table_3.published(*model, task, feature), labels, words, stacked)
 

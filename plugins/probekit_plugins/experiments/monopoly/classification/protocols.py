@@ -13,7 +13,7 @@ from probekit.protocols import Array
 
 @dataclass(frozen=True)
 class Outcome:
-    #: For each word that is scored, the share of times that it was classed rightly.
+    #: For each word that is scored, the share of times that it was classified correctly.
     right: Array
     #: The position of the layer that was chosen, or chosen most often.
     layer: int
@@ -33,8 +33,7 @@ def _predict(features: Array, classes: Array, train: Array, scaled: bool = True)
         return np.full(len(classes), np.bincount(classes[train]).argmax())
     if scaled:
         features = StandardScaler().fit(features[train]).transform(features)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return np.asarray(LogisticRegression().fit(features[train], classes[train]).predict(features))
 
 

@@ -4,38 +4,36 @@ import pandas as pd
 
 from probekit import Result
 from probekit.present.plots import panels
-from probekit.present.wording import described, listed
+from probekit.present.wording import described, listed, prefix_for
 from probekit.results import Figure, Section, Table
 
 _TASKS = {"mono-poly": "monosemous from polysemous words", "bands": "the four levels of polysemy apart"}
+_CROSS_VALIDATED = "Repeated cross-validation by lemma, with the scaling and layer set on the training folds."
+_PAPER_S_SPLIT = (
+    "The single split of Garí Soler and Apidianaki (2021), beside their Table 3 for the language and model. "
+    "The published values are for their own pools and frequencies. A test set this small gives a wide "
+    "confidence interval."
+)
 
 
 def result(table: pd.DataFrame, curves: pd.DataFrame) -> Result:
     crossed, paper = table[table.protocol == "cross-validated"], table[table.protocol == "paper"]
-    findings = []
+    findings, settings = [], crossed.groupby(["corpus", "encoder"]).ngroups
     for (corpus, encoder, task), rows in crossed.groupby(["corpus", "encoder", "task"], sort=False):
         first, baselines = rows.iloc[0], rows[rows.layer.isna()]
         against = listed(f"{b.accuracy:.2f} for the {b.feature} baseline" for b in baselines.itertuples())
         tells = "tells" if first.above_chance else "does not clearly tell"
         findings.append(
-            f"On {corpus}, {encoder}'s {first.feature} {tells} {_TASKS[task]}. Its cross-validated "
-            f"accuracy is {described(first, 'accuracy')}, which compares with {against}."
+            f"{prefix_for(corpus, encoder, settings)}A classifier on {first.feature} {tells} {_TASKS[task]}. "
+            f"Its cross-validated accuracy is {described(first, 'accuracy')}, against {against}."
         )
-    sound = "Repeated cross-validation, with no lemma on both sides, and scaling and layer set in the folds."
-    single = (
-        "The single split of Garí Soler and Apidianaki (2021), beside their Table 3 for the language and "
-        "model. The published values are for their own pools and frequencies. A test set this small gives "
-        "a wide interval."
-    )
     plots = panels(curves, "accuracy", "Accuracy", ["encoder", "feature"], per=("corpus", "task"))
-    figure = Figure("accuracy", "The cross-validated accuracy of each layer, with 95% intervals.", plots)
+    figure = Figure("accuracy", "Cross-validated accuracy by layer, with 95% confidence intervals.", plots)
     shown = crossed.drop(columns=["protocol", "layer", "published", "published_layer"])
+    single = paper.drop(columns=["protocol", "layers_chosen", "above_chance"])
     sections = [
-        Section("Cross-validated", [Table(sound, shown), figure]),
-        Section(
-            "The paper's split",
-            [Table(single, paper.drop(columns=["protocol", "layers_chosen", "above_chance"]))],
-        ),
+        Section("Cross-validated", [Table(_CROSS_VALIDATED, shown), figure]),
+        Section("The paper's split", [Table(_PAPER_S_SPLIT, single)]),
     ]
     tables = {"classification": table, "by_layer": curves}
     summary = crossed[["corpus", "encoder", "task", "feature", "accuracy", "low", "high", "layers_chosen"]]

@@ -13,13 +13,14 @@ _MODELS: dict[tuple[str, str], tuple[tuple[float, int | None], ...]] = {
     ("el", "greek-bert"): ((0.70, 4), (0.64, 4), (0.34, 4), (0.38, 6)),
     ("el", "mbert"): ((0.60, 7), (0.65, 7), (0.32, 11), (0.34, 9)),
 }
+#: The frequency baseline's accuracies, on mono-poly and on bands.
 _FREQUENCY = {"en": (0.77, 0.41), "fr": (0.61, 0.37), "es": (0.67, 0.41), "el": (0.63, 0.35)}
 
 
 def published(language: str, encoder: str, task: str, feature: str) -> dict[str, float | None]:
     cells = dict(zip(_CELLS, _MODELS.get((language, encoder), ()), strict=False))
-    for baseline, values in (("majority", (0.5, 0.25)), ("frequency", _FREQUENCY.get(language, ()))):
-        cells |= {
-            (name, baseline): (v, None) for name, v in zip(("mono-poly", "bands"), values, strict=False)
-        }
-    return dict(zip(("published", "published_layer"), cells.get((task, feature), (None, None)), strict=True))
+    cells |= {("mono-poly", "majority"): (0.5, None), ("bands", "majority"): (0.25, None)}
+    for name, value in zip(("mono-poly", "bands"), _FREQUENCY.get(language, ()), strict=False):
+        cells[name, "frequency"] = value, None
+    accuracy, layer = cells.get((task, feature), (None, None))
+    return {"published": accuracy, "published_layer": layer}

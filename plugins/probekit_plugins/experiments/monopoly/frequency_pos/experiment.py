@@ -6,33 +6,36 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, Result, Study
+from probekit import Named, Plan, Result, Study, method
 from probekit.analysis import measures
+from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import usages_in
 from probekit.present import caveats
 from probekit.present.answers import HOW_CHOSEN, with_answer
 from probekit.present.citing import mention
 from probekit.protocols import Corpus
 from probekit_plugins.citations import cited
-from probekit_plugins.experiments.monopoly import comparisons
-from probekit_plugins.experiments.monopoly.comparisons_report import with_comparison
 from probekit_plugins.experiments.monopoly.frequency_pos import measure, report
-from probekit_plugins.experiments.monopoly.options import Frequencies, MeasuredPools
+from probekit_plugins.experiments.monopoly.options import Frequencies, Similarity, pools_in_words
 
 
 @dataclass
-class FrequencyPos(Frequencies, MeasuredPools):
+class FrequencyPos:
+    pools: PoolOptions = method(PoolOptions, fallback_counts="wordnet")
+    similarity: Similarity = method(Similarity)
+    frequency: Frequencies = method(Frequencies)
+
     citations = cited("garisoler2021")
     may_cite = cited("benjamini1995")
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[measure.Bands]:
-        pools = self.pools_of(corpus, seed)
+        pools = self.pools.pools_of(corpus, seed)
         members = pools.require_bands()["poly-rand"]
         usages = usages_in(*members.values())
-        frequencies = self.frequencies_of(corpus, usages)
+        frequencies = self.frequency.look_up(corpus, usages)
         bands = measure.Bands.of(corpus.label, members, frequencies.values, seed)
         notes = [*caveats.of_pools(pools), caveats.of_lookup("Frequencies", frequencies)] + [
-            f"There is no {setting}: its words have one {factor}, or none that every band has."
+            f"There is no {setting}: all words have the same {factor}, or no {factor} occurs in every band."
             for setting, factor in measure.SETTINGS.items()
             if not bands.words[setting].any()
         ]
@@ -40,26 +43,24 @@ class FrequencyPos(Frequencies, MeasuredPools):
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
-            f"{self.pools_in_words(studies)} The bands were cut to equally many words in each quartile of "
-            f"frequency, or in each part of speech. We measured {mention(self.metric)} in poly-rand, and "
-            "compared neighbouring bands by Welch's test with the correction of @benjamini1995. An encoder's "
-            f"score is Spearman's rho of the usages' unlikeness with the band. {HOW_CHOSEN}"
+            f"{pools_in_words(self.pools, studies)} We subsampled the bands to equally many words in each "
+            f"frequency quartile or part of speech. We measured {mention(self.similarity.metric)} "
+            "in poly-rand, and compared neighbouring bands by Welch's test with the correction of "
+            "@benjamini1995. An encoder's score is Spearman's rho between the dissimilarity of a word's "
+            f"usages and its band. {HOW_CHOSEN}"
         )
 
     def run(self, studies: Sequence[Study[measure.Bands]]) -> Result:
+        metric = self.similarity.metric
         words = pd.concat(
-            measures.per_word(s, self.metric, "selfsim", s.details.members, ["band"]).merge(s.details.words)
+            measures.per_word(s, metric, "selfsim", s.details.members, ["band"]).merge(s.details.words)
             for s in studies
         ).reset_index(drop=True)
-        compared = comparisons.separation(studies, words[words["FREQ-bal"]], "selfsim", "band", "low", "high")
-        result = report.result(measure.tables(studies, words), self.metric.label, self.likeness > 0)
-        result = with_comparison(result, compared, has_findings=False)
-        best = [
-            standing
-            for setting, factor in report.BALANCED_FOR.items()
-            for standing in self.band_standings(
-                words[words[setting]], f"rho with bands balanced for {factor}", studies[0].seed
-            )
-        ]
-        question = f"Does {self.falls} with more senses, when frequency or part of speech is held even?"
+        result = report.result(measure.tables(studies, words), metric.label, self.similarity.sign > 0)
+        best = []
+        for setting, factor in report.BALANCED_FOR.items():
+            name = f"rho with bands balanced for {factor}"
+            best += self.similarity.band_standings(words[words[setting]], name, studies[0].seed)
+        trend = self.similarity.expected_trend
+        question = f"Does {trend} with more senses, once frequency or part of speech is controlled for?"
         return with_answer(result, studies, question, best, asks_whether=True)

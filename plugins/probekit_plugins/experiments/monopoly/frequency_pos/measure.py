@@ -49,15 +49,12 @@ class Bands:
 
 
 def _balanced(words: pd.DataFrame, factor: str, seed: int) -> pd.Series:
-    """For each quartile or part of speech, every band keeps as many words as the poorest has."""
+    """For each quartile or part of speech, every band keeps as many words as the smallest has."""
     kept: list[str] = []
     for _, rows in words.groupby(factor):
         members = [rows[rows.band == band].word for band in words.band.unique()]
-        kept += [
-            word
-            for band_words in members
-            for word in choose(band_words, min(map(len, members)), seed, factor)
-        ]
+        for band_words in members:
+            kept += choose(band_words, min(map(len, members)), seed, factor)
     return words.word.isin(kept)
 
 
@@ -90,7 +87,9 @@ def _table_2(studies: Sequence[Study[Bands]]) -> Iterator[dict[str, Any]]:
         words, counts = study.details.words, _PUBLISHED.get(study.corpus.traits.language or "", ())
         published = dict(zip((*_QUARTILES, *"nvar"), counts, strict=False))
         for setting, factor in SETTINGS.items():
-            for group, rows in words.groupby(factor) if words[setting].any() else ():
+            if not words[setting].any():
+                continue
+            for group, rows in words.groupby(factor):
                 size = int(rows[setting].sum()) // words.band.nunique()
                 keys = {"corpus": study.corpus.label, "setting": setting, "group": group}
                 yield keys | {"words": size, "published_words": published.get(group)}

@@ -10,20 +10,25 @@ from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.pools import BANDS
 from probekit.present import caveats
 from probekit.present.plots import panels
+from probekit.present.wording import prefix_for
 from probekit.results import Block, Figure, Section, Table
 from probekit_plugins.experiments.monopoly.significance_report import overview, where_ordered
 
 BALANCED_FOR = {"FREQ-bal": "frequency", "POS-bal": "part of speech"}
 _PAPER = "Garí Soler and Apidianaki, 2021"
+_BALANCED = f"Mean SelfSim in the balanced bands, with 95% confidence intervals ({_PAPER}, Figure 9)."
+_SIZES = f"Words in each band after balancing, beside those published for the language ({_PAPER}, Table 2)."
+_COMPOSITION = f"Each band's words, by frequency and part of speech ({_PAPER}, Figure 7)."
+_BY_GROUP = f"Mean SelfSim by frequency quartile and by part of speech ({_PAPER}, Figure 8)."
 
 
 def result(tables: Mapping[str, pd.DataFrame], metric: str, should_fall: bool) -> Result:
     balanced, per = tables["balanced"], ["corpus", "encoder", "setting"]
-    findings = []
+    findings, pairs = [], balanced.groupby(["corpus", "encoder"]).ngroups
     for (corpus, encoder, setting), rows in balanced.groupby(per, sort=False):
         tests = matching(tables["tests"], corpus=corpus, encoder=encoder, family=setting)
         findings.append(
-            f"On {corpus}, with {encoder}, in bands balanced for {BALANCED_FOR[str(setting)]} "
+            f"{prefix_for(corpus, encoder, pairs)}In bands balanced for {BALANCED_FOR[str(setting)]} "
             f"({rows.words.max()} words each), the order {where_ordered(tests, BANDS, should_fall)}."
         )
     findings = findings or ["The bands share too few words to be balanced."]
@@ -32,30 +37,12 @@ def result(tables: Mapping[str, pd.DataFrame], metric: str, should_fall: bool) -
     shares = panels(made_of, "share", "Share of the band", "group", x="band", per=where, style="bars")
     groups = panels(tables["by_frequency"], "selfsim", metric, "quartile")
     groups += panels(tables["by_pos"], "selfsim", metric, "pos")
-    sizes = (
-        f"Words in each band after balancing, beside those published for the language ({_PAPER}, Table 2)."
-    )
     after: list[Block] = [
-        Figure(
-            "balanced",
-            f"Mean SelfSim in the balanced bands, with 95% intervals ({_PAPER}, Figure 9).",
-            settings,
-        ),
+        Figure("balanced", _BALANCED, settings),
         overview(tables["tests"]),
-        Table(sizes, tables["balanced_sizes"]),
+        Table(_SIZES, tables["balanced_sizes"]),
     ]
-    before = [
-        Figure(
-            "composition",
-            f"What the bands hold, by frequency and part of speech ({_PAPER}, Figure 7).",
-            shares,
-        ),
-        Figure(
-            "by-group",
-            f"Mean SelfSim by frequency quartile and by part of speech ({_PAPER}, Figure 8).",
-            groups,
-        ),
-    ]
+    before = [Figure("composition", _COMPOSITION, shares), Figure("by-group", _BY_GROUP, groups)]
     sections = [Section("Bands after balancing", after), Section("Frequency and part of speech", before)]
     note(*caveats.of_gaps(tables["words"]))
     return Result("Frequency and part of speech", findings, tables, sections, at_typical_layer(balanced))
