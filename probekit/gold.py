@@ -17,7 +17,7 @@ class Pair:
     first: Usage
     second: Usage
     gold: float
-    #: Whether it may be used to choose a layer, a space and a threshold. The other pairs are scored.
+    #: Whether the pair may be used to choose a layer, a space and a threshold. The other pairs are scored.
     for_development: bool = False
 
 
@@ -47,7 +47,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Published:
-    """A figure from elsewhere, on the whole set."""
+    """A published score on the whole set."""
 
     task: Task
     measure: str

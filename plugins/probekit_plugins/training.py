@@ -28,7 +28,7 @@ def lens(
     precision: Annotated[str, Option(metavar="NAME", help="float32, bfloat16 or float16.")] = "float32",
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Encode on a Dask cluster.")] = None,
 ) -> None:
-    """Fit a sense lens for an encoder, and print its gain on lemmas that were left out."""
+    """Fit a sense lens for an encoder, and print its gain on held-out lemmas."""
     import probekit
 
     options: dict[str, Any] = {"language": language, "texts": texts, "without": without, "layers": layers}
@@ -58,6 +58,6 @@ def context2vec(
     settings = training.Settings(units, epochs, min_count, seed, resolve_devices(device)[0])
     scores = training.train(text, out, settings, encoding)
     echo(f"Filling {scores.gaps:,} gaps in held-out sentences:")
-    echo(f"  right at first guess  {scores.model[0]:.1%} (the commonest word: {scores.unigram[0]:.1%})")
-    echo(f"  right within ten      {scores.model[1]:.1%} (the ten commonest: {scores.unigram[1]:.1%})")
+    echo(f"  right at first guess  {scores.model[0]:.1%} (the most frequent word: {scores.unigram[0]:.1%})")
+    echo(f"  right within ten      {scores.model[1]:.1%} (the ten most frequent: {scores.unigram[1]:.1%})")
     echo(f"Use it with --encoder context2vec:{out}")

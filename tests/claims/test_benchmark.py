@@ -13,6 +13,7 @@ from probekit_plugins.experiments.benchmark import report
 from probekit_plugins.experiments.benchmark.contests import Contest
 from probekit_plugins.experiments.benchmark.measure import Items
 from probekit_plugins.experiments.benchmark.predict import Predicted
+from probekit_plugins.experiments.benchmark.spaces import Setting
 from probekit_plugins.experiments.benchmark.tables import Tables
 from probekit_plugins.experiments.benchmark.tasks import Problem
 from simulated import Noisy, named, rates, said, tagged
@@ -31,7 +32,7 @@ def scored(strengths, seed, same=0.5, task="same-sense"):
     problem = Problem(task, [Pair(*sides, float(own)) for sides, own in zip(SIDES, gold, strict=True)])
     predicted = {
         f"e{number}": Predicted(
-            [("raw", layer) for layer in range(len(by_layer))],
+            [Setting("raw", layer) for layer in range(len(by_layer))],
             [np.outer(by_layer, gold) + random.normal(size=(len(by_layer), len(gold)))],
             {},
         )
@@ -72,7 +73,7 @@ def test_no_advice_goes_against_the_curves_of_nine_checkpoints():
 def test_a_better_encoder_and_its_layer_are_found():
     def claims(seed):
         findings = scored([[0, 0.5, 0], [0, 0, 2]], seed).findings
-        return said(findings, "use e2 at layer 2", "clearly above the commoner answer", "clearly ahead of e1")
+        return said(findings, "use e2 at layer 2", "clearly above the majority", "clearly ahead of e1")
 
     assert min(rates(claims, 4).values()) >= 0.75
 

@@ -10,7 +10,7 @@ import probekit
 from probekit.engine.recipe.loading import load_recipe
 from probekit.engine.registry import Registry
 from probekit.gold import Pair, Pairs, Published
-from probekit.meaning.space.lens_files import read_lens
+from probekit.meaning.space import read_lens
 from simulated import Noisy, named, rates, said, tagged
 from support import Given
 

@@ -12,7 +12,7 @@ import probekit
 from probekit.analysis import stats
 from probekit.analysis.sampling import lot
 from probekit.gold import Answers
-from probekit.meaning.space.lens_files import lens_for, write_lens
+from probekit.meaning.space import lens_for, write_lens
 from support import Given
 
 pytestmark = [pytest.mark.paper, pytest.mark.usefixtures("quickest_precision")]

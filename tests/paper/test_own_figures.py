@@ -20,7 +20,7 @@ from probekit.meaning import Space
 from probekit.meaning.induction.stability import STABLE
 from probekit.meaning.naming import definitions, substitutes
 from probekit.meaning.naming.describing import Describer
-from probekit.meaning.space.lens_files import lens_for
+from probekit.meaning.space import lens_for
 from probekit.readers.entries import looked_up
 from probekit_plugins.experiments.induction.word_sets import hashed_split
 from support import Given

@@ -18,5 +18,5 @@ COMPONENTS = [
     _clusterer("chinese-whispers", "chinese_whispers:ChineseWhispers",
                "Chinese Whispers, as Yenicelik et al. modify it"),
     _clusterer("one-cluster", "one_cluster:OneCluster", "Every usage in one cluster, as a baseline"),
-    _clusterer("merging", "merging:Merging", "Merges clusters until they differ enough, down to one"),
+    _clusterer("merging", "merging:Merging", "Average linkage to a threshold, down to one cluster"),
 ]  # fmt: skip

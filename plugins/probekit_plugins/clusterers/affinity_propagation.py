@@ -10,9 +10,9 @@ from probekit_plugins.citations import cited
 
 @dataclass
 class AffinityPropagation:
-    damping: float = option(0.5, "How much of each message is the previous one.", ge=0.5, lt=1)
+    damping: float = option(0.5, "The previous message's weight in each update.", ge=0.5, lt=1)
     preference: float | None = option(None, "Higher gives more clusters. Default: the median similarity.")
-    max_iterations: int = option(200, "It fails if it has not converged by then.", ge=1)
+    max_iterations: int = option(200, "Clustering fails if it has not converged by then.", ge=1)
 
     citations = cited("frey2007")
 

@@ -13,8 +13,8 @@ from probekit_plugins.clusterers.choosing_k import by_silhouette
 
 @dataclass
 class Agglomerative:
-    linkage: Literal["average", "complete", "single", "ward"] = option("average", "How far two clusters are.")
-    distance: Literal["cosine", "euclidean"] = option("cosine", "How far two usages are.")
+    linkage: Literal["average", "complete", "single", "ward"] = option("average", "The linkage criterion.")
+    distance: Literal["cosine", "euclidean"] = option("cosine", "The distance between usages.")
     k: int | None = option(None, "A fixed number of clusters. By default the silhouette chooses.", ge=1)
     max_k: int = option(10, "The most clusters to try.", ge=2)
 

@@ -10,12 +10,12 @@ from probekit.protocols import Array
 from probekit.traits import Range, SearchSpace
 from probekit_plugins.citations import cited
 
-_MOST_HUBS = 0.6
+_MAX_HUB_SHARE = 0.6
 
 
 @dataclass
 class ChineseWhispers:
-    cutoff: float = option(0.0, "Edges go if their cosine is below the mean plus this many deviations.")
+    cutoff: float = option(0.0, "Drop edges below the mean cosine plus this many standard deviations.")
     hubs: int = option(0, "The best connected usages to set aside, up to 60% of them.", ge=0)
     min_size: int = option(1, "Smaller clusters join their nearest larger one.", ge=1)
     passes: int = option(20, "The most passes over the graph.", ge=1)
@@ -34,7 +34,7 @@ class ChineseWhispers:
         pairs = cosines[np.triu_indices(count, 1)]
         edges = (cosines >= pairs.mean() + self.cutoff * pairs.std() - 1e-12) & ~np.eye(count, dtype=bool)
         by_strength = np.argsort(-(cosines * edges).sum(axis=1), kind="stable")
-        nodes = np.sort(by_strength[min(self.hubs, int(_MOST_HUBS * count)) :])
+        nodes = np.sort(by_strength[min(self.hubs, int(_MAX_HUB_SHARE * count)) :])
         first, second = (nodes[side] for side in np.nonzero(np.triu(edges[np.ix_(nodes, nodes)])))
         graph = networkx.empty_graph(nodes.tolist())
         graph.add_weighted_edges_from(

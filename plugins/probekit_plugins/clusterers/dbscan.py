@@ -13,9 +13,9 @@ from probekit_plugins.citations import cited
 @dataclass
 class Dbscan:
     eps: float = option(0.5, "The distance within which usages are neighbours.", gt=0)
-    min_samples: int = option(5, "Neighbours, itself included, that make a usage a core one.", ge=1)
+    min_samples: int = option(5, "The neighbours that a core point needs, itself included.", ge=1)
     distance: Literal["euclidean", "cosine", "braycurtis", "canberra", "chebyshev", "correlation"] = option(
-        "euclidean", "How far two usages are."
+        "euclidean", "The distance between usages."
     )
 
     citations = cited("ester1996")

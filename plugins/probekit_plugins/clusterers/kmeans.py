@@ -41,7 +41,7 @@ def _lloyd(squares: Array, k: int, starts: int, random: np.random.Generator) -> 
         sizes = members.sum(axis=0)
         shares = members / np.maximum(sizes, 1)
         to_members = (squares @ shares.reshape(count, -1)).reshape(shares.shape)
-        # The squared distance to a centre is the mean one to its members, less half of theirs to each other.
+        # Squared distance to a centroid: the mean to its members, less half the mean among them.
         to_centres = np.where(sizes > 0, to_members - (shares * to_members).sum(axis=0) / 2, np.inf)
         previous, labels = labels, to_centres.argmin(axis=2)
         if (labels == previous).all():

@@ -34,7 +34,7 @@ class MeanShift:
         if radius == 0:
             raise Undefined("there are too few distinct usages to estimate a bandwidth")
         centres, sizes = _climb(self._seeds(vectors, radius), vectors, radius)
-        # The best supported mode absorbs those within a bandwidth of it.
+        # The mode with the most points absorbs the modes within one bandwidth of it.
         centres = centres[np.lexsort((*centres.T[::-1], sizes))[::-1]]
         near, kept = _squared(centres, centres) <= radius**2, np.ones(len(centres), bool)
         for index in range(len(centres)):

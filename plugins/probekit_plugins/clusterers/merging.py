@@ -1,4 +1,4 @@
-"""The clusterer behind `probekit senses`. It can answer "one cluster", and leaves odd points in none."""
+"""The clusterer behind `probekit senses`. It can find one cluster, and leaves outliers unassigned."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,33 +9,26 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from probekit import Clustering, Points, Undefined, option
-from probekit.meaning.space import mean_cosine
+from probekit.meaning.space import INDUCER, mean_cosine
 from probekit.points import NOISE, unit
 from probekit.protocols import Array
 from probekit.traits import Range, SearchSpace
 
-_THRESHOLD = 0.35
-#: A word whose usages are all more alike than usual has senses that are too. So the threshold follows the
-#: word's mean cosine, by this share of its distance from the usual one.
-_FOLLOWING, _USUAL_COSINE = 0.4, 0.43
-#: How far below the threshold a point's mean cosine with a cluster may lie, and the point still join it.
-_LEEWAY = 0.03
-_PASSES = 3
-
 
 @dataclass
 class Merging:
-    """Merges the most alike clusters while their mean cosine is high enough, which is average linkage.
+    """Average linkage: clusters are merged while their mean cosine is above a threshold.
 
     The threshold suits vectors that were standardised on a background sample, where 0 means unrelated.
     """
 
     threshold: float = option(
-        _THRESHOLD, "Clusters less alike than this stay apart, so higher finds more senses.", ge=-1, le=1
+        INDUCER.threshold, "Less similar clusters stay apart, so higher finds more senses.", ge=-1, le=1
     )
-    count: int | None = option(None, "Find just so many senses, whatever the threshold.", ge=1)
+    count: int | None = option(None, "Find exactly this many senses, whatever the threshold.", ge=1)
     min_size: int = option(3, "The smallest cluster. It grows slowly past 100 usages.", ge=1)
 
+    constants = INDUCER
     retired: ClassVar = {"max_k": "The number of clusters has no limit."}
 
     @property
@@ -54,19 +47,35 @@ class Merging:
         vectors = points.unit_vectors
         if Points(vectors).distinct() < 2:
             raise Undefined("all usages have the same vector")
-        tree = _Tree(points)
-        least = max(self.min_size, round(len(points) ** 0.5 / 3))
+        tree, constants = _Tree(points), self.constants
+        min_size = max(self.min_size, round(len(points) ** 0.5 * constants.min_size_per_root_of_usages))
         if self.count:
-            # The user has said what the senses are, so only a point unrelated to all of them is left out.
-            labels = _settled(vectors, tree.cut_into(self.count, least), 0.0)
-            return [Clustering(labels, "cosine") for _ in thresholds]
-        shift = _FOLLOWING * (mean_cosine(vectors) - _USUAL_COSINE)
-        cuts = (tree.cut_at(threshold + shift, _THRESHOLD + shift, least) for threshold in thresholds)
-        return [Clustering(_settled(vectors, labels, cosine - _LEEWAY), "cosine") for labels, cosine in cuts]
+            # The user has fixed the number of senses, so only a point unrelated to all is left unassigned.
+            return [self._reassigned(vectors, tree.cut_into(self.count, min_size), 0.0)] * len(thresholds)
+        # If all of a word's usages are unusually similar, so are its senses. The threshold follows them.
+        shift = constants.threshold_slope * (mean_cosine(vectors) - constants.typical_word_cosine)
+        cuts = (tree.cut_at(each + shift, constants.threshold + shift, min_size) for each in thresholds)
+        return [
+            self._reassigned(vectors, labels, cut - constants.reassignment_margin) for labels, cut in cuts
+        ]
+
+    def _reassigned(self, vectors: Array, labels: Array, floor: float) -> Clustering:
+        """Each point joins the nearest cluster, or none if its mean cosine with that is under `floor`."""
+        for _ in range(self.constants.reassignment_passes):
+            clusters = np.unique(labels[labels != NOISE])
+            centroids = np.array([vectors[labels == cluster].mean(axis=0) for cluster in clusters])
+            nearest = (vectors @ unit(centroids).T).argmax(axis=1)
+            fits = (vectors * centroids[nearest]).sum(axis=1) >= floor
+            if len(np.unique(nearest[fits])) < len(clusters):
+                break
+            labels = np.where(fits, nearest, NOISE)
+        is_assigned = labels != NOISE
+        renumbered = np.searchsorted(np.unique(labels[is_assigned]), labels)
+        return Clustering(np.where(is_assigned, renumbered, NOISE), "cosine")
 
 
 class _Tree:
-    """Average linkage, read from the root down as a series of splits. Only large parts count as clusters."""
+    """The linkage tree, as a series of splits from the root down. A cluster needs `min_size` points."""
 
     def __init__(self, points: Points) -> None:
         distances = squareform(points.distances("cosine").clip(0), checks=False)
@@ -77,43 +86,29 @@ class _Tree:
         self._wholes = splits[:, 3]
         self._parts = sizes[splits[:, :2].astype(int)]
 
-    def cut_at(self, cosine: float, loosest: float, least: int) -> tuple[Array, float]:
+    def cut_at(self, cosine: float, default: float, min_size: int) -> tuple[Array, float]:
         """The labels, and the cosine that they were cut at.
 
-        Past `loosest`, it stops where clusters would only crumble. Before that it goes on, since odd points
-        gather there in clusters that are no senses.
+        Above the default threshold, use the cut with the most clusters of at least `min_size`. Below it,
+        split on regardless, since outliers gather there in clusters that are not senses.
         """
-        counts = self._counts(least)
+        counts = self._counts(min_size)
         most = min((self._cosines < cosine).sum(), np.flatnonzero(counts)[-1])
-        fewest = min((self._cosines < loosest).sum(), most)
+        fewest = min((self._cosines < default).sum(), most)
         splits = max(range(fewest, most + 1), key=lambda made: (counts[made], made))
-        return self._labels(splits, least), min(cosine, np.append(self._cosines, 1)[splits])
+        return self._labels(splits, min_size), min(cosine, np.append(self._cosines, 1)[splits])
 
-    def cut_into(self, count: int, least: int) -> Array:
-        """The highest cut that leaves so many clusters, which have fewer than `least` points if they must."""
-        smallest = next(size for size in range(least, 0, -1) if count in self._counts(size))
+    def cut_into(self, count: int, min_size: int) -> Array:
+        """The highest cut with `count` clusters. `min_size` is lowered if no cut has that many."""
+        smallest = next(size for size in range(min_size, 0, -1) if count in self._counts(size))
         return self._labels(int(np.argmax(self._counts(smallest) == count)), smallest)
 
-    def _counts(self, least: int) -> Array:
+    def _counts(self, min_size: int) -> Array:
         """The number of clusters after no split, one split, and so on."""
-        gained = (self._parts >= least).sum(axis=1) - (self._wholes >= least)
+        gained = (self._parts >= min_size).sum(axis=1) - (self._wholes >= min_size)
         return np.append(1, 1 + gained.cumsum())
 
-    def _labels(self, splits: int, least: int) -> Array:
+    def _labels(self, splits: int, min_size: int) -> Array:
         order = np.arange(len(self._merges), dtype=float)
         labels = hierarchy.fcluster(self._merges, len(order) - 1 - splits, "monocrit", monocrit=order)
-        return np.where(np.bincount(labels)[labels] >= least, labels, NOISE)
-
-
-def _settled(vectors: Array, labels: Array, floor: float) -> Array:
-    """Each point moves to the nearest cluster, or to none if its mean cosine with that is under `floor`."""
-    for _ in range(_PASSES):
-        clusters = np.unique(labels[labels != NOISE])
-        means = np.array([vectors[labels == cluster].mean(axis=0) for cluster in clusters])
-        nearest = (vectors @ unit(means).T).argmax(axis=1)
-        fits = (vectors * means[nearest]).sum(axis=1) >= floor
-        if len(np.unique(nearest[fits])) < len(clusters):
-            break
-        labels = np.where(fits, nearest, NOISE)
-    is_inside = labels != NOISE
-    return np.where(is_inside, np.searchsorted(np.unique(labels[is_inside]), labels), NOISE)
+        return np.where(np.bincount(labels)[labels] >= min_size, labels, NOISE)

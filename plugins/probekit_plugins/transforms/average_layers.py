@@ -9,7 +9,7 @@ from probekit.protocols import Array, Layer
 
 @dataclass
 class AverageLayers:
-    last: int = option(4, "How many layers, from the top. An encoder with fewer gives all it has.", ge=1)
+    last: int = option(4, "How many layers, from the top. If there are fewer, all are used.", ge=1)
 
     fit_on = "nothing"
 

@@ -13,8 +13,8 @@ from probekit.protocols import Array
 
 @dataclass
 class Pca:
-    components: int = option(20, "How many to keep. Fewer usages than that give fewer.", ge=1)
-    fit_on: Literal["word", "background"] = option("word", "Whose components are used.")
+    components: int = option(20, "How many to keep, up to the number of usages.", ge=1)
+    fit_on: Literal["word", "background"] = option("word", "The sample that the components are fitted on.")
 
     def fit(self, vectors: Array) -> Callable[[Array], Array]:
         fitted = [spaces.Pca.of(layer, self.components) for layer in vectors.transpose(1, 0, 2)]

@@ -1,4 +1,4 @@
-"""Lens files, which are safetensors with a description in JSON, and finding an encoder's."""
+"""Reading, writing and finding lens files, which are safetensors with a description in JSON."""
 
 import json
 from pathlib import Path
@@ -10,17 +10,14 @@ import pydantic
 from probekit.components import Named, plain
 from probekit.engine.cache.keys import weights_of
 from probekit.errors import ProbekitError, Unavailable
-from probekit.meaning.space.definition_map import DefinitionMap
-from probekit.meaning.space.lens import Lens
+from probekit.meaning.space.lens import DefinitionMap, Lens
 from probekit.protocols import Array, Encoder
 from probekit.system.files import file_digest, replacing
 
 FORMAT = 1
 _KEY = "probekit-lens"
 MAX_BYTES = 200_000_000
-
-
-_OF_THE_MAP = ("of_usages", "centre", "of_definitions")
+_MAP_ARRAYS = ("of_usages", "centre", "of_definitions")
 
 
 class _SentenceModel(pydantic.BaseModel):
@@ -48,12 +45,12 @@ def write_lens(lens: Lens, path: Path) -> None:
     }
     if mapping := lens.to_definitions:
         description["definitions"] = {"model": mapping.model, "weights": mapping.weights}
-        arrays |= {f"definitions.{name}": _halved(getattr(mapping, name)) for name in _OF_THE_MAP}
+        arrays |= {f"definitions.{name}": _as_float16(getattr(mapping, name)) for name in _MAP_ARRAYS}
     with replacing(path) as scratch:
         scratch.write_bytes(save(arrays, {_KEY: json.dumps({"format": FORMAT} | description)}))
 
 
-def _halved(array: Array) -> Array:
+def _as_float16(array: Array) -> Array:
     """Half precision is enough for a projection whose results are only compared by cosine."""
     scale = np.abs(array).max() if array.ndim == 2 else 1
     return np.ascontiguousarray(array / scale, np.float16)
@@ -92,7 +89,7 @@ def read_lens(path: Path) -> Lens:
 
 def _read_map(file: Any, about: Any) -> DefinitionMap:
     of_usages, centre, of_definitions = (
-        file.get_tensor(f"definitions.{name}").astype(float) for name in _OF_THE_MAP
+        file.get_tensor(f"definitions.{name}").astype(float) for name in _MAP_ARRAYS
     )
     if of_usages.ndim != 2 or not np.isfinite(of_usages @ (centre @ of_definitions)).all():
         raise ValueError("its map to definitions is unsound")
@@ -102,6 +99,10 @@ def _read_map(file: Any, about: Any) -> DefinitionMap:
 def lens_for(encoder: Named[Encoder], file: Path | None) -> Lens:
     """The lens in a file, or else the encoder's own. Raises `Unavailable` if it has none."""
     layers = set(encoder.component.layers())
+    advice = (
+        f"To fit one, run `probekit train lens --encoder {encoder.label} --out my.lens`. Then give senses "
+        "or rank --lens my.lens, or another recipe the transform lens:my.lens."
+    )
     for lens in map(read_lens, [file] if file else encoder.traits.lenses()):
         # The layers come first, as hashing a model's weights takes seconds the first time.
         if set(lens.layers) <= layers and lens.weights == weights_of(encoder):
@@ -109,13 +110,6 @@ def lens_for(encoder: Named[Encoder], file: Path | None) -> Lens:
         if file:
             raise ProbekitError(
                 f"The lens {file} was fitted on {lens.encoder}, and {encoder.label} has other weights, or "
-                f"reads them in another way. {how_to_train(encoder)}"
+                f"reads them in another way. {advice}"
             )
-    raise Unavailable(f"{encoder.label} has no lens. {how_to_train(encoder)}")
-
-
-def how_to_train(encoder: Named[Encoder]) -> str:
-    return (
-        f"To fit one, run `probekit train lens --encoder {encoder.label} --out my.lens`. Then give senses "
-        "or rank --lens my.lens, or another recipe the transform lens:my.lens."
-    )
+    raise Unavailable(f"{encoder.label} has no lens. {advice}")

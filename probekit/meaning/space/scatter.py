@@ -1,4 +1,4 @@
-"""Covariances that are gathered a word at a time, for fitting a lens and its map to definitions."""
+"""Covariances that are accumulated a word at a time, for fitting a lens and its map to definitions."""
 
 from typing import Any
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from probekit.points import Array
 
-#: Beyond this many usages, a sense counts for no more in a fit.
+#: A sense's weight in a fit is its number of usages, up to this many.
 FULL_WEIGHT_USAGES = 10
 _ROWS_AT_ONCE = 2048
 
 
 class Products:
-    """The sum of rows' outer products. Rows wait for a batch, as a word's few would not repay the work."""
+    """A weighted mean of outer products. Rows are batched, as multiplying a few at a time is slow."""
 
     def __init__(self) -> None:
         self._waiting: list[tuple[Array, Array]] = []
@@ -24,20 +24,20 @@ class Products:
         self._waiting.append((rows, rows if others is None else others))
         self.weight += weight
         if sum(len(rows) for rows, _ in self._waiting) >= _ROWS_AT_ONCE:
-            self.total()
+            self._flush()
 
-    def total(self) -> Any:
+    def mean(self) -> Array:
+        self._flush()
+        return np.asarray(self._sum / max(self.weight, 1))
+
+    def _flush(self) -> None:
         if self._waiting:
             rows, others = map(np.vstack, zip(*self._waiting, strict=True))
             self._sum, self._waiting = self._sum + rows.T @ others, []
-        return self._sum
-
-    def mean(self) -> Any:
-        return self.total() / self.weight
 
 
 def deviations(variances: Array, centre: Array) -> Array:
-    """Infinite for a dimension that varies only by rounding, which must not be blown up into a signal."""
+    """Standard deviations. A dimension that varies only by rounding gets infinity, and so z-scores of 0."""
     found = np.sqrt(np.maximum(variances, 0))
     return np.where(found > 1e-5 * np.abs(centre).mean(), found, np.inf)
 

@@ -1,4 +1,4 @@
-"""Which items and settings meet, so that a lens is scored only on lemmas that it never saw."""
+"""Which items and settings are compared, so that a lens is scored only on held-out lemmas."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from probekit_plugins.experiments.benchmark.spaces import Spaces
 
 @dataclass(frozen=True)
 class Contest:
-    """All its encoders and settings are scored on the same items."""
+    """Encoders and settings that are scored on the same items."""
 
     name: str
     items: Items
@@ -32,10 +32,10 @@ class Contest:
 
 
 def contests(corpus: Named[Corpus], items: Items, views: Mapping[str, Spaces]) -> Iterator[Contest]:
-    """One, unless lemmas must be left out of a set that has published figures. Those are of the whole."""
+    """Usually one. If a lens saw some lemmas, the whole set is kept too, for its published figures."""
     figures = corpus.component.published() if isinstance(corpus.component, HasPublished) else ()
     published = [figure for figure in figures if figure.task == items.problem.task]
-    lenses = {lens for spaces in views.values() for lens in spaces.first_lenses if lens}
+    lenses = {lens for spaces in views.values() for lens in spaces.lenses}
     unseen = items.without(lambda usage: any(lens.has_seen(usage, corpus.traits.language) for lens in lenses))
     every = {label: range(len(spaces.settings)) for label, spaces in views.items()}
     if unseen.used.all():
@@ -46,11 +46,13 @@ def contests(corpus: Named[Corpus], items: Items, views: Mapping[str, Spaces]) -
     about = f"{corpus.label}, {items.problem.task}: {lemmas:,} of {len(set(items.lemmas[items.scored])):,}"
     if published or not are_enough:
         note(f"{about} lemmas are new to the lens, so the whole set is scored without it.")
-        plain = {label: [at for at in every[label] if not views[label].first_lenses[at]] for label in views}
+        plain = {
+            label: [at for at in every[label] if not views[label].settings[at].first_lens] for label in views
+        }
         if plain := {label: settings for label, settings in plain.items() if settings}:
             yield Contest(corpus.label, items, plain, published)
     if are_enough:
         name = f"{corpus.label}, new lemmas" if published else corpus.label
-        cure = "" if published else " To score them all, add --space raw --space standardised."
-        note(f"{about} lemmas are new to the lens. Every space is scored on those, as '{name}'.{cure}")
+        advice = "" if published else " To score them all, add --space raw --space standardised."
+        note(f"{about} lemmas are new to the lens. Every space is scored on those, as '{name}'.{advice}")
         yield Contest(name, unseen, every)

@@ -19,12 +19,13 @@ Answer = tuple[int, Usage, str]
 
 
 def hits(problem: Problem, spaces: Spaces) -> Array:
-    """Whether each answer is right, as (settings, usages). With no vector, the commonest sense is given."""
+    """Whether each answer is right, as (settings, usages). The fallback is the most frequent sense."""
     usages = usages_in(problem.words)
     column = {usage: at for at, usage in enumerate(usages)}
-    by_default = [float(_commonest(problem, usage.key) in problem.right[usage.id]) for usage in usages]
+    by_default = [float(_most_frequent(problem, usage.key) in problem.right[usage.id]) for usage in usages]
     found = np.tile(by_default, (len(spaces.settings), 1))
-    mapped = {at: lens for at, lens in enumerate(spaces.lenses) if lens and lens.to_definitions}
+    lenses = [setting.last_lens for setting in spaces.settings]
+    mapped = {at: lens for at, lens in enumerate(lenses) if lens and lens.to_definitions}
     sources = [_as_tag_does(problem, spaces, setting, lens) for setting, lens in mapped.items()]
     if len(mapped) < len(spaces.settings):
         sources.insert(0, _by_examples(problem, spaces))
@@ -34,24 +35,22 @@ def hits(problem: Problem, spaces: Spaces) -> Array:
     return found
 
 
-def _commonest(problem: Problem, word: str) -> str | None:
+def _most_frequent(problem: Problem, word: str) -> str | None:
     examples = problem.examples.get(word)
     return examples[0].sense if examples else problem.first.get(word)
 
 
 def _by_examples(problem: Problem, spaces: Spaces) -> Iterator[Answer]:
-    """The sense with the nearest mean. In a task with no examples, "word: definition" is read as one."""
+    """The sense with the nearest centroid. If the task has no examples, "word: definition" serves as one."""
     examples: Words = problem.examples or problem.glosses
+    example_vectors = spaces.vectors
     if not problem.examples:
-        spaces_of_examples = replace(
-            spaces, vectors=spaces.vectors.of_others(usages_in(examples), "definitions")
-        )
-    else:
-        spaces_of_examples = spaces
+        example_vectors = spaces.vectors.of_others(usages_in(examples), "definitions")
+    example_spaces = replace(spaces, vectors=example_vectors)
     for word, usages in problem.words.items():
         if not _leaves_a_choice(examples.get(word, ())):
             continue
-        (kept, arrays), (known, their_arrays) = spaces.read(usages), spaces_of_examples.read(examples[word])
+        (kept, arrays), (known, their_arrays) = spaces.read(usages), example_spaces.read(examples[word])
         if kept and known:
             senses = list(dict.fromkeys(str(example.sense) for example in known))
             labels = np.array([senses.index(str(example.sense)) for example in known])

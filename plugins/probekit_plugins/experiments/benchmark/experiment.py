@@ -3,58 +3,62 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, ClassVar
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, Usage, option
-from probekit.analysis.sampling import by_word
+from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
 from probekit.defaults import CLUSTERER, DICTIONARY
 from probekit.errors import suggest
 from probekit.notes import Notes, note, with_notes
 from probekit.present.answers import CORRECTIONS
 from probekit.present.citing import code, mention, mentions
 from probekit.present.wording import listed
-from probekit.protocols import Clusterer, Corpus, Defines, Definition, Encoder, Metric, Transform, Words
-from probekit.readers.entries import looked_up
+from probekit.protocols import Clusterer, Corpus, Defines, Encoder, Metric, Transform
 from probekit.study import bound, fit_on
 from probekit.system import progress
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.benchmark import measure, report
-from probekit_plugins.experiments.benchmark.contests import Contest, contests
+from probekit_plugins.experiments.benchmark.contests import contests
 from probekit_plugins.experiments.benchmark.predict import Methods, Predicted, predictions
 from probekit_plugins.experiments.benchmark.spaces import Spaces
 from probekit_plugins.experiments.benchmark.tables import Tables
-from probekit_plugins.experiments.benchmark.tasks import Problem, Teaching, problems_of, with_shuffled_labels
+from probekit_plugins.experiments.benchmark.tasks import (
+    Problem,
+    SenseSources,
+    problems_of,
+    with_shuffled_labels,
+)
 
 
 @dataclass
 class Benchmark:
-    quick: bool = option(False, "Take a seeded 1,000 pairs, or 40 usages a word, of each set.")
+    quick: bool = option(False, "Take a random sample of each set: 1,000 pairs, or 40 usages a word.")
     spaces: Mapping[str, Sequence[Named[Transform]]] = option(
         {"raw": [], "standardised": ["standardise:background"], "lens": ["lens"]},
-        "Each space's transforms. An encoder with no lens goes without that space.",
+        "Each space's transforms. The lens space is skipped for an encoder with no lens.",
         min_length=1,
     )
     only_spaces: Sequence[str] = option((), "A space to score: raw, standardised or lens. By default, all.")
-    clusterer: Named[Clusterer] = option(CLUSTERER, "For sense induction, as `senses` has it.")
-    change_metric: Named[Metric] = option("prototype-distance", "Between two periods, as `change` has it.")
-    baseline_clusterer: Named[Clusterer] = option("ward", "Scored beside it, on plain vectors.")
-    baseline_metric: Named[Metric] = option("mean-distance", "Likewise. Published figures use this one.")
+    clusterer: Named[Clusterer] = option(CLUSTERER, "For sense induction, as in `senses`.")
+    change_metric: Named[Metric] = option("prototype-distance", "For graded change, as in `change`.")
+    baseline_clusterer: Named[Clusterer] = option("ward", "The baseline method for sense induction.")
+    baseline_metric: Named[Metric] = option("mean-distance", "The baseline for change, as in published work.")
     examples: Named[Corpus] = option(
-        {"name": "semcor", "multiwords": "keep"}, "Sense-tagged usages, for disambiguation by the nearest."
+        {"name": "semcor", "multiwords": "keep"}, "Sense-tagged examples for disambiguation."
     )
-    dictionary: Named[Defines] | None = option(DICTIONARY, "It defines those senses.")
+    dictionary: Named[Defines] | None = option(DICTIONARY, "Defines the senses of those examples.")
 
     uses_lenses = True
-    retired: ClassVar = {"change_evens_forms": "Forms are always evened out, as `change` does it."}
+    retired: ClassVar = {"change_evens_forms": "The form correction is always applied, as in `change`."}
 
     may_cite = cited("hubert1985", "bagga1998", "benjamini1995", "periti2024")
 
     def __post_init__(self) -> None:
         if self.change_metric.traits.reads_senses or not self.change_metric.traits.needs_clustering:
             raise ProbekitError(
-                f"The metric {self.change_metric.label} is no distance between groups of vectors."
+                f"The metric {self.change_metric.label} is not a distance between groups of vectors."
             )
+        self._sources = SenseSources(self.examples.component, self.dictionary)
         for name in set(self.only_spaces) - set(self.spaces):
             raise ProbekitError(f"There is no space '{name}'. {suggest(name, self.spaces)}")
         self.spaces = {name: self.spaces[name] for name in self.only_spaces or self.spaces}
@@ -71,35 +75,19 @@ class Benchmark:
                 for at, transform in enumerate(transforms):
                     bound(transform, encoder, encoder.component.layers(), transforms[:at])
 
-    @cached_property
-    def _examples(self) -> Words:
-        return by_word((usage for usage in self.examples.component.usages() if usage.sense), None, 0)
-
-    def _definitions(self, usage: Usage) -> Sequence[Definition]:
-        try:
-            return looked_up(self.dictionary.component, *usage.headword, "en") if self.dictionary else ()
-        except Unavailable as error:
-            note(f"Disambiguation uses no definitions. {error}")
-            return ()
-
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[Sequence[Problem]]:
         problems = []
-        teaching = Teaching(lambda: self._examples, self._definitions)
-        for problem in problems_of(corpus.component, teaching, self.quick, seed):
+        for problem in problems_of(corpus.component, self._sources, self.quick, seed):
             if reason := measure.Items.of(problem, seed).why_not():
                 note(f"The task {problem.task} is left out, as {reason}.")
             else:
                 problems.append(problem)
         if not problems:
             raise Unavailable(with_notes("It has no pairs, judgments or senses to score against."))
-        fitted = any(
-            fit_on(transform) == "background"
-            for transforms in self.spaces.values()
-            for transform in transforms
-        )
+        is_fitted = any(fit_on(step) == "background" for steps in self.spaces.values() for step in steps)
         usages = list(dict.fromkeys(usage for problem in problems for usage in problem.usages))
         # The threshold between senses is calibrated on the background.
-        has_background = fitted or any(problem.task == "induction" for problem in problems)
+        has_background = is_fitted or any(problem.task == "induction" for problem in problems)
         return Plan(
             usages, problems, compares_words=True, allows_word_transforms=False, background=has_background
         )
@@ -110,18 +98,18 @@ class Benchmark:
             f"{code(name)} ({mentions(steps) or 'no transform'})" for name, steps in self.spaces.items()
         )
         ways = {
-            "same-sense": "A threshold on the cosine told whether two usages have the same sense.",
-            "similarity": "Cosines were set against people's ratings, by Spearman's rho.",
+            "same-sense": "Two usages were classed as one sense if their cosine was above a threshold.",
+            "similarity": "Cosines were correlated with human ratings, by Spearman's rho.",
             "induction": (
-                f"Senses were induced by {mention(self.clusterer)}, beside "
+                f"Senses were induced by {mention(self.clusterer)}, with the baseline method "
                 f"{mention(self.baseline_clusterer)}, and scored by the adjusted Rand index [@hubert1985] "
                 "and B-cubed [@bagga1998]."
             ),
-            "disambiguation": "A usage got the sense whose examples or definition lay nearest.",
+            "disambiguation": "Each usage was given the sense with the nearest examples or definition.",
             "change": (
-                f"Change was measured by {mention(self.change_metric)}, beside "
-                f"{mention(self.baseline_metric)} as in @periti2024, and set against the gold by Spearman's "
-                "rho."
+                f"Change was measured by {mention(self.change_metric)}, with the baseline method "
+                f"{mention(self.baseline_metric)} as in @periti2024, and correlated with the gold by "
+                "Spearman's rho."
             ),
         }
         sentences = [
@@ -130,21 +118,20 @@ class Benchmark:
             *(way for task, way in ways.items() if task in tasks),
             *dict.fromkeys(sentence for study in studies for sentence in self._what_was_scored(study)),
             report.QUICK if self.quick else "",
-            f"{report.HOW_CHOSEN} Intervals and paired tests are from a jackknife over lemmas, with p "
-            f"corrected after @benjamini1995. {CORRECTIONS}",
+            f"{report.HOW_CHOSEN} Intervals and paired tests are from a jackknife over lemmas, with the "
+            f"false discovery rate controlled after @benjamini1995. {CORRECTIONS}",
         ]
         return " ".join(filter(None, sentences))
 
     def _what_was_scored(self, study: Study[Sequence[Problem]]) -> list[str]:
-        views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
-        sentences = [lens.in_words() for spaces in views.values() for lens in spaces.first_lenses if lens]
-        sentences += ["A lens was scored only on lemmas that it never saw."] if sentences else []
         # The run has given these notes already.
         with Notes().collecting():
+            views = {vectors.label: Spaces.of(vectors, self.spaces) for vectors in study.encoders}
+            sentences = [lens.in_words() for spaces in views.values() for lens in spaces.lenses]
+            sentences += ["A lens was scored only on lemmas that it was not fitted on."] if sentences else []
             for problem in study.details:
-                sentences += map(
-                    Contest.in_words, contests(study.corpus, measure.Items.of(problem, study.seed), views)
-                )
+                items = measure.Items.of(problem, study.seed)
+                sentences += [contest.in_words() for contest in contests(study.corpus, items, views)]
         return sentences
 
     def run(self, studies: Sequence[Study[Sequence[Problem]]]) -> Result:
@@ -154,7 +141,7 @@ class Benchmark:
             scored = [usage for problem in study.details for usage in problem.usages]
             for spaces in views.values():
                 always, here = spaces.remarks((), None), spaces.remarks(scored, study.corpus.traits.language)
-                note(*spaces.lacking, *always)
+                note(*always)
                 note(*(f"{study.corpus.label}: {remark}" for remark in here if remark not in always))
             for problem in with_shuffled_labels(study) if study.shuffle else study.details:
                 predicted = {label: self._predict(problem, spaces, study) for label, spaces in views.items()}

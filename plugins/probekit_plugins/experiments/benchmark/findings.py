@@ -1,4 +1,4 @@
-"""What the benchmark opens with: for each set, the encoder and layer to use, if the evidence names one."""
+"""The benchmark's findings: for each set, the encoder and layer to use, if one is clearly the best."""
 
 from collections.abc import Iterator, Mapping
 
@@ -9,7 +9,8 @@ from probekit.analysis.standings import ITEM_SCORES, is_clearly_ahead, leader, o
 from probekit.analysis.stats import Estimate
 from probekit.present.answers import against_baseline, against_rivals
 from probekit.present.wording import count_of, described
-from probekit_plugins.experiments.benchmark.tables import NAMES, measure_name
+from probekit_plugins.experiments.benchmark.measure import MEASURES
+from probekit_plugins.experiments.benchmark.tables import DEVELOPMENT_PAIRS, OTHER_WORDS, measure_name
 
 TITLES = {
     "same-sense": "Same sense or not",
@@ -18,12 +19,18 @@ TITLES = {
     "disambiguation": "Disambiguation",
     "change": "Graded change",
 }
+_BASELINES = {
+    "same-sense": "the majority-class baseline",
+    "induction": "the one-cluster baseline",
+    "disambiguation": "the first-sense baseline",
+}
+_HOW_CHOSEN = {DEVELOPMENT_PAIRS: "on the development pairs", OTHER_WORDS: "by cross-validation over lemmas"}
 
 
 def answers(
     board: pd.DataFrame, comparisons: pd.DataFrame, tables: Mapping[str, pd.DataFrame], seed: int
 ) -> Iterator[str]:
-    """`board` and `comparisons` have the rows of each task's first measure."""
+    """`board` and `comparisons` have the rows of each task's main measure."""
     contests = list(grouped(board.dropna(subset="score"), ["corpus", "task"]))
     if contests[1:]:
         yield from _overall(comparisons)
@@ -36,7 +43,7 @@ def _of_a_set(
 ) -> Iterator[str]:
     top = rows[rows.encoder == leader(dict(zip(rows.encoder, rows.score, strict=True)), tests)].iloc[0]
     keys = {"corpus": top.corpus, "task": top.task, "measure": top.measure}
-    baseline = matching(tables["references"], **keys, kind="baseline").system.iloc[0].lower()
+    baseline = _BASELINES.get(top.task, "chance")
     name = measure_name(top.task, top.measure)
     items = matching(tables[ITEM_SCORES], corpus=top.corpus, encoder=top.encoder, measure=name)
     margin = over_baseline(items, seed, len(rows))
@@ -45,22 +52,24 @@ def _of_a_set(
     peaks = matching(tables["benchmark"], **keys).groupby("encoder").score.max().to_dict()
     language = f" ({top.language})" if pd.notna(top.language) else ""
     opening = f"{TITLES[top.task]} on {top.corpus}{language}:"
-    score = f"{NAMES[top.measure]} is {described(top, 'score')}"
     if not doubt and is_clearly_ahead(top.encoder, peaks, tests):
         yield f"{opening} use {top.encoder} at layer {top.best_layer}, in the {top.best_space} space."
         yield from [f"These settings are not clearly worse: {top.as_good}."] if top.as_good else []
-        yield f"With that choice left to {top.chosen_on}, its {score}."
+    elif doubt:
+        yield f"{opening} nothing clearly beats the baseline."
     else:
-        verdict = "nothing clearly beats the baseline" if doubt else "no encoder is clearly the best"
-        yield f"{opening} {verdict}."
-        yield f"With {top.encoder}, at the layer and space that {top.chosen_on} choose, {score}."
+        yield f"{opening} no encoder is clearly the best."
+    yield (
+        f"With the layer and space chosen {_HOW_CHOSEN[top.chosen_on]}, {top.encoder}'s "
+        f"{MEASURES[top.task][top.measure].name} is {described(top, 'score')}."
+    )
     yield doubt or f"That is clearly above {baseline}, which scores {top.score - margin.value:z.2f}."
     scores = {row.encoder: Estimate(row.score, row.low, row.high, row.words) for row in rows.itertuples()}
     yield from against_rivals(top.encoder, scores, tests)
 
 
 def _overall(comparisons: pd.DataFrame) -> Iterator[str]:
-    """For the encoder that clearly wins most often, how it fares against each other."""
+    """Compares the encoder with the most significant wins with each of the others."""
     real = comparisons[comparisons.real]
     winners = real["first"].where(real.difference > 0, real.second)
     if winners.empty:

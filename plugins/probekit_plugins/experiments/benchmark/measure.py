@@ -1,4 +1,4 @@
-"""From predictions to scores, with every choice made away from the items that are scored."""
+"""From predictions to scores, with every setting and threshold chosen on other items than those scored."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,19 +9,21 @@ import numpy as np
 from probekit import Usage
 from probekit.analysis import agreement, scores, standings
 from probekit.analysis.sampling import usages_in
+from probekit.analysis.standings import SCORERS, Measure
 from probekit.analysis.stats import Estimate
 from probekit.protocols import Array
 from probekit.tokens import fold
 from probekit_plugins.experiments.benchmark.tasks import Problem
 
-#: The first of a task's measures is its headline, and chooses the layer and space.
-MEASURES: Mapping[str, Mapping[str, scores.Scorer]] = {
-    "same-sense": {"accuracy": scores.mean, "auc": scores.auc},
-    "similarity": {"spearman": scores.spearman},
-    "induction": {"ari": scores.mean, "b_cubed": scores.mean},
-    "disambiguation": {"f1": scores.mean},
-    "change": {"spearman": scores.spearman},
+MEASURES: Mapping[str, Mapping[str, Measure]] = {
+    "same-sense": {"accuracy": Measure("accuracy", is_fitted=True), "auc": Measure("AUC", "auc")},
+    "similarity": {"spearman": Measure("rho", "spearman")},
+    "induction": {"ari": Measure("ARI"), "b_cubed": Measure("B-cubed")},
+    "disambiguation": {"f1": Measure("F1", is_fitted=True)},
+    "change": {"spearman": Measure("rho", "spearman")},
 }
+#: A task's first measure chooses the layer and space.
+MAIN_MEASURE = {task: next(iter(measures)) for task, measures in MEASURES.items()}
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ class Items:
         lemmas = np.array([fold(usage.headword.lemma) for usage in usages])
         return Items(problem, lemmas, gold, for_development, ~for_development, seed)
 
-    def without(self, is_barred: Callable[[Usage], bool]) -> "Items":
-        """Items with such a usage keep their places, but neither choose nor are scored."""
-        kept = np.array([not any(map(is_barred, usages)) for usages in self.problem.items])
+    def without(self, is_excluded: Callable[[Usage], bool]) -> "Items":
+        """Items with such a usage keep their positions, but are used neither for development nor for test."""
+        kept = np.array([not any(map(is_excluded, usages)) for usages in self.problem.items])
         return replace(self, for_development=self.for_development & kept, scored=self.scored & kept)
 
     @property
@@ -56,7 +58,7 @@ class Items:
         return np.asarray(self.for_development | self.scored)
 
     def why_not(self) -> str | None:
-        """Why they cannot be scored."""
+        """Why the items cannot be scored, or None if they can."""
         if not self.scored.any():
             return "it has nothing to test on"
         if not self.for_development.any() and len(set(self.lemmas[self.scored])) < 2:
@@ -76,7 +78,7 @@ class Items:
 
     @cached_property
     def splits(self) -> list[tuple[Array, Array]]:
-        """Pairs of masks: the items to choose on, and those that the choice is then used for."""
+        """Pairs of masks for development and test: the set's own split, or else folds of lemmas."""
         if self.for_development.any():
             return [(self.for_development, self.scored)]
         splits = standings.lemma_splits(self.lemmas[self.scored], self.seed)
@@ -88,7 +90,7 @@ class Items:
         return scores.Jackknife(self.lemmas[self.scored], self.seed)
 
     def estimate(self, measure: str, values: Array, folds: int = 0) -> Estimate:
-        scorer = MEASURES[self.problem.task][measure]
+        scorer = SCORERS[MEASURES[self.problem.task][measure].statistic]
         return self._jackknife.estimate(scorer, values[self.scored], self.gold[self.scored], folds)
 
 
@@ -97,44 +99,43 @@ class Outcome:
     #: By measure, what its scorer takes: an array of (settings, items), and one of items for the headline.
     by_setting: Mapping[str, Array]
     headline: Mapping[str, Array]
-    #: The setting that each split chose, and the best on all the items that may choose.
+    #: The setting that each split chose, and the best on the development items, or on all if there are none.
     choices: Sequence[int]
     best: int
-    #: The settings that cannot be told from that one, on those items.
+    #: The settings that are not significantly worse than the best.
     as_good: Sequence[int]
     #: In how many folds the headline's setting or threshold was chosen: one for development pairs.
     folds: int
 
 
 def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
-    measures = MEASURES[items.problem.task]
-    is_binary, scorer = items.problem.task == "same-sense", next(iter(measures.values()))
+    task = items.problem.task
+    scorers = {name: SCORERS[measure.statistic] for name, measure in MEASURES[task].items()}
+    is_binary, scorer = task == "same-sense", scorers[MAIN_MEASURE[task]]
     predicted = [np.where(items.used, array, np.nan) for array in predicted]
     arrays = [np.full_like(predicted[0], np.nan), *predicted] if is_binary else list(predicted)
     choices = []
     for training, testing in items.splits:
-        values = _right(predicted[0], items.gold, training) if is_binary else arrays[0]
+        values = _correct(predicted[0], items.gold, training) if is_binary else arrays[0]
         arrays[0][:, testing] = values[:, testing]
         choices.append(standings.best_setting(scorer, values, items.gold, training))
+    by_setting = dict(zip(scorers, arrays, strict=True))
     headline = {
-        measure: standings.pooled(measure_scorer, array, choices, items.splits)
-        for (measure, measure_scorer), array in zip(measures.items(), arrays, strict=True)
+        name: standings.pooled(scorers[name], by_setting[name], choices, items.splits) for name in scorers
     }
     choosing = items.for_development if items.for_development.any() else items.scored
-    values = _right(predicted[0], items.gold, choosing) if is_binary else arrays[0]
+    values = _correct(predicted[0], items.gold, choosing) if is_binary else arrays[0]
     best = standings.best_setting(scorer, values, items.gold, choosing)
     jackknife = scores.Jackknife(items.lemmas[choosing], items.seed)
     as_good = standings.as_good_as(best, jackknife, scorer, values[:, choosing], items.gold[choosing])
     folds = len(choices) if is_binary or len(values) > 1 else 0
-    return Outcome(dict(zip(measures, arrays, strict=True)), headline, choices, best, list(as_good), folds)
+    return Outcome(by_setting, headline, choices, best, list(as_good), folds)
 
 
-def _right(cosines: Array, gold: Array, training: Array) -> Array:
-    """Whether each pair is answered rightly, by each setting's best threshold on the training pairs."""
-    cuts = np.array(
-        [scores.best_threshold(pair_cosines[training], gold[training]) for pair_cosines in cosines]
-    )
-    return np.where(np.isfinite(cosines), (cosines > cuts[:, None]) == gold, np.nan)
+def _correct(cosines: Array, gold: Array, training: Array) -> Array:
+    """Whether each pair is answered correctly, at each setting's best threshold on the training pairs."""
+    thresholds = np.array([scores.best_threshold(row[training], gold[training]) for row in cosines])
+    return np.where(np.isfinite(cosines), (cosines > thresholds[:, None]) == gold, np.nan)
 
 
 def baseline(items: Items) -> tuple[str, dict[str, Array]]:
@@ -148,6 +149,6 @@ def baseline(items: Items) -> tuple[str, dict[str, Array]]:
         hits = [problem.first.get(usage.key) in problem.right[usage.id] for usage in usages_in(problem.words)]
         return "The first sense", {"f1": np.array(hits, float)}
     if problem.task == "same-sense":
-        commoner = items.gold[items.scored].mean() >= 0.5
-        return "The commoner answer", {"accuracy": (items.gold == commoner).astype(float)}
+        majority = items.gold[items.scored].mean() >= 0.5
+        return "The commoner answer", {"accuracy": (items.gold == majority).astype(float)}
     return "Guessing", {}

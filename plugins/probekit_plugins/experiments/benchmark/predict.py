@@ -1,4 +1,4 @@
-"""What an encoder says of each item, in every space and at every layer."""
+"""An encoder's prediction for each item, in every space and at every layer."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,10 +13,10 @@ from probekit.gold import Pair
 from probekit.meaning.change import change_points, distance_of
 from probekit.meaning.space import sense_points
 from probekit.points import unit
-from probekit.protocols import Array, Clusterer, Layer, Metric
+from probekit.protocols import Array, Clusterer, Metric
 from probekit.study import Workers
 from probekit_plugins.experiments.benchmark import disambiguation
-from probekit_plugins.experiments.benchmark.spaces import Spaces, by_setting
+from probekit_plugins.experiments.benchmark.spaces import Setting, Spaces, by_setting
 from probekit_plugins.experiments.benchmark.tasks import Problem
 
 _PAIRS_AT_ONCE = 256
@@ -26,15 +26,15 @@ _PAIRS_AT_ONCE = 256
 class Methods:
     clusterer: Named[Clusterer]
     metric: Named[Metric]
-    #: For a baseline, whose vectors are taken as they are, and not as the commands prepare them.
+    #: A baseline method gets vectors with no form correction or calibration.
     is_plain: bool = False
 
 
 @dataclass(frozen=True)
 class Predicted:
-    """One encoder's `predictions` by the benchmark's methods, and by name those by plainer ones."""
+    """One encoder's `predictions` by the benchmark's methods, and by name those of baseline methods."""
 
-    settings: Sequence[tuple[str, Layer]]
+    settings: Sequence[Setting]
     arrays: Sequence[Array]
     by_other_methods: Mapping[str, Sequence[Array]]
 
@@ -48,9 +48,8 @@ def predictions(
         return [np.hstack([_cosines(problem.pairs[at : at + _PAIRS_AT_ONCE], spaces) for at in starts])]
     if problem.task == "induction":
         words = map(spaces.read, problem.words.values())
-        scored = workers.map(
-            partial(_clustered, methods, spaces.core_scales, seed), words, len(problem.words)
-        )
+        cluster = partial(_clustered, methods, spaces.core_scales, seed)
+        scored = workers.map(cluster, words, len(problem.words))
         return list(np.stack(list(scored), axis=2))
     if problem.task == "disambiguation":
         return [disambiguation.hits(problem, spaces)]
@@ -58,15 +57,14 @@ def predictions(
 
 
 def _cosines(pairs: Sequence[Pair], spaces: Spaces) -> Array:
-    kept, arrays = spaces.read(
-        list(dict.fromkeys(usage for pair in pairs for usage in (pair.first, pair.second)))
-    )
+    usages = dict.fromkeys(usage for pair in pairs for usage in (pair.first, pair.second))
+    kept, arrays = spaces.read(list(usages))
     row_of, cosines = {usage: at for at, usage in enumerate(kept)}, spaces.missing(len(pairs))
     known = [at for at, pair in enumerate(pairs) if pair.first in row_of and pair.second in row_of]
     firsts, seconds = [row_of[pairs[at].first] for at in known], [row_of[pairs[at].second] for at in known]
     for setting, vectors in enumerate(map(unit, by_setting(arrays))):
         cosines[setting, known] = np.einsum("pd,pd->p", vectors[firsts], vectors[seconds], dtype=float)
-    # Rounding would otherwise order pairs whose vectors are equal, as at a static layer.
+    # Rounding errors would otherwise order pairs whose vectors are equal, as at a static layer.
     return cosines.round(6)
 
 

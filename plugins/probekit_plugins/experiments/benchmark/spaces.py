@@ -3,65 +3,72 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from probekit import Named, Unavailable, Usage
-from probekit.meaning.space import Lens, calibration
+from probekit import Named, Unavailable, Usage, note
+from probekit.meaning.space import Lens, background_scale
 from probekit.protocols import Array, Layer, Transform
 from probekit.study import Vectors
 
 
+class Setting(NamedTuple):
+    space: str
+    layer: Layer
+    #: The lens that is the space's first transform, if any, and the one that is its last.
+    first_lens: Lens | None = None
+    last_lens: Lens | None = None
+
+
 @dataclass(frozen=True)
 class Spaces:
-    """An encoder's vectors in several spaces. A setting is a space with one of its layers."""
+    """An encoder's vectors in several spaces."""
 
     vectors: Vectors
-    settings: Sequence[tuple[str, Layer]]
+    settings: Sequence[Setting]
+    #: For each space, the function from `vectors` to that space.
     maps: Sequence[Callable[[Array], Array]]
     transforms: Sequence[Named[Transform]]
-    #: Why some spaces are left out.
-    lacking: Sequence[str]
-    #: For each setting, the lens that it ends in, if any, and the one that it starts from.
-    lenses: Sequence[Lens | None]
-    first_lenses: Sequence[Lens | None]
 
     @staticmethod
     def of(vectors: Vectors, spaces: Mapping[str, Sequence[Named[Transform]]]) -> "Spaces":
-        views, lacking = {}, []
+        settings, maps, lacking = [], [], []
+        added: list[Named[Transform]] = []
         for name, transforms in spaces.items():
             try:
-                views[name] = vectors.through(transforms)
+                view = vectors.through(transforms)
             except Unavailable as error:
                 lacking.append(f"The space '{name}' is left out. {error}")
-        if not views:
+                continue
+            lenses = [step.traits.lens for step in view.transforms] or [None]
+            settings += [Setting(name, layer, lenses[0], lenses[-1]) for layer in view.layers]
+            maps.append(view.since(vectors))
+            added += view.transforms[len(vectors.transforms) :]
+        if not maps:
             raise Unavailable(" ".join(lacking))
-        settings = [(name, layer) for name, view in views.items() for layer in view.layers]
-        added = [
-            transform for view in views.values() for transform in view.transforms[len(vectors.transforms) :]
-        ]
-        maps = [view.since(vectors) for view in views.values()]
-        chains = [view.transforms for view in views.values() for _ in view.layers]
-        last, first = ([steps[end].traits.lens if steps else None for steps in chains] for end in (-1, 0))
-        return Spaces(vectors, settings, maps, added, lacking, last, first)
+        note(*lacking)
+        return Spaces(vectors, settings, maps, added)
+
+    @property
+    def lenses(self) -> list[Lens]:
+        return [setting.first_lens for setting in self.settings if setting.first_lens]
 
     @cached_property
     def core_scales(self) -> list[float]:
-        """For each setting, as `Space.core_scale`."""
+        """Each setting's calibration, as in `Space.core_scale`."""
         sample = self.vectors.background()
-        settings = by_setting([apply(sample.vectors) for apply in self.maps])
+        arrays = by_setting([apply(sample.vectors) for apply in self.maps])
         return [
-            lens.core_scale
-            if lens
-            else calibration.of_background(sample.usages, vectors, calibration.OF_A_WORD) or 1.0
-            for lens, vectors in zip(self.lenses, settings, strict=True)
+            setting.last_lens.core_scale
+            if setting.last_lens
+            else background_scale(sample.usages, vectors) or 1.0
+            for setting, vectors in zip(self.settings, arrays, strict=True)
         ]
 
     def remarks(self, usages: Sequence[Usage], language: str | None) -> list[str]:
-        """What the spaces' transforms say of these usages. With none, what they always say."""
-        return [
-            remark for transform in self.transforms for remark in transform.traits.remarks(usages, language)
-        ]
+        """The transforms' caveats about these usages. With no usages, those that always hold."""
+        return [remark for step in self.transforms for remark in step.traits.remarks(usages, language)]
 
     def read(self, usages: Sequence[Usage]) -> tuple[Sequence[Usage], list[Array]]:
         """The usages that have vectors, and for each space their array of (usages, layers, dimensions)."""

@@ -1,7 +1,7 @@
 """The rows of the benchmark's tables."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,51 +10,34 @@ import pandas as pd
 from probekit import Named, Usage
 from probekit.analysis import standings
 from probekit.analysis.frames import tidy
-from probekit.present.answers import settings_in_words
-from probekit.present.wording import language_name
-from probekit.protocols import Array, Corpus, Layer
+from probekit.present.wording import language_name, layers_in_words
+from probekit.protocols import Array, Corpus
 from probekit_plugins.experiments.benchmark import measure
 from probekit_plugins.experiments.benchmark.contests import Contest
-from probekit_plugins.experiments.benchmark.measure import MEASURES, Items, Outcome
+from probekit_plugins.experiments.benchmark.measure import MAIN_MEASURE, MEASURES, Items, Outcome
 from probekit_plugins.experiments.benchmark.predict import Predicted
+from probekit_plugins.experiments.benchmark.spaces import Setting
 
 _SCORE = ["measure", "score", "low", "high", "items", "words"]
 _TO_USE = ["best_space", "best_layer", "best_score", "as_good"]
-#: Where a threshold or a sense's examples come from labels.
-FITTED = {("same-sense", "accuracy"), ("disambiguation", "f1")}
-NAMES = {
-    "accuracy": "accuracy",
-    "auc": "AUC",
-    "spearman": "rho",
-    "ari": "ARI",
-    "b_cubed": "B-cubed",
-    "f1": "F1",
-}
+_SETTING = ["corpus", "task", "encoder", "space", "layer"]
 COLUMNS = {
-    "benchmark": ["corpus", "task", "encoder", "space", "layer", *_SCORE],
-    "leaderboard": [
-        "corpus",
-        "task",
-        "encoder",
-        "space",
-        "layer",
-        *_SCORE,
-        "chosen_on",
-        *_TO_USE,
-        "language",
-    ],
+    "benchmark": [*_SETTING, *_SCORE],
+    "leaderboard": [*_SETTING, *_SCORE, "chosen_on", *_TO_USE, "language"],
     "references": ["corpus", "task", "system", "kind", *_SCORE, "source"],
     "comparisons": ["corpus", "task", *standings.PAIRED_COLUMNS],
     "errors": ["corpus", "task", "encoder", "word", "gold", "similarity_rank", "text1", "text2"],
 }
+#: The values of `chosen_on`.
+DEVELOPMENT_PAIRS, OTHER_WORDS = "development pairs", "other words"
 _ERRORS_OF_A_KIND = 3
 _CONTEXT_CHARACTERS = 120
 Row = dict[str, Any]
 
 
 def measure_name(task: str, measure: str) -> str:
-    """As `item_scores` has it."""
-    return f"{task} {NAMES[measure]}"
+    """The measure's name in the table `item_scores`."""
+    return f"{task} {MEASURES[task][measure].name}"
 
 
 @dataclass
@@ -65,7 +48,7 @@ class Tables:
     def add(self, corpus: Named[Corpus], contest: Contest, predicted: Mapping[str, Predicted]) -> None:
         items, headlines = contest.items, []
         keys = {"corpus": contest.name, "task": items.problem.task}
-        main = next(iter(MEASURES[items.problem.task]))
+        main = MAIN_MEASURE[items.problem.task]
         system, values = measure.baseline(items)
         about = keys | {"system": system, "kind": "baseline"}
         baselines = [about | _scored(items, *measured) for measured in values.items()]
@@ -88,25 +71,18 @@ class Tables:
         self.rows["references"] += [keys | vars(reference) for reference in contest.published]
 
     def _add_encoder(
-        self,
-        keys: Row,
-        language: str | None,
-        items: Items,
-        settings: Sequence[tuple[str, Layer]],
-        outcome: Outcome,
+        self, keys: Row, language: str | None, items: Items, settings: Sequence[Setting], outcome: Outcome
     ) -> None:
         for name, array in outcome.by_setting.items():
             by_setting = [
-                keys | {"space": space, "layer": layer} | _scored(items, name, values)
-                for (space, layer), values in zip(settings, array, strict=True)
+                keys | {"space": setting.space, "layer": setting.layer} | _scored(items, name, values)
+                for setting, values in zip(settings, array, strict=True)
             ]
             self.rows["benchmark"] += by_setting
-            headline = (
-                keys
-                | _scored(items, name, outcome.headline[name], outcome.folds)
-                | {"language": language and language_name(language)}
-            )
-            self.rows["leaderboard"].append(headline | _choices(items, by_setting, outcome))
+            headline = keys | _scored(items, name, outcome.headline[name], outcome.folds)
+            headline["language"] = language and language_name(language)
+            headline["best_score"] = by_setting[outcome.best]["score"]
+            self.rows["leaderboard"].append(headline | _choices(items, settings, outcome))
         self.rows["errors"] += [keys | row for row in _errors(items, outcome)]
 
     def frames(self) -> dict[str, pd.DataFrame]:
@@ -122,30 +98,35 @@ def _item_scores(
 ) -> dict[str, pd.DataFrame]:
     task, scored, tables = items.problem.task, items.scored, {}
     for name, values in outcome.headline.items():
-        statistic: Any = MEASURES[task][name].__name__
-        chance, is_fitted = baseline[name][scored] if name in baseline else None, (task, name) in FITTED
-        kind = standings.Measure(measure_name(task, name), statistic, chance, is_fitted, outcome.folds)
+        chance = baseline[name][scored] if name in baseline else None
+        kind = replace(
+            MEASURES[task][name], name=measure_name(task, name), chance=chance, folds=outcome.folds
+        )
         columns = (items.names, items.lemmas, items.gold, values)
         tables[name] = standings.item_scores(keys, kind, *(cells[scored] for cells in columns))
     return tables
 
 
-def _choices(items: Items, by_setting: Sequence[Row], outcome: Outcome) -> Row:
-    """Every setting that had a part in the score, and the one to use."""
-
-    def cell(column: str) -> Any:
-        chosen = standings.commonest_first([by_setting[at][column] for at in outcome.choices])
-        return ", ".join(map(str, chosen)) if chosen[1:] else chosen[0]
-
-    best = by_setting[outcome.best]
-    as_good = [{"layer": by_setting[at]["layer"], "space": by_setting[at]["space"]} for at in outcome.as_good]
+def _choices(items: Items, settings: Sequence[Setting], outcome: Outcome) -> Row:
+    """The settings that the folds chose, the best one, and those that are not significantly worse."""
+    chosen, as_good = [settings[at] for at in outcome.choices], [settings[at] for at in outcome.as_good]
+    by_space = [
+        f"{layers_in_words([setting.layer for setting in as_good if setting.space == space])} in {space}"
+        for space in standings.commonest_first([setting.space for setting in as_good])
+    ]
     return {
-        "space": cell("space"),
-        "layer": cell("layer"),
-        "chosen_on": "development pairs" if items.for_development.any() else "other words",
-        **{f"best_{column}": best[column] for column in ("space", "layer", "score")},
-        "as_good": settings_in_words(as_good).replace(" with ", " in "),
+        "space": _one_or_all([setting.space for setting in chosen]),
+        "layer": _one_or_all([setting.layer for setting in chosen]),
+        "chosen_on": DEVELOPMENT_PAIRS if items.for_development.any() else OTHER_WORDS,
+        "best_space": settings[outcome.best].space,
+        "best_layer": settings[outcome.best].layer,
+        "as_good": "; ".join(by_space),
     }
+
+
+def _one_or_all(choices: Sequence[Any]) -> Any:
+    distinct = standings.commonest_first(choices)
+    return ", ".join(map(str, distinct)) if len(distinct) > 1 else distinct[0]
 
 
 def _scored(items: Items, name: str, values: Array, folds: int = 0) -> Row:
@@ -154,7 +135,7 @@ def _scored(items: Items, name: str, values: Array, folds: int = 0) -> Row:
 
 
 def _errors(items: Items, outcome: Outcome) -> Iterator[Row]:
-    """The pairs that the headline puts furthest above and below where the gold puts them."""
+    """The pairs whose predicted rank is furthest above their gold rank, and furthest below it."""
     if not items.problem.pairs:
         return
     ranks = outcome.headline["auc" if items.problem.task == "same-sense" else "spearman"]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations, islice
 from math import isfinite
 from statistics import fmean
@@ -10,30 +11,40 @@ from typing import Any
 
 import numpy as np
 
-from probekit import Study, Usage
+from probekit import Named, Study, Unavailable, Usage, note
 from probekit.analysis.agreement import sense_sizes
 from probekit.analysis.sampling import by_word, choose, choose_usages, lot, usages_in, without_copies
 from probekit.gold import Answers, Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
-from probekit.notes import note
 from probekit.present.wording import count_of
-from probekit.protocols import Corpus, Definition, HasJudgments, Words
-from probekit.readers.entries import gloss_of
+from probekit.protocols import Corpus, Defines, Definition, HasJudgments, Words
+from probekit.readers.entries import gloss_of, looked_up
 from probekit.study import MAX_USAGES_PER_WORD
 
 QUICK_PAIRS, QUICK_USAGES = 1000, 40
-_LEAST_TO_CLUSTER = 10
-#: Of each sense. More would take most of SemCor, and add little.
+_MIN_TO_CLUSTER = 10
+#: Examples of each sense. More would take most of SemCor, and add little.
 _EXAMPLES, _QUICK_EXAMPLES = 15, 5
-#: From a corpus with senses and no pairs, each word gives up to this many pairs of either kind.
+#: From a corpus with senses and no pairs, a word gives up to this many pairs with each label.
 _PAIRS_OF_A_KIND = 5
 
 
 @dataclass(frozen=True)
-class Teaching:
+class SenseSources:
     """Where disambiguation learns the senses. Each is read only if a corpus has that task."""
 
-    examples: Callable[[], Words]
-    definitions: Callable[[Usage], Sequence[Definition]]
+    corpus: Corpus
+    dictionary: Named[Defines] | None
+
+    @cached_property
+    def examples(self) -> Words:
+        return by_word((usage for usage in self.corpus.usages() if usage.sense), None, 0)
+
+    def definitions(self, usage: Usage) -> Sequence[Definition]:
+        try:
+            return looked_up(self.dictionary.component, *usage.headword, "en") if self.dictionary else ()
+        except Unavailable as error:
+            note(f"Disambiguation uses no definitions. {error}")
+            return ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +77,7 @@ class Problem:
         ]
 
 
-def problems_of(corpus: Corpus, teaching: Teaching, quick: bool, seed: int) -> Iterator[Problem]:
+def problems_of(corpus: Corpus, sources: SenseSources, quick: bool, seed: int) -> Iterator[Problem]:
     if isinstance(corpus, HasPairs):
         yield _of_pairs(corpus.pairs(), quick, seed)
         return
@@ -78,7 +89,7 @@ def problems_of(corpus: Corpus, teaching: Teaching, quick: bool, seed: int) -> I
             for word, usages in words.items()
         }
     if isinstance(corpus, HasAnswers):
-        yield _of_answers(words, corpus.answers(), teaching, quick, seed)
+        yield _of_answers(words, corpus.answers(), sources, quick, seed)
         return
     judged = list(_judged(corpus, words)) if isinstance(corpus, HasJudgments) else []
     labelled = _with_senses(words, seed)
@@ -101,7 +112,7 @@ def problems_of(corpus: Corpus, teaching: Teaching, quick: bool, seed: int) -> I
 
 
 def with_shuffled_labels(study: Study[Sequence[Problem]]) -> Iterator[Problem]:
-    """The problems in which something is fitted: a threshold to labels, or senses to their examples."""
+    """The control for the tasks that fit something: a threshold to labels, or senses to examples."""
     for problem in study.details:
         if problem.task == "same-sense":
             golds = study.labels(np.array([pair.gold for pair in problem.pairs]))
@@ -113,7 +124,7 @@ def with_shuffled_labels(study: Study[Sequence[Problem]]) -> Iterator[Problem]:
 
 
 def _with_senses_swapped(study: Study[Any], problem: Problem) -> dict[str, frozenset[str]]:
-    """The right answers, with a word's senses renamed at random. That unties them from their examples."""
+    """The right answers, with a word's senses renamed at random. The examples then predict nothing."""
     right: dict[str, frozenset[str]] = {}
     for word, usages in problem.words.items():
         known = {str(row.sense) for row in (*problem.examples.get(word, ()), *problem.glosses.get(word, ()))}
@@ -125,17 +136,17 @@ def _with_senses_swapped(study: Study[Any], problem: Problem) -> dict[str, froze
     return right
 
 
-def _of_answers(words: Words, answers: Answers, teaching: Teaching, quick: bool, seed: int) -> Problem:
-    """A corpus with a dictionary of its own has other senses than the examples do."""
-    tagged = {} if answers.definitions else teaching.examples()
+def _of_answers(words: Words, answers: Answers, sources: SenseSources, quick: bool, seed: int) -> Problem:
+    """A corpus with its own dictionary gets no examples, as their senses are another dictionary's."""
+    tagged = {} if answers.definitions else sources.examples
     most = _QUICK_EXAMPLES if quick else _EXAMPLES
     examples = {word: _few_of_each_sense(tagged[word], most, seed) for word in words if word in tagged}
     glosses = {}
     for word, (usage, *_) in words.items():
-        senses = answers.definitions.get(word) or teaching.definitions(usage)
+        senses = answers.definitions.get(word) or sources.definitions(usage)
         glosses[word] = [gloss_of(usage.word, usage.pos, sense) for sense in senses]
     if lacking := sum(len(words[word]) for word in words if not examples.get(word) and not glosses[word]):
-        note(f"The examples lack the word of {count_of(lacking, 'usage')}, which get its first sense.")
+        note(f"For {count_of(lacking, 'usage')}, the word has no examples, so its first sense is given.")
     for word, usages in examples.items():
         # With one sense to choose, a word's answer needs no vector of an example.
         if len({usage.sense for usage in (*usages, *glosses[word])}) == 1:
@@ -144,7 +155,7 @@ def _of_answers(words: Words, answers: Answers, teaching: Teaching, quick: bool,
 
 
 def _few_of_each_sense(usages: Sequence[Usage], most: int, seed: int) -> list[Usage]:
-    """The commonest sense comes first. Lots go by the text, so that many words share the texts to encode."""
+    """The most frequent sense comes first. Random keys depend on the text alone, so words share texts."""
     drawn = sorted(usages, key=lambda usage: lot(seed, usage.text))
     return [
         example
@@ -166,7 +177,7 @@ def _of_pairs(pairs: Pairs, quick: bool, seed: int) -> Problem:
 def _evenly(
     usages: Sequence[Usage], group_of: Callable[[Usage], object], seed: int, most: int
 ) -> Sequence[Usage]:
-    """A sample of a word, for which its periods or senses take turns."""
+    """A sample of a word's usages, stratified evenly by group."""
     groups: dict[object, list[Usage]] = defaultdict(list)
     for usage in usages:
         groups[group_of(usage)].append(usage)
@@ -194,10 +205,10 @@ def _with_senses(words: Words, seed: int) -> Words:
     kept = {
         word: choose_usages(usages, MAX_USAGES_PER_WORD, seed)
         for word, usages in labelled.items()
-        if len(usages) >= _LEAST_TO_CLUSTER and 1 < len(sense_sizes(usages)) < len(usages)
+        if len(usages) >= _MIN_TO_CLUSTER and 1 < len(sense_sizes(usages)) < len(usages)
     }
     if left := len(labelled) - len(kept):
-        why = f"one sense, or fewer than {_LEAST_TO_CLUSTER} labelled usages"
+        why = f"one sense, or fewer than {_MIN_TO_CLUSTER} labelled usages"
         note(f"Induction leaves out {count_of(left, 'word')} with {why}.")
     if cut := sum(len(kept[word]) < len(labelled[word]) for word in kept):
         note(f"Induction takes a sample of {MAX_USAGES_PER_WORD:,} usages for {count_of(cut, 'word')}.")
@@ -205,7 +216,7 @@ def _with_senses(words: Words, seed: int) -> Words:
 
 
 def _by_sense(usages: Sequence[Usage], seed: int) -> list[Pair]:
-    """As many pairs of one sense as of two, each from two sentences."""
+    """Equally many same-sense and different-sense pairs, each from two sentences."""
     few = choose_usages(usages, QUICK_USAGES, seed)
     pairs = [Pair(a, b, float(a.sense == b.sense)) for a, b in combinations(few, 2) if a.text != b.text]
     kinds = [[pair for pair in pairs if pair.gold == gold] for gold in (0, 1)]

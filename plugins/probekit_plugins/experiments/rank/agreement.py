@@ -1,4 +1,4 @@
-"""Whether a ranking has any order, and how it relates to frequency and to reference counts."""
+"""Whether the words differ in polysemy, and how the scores relate to frequency and to reference counts."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +23,7 @@ MAJORITY = "majority mono/poly accuracy"
 
 
 def equal_scores_p(ranking: pd.DataFrame) -> float:
-    """Welch's ANOVA of the words' scores, with the standard errors behind their intervals."""
+    """Welch's ANOVA of the words' scores, with standard errors recovered from their intervals."""
     scores, freedom, count = ranking.polysemy, ranking.usages - 1, len(ranking)
     errors = (ranking.high - scores) / scipy.stats.t.ppf(0.975, freedom)
     weights = 1 / np.maximum(errors**2, 1e-12)
@@ -34,7 +34,7 @@ def equal_scores_p(ranking: pd.DataFrame) -> float:
 
 
 def measures(ranking: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
-    """Spearman's rho, but for the two accuracies. A measure with no value is left out."""
+    """Spearman's rho, except for the two accuracies. A measure with no value is left out."""
     for name, estimate in _estimates(ranking, seed):
         if np.isfinite(estimate.value):
             yield {"measure": name} | estimated("value", estimate) | {"p": estimate.p}

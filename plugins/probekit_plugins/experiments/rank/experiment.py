@@ -25,7 +25,7 @@ from probekit.readers.search import find_words
 from probekit.study import MAX_USAGES_PER_WORD
 from probekit_plugins.experiments.rank import agreement, measure, predictor, report
 
-_USUAL_USAGES, _LEAST_USAGES = 20, 5
+_DEFAULT_USAGES, _MIN_USAGES = 20, 5
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ class Rank:
         None, "Usages of every word. Default: 20, or fewer if many lack them.", ge=3, le=MAX_USAGES_PER_WORD
     )
     reference: Named[CountsSenses] | None = option(
-        None, "Sense counts to agree with: wordnet, omw, or a file."
+        None, "Sense counts to compare with: wordnet, omw, or a file."
     )
     fit: bool = option(False, "Also fit a predictor on the reference counts.")
     frequencies: Named[KnowsFrequency] | None = option(None, "By default, the counts in running text.")
-    fallback_frequencies: Named[KnowsFrequency] = option("wordfreq", "For a corpus that is no running text.")
+    fallback_frequencies: Named[KnowsFrequency] = option("wordfreq", "For a corpus that is not running text.")
     senses: Named[Clusterer] = option(CLUSTERER, "Estimates the number of senses.")
     clusterer: Named[Clusterer] = option("agglomerative", "Makes the split whose clusterability is measured.")
     metric: Named[Metric] = option("silhouette", "Measures clusterability.")
@@ -66,7 +66,7 @@ class Rank:
 
     def plan(self, corpus: Named[Corpus], seed: int) -> Plan[_Details]:
         self.spaces.check_lens()
-        searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _USUAL_USAGES
+        searched, most = isinstance(corpus.component, protocols.Searchable), self.usages or _DEFAULT_USAGES
         found = find_words(corpus.component, self.words, most if searched else MAX_USAGES_PER_WORD, seed)
         size = self.usages or _common_size([len(hits.usages) for hits in found.values()])
         words = {
@@ -81,10 +81,10 @@ class Rank:
             lookup = lexicons.sense_counts(corpus, usages, self.reference)
             counts = lookup.values
             note(coverage := caveats.of_lookup("Reference counts", lookup))
-            if self.fit and not (len(counts) >= predictor.LEAST_WORDS and len(words) <= predictor.MOST_WORDS):
+            if self.fit and not (len(counts) >= predictor.MIN_WORDS and len(words) <= predictor.MAX_WORDS):
                 raise ProbekitError(
-                    f"A predictor needs reference counts for at least {predictor.LEAST_WORDS} words, and "
-                    f"takes at most {predictor.MOST_WORDS:,} words. {coverage}"
+                    f"A predictor needs reference counts for at least {predictor.MIN_WORDS} words, and "
+                    f"takes at most {predictor.MAX_WORDS:,} words. {coverage}"
                 )
         details = _Details(words, search.table, frequencies, counts)
         later = self.spaces.later(corpus, seed)
@@ -110,11 +110,11 @@ class Rank:
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         sizes = sorted({len(usages) for study in studies for usages in study.details.words.values()})
         fitted = (
-            f" A kernel ridge regression predicted the reference counts, in {predictor.FOLDS} folds of "
-            "lemmas."
+            " Kernel ridge regression predicted the reference counts, with "
+            f"{predictor.FOLDS}-fold cross-validation over lemmas."
         )
         return (
-            f"Each word had a seeded sample of {listed(sizes)} usages, and its polysemy score rises with "
+            f"Each word had a random sample of {listed(sizes)} usages, and its polysemy score rises with "
             f"how much their vectors vary. {self.spaces.space_in_words(studies)} Senses were counted by "
             f"{mention(self.senses)}. Clusterability is {mention(self.metric)} of the split by "
             f"{mention(self.clusterer)}.{fitted if self.fit else ''}"
@@ -160,8 +160,8 @@ def _without_reference(ranking: pd.DataFrame, words: Collection[str]) -> pd.Data
 
 
 def _common_size(sizes: Sequence[int]) -> int:
-    """The usual size, or else one that keeps two thirds of the workable words, and any that are close."""
-    workable = sorted(size for size in sizes if size >= _LEAST_USAGES) or [_LEAST_USAGES]
+    """The default, or else a sample size that keeps two thirds of the words, and those just short of it."""
+    workable = sorted(size for size in sizes if size >= _MIN_USAGES) or [_MIN_USAGES]
     common = workable[len(workable) // 3]
     close = min(size for size in workable if size >= 0.75 * common)
-    return _USUAL_USAGES if common >= _USUAL_USAGES else close
+    return _DEFAULT_USAGES if common >= _DEFAULT_USAGES else close

@@ -6,28 +6,35 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Points, ProbekitError, Study, Undefined
+from probekit import Named, Points, ProbekitError, Study, Undefined, Usage
 from probekit.analysis.frames import tidy
 from probekit.analysis.layers import depths, typical_layer
 from probekit.analysis.measures import one_number
 from probekit.analysis.spaces import Scale
-from probekit.meaning import Space
-from probekit.meaning.space import top_third
+from probekit.meaning.space import Space, top_third
 from probekit.present.clusters import clusters_of
 from probekit.protocols import Array, Clusterer, Layer, Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors
 from probekit_plugins.experiments.rank import polysemy, predictor
+from probekit_plugins.experiments.rank.constants import RANK
 
-Row = dict[str, Any]
 _SCORES = ["polysemy", "low", "high", "clusterability", "senses"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scored:
-    row: Row
+    """One word. From the first score that is undefined, the rest are None, and `reason` says why."""
+
+    usages: Sequence[Usage]
     clusters: Sequence[Cluster]
-    features: predictor.Features | None
+    polysemy: float | None = None
+    low: float | None = None
+    high: float | None = None
+    features: predictor.Features | None = None
+    clusterability: float | None = None
+    senses: int | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,50 +48,54 @@ class Scorer:
     seed: int
 
     def __call__(self, word: WordVectors) -> Scored:
-        row: Row = {"usages": len(word.usages)}
-        clusters, features = [Cluster("Usages", word.usages)], None
+        scored = Scored(word.usages, [Cluster("Usages", word.usages)])
         try:
             standardised = self.scale(word.vectors) if word.usages else word.vectors
-            scores = polysemy.of_word(word, self.space, standardised, self.depths)
-            row |= dict(zip(_SCORES, scores, strict=False))
-            features = predictor.Features.of(word.usages[0].headword.lemma, word.vectors, standardised)
+            if self.space.lens and word.usages:
+                scored.polysemy, scored.low, scored.high = polysemy.spread_in_lens(self.space.vectors(word))
+            else:
+                scored.polysemy, scored.low, scored.high = polysemy.polysemy(standardised, self.depths)
+            scored.features = predictor.Features.of(word.usages[0].headword.lemma, word.vectors, standardised)
             raw = Points(word.vectors[:, list(word.layers).index(typical_layer(word.layers))])
             split = self.clusterer.component.cluster(raw, self.seed)
-            row["clusterability"] = one_number(self.metric, self.metric.component.measure(raw, split))
+            scored.clusterability = one_number(self.metric, self.metric.component.measure(raw, split))
             points = self.space.points(word)
             clustering = self.senses.component.cluster(points, self.seed)
-            row["senses"], clusters = clustering.k, clusters_of(word.usages, points, clustering.labels)
+            scored.senses, scored.clusters = clustering.k, clusters_of(word.usages, points, clustering.labels)
         except Undefined as reason:
-            row["reason"] = str(reason)
-        return Scored(row, clusters, features)
+            scored.reason = str(reason)
+        return scored
 
 
 def layers_used(last: int, fit: bool, layers: Sequence[Layer]) -> dict[str, Sequence[Layer]]:
-    spread, core = (
-        [layers[index] for index in positions] for positions in polysemy.positions(depths(layers, last))
-    )
+    relative = depths(layers, last)
     return {
-        "polysemy's spread": spread,
-        "its core": core,
+        "polysemy's spread": [layers[at] for at in polysemy.layers_at(relative, *RANK.spread_depths)],
+        "its core": [layers[at] for at in polysemy.layers_at(relative, *RANK.core_depths)],
         "clusterability": [typical_layer(layers)],
         "the number of senses": layers[top_third(len(layers))],
         "the fitted predictor": layers if fit else [],
     }
 
 
-def ranking(keys: Row, scored: Mapping[str, Scored], frequencies: Mapping[str, float]) -> pd.DataFrame:
-    rows = (
-        keys | {"word": w, "frequency": frequencies.get(w)} | outcome.row for w, outcome in scored.items()
-    )
+def ranking(
+    keys: dict[str, Any], scored: Mapping[str, Scored], frequencies: Mapping[str, float]
+) -> pd.DataFrame:
+    rows = []
+    for word, scores in scored.items():
+        known = {name: value for name in [*_SCORES, "reason"] if (value := getattr(scores, name)) is not None}
+        rows.append(
+            keys | {"word": word, "usages": len(scores.usages), "frequency": frequencies.get(word)} | known
+        )
     return tidy(rows, [*keys, "word", "usages", *_SCORES, "frequency", "reason"])
 
 
 def with_predictions(table: pd.DataFrame, scored: Mapping[str, Scored], study: Study[Any]) -> pd.DataFrame:
     features = {word: outcome.features for word, outcome in scored.items() if outcome.features}
     rows = table[table.word.isin(features)]
-    if rows.reference.count() < predictor.LEAST_WORDS:
+    if rows.reference.count() < predictor.MIN_WORDS:
         raise ProbekitError(f"{table.encoder[0]} scores too few words with reference counts to fit on.")
-    lemmas = [scored[word].clusters[0].usages[0].headword.lemma for word in features]
+    lemmas = [scored[word].usages[0].headword.lemma for word in features]
     frequencies, counts = rows[["frequency", "reference"]].to_numpy(float).T
     senses, several = predictor.predict(
         list(features.values()), frequencies, lemmas, study.labels(counts), study.seed

@@ -1,7 +1,7 @@
-"""The polysemy scores. Their forms and layers were chosen on development words.
+"""The polysemy scores.
 
 Spread is half the mean squared distance between two usages. Core is their mean dot product, which is what all
-usages share. Both are means over pairs, so neither drifts with the number of usages. Through a lens the score
+usages share. Both are means over pairs, so neither depends on the sample size. Through a lens the score
 is log(spread). Without one it is log(spread) in the lower layers less log(core) in the upper, on vectors that
 are standardised on a background sample.
 """
@@ -10,34 +10,26 @@ import numpy as np
 import scipy
 
 from probekit.errors import Undefined
-from probekit.meaning.space import Space
 from probekit.protocols import Array
-from probekit.study import WordVectors
+from probekit_plugins.experiments.rank.constants import RANK, RankConstants
 
-#: Relative depths: BERT's layers 2 to 5, and 8 to 10.
-_SPREAD_DEPTHS, _CORE_DEPTHS = (0.15, 0.45), (0.63, 0.85)
-#: A word can share nothing beyond the background, and then a mean dot product can fall below zero.
+#: The core can be negative, if usages share nothing beyond the background. Its log needs a floor.
 _FLOOR = 1e-3
 
 
-def of_word(
-    word: WordVectors, space: Space, standardised: Array, depths: Array
+def polysemy(
+    standardised: Array, depths: Array, constants: RankConstants = RANK
 ) -> tuple[float, float, float]:
     """The score and its interval. `standardised` has all the layers, whose relative depths are `depths`."""
-    if space.lens and word.usages:
-        return spread_in_lens(space.vectors(word))
-    return polysemy(standardised, depths)
-
-
-def polysemy(standardised: Array, depths: Array) -> tuple[float, float, float]:
     spread, core = _checked(standardised)
-    lower, upper = positions(depths)
+    lower, upper = layers_at(depths, *constants.spread_depths), layers_at(depths, *constants.core_depths)
     return _with_interval(floored_log(spread[lower]).mean(axis=0) - floored_log(core[upper]).mean(axis=0))
 
 
 def spread_in_lens(vectors: Array) -> tuple[float, float, float]:
     """A lens is scaled so that this is 0 for usages that vary as much as those of one sense."""
-    return _with_interval(floored_log(_checked(vectors[:, None])[0][0] * vectors.shape[1]))
+    spread, _ = _checked(vectors[:, None])
+    return _with_interval(floored_log(spread[0] * vectors.shape[1]))
 
 
 def _checked(vectors: Array) -> tuple[Array, Array]:
@@ -72,14 +64,8 @@ def floored_log(values: Array) -> Array:
     return np.asarray(np.log(np.maximum(values, _FLOOR)))
 
 
-def positions(depths: Array) -> tuple[Array, Array]:
-    """Of the layers that give the spread, and of those that give the core."""
-    return _layers_at(depths, *_SPREAD_DEPTHS), _layers_at(depths, *_CORE_DEPTHS)
-
-
-def _layers_at(depths: Array, least: float, most: float) -> Array:
-    """The layers in a range of depths, or else the nearest that has seen context."""
-    inside = np.flatnonzero((depths >= least) & (depths <= most))
-    return (
-        inside if len(inside) else np.array([(np.abs(depths - (least + most) / 2) + (depths == 0)).argmin()])
-    )
+def layers_at(depths: Array, lowest: float, highest: float) -> Array:
+    """The positions of the layers in a range of depths, or else of the nearest contextual layer."""
+    inside = np.flatnonzero((depths >= lowest) & (depths <= highest))
+    distances = np.abs(depths - (lowest + highest) / 2) + (depths == 0)
+    return inside if len(inside) else np.array([distances.argmin()])

@@ -6,43 +6,41 @@ import pandas as pd
 
 from probekit import Result, note
 from probekit.analysis.frames import matching
+from probekit.analysis.standings import ALPHA
 from probekit.present import found
-from probekit.present.wording import count_of, described, listed, prefix_for
+from probekit.present.wording import count_of, described, listed, prefix_for, setting_of
 from probekit.results import Figure, Panel, Section, Series, Table, WordEntry, WordList
 from probekit_plugins.experiments.rank import agreement
 from probekit_plugins.experiments.rank.measure import Scored
 
 _COLUMNS = ["word", "usages", "polysemy", "low", "high", "clusterability", "senses"]
-_LEAST_TO_EXPLAIN = 6
-_ALPHA = 0.05
+_MIN_WORDS_FOR_RHO = 6
 #: By whether there is a lens.
 _POLYSEMY = {
-    True: "Through a lens, polysemy is the log of how much a word's usages vary, and 0 for a typical sense.",
+    True: "Through a lens, polysemy is the log variance of a word's usages. A typical single sense has 0.",
     False: "With no lens, polysemy is higher for words whose usages vary more and share less.",
 }
 _MEANING = (
-    "Words whose intervals overlap are not clearly ordered. The score compares only within one corpus and "
+    "Words whose intervals overlap are not clearly ordered. Scores are comparable only within one corpus and "
     "encoder. Clusterability is the silhouette of the best split, and senses counts the sample's clusters."
 )
 _NO_AGREEMENT = "It needs several words with different frequencies, or reference counts (--reference)."
 
 
 def word_list(ranking: pd.DataFrame, scored: Mapping[str, Scored]) -> WordList:
-    entries = []
-    for word in ranking.word:
-        row = scored[word].row
-        parts = [f"polysemy {row['polysemy']:z.2f}" if "polysemy" in row else f"no score: {row['reason']}"]
-        parts += [count_of(row["senses"], "sense")] if "senses" in row else []
-        entries.append(WordEntry(word, " · ".join(parts), scored[word].clusters))
+    entries = [WordEntry(word, _in_brief(scored[word]), scored[word].clusters) for word in ranking.word]
     keys = {"corpus": ranking.corpus[0], "encoder": ranking.encoder[0]}
-    return WordList("{corpus}, with {encoder}. Open a word to read it.".format(**keys), entries, keys)
+    return WordList(f"{setting_of(**keys)}. Open a word to read its usages.", entries, keys)
 
 
-def result(
-    tables: Mapping[str, pd.DataFrame],
-    lists: Sequence[WordList],
-    has_lens: set[bool],
-) -> Result:
+def _in_brief(word: Scored) -> str:
+    if word.polysemy is None:
+        return f"no score: {word.reason}"
+    senses = "" if word.senses is None else f" · {count_of(word.senses, 'sense')}"
+    return f"polysemy {word.polysemy:z.2f}{senses}"
+
+
+def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], has_lens: set[bool]) -> Result:
     ranking, measures = tables["ranking"], tables["agreement"]
     findings, plots = [], []
     groups = ranking.groupby(["corpus", "encoder"], sort=False)
@@ -58,25 +56,21 @@ def result(
                 plots.append(Panel(title, label, "Polysemy", [series], log_x=True))
     keys = ["corpus", "encoder"] if len(groups) > 1 else []
     extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]
-    method = "Spearman's rho, or an accuracy, with 95% intervals. A predictor is scored on unseen lemmas."
+    method = "Spearman's rho, or an accuracy, with 95% intervals. A predictor is scored on held-out lemmas."
     agreed = Table(method, measures.drop(columns=[] if keys else ["corpus", "encoder"]))
     meaning = " ".join([*(_POLYSEMY[encoder] for encoder in sorted(has_lens)), _MEANING])
     sections = [
         Section("Ranking", [Table(meaning, ranking[[*keys, *_COLUMNS, *extra]])]),
-        Section("What else the score follows", [Figure("polysemy", "Each dot is a word.", plots), agreed]),
+        Section(
+            "Correlations",
+            [Figure("polysemy", "Each dot is a word.", plots), agreed],
+        ),
         Section("Words and their usages", lists),
         found.section(tables["words"]),
     ]
     summary, empty = ranking[[*keys, *_COLUMNS]], {"agreement": _NO_AGREEMENT}
-    return Result(
-        "Words ranked by polysemy",
-        findings,
-        tables,
-        sections,
-        summary,
-        why_empty=empty,
-        question="Which words are most polysemous?",
-    )
+    title, question = "Words ranked by polysemy", "Which words are most polysemous?"
+    return Result(title, findings, tables, sections, summary, why_empty=empty, question=question)
 
 
 def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
@@ -87,10 +81,10 @@ def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
         note(f"There is no score for {listed(words)}, as {reason}.")
     for reason, words in scored.groupby("reason").word:
         note(f"There is no number of senses for {listed(words)}, as {reason}.")
-    if measures.words.get(agreement.WITH_FREQUENCY, 0) >= _LEAST_TO_EXPLAIN:
+    if measures.words.get(agreement.WITH_FREQUENCY, 0) >= _MIN_WORDS_FOR_RHO:
         yield _with_frequency(measures.loc[agreement.WITH_FREQUENCY])
     elif len(scored) > 1:
-        note("Too few words differ in frequency to say how much of the ranking it explains.")
+        note("Too few words differ in frequency to correlate frequency with polysemy.")
     if agreement.WITH_REFERENCE in measures.index:
         yield _with_reference(measures)
     elif "reference" in rows:
@@ -101,9 +95,9 @@ def _findings(rows: pd.DataFrame, measures: pd.DataFrame) -> Iterator[str]:
 
 def _order(scored: pd.DataFrame) -> str:
     if not (ends := min(5, len(scored) // 2)):
-        return f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, with no other word."
+        return f"{scored.word.iloc[0]} scores {described(scored.iloc[0], 'polysemy')}, and is the only word."
     words = count_of(len(scored), "word")
-    if not (p := agreement.equal_scores_p(scored)) < _ALPHA:
+    if not (p := agreement.equal_scores_p(scored)) < ALPHA:
         return f"None of the {words} is clearly more polysemous than another (Welch's ANOVA, p = {p:.2f})."
     return (
         f"Of {words}, {listed(scored.word[:ends])} score{'s' * (ends == 1)} highest for polysemy, and "
@@ -135,7 +129,7 @@ def _of_the_predictor(measures: pd.DataFrame) -> str:
     rho = described(measures.loc[agreement.FITTED], "value")
     beats = "beats" if accuracy.low > majority else "does not clearly beat"
     return (
-        f"On unseen lemmas, the fitted predictor's rho is {rho}. "
-        f"For one sense against several its accuracy is {described(accuracy, 'value')}, which {beats} always "
-        f"guessing the commoner ({majority:.2f})."
+        f"Cross-validated over lemmas, the fitted predictor's rho is {rho}. "
+        f"For one sense against several its accuracy is {described(accuracy, 'value')}, which {beats} the "
+        f"majority baseline ({majority:.2f})."
     )

@@ -1,0 +1,1 @@
+"""A module for each method, whose `fit()` gives a row for each tuned constant."""
