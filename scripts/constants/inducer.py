@@ -48,10 +48,8 @@ def fit() -> list[Row]:
         *through_lens(development.norwegian_words(), "xlm-r"),
         *through_lens(development.german_words(), "xlm-r"),
     ]
-    return derive(polysemous, through_lens(development.monosemous_words(), "bert"))
+    monosemous = through_lens(development.monosemous_words(), "bert")
 
-
-def derive(polysemous: Sequence[Word], monosemous: Sequence[Word]) -> list[Row]:
     def at_target(constants: InducerConstants) -> InducerConstants:
         def share_at(threshold: float) -> float:
             return one_sense_share(monosemous, replace(constants, threshold=threshold)).value
@@ -67,19 +65,12 @@ def derive(polysemous: Sequence[Word], monosemous: Sequence[Word]) -> list[Row]:
     # The typical cosine only shifts the threshold, so it is measured and not searched for.
     cosines = [mean_cosine(sense_points(*word).vectors) for word in [*polysemous, *monosemous]]
     measured = replace(INDUCER, typical_word_cosine=float(np.mean(cosines)))
-    shipped_share = one_sense_share(monosemous, INDUCER)
-    rows = [
-        row(
-            name,
-            getattr(INDUCER, name),
-            getattr(derived, name),
-            ONE_SENSE,
-            shipped_share,
-            one_sense_share(monosemous, derived),
-            None,
+    share, rows = one_sense_share(monosemous, INDUCER), []
+    for name, derived in (("threshold", calibrated), ("typical_word_cosine", measured)):
+        derived_share = one_sense_share(monosemous, derived)
+        rows.append(
+            row(name, getattr(INDUCER, name), getattr(derived, name), ONE_SENSE, share, derived_share)
         )
-        for name, derived in (("threshold", calibrated), ("typical_word_cosine", measured))
-    ]
     return rows + search(INDUCER, _GRIDS, "ARI", ari)
 
 

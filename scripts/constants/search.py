@@ -39,7 +39,7 @@ def row(
     measure: str,
     score: Estimate,
     score_derived: Estimate,
-    score_without: Estimate | None,
+    score_without: Estimate | None = None,
 ) -> Row:
     return {
         "constant": constant,

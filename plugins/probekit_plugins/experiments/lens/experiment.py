@@ -144,5 +144,5 @@ def _verdict(estimates: dict[str, stats.Estimate]) -> list[str]:
         "control is a lens fitted with each word's labels shuffled.",
         f"The lens's gain over standardised vectors is {gain.value:z.3f}{bounds}.",
     ]
-    doubt = "That is no clear gain, so do not rely on this lens. It may need more labelled usages."
+    doubt = "There is no clear gain, so do not rely on this lens. It may need more labelled usages."
     return findings if is_above(gain) else [*findings, doubt]
