@@ -1,5 +1,6 @@
 """Changed, stable, gained, lost and turns: each where it is false, and where it is true."""
 
+import re
 from functools import cache
 from itertools import product
 from types import SimpleNamespace
@@ -11,11 +12,14 @@ import pytest
 import probekit
 from probekit import Usage
 from probekit.meaning import Space
-from probekit.meaning.change import comparer as change
+from probekit.meaning.change import Comparer, ranking
+from probekit.meaning.change.comparison import Comparison, Score
+from probekit.meaning.change.detector import compare_all
 from probekit.meaning.change.documents import Documents
+from probekit.meaning.change.drift import Drift
 from probekit.meaning.change.groups import Settled
 from probekit.meaning.change.samples import Sample
-from probekit.meaning.change.verdicts import Drift
+from probekit.meaning.change.screening import Candidates
 from probekit.protocols import Found
 from probekit.results import Cluster
 from probekit.study import WordVectors
@@ -50,7 +54,7 @@ class Topics:
         return WordVectors(usages, self.encode(usages, None), [0])
 
 
-def ranking(words, seed, periods=2, others=0):
+def verdicts(words, seed, periods=2, others=0):
     """`words` gives each one's sense in a document. `others` are further words that did not change."""
     names = [str(period) for period in range(periods)]
     groups = Settled({name: name for name in names}, names, True)
@@ -67,12 +71,14 @@ def ranking(words, seed, periods=2, others=0):
         senses = sorted({usage.sense for usage in sample.all})
         clusters[word] = [Cluster(s, [u for u in sample.all if u.sense == s], sense=s) for s in senses]
     metric, documents = probekit.build("metric", "prototype-distance"), Documents("document", False)
-    comparer = change.Comparer(metric, Space(), groups, documents, 4999, seed)
+    comparer = Comparer(metric, Space(), groups, documents, 4999, seed)
     other_p = np.random.default_rng(seed).random(others).tolist()
-    scored = change.score_all(comparer, Topics(), IN_ONE_PROCESS, samples, clusters, other_p)
+    screened = [Comparison("other", 80, 80, Score(p=p)) for p in other_p]
     # With no drift to pass, only the test stands between a word and `changed`.
     no_drift = Drift([80] * 20, [0.0] * 20, True, 20)
-    return change.ranking([word.row for word in scored.values()], no_drift, other_p, True).set_index("word")
+    candidates = Candidates(samples, comparer, Topics(), no_drift, screened)
+    scored = compare_all(candidates, clusters, IN_ONE_PROCESS)
+    return ranking([word.row for word in scored.values()], no_drift, other_p, True).set_index("word")
 
 
 def in_bursts(key):
@@ -81,8 +87,8 @@ def in_bursts(key):
 
 
 @pytest.mark.parametrize("periods", [2, 4])
-def test_documents_dealt_at_random_show_no_change_and_no_story(periods):
-    runs = [ranking({f"w{n}": in_bursts((seed, n)) for n in range(4)}, seed, periods) for seed in range(20)]
+def test_documents_split_at_random_show_no_change_and_no_story(periods):
+    runs = [verdicts({f"w{n}": in_bursts((seed, n)) for n in range(4)}, seed, periods) for seed in range(20)]
     table = pd.concat(runs)
     assert (table.verdict == "changed").sum() <= 1 and (table.p < 0.05).mean() < 0.12
     assert table[["gained", "lost"]].notna().any(axis=1).sum() <= 1
@@ -90,13 +96,13 @@ def test_documents_dealt_at_random_show_no_change_and_no_story(periods):
 
 def test_a_word_that_changed_is_never_stable_and_turns_where_it_did():
     words = {"bank": lambda document: int(document >= 30)}
-    table = pd.concat(ranking(words, seed, periods=4) for seed in range(5))
+    table = pd.concat(verdicts(words, seed, periods=4) for seed in range(5))
     assert set(table.verdict) == {"changed"} and set(table.turn) == {"3"}
     assert set(table.gained) == {"s1"} and set(table.lost) == {"s0"}
 
 
 def test_one_changed_word_is_found_among_3000():
-    table = ranking({"bank": lambda document: int(document >= 20), "kettle": in_bursts(0)}, 0, others=2998)
+    table = verdicts({"bank": lambda document: int(document >= 20), "kettle": in_bursts(0)}, 0, others=2998)
     assert table.verdict["bank"] == "changed" and table.p["bank"] < 0.05 / 3000
     assert table.verdict["kettle"] != "changed"
 
@@ -138,8 +144,8 @@ def test_too_few_documents_for_so_many_words_are_named_as_the_cause():
     text, names = speeches(30, changed=[7])
     twelve = text.groupby(text.index * 12 // DOCUMENTS).agg({"text": " .\n".join, "year": "min"})
     screened, asked = run_on(twelve), run_on(twelve, names[7])
-    assert screened.findings[0].startswith("No word") and "luck among 30" in screened.findings[-1]
-    assert asked.tables["change"].verdict[0] == "changed" and "luck" not in asked.findings[-1]
+    assert "changed" not in set(screened.tables["change"].verdict) and "30 tests" in screened.findings[-1]
+    assert asked.tables["change"].verdict[0] == "changed" and "few documents" not in asked.findings[-1]
 
 
 def test_a_verdict_does_not_depend_on_the_other_words_asked_for():
@@ -167,7 +173,8 @@ def test_each_word_has_its_own_span_and_thin_periods_are_pooled():
     run = probekit.change(pd.DataFrame(rows), **options)
     table = run.tables["change"].set_index("word")
     assert table.span.to_dict() == {"bank": "1780s … 2020s", "union": "1810s … 1880s"}
-    assert "union (from '1810s' to '1880s')" in run.findings[0] and "bank (from '1780s' to" in run.findings[0]
+    for word, first, last in (("union", "1810s", "1880s"), ("bank", "1780s", "2020s")):
+        assert re.search(rf"{word} \([^)]*{first}[^)]*{last}", run.findings[0])
     groups = run.tables["shares"].query("word == 'bank'").group.unique()
     assert list(groups) == ["1780s", "1900s … 1910s", "1920s … 1940s", "2020s"]
     assert table.loc["bank", ["first", "second"]].tolist() == ["1780s … 1910s", "1920s … 2020s"]

@@ -56,7 +56,7 @@ def test_a_new_word_and_a_rising_one_are_found_among_3000():
 def test_it_is_the_binomial_test_with_no_bursts_and_fisher_s_with_few_documents():
     counts, is_later = np.array([1] * 3 + [0] * 17 + [1] * 15 + [0] * 5), np.arange(40) >= 20
     assert rate_test(counts, np.full(40, 100), is_later) == pytest.approx(binomtest(15, 18).pvalue)
-    # Two of the 252 ways to deal ten documents out are so extreme.
+    # Two of the 252 ways to split ten documents are so extreme.
     assert rate_test(np.repeat([0, 30], 5), np.full(10, 100), np.arange(10) >= 5) == pytest.approx(2 / 252)
 
 

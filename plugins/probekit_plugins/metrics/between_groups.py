@@ -1,4 +1,4 @@
-"""Distances between two groups of a word's usages. For more clusters, the mean of each against the rest."""
+"""The metrics of change: distances between two groups of a word's usages."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,14 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probekit import Clustering, Points, Undefined
-from probekit.meaning.change import (
-    LEAST_COSINE,
-    Distance,
-    cosine_if_alike,
-    mean_cosines,
-    prototype_distances,
-    side_means,
-)
+from probekit.meaning.change import Distance, prototype_distances, side_means
 from probekit.points import NOISE
 from probekit.protocols import Array
 
@@ -27,6 +20,7 @@ class _BetweenGroups(ABC):
     def of_splits(self, points: Points) -> Distance: ...
 
     def measure(self, points: Points, clustering: Clustering | None) -> float:
+        """With more than two clusters, the mean distance of each from the rest."""
         if not clustering or clustering.k < 2:
             raise Undefined("there are fewer than two groups")
         kept = clustering.labels != NOISE
@@ -58,15 +52,8 @@ class CentroidDistance(_BetweenGroups):
     """The cosine distance between the groups' centroids, corrected for the samples' sizes."""
 
     def of_splits(self, points: Points) -> Distance:
-        unit = points.unit_vectors
-
-        def distance(*sides: Array) -> Array:
-            # The mean cosine between different usages estimates the true centroid's squared length.
-            a, b, across = mean_cosines(unit, *sides)
-            length = np.sqrt(np.maximum(a, LEAST_COSINE) * np.maximum(b, LEAST_COSINE))
-            return np.asarray((cosine_if_alike(a, b) - across) / length)
-
-        return distance
+        # A centroid is the prototype of infinitely many usages.
+        return lambda first, second: prototype_distances(points.unit_vectors, first, second, np.inf)[1]
 
 
 @dataclass
@@ -77,8 +64,8 @@ class NeighbourDistance(_BetweenGroups):
         distances = points.distances("cosine")
         nearest = np.argsort(distances, axis=1)[:, :_NEIGHBOURS]
 
-        def one_way(weights: Array, other: Array) -> float:
-            rows = np.flatnonzero(weights)
+        def one_way(side: Array, other: Array) -> float:
+            rows = np.flatnonzero(side)
             is_other = other[nearest[rows]]
             found = distances[rows, nearest[rows, is_other.argmax(axis=1)]]
             if (further := ~is_other.any(axis=1)).any():

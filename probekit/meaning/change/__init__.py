@@ -1,39 +1,21 @@
-"""Change of meaning between groups of usages: samples, tests, verdicts and trends."""
+"""Change of meaning between groups of usages. `ChangeDetector` is the whole method."""
 
 from typing import TYPE_CHECKING
 
 from probekit.lazy import public_names
 
 if TYPE_CHECKING:
-    from probekit.meaning.change.comparer import Comparer, change_points, ranking
-    from probekit.meaning.change.documents import Documents
-    from probekit.meaning.change.groups import Grouping, Settled
-    from probekit.meaning.change.held_vectors import HeldVectors
-    from probekit.meaning.change.permutation import (
-        LEAST_COSINE,
-        Distance,
-        cosine_if_alike,
-        distance_of,
-        mean_cosines,
-        prototype_distances,
-        side_means,
-    )
-    from probekit.meaning.change.sampler import (
-        CONTROLS_OF_A_WORD,
-        Sampler,
-        Samples,
-        SamplingOptions,
-        controls_for,
-    )
-    from probekit.meaning.change.samples import LEAST_USAGES, Sample
-    from probekit.meaning.change.stories import Placed
-    from probekit.meaning.change.verdicts import (
-        ALPHA,
-        LEAST_CONTROLS,
-        STAND_IN,
-        STRICT_ALPHA,
-        Drift,
-        nearest_in_frequency,
-    )
+    from probekit.meaning.change.comparer import Comparer, change_points
+    from probekit.meaning.change.constants import ALPHA, CONSTANTS, STRICT_ALPHA
+    from probekit.meaning.change.detector import ChangeDetector, Changes
+    from probekit.meaning.change.drift import LEAST_CONTROLS
+    from probekit.meaning.change.permutation import Distance, distance_of
+    from probekit.meaning.change.prototypes import prototype_distances, side_means
+    from probekit.meaning.change.rating_sheet import RATING_SHEET, rating_files
+    from probekit.meaning.change.samples import LEAST_USAGES
+    from probekit.meaning.change.selection import USAGES_TO_SCREEN, Selection
+    from probekit.meaning.change.tables import change_tables, ranking
+    from probekit.meaning.change.verdicts import VERDICTS, Reason, WordChange
+    from probekit.meaning.change.wording import reason_in_words
 else:
     __getattr__, __all__ = public_names(__name__)

@@ -14,19 +14,19 @@ from probekit.readers.guards import defused, needs_guard
 from probekit.system.run_files import JUDGMENTS, USES
 from probekit.usage import Usage
 
-SHEET = "durel-judgments-sheet.csv"
+RATING_SHEET = "durel-judgments-sheet.csv"
 #: Within the first side, within the second, and across the two.
 _PAIRS_OF_A_KIND = 10
 #: The DURel tool wants these columns first and in this order. It ignores the two contexts.
 _USES = "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence"
 _JUDGMENTS = "identifier1 identifier2 annotator judgment comment lemma context1 context2"
-#: What the format has for a value that is not known.
+#: The format's missing value.
 _BLANK = " "
 Sides = Sequence[Sequence[Usage]]
 
 
-def files(words: Mapping[str, Sides], seed: int) -> dict[str, str]:
-    """By name: the pairs, and the usages with their groups, which raters should not see."""
+def rating_files(words: Mapping[str, Sides], seed: int) -> dict[str, str]:
+    """The content of each file, by name. The files of uses give the groups, so raters must not see them."""
     uses: dict[str, dict[str, list[str]]] = {}
     judgments = []
     for word, sides in words.items():
@@ -38,15 +38,15 @@ def files(words: Mapping[str, Sides], seed: int) -> dict[str, str]:
         for grouping, side in enumerate(sides, 1):
             for usage in filter(names.__contains__, side):
                 uses.setdefault(word, {})[names[usage]] = _use(word, usage, grouping, names[usage])
-    # Excel needs the mark to read the sheet as UTF-8.
-    (sheet := io.StringIO()).write("\ufeff")
+    sheet = io.StringIO()
     csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows([_JUDGMENTS.split(), *judgments])
     written = {
         USES: _tabbed(_USES, chain.from_iterable(rows.values() for rows in uses.values())),
         JUDGMENTS: _tabbed(_JUDGMENTS, judgments),
-        SHEET: sheet.getvalue(),
+        # Excel needs the byte order mark to read the sheet as UTF-8.
+        RATING_SHEET: "\ufeff" + sheet.getvalue(),
     }
-    # The tool refuses a file of uses that has several lemmas.
+    # The DURel tool refuses a file of uses that has several lemmas.
     if len(uses) > 1:
         for number, (word, rows) in enumerate(uses.items(), 1):
             name = re.sub(r"\W", "_", word[:40])
@@ -66,7 +66,9 @@ def _pairs(word: str, sides: Sides, seed: int) -> Iterator[Sequence[Usage]]:
     )
     for kind in (list(combinations(first, 2)), list(combinations(second, 2)), list(product(first, second))):
         pairs += [kind[at] for at in random.permutation(len(kind))[:_PAIRS_OF_A_KIND]]
-    return (pairs[at][:: random.choice([1, -1])] for at in random.permutation(len(pairs)))
+    for at in random.permutation(len(pairs)):
+        direction = random.choice([1, -1])
+        yield pairs[at][::direction]
 
 
 def _use(word: str, usage: Usage, grouping: int, name: str) -> list[str]:
@@ -84,6 +86,6 @@ def _marked(usage: Usage) -> str:
 def _inert(cell: str) -> str:
     """On one line, and with nothing that a spreadsheet would run. Only an apostrophe adds to the length."""
     cell = defused(cell.translate({ord(space): " " for space in "\t\r\n"}))
-    # A spreadsheet splits any .csv at its commas, so one before a formula gives way to its look-alike.
+    # A spreadsheet splits any .csv at its commas, so a comma before a formula becomes a look-alike.
     cell = re.sub(r',(?="?(?:=|[+@-][^\W\d]))', "\u201a", cell)
     return f"'{cell}" if needs_guard(cell) else cell

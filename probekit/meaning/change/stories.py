@@ -3,108 +3,112 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from probekit.analysis import stats
-from probekit.protocols import Array
+from probekit.points import Array, Points
 from probekit.readers.usages import NO_SENSE
 from probekit.results import Cluster
 from probekit.usage import Usage
 
+Fate = Literal["gained", "grew", "lost", "shrank"]
 #: A sense is gained if its share goes from at most the first to at least the second, beyond chance.
 _RARE, _ESTABLISHED = 0.05, 0.1
-_SENTENCES = 3
-#: A usage with its group and its sense, if it has one.
-Placed = tuple[Usage, str, str | None]
+_EXAMPLES = 3
+
+
+class Share(NamedTuple):
+    sense: str
+    group: str
+    share: float
+    low: float
+    high: float
+    usages: int
+
+
+class SenseFate(NamedTuple):
+    sense: str
+    first_share: float
+    second_share: float
+    fate: Fate | None
+
+
+class Placed(NamedTuple):
+    usage: Usage
+    group: str
+    sense: str | None
 
 
 @dataclass(frozen=True)
-class Story:
-    #: Rows for each sense and group, and for each sense over the best split.
-    shares: Sequence[dict[str, Any]] = ()
-    fates: Sequence[dict[str, Any]] = ()
-    usages: Sequence[Placed] = ()
-    #: The most telling for the first side, and for the second.
-    sentences: Sequence[Sequence[Placed]] = ()
-    #: All the usages of each side.
-    sides: Sequence[Sequence[Usage]] = ()
-
-    def senses_that(self, fate: str) -> list[str]:
-        return [row["sense"] for row in self.fates if row["fate"] == fate]
-
-
-@dataclass(frozen=True)
-class Word:
-    """The arrays have a row for each usage."""
+class GroupedUsages:
+    """One word's usages that have vectors. The arrays have a row for each."""
 
     usages: Sequence[Usage]
-    unit_vectors: Array
+    points: Points
     group_names: Sequence[str]
     groups: Array
     documents: Array
-    is_later: Array
-    sense_names: Sequence[str]
-    senses: Array
 
-    def story(self) -> Story:
-        fates = [self._fate(sense) for sense in range(len(self.sense_names))]
-        marked = [[at for at, row in enumerate(fates) if row["fate"] == fate] for fate in ("lost", "gained")]
-        senses = [None if name == NO_SENSE else name for name in self.sense_names]
-        rows = zip(self.usages, self.groups, self.senses, strict=True)
-        placed = [(usage, self.group_names[group], senses[sense]) for usage, group, sense in rows]
-        telling = [[placed[at] for at in self._telling(side, chosen)] for side, chosen in enumerate(marked)]
-        sides = [list(compress(self.usages, self.is_later == side)) for side in (False, True)]
-        return Story(list(self._shares()), fates, placed, telling, sides)
 
-    def _share(self, sense: int, among: Array) -> stats.Estimate:
-        return stats.proportion_in_clusters(self.senses[among] == sense, self.documents[among])
+class Story:
+    """A word's senses and usages on the two sides of its best split."""
 
-    def _shares(self) -> Iterator[dict[str, Any]]:
-        for sense, name in enumerate(self.sense_names):
-            for group, group_name in enumerate(self.group_names):
-                share, count = (
-                    self._share(sense, self.groups == group),
-                    (self.senses[self.groups == group] == sense).sum(),
-                )
-                keys = {"sense": name, "group": group_name}
-                yield keys | {
-                    "share": share.value,
-                    "low": share.low,
-                    "high": share.high,
-                    "usages": int(count),
-                }
-
-    def _fate(self, sense: int) -> dict[str, Any]:
-        first, second = self._share(sense, ~self.is_later), self._share(sense, self.is_later)
-        lower, higher = sorted((first, second))
-        # Newcombe's interval for a difference of two shares.
-        is_clear = higher.value - lower.value > np.hypot(higher.value - higher.low, lower.high - lower.value)
-        is_new = lower.value <= _RARE and higher.value >= _ESTABLISHED
-        verbs = ("gained", "grew") if second.value > first.value else ("lost", "shrank")
-        fate = verbs[not is_new] if is_clear else None
-        return {
-            "sense": self.sense_names[sense],
-            "first_share": first.value,
-            "second_share": second.value,
-            "fate": fate,
-        }
-
-    def _telling(self, side: int, senses: Sequence[int]) -> list[int]:
-        """Those furthest towards their own side, from different documents, and in these senses first."""
-        on_this_side, vectors = self.is_later == side, self.unit_vectors
-        towards = vectors @ (vectors[on_this_side].mean(axis=0) - vectors[~on_this_side].mean(axis=0))
-        order = [
-            at for at in np.lexsort((-towards.round(9), ~np.isin(self.senses, senses))) if on_this_side[at]
+    def __init__(self, word: GroupedUsages, is_later: Array, senses: Sequence[str], labels: Array) -> None:
+        self._documents, self._labels = word.documents, labels
+        self.shares = list(self._shares(word, senses))
+        self.fates = [self._fate(label, sense, is_later) for label, sense in enumerate(senses)]
+        self.placed = [
+            Placed(usage, word.group_names[group], None if senses[label] == NO_SENSE else senses[label])
+            for usage, group, label in zip(word.usages, word.groups, labels, strict=True)
         ]
-        firsts = {self.documents[at]: at for at in reversed(order)}
-        return sorted(order, key=lambda at: firsts[self.documents[at]] != at)[:_SENTENCES]
+        #: For the first side and the second: all the usages, and the most distinctive.
+        self.sides = [list(compress(word.usages, side)) for side in (~is_later, is_later)]
+        self.examples = [
+            self._examples(word.points.unit_vectors, ~is_later, "lost"),
+            self._examples(word.points.unit_vectors, is_later, "gained"),
+        ]
+
+    def senses_that(self, fate: Fate) -> list[str]:
+        return [each.sense for each in self.fates if each.fate == fate]
+
+    def _share(self, label: int, among: Array) -> stats.Estimate:
+        return stats.proportion_in_clusters(self._labels[among] == label, self._documents[among])
+
+    def _shares(self, word: GroupedUsages, senses: Sequence[str]) -> Iterator[Share]:
+        for label, sense in enumerate(senses):
+            for group, name in enumerate(word.group_names):
+                share = self._share(label, word.groups == group)
+                count = int((self._labels[word.groups == group] == label).sum())
+                yield Share(sense, name, share.value, share.low, share.high, count)
+
+    def _fate(self, label: int, sense: str, is_later: Array) -> SenseFate:
+        first, second = self._share(label, ~is_later), self._share(label, is_later)
+        lower, higher = sorted((first, second))
+        # Newcombe's interval for a difference of two proportions.
+        margin = np.hypot(higher.value - higher.low, lower.high - lower.value)
+        came_or_went = lower.value <= _RARE and higher.value >= _ESTABLISHED
+        fate: Fate | None = None
+        if second.value - first.value > margin:
+            fate = "gained" if came_or_went else "grew"
+        elif first.value - second.value > margin:
+            fate = "lost" if came_or_went else "shrank"
+        return SenseFate(sense, first.value, second.value, fate)
+
+    def _examples(self, vectors: Array, side: Array, fate: Fate) -> list[Placed]:
+        """The usages furthest towards their own side. Different documents come first, then this fate."""
+        towards = vectors @ (vectors[side].mean(axis=0) - vectors[~side].mean(axis=0))
+        lacks_fate = np.array([each.fate != fate for each in self.fates])[self._labels]
+        order = [at for at in np.lexsort((-towards.round(9), lacks_fate)) if side[at]]
+        best_of_document = {self._documents[at]: at for at in reversed(order)}
+        order.sort(key=lambda at: best_of_document[self._documents[at]] != at)
+        return [self.placed[at] for at in order[:_EXAMPLES]]
 
 
-def labels(clusters: Sequence[Cluster], usages: Sequence[Usage]) -> tuple[list[str], Array]:
-    """The names of the senses, and the number of each usage's."""
+def sense_labels(clusters: Sequence[Cluster], usages: Sequence[Usage]) -> tuple[list[str], Array]:
+    """The names of the senses, and each usage's position among them."""
     of_usage = {usage: cluster.sense or NO_SENSE for cluster in clusters for usage in cluster.usages}
-    sense_names = [of_usage.get(usage, NO_SENSE) for usage in usages]
-    names = list(dict.fromkeys([*of_usage.values(), *sense_names]))
-    return names, np.array([names.index(name) for name in sense_names])
+    senses = [of_usage.get(usage, NO_SENSE) for usage in usages]
+    names = list(dict.fromkeys([*of_usage.values(), *senses]))
+    return names, np.array([names.index(sense) for sense in senses])

@@ -12,9 +12,10 @@ import scipy
 from probekit.analysis.copies import lot_of
 from probekit.analysis.frames import source_of, tidy
 from probekit.analysis.stats import adjust_fdr
+from probekit.meaning.change.constants import STRICT_ALPHA
 from probekit.meaning.change.groups import span_name
 from probekit.meaning.change.samples import LEAST_USAGES, Sample
-from probekit.meaning.change.verdicts import STRICT_ALPHA, is_significant
+from probekit.meaning.change.verdicts import is_significant
 from probekit.points import Array
 from probekit.readers.dating import Dating
 from probekit.usage import Usage
@@ -23,7 +24,7 @@ COLUMNS = [
     "word", "trend", "first", "second", "first_count", "second_count", "first_per_million",
     "second_per_million", "first_date", "last_date", "documents", "earliest", "source", "p", "q",
 ]  # fmt: skip
-#: A rate must change so many times over.
+#: A rate must change by at least this factor.
 _LEAST_RATIO = 4
 Row = dict[str, Any]
 #: A group, and a document or the part of one that lies in that group.
@@ -43,10 +44,10 @@ class Text:
 
 
 def rate_test(counts: Array, sizes: Array, is_later: Array) -> float:
-    """The two-sided p for a word's rate being the same on both sides. The arrays have a cell a document.
+    """The two-sided p-value for a word's rate being the same on both sides. The arrays are by document.
 
-    Both tests must pass. Fisher's is exact for documents dealt at random, but fails if one side's are longer.
-    Rao and Scott's allows for length, but takes a few long documents for more evidence than they are.
+    Both tests must pass. Fisher's is exact for a random split, but not if one side's documents are longer.
+    Rao and Scott's allows for length, but overstates the evidence of a few long documents.
     """
     return max(_fisher_p(counts, sizes, is_later), _rao_scott_p(counts, sizes, is_later))
 
@@ -70,9 +71,9 @@ def _rao_scott_p(counts: Array, sizes: Array, is_later: Array) -> float:
 def _binomial_p(before: float, after: float, later_share: float) -> float:
     """The incomplete beta function gives a binomial's tails for counts that are not whole."""
     beta = scipy.special.betainc
-    so_many = beta(after, before + 1, later_share) if after else 1
-    so_few = beta(before, after + 1, 1 - later_share) if before else 1
-    return float(min(2 * so_many, 2 * so_few, 1))
+    upper_tail = beta(after, before + 1, later_share) if after else 1
+    lower_tail = beta(before, after + 1, 1 - later_share) if before else 1
+    return float(min(2 * upper_tail, 2 * lower_tail, 1))
 
 
 def trends(samples: Mapping[str, Sample], text: Text, dating: Dating) -> pd.DataFrame:
@@ -85,8 +86,10 @@ def trends(samples: Mapping[str, Sample], text: Text, dating: Dating) -> pd.Data
     if not all(totals):
         return tidy([], COLUMNS)
     rows = {word: row for word, sample in samples.items() if (row := _candidate(sample, sides, totals))}
+    if not rows:
+        return tidy([], COLUMNS)
     found: dict[str, list[Usage]] = defaultdict(list)
-    for usage in text.usages_of(list(rows)) if rows else ():
+    for usage in text.usages_of(list(rows)):
         if text.part_of(usage) in text.sizes:
             found[usage.key].append(usage)
     position = {part: at for at, part in enumerate(text.sizes)}
@@ -106,7 +109,7 @@ def trends(samples: Mapping[str, Sample], text: Text, dating: Dating) -> pd.Data
 
 
 def _candidate(sample: Sample, sides: Sequence[Sequence[str]], totals: Sequence[float]) -> Row | None:
-    """A word's rates, unless even independent usages would show no trend. That spares reading them all."""
+    """A word's rates, or None if even independent usages would show no trend, so that they go unread."""
     before, after = (sum(sample.found.get(group, 0) for group in side) for side in sides)
     rates = before / totals[0] * 1e6, after / totals[1] * 1e6
     if before + after < LEAST_USAGES or max(rates) < _LEAST_RATIO * min(rates):
@@ -117,7 +120,10 @@ def _candidate(sample: Sample, sides: Sequence[Sequence[str]], totals: Sequence[
         trend = "rising" if rates[1] > rates[0] else "falling"
     else:
         trend = "new" if after else "vanished"
-    return dict(zip(COLUMNS[1:], (trend, *map(span_name, sides), before, after, *rates), strict=False))
+    row: Row = {"trend": trend}
+    for name, groups, count, rate in zip(("first", "second"), sides, (before, after), rates, strict=True):
+        row |= {name: span_name(groups), f"{name}_count": count, f"{name}_per_million": rate}
+    return row
 
 
 def _distinct_counts(usages: Sequence[Usage], text: Text) -> Counter[Part]:

@@ -1,110 +1,131 @@
-"""One verdict for each word, against the corpus's ordinary drift in style and topic."""
+"""The rules that call a word changed, stable or unclear."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, Literal
 
 import numpy as np
 
+from probekit.analysis.stats import adjust_fdr
+from probekit.meaning.change.comparison import Comparison, Effect, Score
+from probekit.meaning.change.constants import ALPHA, CONSTANTS, VerdictConstants
+from probekit.meaning.change.constants import STRICT_ALPHA as STRICT_ALPHA
+from probekit.meaning.change.drift import Drift
+from probekit.meaning.change.drift import nearest_in_frequency as nearest_in_frequency
+
 Verdict = Literal["changed", "unclear", "stable", "too few"]
-#: For q, which allows for the number of words.
-ALPHA = 0.05
-#: For each word's own p (after Benjamin et al., 2018). Up to ten words, q then passes too.
-STRICT_ALPHA = 0.005
-#: Fewer words cannot show what drift is ordinary.
-LEAST_CONTROLS = 20
-#: Drift ends at so many times the median word's excess, and in running text above this share of the words.
-_TIMES_THE_MEDIAN, _ORDINARY_SHARE = 2.0, 0.9
-#: In DWUG DE and EN, nine in ten of the words that changed least stay under the first. Listed words may have
-#: been picked for changing, so their drift counts as no more than the second.
-STAND_IN, _MOST_FROM_A_LIST = 0.07, 0.1
-#: In standard errors: what another sample may take from the excess, and a one-sided 95% bound.
-_ANOTHER_SEED, _ONE_SIDED = 0.5, 1.645
-_UNTESTED = "There are too few documents to test whether other texts of these groups would differ too."
+VERDICTS: tuple[Verdict, ...] = ("changed", "unclear", "stable", "too few")
+#: In standard errors, a one-sided 95% bound.
+_UPPER_BOUND = 1.645
 
 
-@dataclass(frozen=True)
-class Drift:
-    """The excess of control words, with how often each occurs."""
+class Reason(Enum):
+    BEYOND_DRIFT = auto()
+    SMALL = auto()
+    NO_SCORE = auto()
+    # The rest leave the verdict unclear.
+    NEAR_DRIFT = auto()
+    NOT_SIGNIFICANT = auto()
+    ONE_CARRIER = auto()
+    NOT_CONFIRMED = auto()
+    SAMPLING_ERROR = auto()
+    ONLY_A_SENSE = auto()
 
-    frequencies: Sequence[int]
-    excesses: Sequence[float]
-    #: Whether they are a text's own vocabulary, and not words that somebody listed.
-    is_of_a_text: bool
-    #: A word is set against so many of those nearest to it in frequency.
-    neighbours: int
+
+_CLEAR: dict[Reason, Verdict] = {
+    Reason.BEYOND_DRIFT: "changed",
+    Reason.SMALL: "stable",
+    Reason.NO_SCORE: "too few",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordChange(Comparison):
+    """A word's comparison, judged beside the other words and the controls."""
+
+    q: float
+    q_senses: float
+    #: The excess that the word must pass, and the median excess of its controls.
+    drift: float
+    shift: float
+    constants: VerdictConstants
 
     @property
-    def is_measured(self) -> bool:
-        return len(self.excesses) >= LEAST_CONTROLS
+    def differs(self) -> bool:
+        """Whether a permutation test tells the sides apart, as a whole or by a sense that came or went."""
+        by_senses = bool(self.gained or self.lost) and is_significant(self.p_senses, self.q_senses)
+        return is_significant(self.score.p, self.q) or by_senses
 
-    def median(self, frequency: int) -> float:
-        return float(np.median(self._like(frequency))) if self.is_measured else np.nan
+    @property
+    def verdict(self) -> Verdict:
+        return _CLEAR.get(self.reason, "unclear")
 
-    def level(self, frequency: int) -> float:
-        """A word of this frequency has changed only if its excess is higher."""
-        if not self.is_measured:
-            return STAND_IN
-        usual = max(_TIMES_THE_MEDIAN * self.median(frequency), 0)
-        if self.is_of_a_text:
-            return max(usual, float(np.quantile(self._like(frequency), _ORDINARY_SHARE)))
-        return min(usual, _MOST_FROM_A_LIST)
+    @property
+    def reason(self) -> Reason:
+        excess, error = self.effect.excess, np.nan_to_num(self.effect.error)
+        if not np.isfinite(excess):
+            return Reason.NO_SCORE
+        if excess > self.drift and self.differs:
+            return self._doubt(error) or Reason.BEYOND_DRIFT
+        if excess + _UPPER_BOUND * error >= max(self.drift, self.constants.default_drift):
+            return Reason.NOT_SIGNIFICANT if excess > self.drift else Reason.NEAR_DRIFT
+        return Reason.ONLY_A_SENSE if self.gained or self.lost else Reason.SMALL
 
-    def _like(self, frequency: int) -> np.ndarray:
-        return np.array(self.excesses)[nearest_in_frequency(self.frequencies, frequency, self.neighbours)]
-
-
-def nearest_in_frequency(frequencies: Sequence[int], frequency: int, count: int) -> np.ndarray:
-    """Their positions."""
-    return np.abs(np.log(np.array(frequencies) / frequency)).argsort(kind="stable")[:count]
+    def _doubt(self, error: float) -> Reason | None:
+        """Why a significant difference beyond drift may still be no change."""
+        if self.effect.least <= self.drift:
+            return Reason.ONE_CARRIER
+        if self.confirmed <= self.drift:
+            return Reason.NOT_CONFIRMED
+        # The finite population correction: another sample differs only as far as other usages are left.
+        undrawn = max(1 - self.usages / self.frequency, 0)
+        margin = self.constants.margin_in_standard_errors * error * np.sqrt(undrawn)
+        return Reason.SAMPLING_ERROR if self.effect.excess - margin <= self.drift else None
 
 
 def is_significant(p: float, q: float) -> bool:
     return bool(p <= STRICT_ALPHA and q < ALPHA)
 
 
-def differs(row: Mapping[Any, Any]) -> bool:
-    """Whether permutations tell the word's sides apart, as a whole or by a sense that came or went."""
-    by_senses = _has_a_fate(row) and is_significant(row["p_senses"], row["q_senses"])
-    return is_significant(row["p"], row["q"]) or by_senses
+def judge(
+    words: Sequence[Comparison],
+    drift: Drift,
+    other_p: Sequence[float],
+    constants: VerdictConstants = CONSTANTS,
+) -> list[WordChange]:
+    """The words, most changed first. q also allows for `other_p`, of the words that were screened out."""
+    q = adjust_fdr([*(word.score.p for word in words), *other_p])
+    # The other words have no senses, and count as tests that failed.
+    q_senses = adjust_fdr([word.p_senses for word in words] + [1.0] * len(other_p))
+    judged = [
+        WordChange(
+            **vars(word),
+            q=q[at],
+            q_senses=q_senses[at],
+            drift=drift.level(word.frequency, constants) if word.has_excess else np.nan,
+            shift=drift.median(word.frequency) if word.has_excess else np.nan,
+            constants=constants,
+        )
+        for at, word in enumerate(words)
+    ]
+    return sorted(judged, key=lambda word: (np.nan_to_num(-word.score.value, nan=np.inf), word.word))
 
 
-def verdict(row: Mapping[Any, Any], permutes_documents: bool) -> tuple[Verdict, str]:
-    """From a word's row in the ranking, with its reason."""
-    excess, level, error = row["excess"], row["drift"], np.nan_to_num(row["error"])
-    if not np.isfinite(excess):
-        return "too few", row["reason"]
-    against = f"its excess is {excess:z.2f}, and ordinary drift reaches {level:.2f}"
-    untested = "" if permutes_documents else f" {_UNTESTED}"
-    if not (doubt := _doubt(row, error)):
-        confirmed = ", on other documents too," if np.isfinite(row["confirmed"]) else ""
-        beyond = "chance and drift" if permutes_documents else "drift in these texts"
-        return "changed", f"It differs{confirmed} by more than {beyond}: {against}.{untested}"
-    seems_changed = excess > level and row["differs"]
-    if seems_changed or excess + _ONE_SIDED * error >= max(level, STAND_IN):
-        return "unclear", f"{doubt}: {against}."
-    if _has_a_fate(row):
-        return "unclear", f"A sense may have come or gone, but it differs little as a whole: {against}."
-    return "stable", f"Any difference{'' if permutes_documents else ' in these texts'} is small: {against}."
+# Only tests/plugins/experiments/test_verdicts.py uses the rest.
+STAND_IN = CONSTANTS.default_drift
 
 
-def _has_a_fate(row: Mapping[Any, Any]) -> bool:
-    return any(isinstance(row[fate], str) for fate in ("gained", "lost"))
+def _from_row(row: dict[str, Any]) -> WordChange:
+    same = ("usages", "frequency", "confirmed", "p_senses", "gained", "lost", "q", "q_senses", "drift")
+    score, effect = Score(p=row["p"]), Effect(row["excess"], row["error"], row["least"])
+    fields = {name: row[name] for name in same}
+    return WordChange("", score=score, effect=effect, shift=np.nan, constants=CONSTANTS, **fields)
 
 
-def _doubt(row: Mapping[Any, Any], error: float) -> str:
-    """Why it cannot be called changed, if anything says so."""
-    level = row["drift"]
-    if row["excess"] <= level:
-        return "It lies within ordinary drift, but too near its edge to be called stable"
-    if not row["differs"]:
-        return "Chance could explain the difference"
-    if row["least"] <= level:
-        return f"The difference rests on {row['carrier']}"
-    if row["confirmed"] <= level:
-        return "Other documents do not confirm the difference"
-    # Another seed changes the sample only as far as there are other usages to draw.
-    undrawn = max(1 - row["usages"] / row["frequency"], 0)
-    if row["excess"] - _ANOTHER_SEED * error * np.sqrt(undrawn) <= level:
-        return "Another sample of its usages might lie within drift"
-    return ""
+def differs(row: dict[str, Any]) -> bool:
+    return _from_row(row).differs
+
+
+def verdict(row: dict[str, Any], permutes_documents: bool) -> tuple[Verdict, Reason]:
+    return _from_row(row).verdict, _from_row(row).reason

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import probekit
 from probekit import Usage
-from probekit.meaning.change import rating_sheet
+from probekit.meaning.change import rating_files
 from support import ROOT
 
 USES = "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence"
@@ -27,7 +27,7 @@ def rated(folder):
 
 
 def test_the_files_are_in_the_input_format():
-    files = rating_sheet.files({"bank": sides("bank"), "bank/side": sides("bank/side")}, 0)
+    files = rating_files({"bank": sides("bank"), "bank/side": sides("bank/side")}, 0)
     header, *uses = rows(files["durel-uses.csv"])
     assert header == USES.split() and len({use[4] for use in uses}) == len(uses) == 8
     for use in uses:
@@ -43,7 +43,7 @@ def test_the_files_are_in_the_input_format():
 
 
 def test_a_filled_in_file_reads_back():
-    files = rating_sheet.files({"bank": sides("bank")}, 0)
+    files = rating_files({"bank": sides("bank")}, 0)
     files["durel-judgments-bo.csv"] = files["durel-judgments.csv"].replace("\t\t\t\t", "\tbo\t3.0\t\t", 5)
     for name, content in files.items():
         Path(name).write_bytes(content.encode())

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist, cosine, jensenshannon, pdist
 import probekit
 from probekit import Clustering, Points
 from probekit.analysis import stats
-from probekit.meaning.change.permutation import change, distance_of
+from probekit.meaning.change.permutation import best_split, distance_of
 
 CENTROIDS = probekit.build("metric", "centroid-distance")
 
@@ -17,7 +17,7 @@ CENTROIDS = probekit.build("metric", "centroid-distance")
 def scored(vectors, groups, documents=None, are_ordered=False, metric=CENTROIDS, permutations=199, seed=0):
     documents = np.arange(len(groups)) if documents is None else documents
     distance = distance_of(metric, Points(vectors))
-    return change(
+    return best_split(
         distance, np.array(groups), documents, are_ordered, permutations, np.random.default_rng(seed)
     )
 

@@ -1,0 +1,167 @@
+"""The whole method, from a corpus to each word's verdict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from probekit.components import Named, method, option
+from probekit.errors import ProbekitError
+from probekit.language.census import Census
+from probekit.meaning.change import screening
+from probekit.meaning.change.comparer import Comparer, Scored
+from probekit.meaning.change.comparison import Comparison
+from probekit.meaning.change.constants import ALPHA, STRICT_ALPHA
+from probekit.meaning.change.sampler import SamplingOptions
+from probekit.meaning.change.samples import LEAST_USAGES, Sample
+from probekit.meaning.change.screening import Candidates
+from probekit.meaning.change.selection import Selection
+from probekit.meaning.change.stories import SenseFate, Story
+from probekit.meaning.change.verdicts import WordChange, judge
+from probekit.meaning.entries import Collocation, collocations
+from probekit.meaning.induction import Inducer
+from probekit.meaning.method import Method
+from probekit.meaning.space import changed_layers
+from probekit.meaning.tagging import InventoryTagger
+from probekit.notes import note
+from probekit.present.wording import listed
+from probekit.protocols import Corpus, Metric
+from probekit.readers.dating import Dating
+from probekit.readers.inventory import Examples
+from probekit.results import Cluster
+from probekit.study import Vectors, Workers
+from probekit.system import progress
+
+#: A p-value is imprecise if fewer permutations than this reached the score.
+_FEW_PERMUTATIONS = 10
+Clusters = Mapping[str, Sequence[Cluster]]
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What one encoder shows of one corpus."""
+
+    selection: Selection
+    candidates: Candidates
+    #: The most changed first.
+    words: Sequence[WordChange]
+    clusters: Clusters
+    #: For the words that have a score.
+    stories: Mapping[str, Story]
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return {"corpus": self.selection.corpus.label, "encoder": self.candidates.vectors.label}
+
+    @cached_property
+    def dating(self) -> Dating:
+        return self.selection.sampler.dating(self.candidates.samples)
+
+    def fates_of(self, word: WordChange) -> list[SenseFate]:
+        """Among many words and senses some share moves by chance, so only a word that differs has fates."""
+        senses = self.stories[word.word].fates if word.word in self.stories else []
+        return senses if word.differs else [sense._replace(fate=None) for sense in senses]
+
+    def dates_of(self, word: str, sense: str) -> tuple[str | None, str | None]:
+        """A sense's first and last dates in the sample."""
+        return self.dating.span(each.usage for each in self.stories[word].placed if each.sense == sense)
+
+    @cached_property
+    def collocations(self) -> dict[str, list[list[Collocation]]]:
+        """By word, those of each side."""
+        samples, language = self.candidates.samples, self.selection.corpus.traits.language
+        texts = (usage.text for sample in samples.values() for usage in sample.all)
+        census = self.selection.sampler.census or Census.of_excerpts(texts, language)
+        found: dict[str, list[list[Collocation]]] = {word: [] for word in self.stories}
+        for word, story in self.stories.items():
+            sample = samples[word]
+            for side in story.sides:
+                count = sum(sample.found[group] for group in {sample.group_of[usage] for usage in side})
+                found[word].append(collocations(side, census, count / len(side)))
+        return found
+
+
+@dataclass(kw_only=True)
+class ChangeDetector(SamplingOptions, Method):
+    """`select` samples a corpus. Given the vectors of those usages, `detect` judges each word."""
+
+    inducer: Inducer = method(Inducer, resamples=0, dictionary=None)
+    candidates: int = option(30, "How many of the screened words are compared in full.", ge=1)
+    metric: Named[Metric] = option(doc="Between two groups of usages. See `probekit list metrics`.")
+    permutations: int = option(
+        4999, "For each word. More are run where the number of words needs a smaller p.", ge=19, le=10**6
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.metric.traits.needs_clustering:
+            raise ProbekitError(
+                f"The metric {self.metric.label} compares no groups. See `probekit list metrics`."
+            )
+        if self.cut and not self.by:
+            raise ProbekitError("--cut needs --by, to name the column of dates.")
+
+    def select(self, corpus: Named[Corpus], words: Sequence[str], seed: int) -> Selection:
+        return Selection(self, corpus, words, self.candidates, seed)
+
+    def detect(
+        self, selection: Selection, vectors: Vectors, workers: Workers, inventory: Examples | None = None
+    ) -> Changes:
+        """Senses are induced for the words that the inventory lacks."""
+        corpus, seed, language = selection.corpus, selection.seed, selection.corpus.traits.language
+        note(*changed_layers(vectors))
+        space = self.inducer.space_of(corpus, vectors, seed)
+        comparer = Comparer(
+            self.metric, space, selection.groups, selection.documents, self.permutations, seed, language
+        )
+        if selection.is_screened:
+            chosen = screening.best_words(selection, comparer, vectors, workers, self.candidates, self.usages)
+        else:
+            chosen = screening.all_words(selection, comparer, vectors, workers)
+        clusters = self._senses(chosen, selection, inventory)
+        scored = compare_all(chosen, clusters, workers)
+        rows = [each.row for each in scored.values()]
+        if not selection.is_a_vocabulary:
+            rows += [_too_few(word, sample) for word, sample in selection.every.items() if word not in scored]
+        stories = {word: each.story for word, each in scored.items() if each.story}
+        return Changes(selection, chosen, judge(rows, chosen.drift, chosen.other_p), clusters, stories)
+
+    def _senses(self, chosen: Candidates, selection: Selection, inventory: Examples | None) -> Clusters:
+        samples, vectors, space = chosen.samples, chosen.vectors, chosen.comparer.space
+        clusters = {}
+        if inventory:
+            tagger = InventoryTagger(inventory, vectors, space)
+            clusters = {word: tagger.clusters(sample.all) for word, sample in samples.items()}
+            if lacking := [word for word in samples if not clusters[word]]:
+                note(f"The inventory lacks {listed(lacking)}, whose senses are induced.")
+        if untagged := {word: sample.all for word, sample in samples.items() if not clusters.get(word)}:
+            induced = self.inducer.induce(untagged, selection.corpus, vectors, space, selection.seed)
+            clusters |= {word: senses.clusters for word, senses in induced.items()}
+        return clusters
+
+
+def compare_all(chosen: Candidates, clusters: Clusters, workers: Workers) -> dict[str, Scored]:
+    """A word is permuted further if only the number of permutations may keep it from being significant."""
+    comparer, samples, vectors = chosen.comparer, chosen.samples, chosen.vectors
+
+    def compare(words: Sequence[str], permutations: int) -> dict[str, Scored]:
+        items = ((word, samples[word], clusters[word], vectors.read(samples[word].all)) for word in words)
+        results = workers.map(replace(comparer, permutations=permutations), items, len(words))
+        tracked = progress.track(results, f"Comparing groups ({vectors.label})", len(words))
+        return dict(zip(words, tracked, strict=True))
+
+    scored = compare(list(samples), comparer.permutations)
+    judged = judge([each.row for each in scored.values()], chosen.drift, chosen.other_p)
+    precise_p = _FEW_PERMUTATIONS / comparer.permutations
+    again = [
+        each.word for each in judged if min(each.score.p, each.p_senses) < precise_p and not each.differs
+    ]
+    needed = round(_FEW_PERMUTATIONS / min(STRICT_ALPHA, ALPHA / (len(judged) + len(chosen.other_p))))
+    if again and needed > comparer.permutations:
+        scored |= compare(again, needed)
+    return scored
+
+
+def _too_few(word: str, sample: Sample) -> Comparison:
+    counts = listed((f"{count} in {group}" for group, count in sample.distinct.items()), 4)
+    why = f"It needs {LEAST_USAGES} distinct usages in each of two groups, and has {counts}."
+    return Comparison(word, 0, sample.frequency, why_no_score=why)
