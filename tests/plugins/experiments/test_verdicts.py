@@ -11,8 +11,11 @@ from scipy.stats import chi2_contingency
 
 import probekit
 from probekit import Points
+from probekit.meaning.change.comparison import Effect, Score
+from probekit.meaning.change.constants import CONSTANTS
+from probekit.meaning.change.drift import Drift
 from probekit.meaning.change.permutation import prototype_distances, share_distance
-from probekit.meaning.change.verdicts import STAND_IN, Drift, differs, verdict
+from probekit.meaning.change.verdicts import WordChange
 from samples import KITCHEN, MONEY, RIVER, bank_usages
 from support import Bag, noise
 
@@ -49,7 +52,7 @@ def test_drift_is_from_enough_words_of_like_frequency():
     frequencies, excesses = [20] * 100 + [2000] * 100, [0.3] * 100 + [0.02] * 100
     assert [Drift(frequencies, excesses, True, 100).level(count) for count in (30, 900)] == [0.6, 0.04]
     assert Drift(frequencies, excesses, False, 100).level(30) == 0.1
-    assert Drift(frequencies[:19], excesses[:19], True, 100).level(30) == STAND_IN
+    assert Drift(frequencies[:19], excesses[:19], True, 100).level(30) == CONSTANTS.default_drift
 
 
 def later_usages(kind):
@@ -106,7 +109,7 @@ def speeches():
 def test_drift_comes_from_other_words_than_those_asked_for(speeches):
     table = change(speeches, ["bank", "apple"], cut=1970).tables["change"].set_index("word")
     assert table.verdict["bank"] == "changed" and table.verdict["apple"] != "changed"
-    assert table.q["apple"] < 0.05 and table.excess["apple"] > STAND_IN
+    assert table.q["apple"] < 0.05 and table.excess["apple"] > CONSTANTS.default_drift
 
 
 def test_a_word_is_found_in_the_whole_vocabulary_and_confirmed_on_other_documents(speeches, tmp_path):
@@ -191,8 +194,7 @@ def test_the_distance_between_shares_is_chi_square():
     ],
 )
 def test_a_small_difference_counts_if_a_sense_came_beyond_chance_and_drift(values, expected):
-    row = {"excess": 0.03, "least": 0.03, "error": 0.001, "drift": 0.01, "q": 0.5, "q_senses": 0.5}
-    row |= {"p": 0.5, "p_senses": 0.001}
-    row |= {"usages": 50, "frequency": 50, "confirmed": np.nan, "gained": None, "lost": None}
-    row |= values
-    assert verdict(row | {"differs": differs(row)}, permutes_documents=True)[0] == expected
+    fields = {"score": Score(p=0.5), "effect": Effect(0.03, 0.001, 0.03), "drift": 0.01, "shift": np.nan}
+    fields |= {"q": 0.5, "p_senses": 0.001, "q_senses": 0.5, "gained": None, "lost": None}
+    fields |= {"usages": 50, "frequency": 50, "confirmed": np.nan, "constants": CONSTANTS}
+    assert WordChange("bank", **fields | values).verdict == expected
