@@ -180,6 +180,17 @@ class Paraphrases(Lexicon, Protocol):
 
 
 @dataclass(frozen=True)
+class Quotation:
+    """An example in a dictionary, with the places where its word is marked."""
+
+    text: str
+    spans: Sequence[tuple[int, int]] = ()
+    source: str = ""
+    #: Only probekit's exports say whether a person gave it its sense. Their spans are exact.
+    is_checked: bool | None = None
+
+
+@dataclass(frozen=True)
 class Definition:
     """One sense in a dictionary."""
 
@@ -189,8 +200,8 @@ class Definition:
     #: Other words for this sense, and its opposites.
     synonyms: Sequence[str] = ()
     antonyms: Sequence[str] = ()
-    #: By an example's text, the places that the dictionary marks. Other examples are searched for the word.
-    spans: Mapping[str, Sequence[tuple[int, int]]] = field(default_factory=dict)
+    #: Further examples, of which more than the text is known.
+    quotations: Sequence[Quotation] = ()
     #: Its place in an entry that lists the commonest sense first.
     rank: int | None = None
     #: A name for people, which takes the key's place if no other sense of the word has it.

@@ -89,6 +89,8 @@ class Meaning:
     #: Under each heading, such as a grammatical relation.
     lists: Mapping[str, Sequence[Folded]] = field(default_factory=dict)
     is_a_gap: bool = False
+    #: Further examples, whose sense nobody has checked.
+    unchecked: Sequence[Usage] = ()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
 from probekit.language.targets import Target
 from probekit.notes import Notes, note
-from probekit.protocols import Defines, Entry, OpensDictionary
+from probekit.protocols import Defines, Definition, Entry, OpensDictionary
 from probekit.readers.entries import lemma_in, looked_up, rows_of, with_plain_pos
 from probekit.readers.examples import Examples
 from probekit.readers.homographs import Headed, parted, unnumbered
@@ -69,12 +69,16 @@ def _wanted_entries(
     # A file may start like a dictionary and not be one, such as a novel in TEI.
     if not senses and (entries or not has_headwords):
         raise UnknownFormat(f"{path} has no senses for any word that was read.")
-    headed = [Headed(entry.word.strip(), sense.key, " ".join(sense.examples)) for entry, sense in senses]
+    headed = [Headed(entry.word.strip(), sense.key, _shown_in(sense)) for entry, sense in senses]
     return [
         Entry(word, entry.pos, [replace(sense, key=key)])
         for (entry, sense), (word, key, _) in zip(senses, unnumbered(headed, is_wanted), strict=True)
         if is_wanted(word)
     ]
+
+
+def _shown_in(sense: Definition) -> str:
+    return " ".join([*sense.examples, *(quoted.text for quoted in sense.quotations)])
 
 
 def _among(lemmas: Sequence[str], language: str | None) -> Callable[[str], bool]:

@@ -11,7 +11,8 @@ from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import identity
 from probekit.notes import note
-from probekit.protocols import Defines, Definition, Entry
+from probekit.protocols import Defines, Definition, Entry, Quotation
+from probekit.readers.examples import CHECKED
 from probekit.readers.offsets import Span, first_place, selects
 from probekit.readers.usages import MAX_TEXT_CHARACTERS
 from probekit.tokens import fold, language_code
@@ -83,9 +84,10 @@ def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list
     for entry in _with_keys(list(entries), language, source):
         for sense in entry.senses:
             glosses = [gloss_of(entry.word, entry.pos, sense, source)] if sense.text.strip() else []
-            examples = list(_examples(entry, sense, language, source))
+            quotations = [*map(Quotation, sense.examples), *sense.quotations]
+            examples = list(_examples(entry, sense.key, quotations, language, source))
             rows += [*glosses, *filter(None, examples)]
-            unfound += [text for text, usage in zip(sense.examples, examples, strict=True) if not usage]
+            unfound += [quoted.text for quoted, usage in zip(quotations, examples, strict=True) if not usage]
             if not glosses and not any(examples):
                 unused.append(f"'{sense.key}' of {entry.word}")
     if unfound:
@@ -149,24 +151,33 @@ def _word_class(tag: str | None) -> str | None:
     return found if found in ("n", "v", "a", "r") else None
 
 
-def _examples(entry: Entry, sense: Definition, language: str | None, source: str) -> Iterator[Usage | None]:
+def _examples(
+    entry: Entry, key: str, quotations: Sequence[Quotation], language: str | None, source: str
+) -> Iterator[Usage | None]:
+    """None for an example that lacks its word."""
     lemma = lemma_in(entry.word)
-    for number, text in enumerate(sense.examples, 1):
-        if not (spans := _marked_form(lemma, text, sense.spans.get(text, ()), language)):
+    for number, quoted in enumerate(quotations, 1):
+        text = quoted.text
+        if not (spans := _marked_form(lemma, quoted, language)):
             # A printed dictionary saves space with a tilde.
             text = re.sub(r"(?<!\w)[~⁓](?!\d)", lambda _: lemma, text)
             spans = first_place(lemma, text, language) if len(text) <= MAX_TEXT_CHARACTERS else ()
-        name = f"{sense.key} (example {number})"
         if not spans:
             yield None
             continue
-        first, *rest = spans
-        yield Usage(entry.word, text, *first, name, entry.pos, sense.key, source=source, rest=tuple(rest))
+        meta = {"source": quoted.source} if quoted.source else {}
+        if quoted.is_checked is False:
+            meta[CHECKED] = "False"
+        name, rest = f"{key} (example {number})", tuple(spans[1:])
+        yield Usage(entry.word, text, *spans[0], name, entry.pos, key, source=source, meta=meta, rest=rest)
 
 
-def _marked_form(lemma: str, text: str, marks: Sequence[Span], language: str | None) -> Sequence[Span]:
+def _marked_form(lemma: str, quoted: Quotation, language: str | None) -> Sequence[Span]:
     """A dictionary marks auxiliaries and repetitions too, as in "hat … ausgemacht"."""
-    marks = sorted((a, b) for a, b in marks if 0 <= a < b <= len(text) and text[a:b].strip())
+    text = quoted.text
+    marks = sorted((a, b) for a, b in quoted.spans if 0 <= a < b <= len(text) and text[a:b].strip())
+    if quoted.is_checked is not None:
+        return marks
     # A single marked form is trusted, since it may be a form that no lemmatiser knows.
     if len({fold(text[start:end]) for start, end in marks}) == 1:
         return marks[:1]

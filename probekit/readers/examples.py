@@ -123,6 +123,11 @@ def drawn_from(row: Usage) -> int | None:
     return int(match[1] or 0) if match else None
 
 
+def is_checked(row: Usage) -> bool:
+    """Whether a person gave the row its sense. An entry's unchecked examples say that nobody did."""
+    return row.meta.get(CHECKED, "").lower() != "false"
+
+
 def _target(headword: Headword) -> Target:
     target = Target.of(headword.lemma)
     return replace(target, pos=word_class(headword.pos) if headword.pos else target.pos)

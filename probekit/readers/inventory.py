@@ -16,13 +16,13 @@ from probekit.readers.definition_tables import (
 )
 from probekit.readers.entries import rows_of, with_plain_pos
 from probekit.readers.examples import Examples as Examples
-from probekit.readers.examples import drawn_from
+from probekit.readers.examples import drawn_from, is_checked
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.rows import Row
 from probekit.readers.tables import HEADER_WITHIN_LINES, TableFile, bounded_lines, open_table, table_suffix
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
 from probekit.system.files import open_text
-from probekit.usage import Usage
+from probekit.usage import Gloss, Usage
 
 #: An inventory has fewer rows than this. Of a dictionary, only those of the wanted words count.
 ROW_LIMIT = 1_000_000
@@ -63,7 +63,8 @@ def read_inventory(
         with left_out.collecting():
             usages = with_plain_pos(usages, language)
     note(*left_out)
-    return replace(inventory_of(usages, path, language, is_wanted is not None), is_whole=not left_out)
+    examples = inventory_of(usages, path, language, is_wanted is not None)
+    return replace(examples, is_whole=not left_out and len(examples.rows) == len(usages))
 
 
 def _is_ours(path: Path, encoding: str) -> bool:
@@ -108,7 +109,7 @@ def _usages(rows: Iterable[Row], path: Path, language: str | None) -> list[Usage
 
 def inventory_of(usages: list[Usage], path: Path, language: str | None, is_a_choice: bool) -> Examples:
     """`is_a_choice` says that only some words were read."""
-    usages = under_one_spelling(usages, language, repeats_ids=True)
+    usages = under_one_spelling(_without_unchecked(usages, path), language, repeats_ids=True)
     if not usages:
         asked = "any of the words asked for. Check their spelling, and --language"
         what = asked if is_a_choice else "any word"
@@ -128,6 +129,18 @@ def inventory_of(usages: list[Usage], path: Path, language: str | None, is_a_cho
                 "Give one to all of its rows, or to none."
             )
     return examples
+
+
+def _without_unchecked(usages: list[Usage], path: Path) -> list[Usage]:
+    """An induced sense has only unchecked examples. They are what defines it, so they stay."""
+    examples = [usage for usage in usages if usage.sense and not isinstance(usage, Gloss)]
+    induced = {(u.key, u.sense) for u in examples} - {(u.key, u.sense) for u in examples if is_checked(u)}
+    kept = [usage for usage in usages if is_checked(usage) or (usage.key, usage.sense) in induced]
+    if len(kept) < len(usages):
+        note(f"The unchecked examples of {path.name} are not used ({len(usages) - len(kept):,} in all).")
+    if induced:
+        note(f"Senses of {path.name} that have no checked example are defined by their unchecked ones.")
+    return kept
 
 
 def _checked(rows: Iterable[Row], path: Path) -> Iterator[Row]:

@@ -40,8 +40,8 @@ def list_item(cluster: Cluster, at: int) -> Markup:
     return Markup(f"<li{data}>{_content(usage, remarks)}</li>")
 
 
-def example_item(usage: Usage) -> Markup:
-    return Markup(f"<li>{_content(usage, [])}</li>")
+def example_item(usage: Usage, *remarks: str) -> Markup:
+    return Markup(f"<li>{_content(usage, remarks)}</li>")
 
 
 class Pool:

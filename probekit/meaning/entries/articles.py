@@ -31,7 +31,9 @@ HOW_ENTRIES_WERE_MADE = (
     "Examples were chosen after @kilgarriff2008, and collocates ranked by logDice [@rychly2008]."
 )
 HOW_TO_READ = "Each collocate is followed by its count and logDice, and opens to its sentences."
+_NO_EXAMPLE = "no example until one of its usages is checked"
 WHY_EMPTY = {
+    "examples": "A sense gets examples once the inventory has one, or one of its usages is checked.",
     "shares_by": "The input has no metadata column with only a few values. Name one with --by.",
     "collocations": "No content word co-occurs with a sense in at least two sentences.",
 }
@@ -81,8 +83,10 @@ def _meaning(sense: Sense, most: int, lists_all: bool, remark: str | None) -> Me
     if sense.usages and lists_all:
         label = count_of(len(sense.usages), "usage")
         lists["All"] = [Folded(label, choose_usages(sense.usages, most, 0), len(sense.usages))]
-    figures = " · ".join(filter(None, [_figures(sense), remark]))
-    return Meaning(sense.name, sense.definition, figures, sense.examples, lists, sense.is_a_gap)
+    lack = _NO_EXAMPLE if sense.usages and not sense.examples else None
+    figures = " · ".join(filter(None, [_figures(sense), remark, lack]))
+    checked, unchecked = sense.checked_examples, sense.unchecked_examples
+    return Meaning(sense.name, sense.definition, figures, checked, lists, sense.is_a_gap, unchecked)
 
 
 def _figures(sense: Sense) -> str:

@@ -7,10 +7,14 @@ from functools import cache
 
 from probekit.language.census import words_in
 from probekit.language.sentences import split_sentences
+from probekit.meaning.tags import UNCHECKED, WordTags
+from probekit.readers.examples import is_checked
 from probekit.usage import Usage
 
 EXAMPLES = 3
-#: The candidates are this share of a sense's usages, the most confident first, within these bounds.
+#: The confidence that an unchecked tag needs for its usage to be an example.
+SURELY_RIGHT = 0.95
+#: The unchecked candidates are this share of a sense's usages, the most confident first, within these bounds.
 _SUREST_SHARE, _FEWEST, _MOST = 0.25, 3, 40
 _SHORTEST, _LONGEST = 8, 25
 #: A word that is rarer than once in a million is hard.
@@ -30,16 +34,35 @@ _ANAPHORIC = {
 }
 
 
-def good_examples(usages: Sequence[Usage], sureness: Sequence[float], language: str | None) -> list[Usage]:
-    """The most confident usages come first. Each example is cut down to its own sentence."""
-    surest = min(max(round(_SUREST_SHARE * len(usages)), _FEWEST), _MOST)
-    sentences = [_its_sentence(usage, language) for usage in usages[:surest]]
-    scores = [sure - faults_of(usage, language) for usage, sure in zip(sentences, sureness, strict=False)]
-    chosen: list[Usage] = []
+def good_examples(
+    usages: Sequence[Usage], sureness: Sequence[float], language: str | None, after: Sequence[Usage] = ()
+) -> list[Usage]:
+    """The best of the usages, each cut down to its own sentence, to follow the examples in `after`."""
+    sentences = [_its_sentence(usage, language) for usage in usages]
+    scores = [sure - faults_of(usage, language) for usage, sure in zip(sentences, sureness, strict=True)]
+    chosen = list(after)
     for at in sorted(range(len(sentences)), key=lambda at: -scores[at]):
         if len(chosen) < EXAMPLES and not any(_are_alike(sentences[at], other) for other in chosen):
             chosen.append(sentences[at])
-    return chosen
+    return chosen[len(after) :]
+
+
+def sense_examples(
+    tags: WordTags, number: int, own: Sequence[Usage] | None, language: str | None
+) -> tuple[list[Usage], list[Usage]]:
+    """The checked examples and the unchecked. `own` has the inventory's, and is None for a cluster."""
+    members = tags.members(number)
+    checked = [usage for usage in own or () if is_checked(usage)]
+    best = good_examples(checked, [1] * len(checked), language)
+    if own is not None:
+        # A tagger that has only a definition can be confident and wrong.
+        if not 0 < len(checked) < EXAMPLES:
+            return best, [] if checked else list(own[:EXAMPLES])
+        labels, chances = tags.tagged.labels, tags.tagged.chances
+        members = [at for at in members if labels[at] == UNCHECKED and chances[at, number] >= SURELY_RIGHT]
+    surest = members[: min(max(round(_SUREST_SHARE * len(members)), _FEWEST), _MOST)]
+    usages = [tags.usages[at] for at in surest]
+    return best, good_examples(usages, tags.sureness[surest].tolist(), language, best)
 
 
 def faults_of(usage: Usage, language: str | None) -> float:

@@ -1,5 +1,6 @@
 """A dictionary entry for each word: its senses with their shares, examples and collocations, and its gaps."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,12 +11,14 @@ from probekit.components import Named
 from probekit.language.census import Census
 from probekit.meaning.entries import shares
 from probekit.meaning.entries.collocates import Collocation, collocations
-from probekit.meaning.entries.good_examples import good_examples
+from probekit.meaning.entries.good_examples import sense_examples
 from probekit.meaning.entries.shares import Share
+from probekit.meaning.tagging import with_word
 from probekit.meaning.tags import WordTags
 from probekit.present.wording import percent
 from probekit.protocols import Corpus
 from probekit.readers.dating import Dating
+from probekit.readers.examples import Examples
 from probekit.usage import Usage
 
 
@@ -27,9 +30,15 @@ class Sense:
     share: Share
     #: The most confident first.
     usages: Sequence[Usage]
-    examples: Sequence[Usage]
+    #: The best of the inventory's examples, and then usages whose sense nobody has checked.
+    checked_examples: Sequence[Usage]
+    unchecked_examples: Sequence[Usage]
     collocations: Sequence[Collocation]
     first_date: str | None
+
+    @property
+    def examples(self) -> list[Usage]:
+        return [*self.checked_examples, *self.unchecked_examples]
 
     @property
     def label(self) -> str:
@@ -52,10 +61,17 @@ class Entries:
     #: For each row of `shares_by`, the usages that it counts.
     counted: Sequence[Sequence[Usage]]
     census: Census
+    #: What the usages were tagged with. Induced senses have none.
+    inventory: Examples | None
 
     @staticmethod
     def of(
-        words: Sequence[WordTags], corpus: Named[Corpus], census: Census | None, by: Sequence[str], seed: int
+        words: Sequence[WordTags],
+        corpus: Named[Corpus],
+        census: Census | None,
+        by: Sequence[str],
+        seed: int,
+        inventory: Examples | None = None,
     ) -> "Entries":
         """With no `census` of the corpus, words are counted in these usages' texts."""
         texts = (usage.text for tags in words for usage in tags.usages)
@@ -67,25 +83,29 @@ class Entries:
             of_senses = shares.of_senses(tags, census, seed)
             rows += shares.as_rows(tags, of_senses)
             every_share = [*of_senses[:-1], *shares.of_gaps(tags, census, seed)]
+            own = _own_examples(tags, inventory) if inventory else {}
             senses[tags.word] = [
-                _sense(tags, number, share, census, dating) for number, share in enumerate(every_share)
+                _sense(tags, number, share, own, census, dating) for number, share in enumerate(every_share)
             ]
             others[tags.word] = [tags.usages[at] for at in tags.members(len(every_share))]
         by_metadata, counted = shares.by_metadata(words, by, values, census, seed)
         overall = tidy(rows, ["word", "sense", *Share._fields])
-        return Entries(senses, others, overall, by_metadata, counted, census)
+        return Entries(senses, others, overall, by_metadata, counted, census, inventory)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         examples: list[Usage] = []
-        example_keys, collocates = [], []
+        example_keys, checked, collocates = [], [], []
         for word, senses in self.words.items():
             for sense in senses:
                 keys = {"word": word, "gap" if sense.is_a_gap else "sense": sense.name}
                 examples += sense.examples
                 example_keys += [keys] * len(sense.examples)
+                checked += [usage in sense.checked_examples for usage in sense.examples]
                 collocates += [keys | found.as_row() for found in sense.collocations]
         named = pd.DataFrame(example_keys, columns=["word", "sense", "gap"])
-        table = usage_table(examples, ["corpus", "encoder"], sense=list(named.sense), gap=list(named.gap))
+        table = usage_table(
+            examples, ["corpus", "encoder"], sense=list(named.sense), gap=list(named.gap), checked=checked
+        )
         return {
             "shares": self.shares,
             "shares_by": self.shares_by,
@@ -110,16 +130,32 @@ class Entries:
         return [f"{'the gap ' if s.is_a_gap else ''}{s.label} {percent(s.share.share)}" for s in attested]
 
 
-def _sense(tags: WordTags, number: int, share: Share, census: Census, dating: Dating) -> Sense:
-    name, members = [*tags.names, *tags.gaps][number], tags.members(number)
-    usages = [tags.usages[at] for at in members]
+def _own_examples(tags: WordTags, inventory: Examples) -> dict[int, list[Usage]]:
+    """The inventory's examples of each sense, by its number."""
+    headwords, by_name = inventory.words_for(tags.usages[0]), defaultdict(list)
+    for headword in headwords:
+        for usage in inventory.labelled(headword):
+            by_name[with_word(headword, str(usage.sense)) if headwords[1:] else usage.sense].append(usage)
+    return {number: by_name[name] for number, name in enumerate(tags.names)}
+
+
+def _sense(
+    tags: WordTags,
+    number: int,
+    share: Share,
+    own: Mapping[int, Sequence[Usage]],
+    census: Census,
+    dating: Dating,
+) -> Sense:
+    name = [*tags.names, *tags.gaps][number]
+    usages = [tags.usages[at] for at in tags.members(number)]
     return Sense(
         name,
         tags.definitions.get(name, ""),
         number >= len(tags.names),
         share,
         usages,
-        good_examples(usages, tags.sureness[members].tolist(), census.language),
+        *sense_examples(tags, number, own.get(number), census.language),
         collocations(usages, census, tags.weight),
         dating.span(usages)[0],
     )

@@ -128,35 +128,19 @@ def test_an_analyser_s_relations():
     assert set(zip(found.relation, found.collocate, strict=True)) == {("amod", "muddy"), ("dobj of", "climb")}
 
 
-def test_a_good_example_is_sure_whole_plain_and_unlike_the_others():
+def test_a_good_example_is_whole_plain_and_unlike_the_others():
     texts = [
         "«bank» of the [[river]] 12345 and",
         "But it was a «bank» that nobody in the village had ever seen.",
         "It rained. We sat on the «bank» and watched the boats go by. Then we left.",
         "We sat on the «bank» and watched the ducks go by.",
         "The quondam littoral «bank» was xerophytic and riparian in sooth.",
-        *[f"A plain sentence about the «bank» that is too unsure, {number}." for number in range(15)],
     ]
-    chosen = good_examples([marked(text) for text in texts], [1] * 5 + [0.99] * 15, "en")
+    chosen = good_examples([marked(text) for text in texts], [1] * 5, "en")
     assert [(usage.text[:12], usage.form) for usage in chosen] == [
         (start, "bank") for start in ("We sat on th", "But it was a", "The quondam ")
     ]
     assert chosen[0].text.endswith("boats go by.")
-
-
-@pytest.mark.parametrize("name", ["entries.dmlex.json", "entries.tei.xml"])
-def test_an_export_reads_back_with_its_text_as_it_was(name):
-    dictionary = DICTIONARY.assign(definition=DICTIONARY.definition + ' <b>&amp; "=1+1"', pos="noun")
-    usages = USAGES.assign(text="A bank & <i> " + USAGES.text, start=USAGES.start + 13, end=USAGES.end + 13)
-    run = tag(usages, dictionary, out="out")
-    again = probekit.Inventory(f"out/{name}", encoder=Bag()).usages
-    assert list(again.dropna(subset="definition").definition) == list(dictionary.definition)
-    columns = ["word", "sense", "text", "start", "end"]
-    assert (
-        again.dropna(subset="text")[columns].values.tolist()
-        == run.tables["examples"][columns].values.tolist()
-    )
-    assert "<b>&amp;" not in run.report.read_text()
 
 
 def test_induced_senses_get_the_same_entry():

@@ -85,7 +85,7 @@ class TagUsages:
         census = corpus.traits.take_census()
         usages = usages_to_tag(corpus, examples, self.words)
         tags = self.tagger.tag(fitted, usages, corpus.label, seed, may_resume=True)
-        entries = Entries.of(list(tags.words.values()), corpus, census, self.by, seed)
+        entries = Entries.of(list(tags.words.values()), corpus, census, self.by, seed, examples)
         clusters = checking.clusters_by_word(tags, self.check, seed)
         note(*changed_layers(vectors))
         return report.Outcome(study.keys(vectors), tags, entries, clusters, accuracy(fitted))

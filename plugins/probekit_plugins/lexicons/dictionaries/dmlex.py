@@ -8,11 +8,12 @@ from xml.etree.ElementTree import Element
 from pydantic import BaseModel, Field
 
 from probekit import ProbekitError
-from probekit.protocols import Definition, Entry
+from probekit.protocols import Definition, Entry, Quotation
 from probekit.system.packed import open_bytes
 from probekit_plugins.lexicons.dictionaries.files import (
     DictionaryFile,
     elements,
+    is_checked,
     marked,
     root_of,
     text_of,
@@ -30,11 +31,15 @@ class _Marker(BaseModel):
 class _Text(BaseModel):
     text: str
     markers: list[_Marker] = Field([], alias="headwordMarkers")
+    kind: str | None = Field(None, alias="definitionType")
+    source: str | None = Field(None, alias="sourceElaboration")
+    labels: list[object] = []
 
 
 class _Sense(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
     id: str | None = None
     indicator: str | None = None
+    labels: list[object] = []
     definitions: list[_Text] = []
     explanations: list[_Text] = Field([], alias="headwordExplanations")
     translations: list[_Text] = Field([], alias="headwordTranslations")
@@ -95,9 +100,23 @@ class DmLex(DictionaryFile):
 
 def _of_object(sense: _Sense) -> Definition:
     """A bilingual dictionary has explanations or translations in place of a definition."""
-    text = "; ".join(part.text for part in sense.definitions or [*sense.explanations, *sense.translations])
-    spans = {example.text: [(mark.start, mark.end) for mark in example.markers] for example in sense.examples}
-    return Definition(sense.id or "", text, list(spans), spans=spans, label=sense.indicator or "")
+    synonyms = [part.text for part in sense.definitions if part.kind == "synonym"]
+    definitions = [part for part in sense.definitions if part.kind != "synonym"]
+    text = "; ".join(part.text for part in definitions or [*sense.explanations, *sense.translations])
+    ranks = (re.fullmatch(r"rank ([1-9]\d{0,8})", str(label)) for label in sense.labels)
+    return Definition(
+        sense.id or "",
+        text or ", ".join(synonyms),
+        synonyms=synonyms,
+        quotations=list(map(_quotation, sense.examples)),
+        rank=next((int(rank[1]) for rank in ranks if rank), None),
+        label=sense.indicator or "",
+    )
+
+
+def _quotation(example: _Text) -> Quotation:
+    spans = [(marker.start, marker.end) for marker in example.markers]
+    return Quotation(example.text, spans, example.source or "", is_checked(example.labels))
 
 
 def _of_element(sense: Element) -> Definition:
@@ -105,6 +124,8 @@ def _of_element(sense: Element) -> Definition:
         *sense.findall("headwordExplanation/text"),
         *sense.findall("headwordTranslation/text"),
     ]
-    spans = dict(marked(text, text.findall("headwordMarker")) for text in sense.findall("example/text"))
+    quotations = [
+        Quotation(*marked(text, text.findall("headwordMarker"))) for text in sense.findall("example/text")
+    ]
     text, label = "; ".join(map(text_of, parts)), text_of(sense.find("indicator"))
-    return Definition(sense.get("id", ""), text, list(spans), spans=spans, label=label)
+    return Definition(sense.get("id", ""), text, quotations=quotations, label=label)

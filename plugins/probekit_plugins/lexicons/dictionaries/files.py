@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from probekit import ProbekitError, option
 from probekit.readers.entries import is_in_language
+from probekit.readers.offsets import Span
 from probekit.system.packed import open_bytes
 
 _MAX_DEPTH = 100
@@ -79,15 +80,24 @@ def text_of(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
-def marked(element: Element, marks: Iterable[Element]) -> tuple[str, list[tuple[int, int]]]:
+def marked(element: Element, marks: Iterable[Element], is_verbatim: bool = False) -> tuple[str, list[Span]]:
     """An example's text, and the spans of the elements inside it that mark the word."""
+
+    def text() -> str:
+        return "".join(element.itertext()) if is_verbatim else text_of(element)
+
     spans = []
     for mark in filter(text_of, marks):
         # No XML can hold this character, so it is safe as a marker.
-        word, original = text_of(mark), mark.text
+        word, original = "".join(mark.itertext()) if is_verbatim else text_of(mark), mark.text
         mark.text = f"\0{original or ''}"
-        before = text_of(element).partition("\0")[0]
+        before = text().partition("\0")[0]
         mark.text = original
-        start = text_of(element).index(word, len(before.rstrip()))
+        start = text().index(word, len(before.rstrip()))
         spans.append((start, start + len(word)))
-    return text_of(element), spans
+    return text(), spans
+
+
+def is_checked(labels: Collection[object]) -> bool | None:
+    """What probekit's exports say of an example. Other dictionaries say neither."""
+    return False if "unchecked" in labels else True if "checked" in labels else None

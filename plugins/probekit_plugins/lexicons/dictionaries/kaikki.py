@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pydantic import BaseModel
 
 from probekit import note
-from probekit.protocols import Definition, Entry
+from probekit.protocols import Definition, Entry, Quotation
 from probekit.readers.json_tables import json_lines
 from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
@@ -71,6 +71,6 @@ class Kaikki(DictionaryFile):
 
 
 def _definition(sense: _Sense) -> Definition:
-    spans = {example.text: example.bold_text_offsets for example in sense.examples if example.text}
+    quotations = [Quotation(each.text, each.bold_text_offsets) for each in sense.examples if each.text]
     synonyms = [synonym.word for synonym in sense.synonyms if synonym.word]
-    return Definition("", " ".join(sense.glosses), list(spans), synonyms, spans=spans)
+    return Definition("", " ".join(sense.glosses), synonyms=synonyms, quotations=quotations)

@@ -5,12 +5,20 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from probekit.protocols import Definition, Entry
-from probekit_plugins.lexicons.dictionaries.files import DictionaryFile, elements, marked, root_of, text_of
+from probekit.protocols import Definition, Entry, Quotation
+from probekit_plugins.lexicons.dictionaries.files import (
+    DictionaryFile,
+    elements,
+    is_checked,
+    marked,
+    root_of,
+    text_of,
+)
 
 _ID, _LANGUAGE = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
 #: `re` is a related entry, and `hom` a homograph.
 _ENTRIES = ("superEntry", "entry", "entryFree", "re", "hom")
+_EXAMPLES = ("example", "quotation", "eg", None)
 _TRANSLATIONS = ("trans", "translation", "translationEquivalent")
 
 
@@ -34,7 +42,7 @@ class TeiLex0(DictionaryFile):
 def _senses(element: Element, outer: _Headword) -> Iterator[tuple[_Headword, Element]]:
     headword = _headword(element, outer)
     inner = [child for child in element if child.tag in (*_ENTRIES, "sense")]
-    has_content = bool(_meaning(element) or _quotes(element))
+    has_content = bool(_meaning(element) or _quotations(element, headword.word))
     # An entry with one meaning may have no sense element.
     is_undivided = has_content and element.find("sense") is None
     if (has_content or not inner) if element.tag == "sense" else is_undivided:
@@ -73,8 +81,15 @@ def _marks(element: Element, word: str) -> list[Element]:
     return marks
 
 
-def _quotes(sense: Element) -> list[Element]:
-    return [*sense.findall("cit[@type='example']/quote"), *sense.findall("cit[@type='example']/q")]
+def _quotations(sense: Element, word: str) -> list[Quotation]:
+    quotations = []
+    for cit in (child for child in sense if child.tag in ("cit", "eg") and child.get("type") in _EXAMPLES):
+        source, checked = text_of(cit.find("bibl")), is_checked([cit.get("subtype")])
+        for quote in (child for child in cit if child.tag in ("quote", "q")):
+            # Our own examples keep their white space, by which they are matched with the corpus.
+            text, spans = marked(quote, _marks(quote, word), is_verbatim=checked is not None)
+            quotations.append(Quotation(text, spans, source, checked))
+    return quotations
 
 
 def _meaning(sense: Element) -> str:
@@ -86,9 +101,16 @@ def _meaning(sense: Element) -> str:
 
 
 def _definition(sense: Element, word: str) -> Definition:
-    spans = dict(marked(quote, _marks(quote, word)) for quote in _quotes(sense))
     synonyms = [text_of(ref) for ref in sense.findall("xr[@type='synonymy']/ref")]
     # An id that only numbers the entry and the sense, as probekit's do, says less than the sense's label.
     key = sense.get(_ID, "")
     label = sense.get("n", "") if re.fullmatch(r"e\d+\.\d+", key) else ""
-    return Definition(key, _meaning(sense), list(spans), synonyms, spans=spans, label=label)
+    rank = text_of(sense.find("note[@type='rank']"))
+    return Definition(
+        key,
+        _meaning(sense),
+        synonyms=synonyms,
+        quotations=_quotations(sense, word),
+        rank=int(rank) if re.fullmatch(r"[1-9]\d{0,8}", rank) else None,
+        label=label,
+    )
