@@ -58,7 +58,7 @@ def fit() -> list[Row]:
     return [
         in_text.row("word_cosine_in_text", "cosine", in_text.cosine),
         in_sample.row("word_cosine_in_bundled_sample", "cosine", in_sample.cosine),
-        in_lens.row("sense_cosine_in_lens", "cosine", in_lens.cosine),
+        in_lens.row("sense_cosine_in_lens", "cosine", _sense_cosine()),
         in_sample.scale_row("scale_without_lens"),
         in_lens.scale_row("scale_in_lens"),
         minilm.row("scale_exponent", "exponent", exponent, neutral=0.0),
@@ -79,11 +79,15 @@ def _without_lens(name: str, encoder: str, calibrated_on: Sequence[Usage], refer
 
 
 def _with_lens() -> _Case:
+    words = through_lens(development.monosemous_words(), "bert")
+    return _Case("BERT's lens", words, calibration.cosine_behind(words[0].core_scale, OF_A_SENSE), OF_A_SENSE)
+
+
+def _sense_cosine() -> float:
     """The shipped lens was not fitted on the development words, so their senses are held out."""
     cosines = []
     for word in through_lens(development.polysemous_words(), "bert"):
         senses = np.array([usage.sense for usage in word.usages])
         groups = [word.vectors[senses == sense] for sense in np.unique(senses)]
         cosines += [calibration.mean_cosine(group) for group in groups if len(group) > 1]
-    words = through_lens(development.monosemous_words(), "bert")
-    return _Case("BERT's lens", words, float(np.mean(cosines)), OF_A_SENSE)
+    return float(np.mean(cosines))
