@@ -117,6 +117,7 @@ class OnDemand(Protocol):
         usages: Iterable[Usage],
         reduce: Callable[[Sequence[Usage], Array], Array],
         key: str | None,
+        keep: bool,
         description: str,
     ) -> Iterator[Part]: ...
 
@@ -190,11 +191,13 @@ class Vectors:
         function: Callable[[WordVectors], Array],
         description: str,
         key: str | None = None,
+        keep: bool = False,
     ) -> Iterator[Part]:
         """Any number of usages that the plan did not list, in order and in parts. No vector is cached.
 
         `function` gets usages of any words, and returns (usages, a few numbers), which are kept as float32.
         An interrupted run resumes if there is a `key`, which must change whenever those numbers would.
+        With `keep` they stay in the cache for later runs too, and must then depend on the vectors alone.
         """
         if not self._on_demand:
             raise ProbekitError("Only the vectors that a run gives an experiment can stream.")
@@ -204,7 +207,11 @@ class Vectors:
             )
         fitted = [(named.spec(), self._background) for named in self.transforms]
         return self._on_demand.stream(
-            usages, lambda *item: function(self._transformed(*item)), key and f"{key} {fitted}", description
+            usages,
+            lambda *item: function(self._transformed(*item)),
+            key and f"{key} {fitted}",
+            keep,
+            description,
         )
 
     def map(

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import probekit
-from probekit import Inventory, ProbekitError, Run
-from probekit.api.studies import study_of
+from probekit import Inventory, ProbekitError, Run, study_of
 from probekit.present.wording import listed
 from probekit.readers.word_lists import read_targets
 from probekit.system.files import user_path

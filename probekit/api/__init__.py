@@ -5,8 +5,10 @@ from probekit.api.comparing import compare
 from probekit.api.dictionaries import open_senses
 from probekit.api.embedding import Embedding, embed
 from probekit.api.inventory import Inventory
+from probekit.api.rerunning import rerun
 from probekit.api.running import Run, build, build_all, load, run
 from probekit.api.searching import corpus_of, find
+from probekit.api.studies import study_of
 
 __all__ = [
     "Embedding",
@@ -21,5 +23,7 @@ __all__ = [
     "find",
     "load",
     "open_senses",
+    "rerun",
     "run",
+    "study_of",
 ]

@@ -20,6 +20,7 @@ from probekit.engine.runner import execute
 from probekit.engine.schedule import Schedule, make_schedule
 from probekit.report.caveats import caveats, skipped
 from probekit.report.folder import check_folder, write_folder
+from probekit.report.kept_inputs import with_copies_of
 from probekit.report.saved import read_folder
 from probekit.report.sharing import shareable
 from probekit.results import Result
@@ -130,8 +131,12 @@ def run_loaded(
     strict: bool,
     where: tuple[str | None, str, str | None],
     on_planned: Callable[[Schedule], None] = lambda schedule: None,
+    keep: Sequence[Path] = (),
 ) -> Run:
-    """`where` is the device, the precision and the scheduler. `on_planned` is called before a model loads."""
+    """`where` is the device, the precision and the scheduler. `on_planned` is called before a model loads.
+
+    Those of the files to `keep` that the recipe names are copied into `out`.
+    """
     if out is not None:
         check_folder(Path(out), recipe.files, recipe.name)
     with closing(Session.open(*where)) as session:
@@ -140,7 +145,9 @@ def run_loaded(
         finished = Run(
             *execute(schedule, session), inputs=schedule.inputs(), users_text=_users_text(schedule)
         )
-    finished = finished if out is None else finished.save(out)
+    if out is not None:
+        record = with_copies_of(recipe.files.intersection(keep), Path(out), finished.record)
+        finished = replace(finished, record=record).save(out)
     session.drop_journals()
     return finished
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import probekit
-from probekit.cli import browse, finding, recipe_commands, running, storage, terminal
+from probekit.cli import browse, finding, recipe_commands, rerunning, running, storage, terminal
 from probekit.errors import ProbekitError
 
 
@@ -36,6 +36,7 @@ def make_app(typed: Collection[str] | None = None) -> typer.Typer:
         callback=_root,
     )
     app.command("recipe")(running.recipe)
+    app.command("rerun", context_settings=rerunning.PASSES_FLAGS_ON)(rerunning.rerun)
     app.command("compare")(running.compare)
     app.command("find")(finding.find)
     app.command("embed")(running.embed)

@@ -60,4 +60,7 @@ DryRun = Annotated[bool, Option("--dry-run", help="Show what would run and what 
 Corpora = Annotated[
     list[str] | None, Option("--corpus", metavar="NAME", help="Use this corpus. It can be repeated.")
 ]
+Controls = Annotated[
+    bool | None, Option("--controls", help="Also run with random weights, no context, and shuffled labels.")
+]
 Seed = Annotated[int | None, Option(min=0, help="Seeds the samples.")]

@@ -9,7 +9,7 @@ from typing import Any
 
 from probekit.api.running import Run, run_loaded
 from probekit.cli import terminal
-from probekit.engine.controls import stand_ins
+from probekit.engine.controls import controls_of
 from probekit.engine.encoding.session import Session
 from probekit.engine.recipe.loading import Listed, Recipe, load_recipe, parse_setting
 from probekit.engine.schedule import Job, Schedule, make_schedule
@@ -39,6 +39,7 @@ def launch(
     device: str | None,
     precision: str,
     scheduler: str | None,
+    keep: Sequence[Path] = (),
 ) -> None:
     if dry_run:
         session = Session.open(None if scheduler else device, precision, None)
@@ -53,7 +54,7 @@ def launch(
         shown_notes.extend(_show_previews(schedule))
 
     run = run_loaded(
-        recipe, out or new_folder(recipe.name), strict, (device, precision, scheduler), show_plan
+        recipe, out or new_folder(recipe.name), strict, (device, precision, scheduler), show_plan, keep
     )
     _show_skipped(run.record["skipped"][len(shown_skips) :])
     show(run, shown_notes)
@@ -122,7 +123,7 @@ def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]
     recipe = schedule.recipe
     encoders: list[tuple[Listed[Encoder] | None, bool]] = []
     for listed_encoder in job.encoders:
-        controls = dict(stand_ins(listed_encoder, recipe.seed)).values() if recipe.controls else ()
+        controls = dict(controls_of(listed_encoder, recipe.seed)).values() if recipe.controls else ()
         encoders += [(one, listed_encoder in schedule.downloads) for one in (listed_encoder, *controls)]
     for encoder, is_to_download in encoders or [(None, False)]:
         with Notes().collecting():

@@ -54,38 +54,49 @@ def add_all(app: Typer, typed: Collection[str] | None) -> None:
             terminal.registry().problems.append(f"{entry.name} in {entry.package} failed to load: {error}")
 
 
-def _function(command: Command, is_typed: bool) -> Callable[..., None]:
-    keywords = {name.replace("-", "_"): name for name in command.flags}
+def flags_of(command: Command, with_its_own: bool = True) -> Flags:
+    keywords = {name.replace("-", "_") for name in command.flags}
     first = _OF_AN_INPUT if command.takes_input else _OF_NAMED_CORPORA
     reading = {key: flag for key, flag in _OF_READING.items() if command.takes_input and key not in keywords}
     if not command.takes_input and "language" in keywords:
         first = {"corpora": first["corpora"]}
-    if clashes := keywords.keys() & {*first, *_OF_A_RUN}:
+    if clashes := keywords & {*first, *_OF_A_RUN}:
         raise ValueError(f"every command has the flag '{min(clashes)}' already")
+    own = _command_flags(command) if with_its_own and keywords else {}
+    return {**first, **own, **reading, **_OF_A_RUN}
 
+
+def taking(flags: Flags, function: Callable[..., None]) -> Callable[..., None]:
+    """The function, with the flags as its signature, which is where Typer reads them."""
+    parameters = [
+        Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        for key, (annotation, default) in flags.items()
+    ]
+    vars(function)["__signature__"] = Signature(parameters)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
+
+
+def words_in(given: Mapping[str, Any]) -> list[Any]:
+    """Those of --word, and the file of --words."""
+    return [*(given.get("word") or ()), *filter(None, [given.get("words")])]
+
+
+def _function(command: Command, is_typed: bool) -> Callable[..., None]:
     def run(**given: Any) -> None:
         from probekit.cli.launch import launch, load
         from probekit.engine.recipe.filling import filled_in
         from probekit.engine.recipe.sources import Source
 
-        words = [*(given.get("word") or ()), *filter(None, [given.get("words")])]
+        own = {name: given.pop(name.replace("-", "_")) for name in command.flags}
         inputs, encoding = given.get("inputs") or given.get("corpora"), given["encoding"]
-        language = given["language"] if "language" in first else None
-        source = Source(inputs, words, language, encoding, {key: given[key] for key in reading})
-        values = {name: given[keyword] for keyword, name in keywords.items()}
-        draft = filled_in(command, source, given["encoder"], given["seed"], values, terminal.registry())
+        reading = {key: given.get(key) for key in _OF_READING}
+        source = Source(inputs, words_in(given), given.get("language"), encoding, reading)
+        draft = filled_in(command, source, given["encoder"], given["seed"], own, terminal.registry())
         where = given["device"], given["precision"], given["scheduler"]
         launch(load(draft, given["set"], encoding), given["out"], given["dry_run"], False, *where)
 
-    every = {**first, **(_command_flags(command) if is_typed else {}), **reading, **_OF_A_RUN}
-    # Typer reads a command's flags from its signature.
-    parameters = [
-        Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-        for key, (annotation, default) in every.items()
-    ]
-    vars(run)["__signature__"] = Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+    return taking(flags_of(command, is_typed), run)
 
 
 def _command_flags(command: Command) -> Flags:

@@ -19,9 +19,7 @@ def recipe(
     strict: Annotated[
         bool, Option("--strict", help="Fail if an optional corpus or encoder is missing.")
     ] = False,
-    controls: Annotated[
-        bool, Option("--controls", help="Also run with random weights, no context, and shuffled labels.")
-    ] = False,
+    controls: flags.Controls = False,
     encoding: flags.Encoding = "utf-8",
     device: flags.Device = None,
     precision: flags.Precision = "float32",

@@ -38,7 +38,7 @@ class Controls:
         self.results.setdefault(kind, {})[label] = result
 
 
-def stand_ins(encoder: Listed[Encoder], seed: int) -> Iterator[tuple[str, Listed[Encoder]]]:
+def controls_of(encoder: Listed[Encoder], seed: int) -> Iterator[tuple[str, Listed[Encoder]]]:
     """Each kind of control that is an encoder. One that cannot run is noted and left out."""
     builder = Builder(Registry())
     for kind, spec in defaults.control_encoders(encoder.named, seed).items():
@@ -65,7 +65,7 @@ def run_controls(
             for study in studies
             if study.corpus in jobs
         ]
-        for kind, control in stand_ins(encoder, schedule.recipe.seed):
+        for kind, control in controls_of(encoder, schedule.recipe.seed):
             with _attempt(label, kind):
                 control.named.traits.prepare(True)
                 encoded = [replace(study, encoders=[encode(jobs[study.corpus], control)]) for study in own]

@@ -56,6 +56,7 @@ def write_folder(
     read = (path for about in record["corpora"].values() for path in about["sha256"])
     inputs = {*inputs, *(user_path(path).resolve() for path in read)}
     listed = sharing.for_run_json(record)
+    listed["working_folder"] = _working_folder_from(folder.resolve())
     result, record = sharing.shareable(result, record, users_text)
     _check_writable(folder)
     try:
@@ -75,6 +76,14 @@ def write_folder(
             "so running again is quick."
         ) from None
     return (folder / "report.html").absolute()
+
+
+def _working_folder_from(folder: Path) -> str:
+    """The recipe's paths start there. It is given without the user's name."""
+    here, home = Path.cwd().resolve(), Path.home().resolve()
+    if here.is_relative_to(home) and not folder.is_relative_to(home):
+        return str("~" / here.relative_to(home))
+    return os.path.relpath(here, folder) if here.drive == folder.drive else str(here)
 
 
 def _check_writable(folder: Path) -> None:

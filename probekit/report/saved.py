@@ -30,11 +30,16 @@ def empty_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, list[str]]:
     return {name: list(map(str, table.columns)) for name, table in tables.items() if table.empty}
 
 
-def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
+def read_record(folder: Path) -> Mapping[str, Any]:
     if not folder.exists():
         raise ProbekitError(f"{folder} does not exist. Check the path.")
     if not (record := earlier_record(folder)):
         raise ProbekitError(f"{folder} has no {RECORD} that probekit wrote. Give the folder of a saved run.")
+    return record
+
+
+def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
+    record = read_record(folder)
     files = {
         Path(name).stem: _unchanged(folder / name, sha)
         for name, sha in record["files"].items()

@@ -102,3 +102,10 @@ def test_a_stored_recipe_hits_its_cache_and_renews_its_results(plugin, tmp_path,
     )
     pd.testing.assert_frame_equal(now, then)
     assert pinned("results/run").keys() <= json.loads(Path("out/run.json").read_text()).keys()
+
+
+def test_stored_results_can_be_rerun(plugin, cli):
+    shutil.copytree(FOLDER / "results", "out")
+    cli("rerun", "out")
+    then = probekit.load(FOLDER / "results")
+    pd.testing.assert_frame_equal(probekit.load("out").tables["survey"], then.tables["survey"])

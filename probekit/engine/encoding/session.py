@@ -151,11 +151,11 @@ class _Later:
         return SentenceVectors(by_text, weights_of(whole))
 
     def stream(
-        self, usages: Iterable[Usage], reduce: Reduce, key: str | None, description: str
+        self, usages: Iterable[Usage], reduce: Reduce, key: str | None, keep: bool, description: str
     ) -> Iterator[Part]:
         tally = Tally()
         with progress.task(f"Encoding {description} with {self._encoder.label}", None) as advance:
-            for part in self.streamer.parts(usages, reduce, key, tally):
+            for part in self.streamer.parts(usages, reduce, key, keep, tally):
                 advance(len(part.usages))
                 yield part
         self.record(description, tally)

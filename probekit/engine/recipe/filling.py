@@ -35,7 +35,7 @@ def filled_in(
     if command.takes_input:
         _set_input(draft, command, source, registry)
     elif source.inputs:
-        _set_corpora(draft, as_list(source.inputs), source.language, registry)
+        set_corpora(draft, as_list(source.inputs), source.language, registry)
     elif source.language:
         raise ProbekitError("--language says what your own corpus is in. Name that with --corpus.")
     language = source.language or "en"
@@ -46,6 +46,11 @@ def filled_in(
     draft.document.setdefault("encoders", [defaults.encoder_for(language)])
     if seed is not None:
         draft.set("seed", seed, "--seed")
+    set_flags(draft, command, flags, registry)
+    return draft
+
+
+def set_flags(draft: Draft, command: Command, flags: Mapping[str, Any], registry: Registry) -> None:
     for keyword, value in flags.items():
         name = keyword if keyword in command.flags else keyword.replace("_", "-")
         if not (flag := command.flags.get(name)):
@@ -53,7 +58,6 @@ def filled_in(
             raise ProbekitError(f"The command {command.recipe.stem} has no flag '{keyword}'. {hint}")
         if value is not None:
             draft.set(flag.sets, _as_lexicon(value, flag, registry), f"--{name}")
-    return draft
 
 
 def _set_input(draft: Draft, command: Command, source: Source, registry: Registry) -> None:
@@ -65,7 +69,7 @@ def _set_input(draft: Draft, command: Command, source: Source, registry: Registr
     draft.set("corpora", [corpus], "The input")
 
 
-def _set_corpora(draft: Draft, corpora: list[Any], language: str | None, registry: Registry) -> None:
+def set_corpora(draft: Draft, corpora: list[Any], language: str | None, registry: Registry) -> None:
     """A component that the recipe lists keeps the recipe's options, such as its language."""
     tables = (corpus for corpus in draft.document.get("corpora", ()) if isinstance(corpus, dict))
     known = {table["name"]: table | {"optional": False} for table in tables}

@@ -87,6 +87,10 @@ class Draft:
     #: The files that a command has read to fill it in.
     files: list[Path] = field(default_factory=list)
 
+    @staticmethod
+    def of(document: Mapping[str, Any], origin: Origin) -> "Draft":
+        return Draft(_copied(document), origin)
+
     def set(self, dotted: str, value: Any, flag: str) -> None:
         if dotted == "experiment.name" and self.origin.is_command:
             # The command's own defaults are not for another experiment.
@@ -105,7 +109,7 @@ def load_recipe(
     encoding: str = "utf-8",
 ) -> Recipe:
     if isinstance(source, Mapping):
-        source = Draft(_copied(source), Origin())
+        source = Draft.of(source, Origin())
     draft = source if isinstance(source, Draft) else read_draft(source, registry, encoding)
     for key, flag, given in (("corpora", "--corpus", corpora), ("encoders", "--encoder", encoders)):
         if given is not None:
@@ -221,7 +225,7 @@ def _build(document: dict[str, Any], builder: Builder) -> Recipe:
             if name not in known and name.partition(":")[0] not in known:
                 message = f"There is no corpus '{name}'. {suggest(name, known)}"
                 raise origin.error(("encoders", index, "corpora"), message)
-    name = origin.file.stem if origin.file else experiment.name
+    name = origin.file.stem if origin.file else origin.name or experiment.name
     controls = builder.check(Option(bool), document.get("controls", False), ("controls",))
     full_study = builder.check(Option(str | None), document.get("full_study"), ("full_study",))
     return Recipe(

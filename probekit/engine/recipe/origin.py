@@ -20,9 +20,13 @@ class Origin:
     overrides: dict[Place, str] = field(default_factory=dict)
     #: A command's recipe is not cited, since the user never wrote its lines.
     is_command: bool = False
+    #: For a saved run, which has no file: its recipe's name, and the folder that its paths start from.
+    name: str | None = None
+    base: Path | None = None
 
     def folder(self, place: Place) -> Path:
-        return self.file.parent if self.file and not self._override(place) else Path.cwd()
+        base = self.file.parent if self.file else self.base
+        return base if base and not self._override(place) else Path.cwd()
 
     def error(self, place: Place, message: str) -> ProbekitError:
         dotted = ".".join(map(str, place))

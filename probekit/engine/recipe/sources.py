@@ -68,15 +68,20 @@ class Source:
         for key in reading.keys() - options.keys():
             hint = suggest(key, options) if "word_list" in options else "It is for text that is searched."
             raise ProbekitError(f"The input has no use for '{key}'. {hint}")
+        word_options, words = self.word_options(corpus["name"], registry)
+        return corpus | reading | word_options, words
+
+    def word_options(self, corpus: Any, registry: Registry) -> tuple[dict[str, Any], list[str]]:
+        """The words as options of a corpus that searches for them, or else as a list to ask it for."""
         typed, word_lists = self.words_and_lists()
-        if "word_list" in options:
+        if "word_list" in _options(corpus, registry):
             if len(word_lists) > 1:
                 raise ProbekitError("Give one word list.")
-            return corpus | reading | {"words": typed, "word_list": next(iter(word_lists), None)}, []
+            return {"words": typed, "word_list": next(iter(word_lists), None)}, []
         targets = [target for file in word_lists for target in read_targets(file, self.encoding)]
         if any(target.forms for target in targets):
             note("The word list's forms are not used, as the input has its usages already.")
-        return corpus | reading, list(dict.fromkeys([*typed, *(target.name for target in targets)]))
+        return {}, list(dict.fromkeys([*typed, *(target.name for target in targets)]))
 
     def words_and_lists(self) -> tuple[list[str], list[Path]]:
         words = self.words

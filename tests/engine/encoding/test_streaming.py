@@ -19,6 +19,7 @@ class Lengths:
 
     key: str = "1"
     stops_after: int = 0
+    keep: bool = False
 
     def plan(self, corpus, seed):
         return Plan([], None)
@@ -34,7 +35,7 @@ class Lengths:
         def lengths(part):
             return np.linalg.norm(part.vectors, axis=2)
 
-        for part in study.encoders[0].stream(counted(), lengths, "everything", self.key):
+        for part in study.encoders[0].stream(counted(), lengths, "everything", self.key, self.keep):
             rows += [
                 (u.id, row if row is None else row[-1]) for u, row in zip(part.usages, part.rows, strict=True)
             ]
@@ -75,7 +76,7 @@ def test_an_interrupted_run_resumes_unless_the_answers_would_differ():
     whole = run(Declining(fingerprint="1"))
     with pytest.raises(KeyboardInterrupt):
         run(Declining(fingerprint="1"), Lengths(stops_after=60))
-    damaged = sorted(cache.journals_folder().glob("*/*"))[0]
+    damaged = sorted(cache.journals_folder().glob("*/*.vectors"))[0]
     damaged.write_bytes(damaged.read_bytes()[:-1] + b"?")
     other, resumed = Declining(fingerprint="1"), Declining(fingerprint="1")
     run(other, Lengths(key="2"))
@@ -93,3 +94,10 @@ def test_cached_vectors_are_used():
 def test_what_needs_a_whole_word_cannot_stream():
     with pytest.raises(ProbekitError, match="cannot stream"):
         run(Oracle(), transforms=["standardise:word"])
+
+
+def test_kept_results_serve_a_later_run_on_any_of_those_usages():
+    whole = run(Oracle(fingerprint="1"), Lengths(keep=True)).tables["lengths"]
+    encoder = Oracle(fingerprint="1")
+    later = probekit.run({"experiment": Lengths(keep=True)}, corpora=Given(USAGES[::-7]), encoders=encoder)
+    assert not encoder.seen and list(later.tables["lengths"].length) == list(whole.length[::-7])
