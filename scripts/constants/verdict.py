@@ -113,7 +113,13 @@ def youden(sets: Sequence[Measured], constant: str, as_if: Mapping[str, Any], va
         is_changed = [word.word in changed for word in one.words]
         hits += is_changed[-(len(is_changed) // 4) :]
         false_alarms += is_changed[: len(is_changed) // 3]
-    return stats.difference(hits, false_alarms, 0)
+    hit = stats.proportion(sum(hits), len(hits))
+    alarm = stats.proportion(sum(false_alarms), len(false_alarms))
+    difference = hit.value - alarm.value
+    # Newcombe's interval for a difference of two proportions.
+    low = difference - np.hypot(hit.value - hit.low, alarm.high - alarm.value)
+    high = difference + np.hypot(hit.high - hit.value, alarm.value - alarm.low)
+    return stats.Estimate(difference, low, high, hit.n + alarm.n)
 
 
 def rows(sets: Sequence[Measured]) -> Iterator[dict[str, Any]]:
