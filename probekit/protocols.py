@@ -18,6 +18,8 @@ from probekit.usage import Judgments, TextOrigin, Usage
 Precision = Literal["float32", "bfloat16", "float16"]
 #: A layer's number, or a name such as "9-12" once a transform has merged several.
 Layer = int | str
+#: Whether a person gave an example its sense.
+EXAMPLE_LABELS = ("checked", "unchecked")
 #: Usages by `Usage.key`.
 Words = Mapping[str, Sequence[Usage]]
 #: Gives a text's group, from its metadata and its origin.
@@ -186,8 +188,8 @@ class Quotation:
     text: str
     spans: Sequence[tuple[int, int]] = ()
     source: str = ""
-    #: Only probekit's exports say whether a person gave it its sense. Their spans are exact.
-    is_checked: bool | None = None
+    #: In probekit's exports, whose spans are exact, one of `EXAMPLE_LABELS`. Otherwise it is empty.
+    label: str = ""
 
 
 @dataclass(frozen=True)

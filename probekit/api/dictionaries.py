@@ -13,7 +13,7 @@ from probekit.notes import Notes, note
 from probekit.protocols import Defines, Definition, Entry, OpensDictionary
 from probekit.readers.entries import lemma_in, looked_up, rows_of, with_plain_pos
 from probekit.readers.examples import Examples
-from probekit.readers.homographs import Headed, parted, unnumbered
+from probekit.readers.homographs import Headed, parted, unmarked, unnumbered
 from probekit.readers.inventory import UnknownFormat, inventory_of, read_inventory, up_to_a_limit
 from probekit.system.packed import open_bytes
 from probekit.tokens import fold, language_code
@@ -62,14 +62,18 @@ def _wanted_entries(
     def may_be_wanted(word: str) -> bool:
         nonlocal has_headwords
         has_headwords = True
-        return is_wanted(word.strip()) or is_wanted(parted(word.strip())[0])
+        lemma = unmarked(word.strip(), language).lemma
+        return is_wanted(lemma) or is_wanted(parted(lemma)[0])
 
-    entries = list(dictionary.entries(may_be_wanted, language))
+    entries = []
+    for entry in dictionary.entries(may_be_wanted, language):
+        lemma, pos = unmarked(entry.word.strip(), language)
+        entries.append(Entry(lemma, entry.pos or pos, entry.senses))
     senses = [(entry, sense) for entry in entries for sense in entry.senses]
     # A file may start like a dictionary and not be one, such as a novel in TEI.
     if not senses and (entries or not has_headwords):
         raise UnknownFormat(f"{path} has no senses for any word that was read.")
-    headed = [Headed(entry.word.strip(), sense.key, _shown_in(sense)) for entry, sense in senses]
+    headed = [Headed(entry.word, sense.key, _shown_in(sense)) for entry, sense in senses]
     return [
         Entry(word, entry.pos, [replace(sense, key=key)])
         for (entry, sense), (word, key, _) in zip(senses, unnumbered(headed, is_wanted), strict=True)

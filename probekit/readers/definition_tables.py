@@ -10,7 +10,7 @@ from probekit.notes import note
 from probekit.protocols import Definition, Entry
 from probekit.readers.entries import is_in_language, lemma_in
 from probekit.readers.guards import unguarded
-from probekit.readers.homographs import Headed, parted, unnumbered
+from probekit.readers.homographs import Headed, parted, unmarked, unnumbered
 from probekit.readers.rows import Row
 from probekit.tokens import fold
 
@@ -67,7 +67,7 @@ class DefinitionTable:
             if self._is_ours:
                 yield row
                 continue
-            word = lemma_in((row := _under_its_own_word(row)).text("word"))
+            word = lemma_in((row := _under_its_own_word(row, language)).text("word"))
             may_be_wanted = is_wanted(word) or is_wanted(parted(word)[0])
             if may_be_wanted and is_in_language(_cell(row, "language"), language, self._name):
                 yield row
@@ -112,6 +112,10 @@ class DefinitionTable:
         if key:
             name = fold(word), fold(pos), fold(" ".join(key.split()))
             sense = self._senses.setdefault(name, _Sense(word, pos or None, key, row.where))
+            if key != sense.key:
+                note(
+                    f"The sense '{key}' of {word} is taken as '{sense.key}', as case and spacing are ignored."
+                )
             sense.examples += examples
             sense.has_a_usage |= has_text
             if text:
@@ -162,11 +166,13 @@ def _our_names(names: tuple[str, ...]) -> list[str]:
     return [ours.get(name, name) for name in names]
 
 
-def _under_its_own_word(row: Row) -> Row:
+def _under_its_own_word(row: Row, language: str | None) -> Row:
+    word, pos = unmarked(row.text("word"), language)
+    row = _with(row, word=word, pos=pos) if pos and not _cell(row, "pos") else _with(row, word=word)
     if subentry := _cell(row, "subentry"):
-        return _with(row, word=subentry.replace("~", parted(row.text("word"))[0]))
+        return _with(row, word=subentry.replace("~", parted(word)[0]))
     if re.fullmatch("[1-9]|[IV]+", number := _cell(row, "homograph")):
-        return _with(row, word=f"{parted(row.text('word'))[0]} ({number})")
+        return _with(row, word=f"{parted(word)[0]} ({number})")
     return row
 
 

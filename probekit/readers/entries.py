@@ -104,7 +104,8 @@ def rows_of(entries: Iterable[Entry], language: str | None, source: str) -> list
 
 
 def _with_keys(entries: Sequence[Entry], language: str | None, source: str) -> Iterator[Entry]:
-    """Senses with no key are numbered consecutively across a word's entries."""
+    """Senses with no key are numbered consecutively across a word's entries, skipping numbers in use."""
+    keys = {(fold(entry.word), entry.pos, sense.key) for entry in entries for sense in entry.senses}
     labels = Counter((fold(e.word), e.pos, fold(sense.label)) for e in entries for sense in e.senses)
     numbers: Counter[object] = Counter()
     taken = set()
@@ -112,6 +113,8 @@ def _with_keys(entries: Sequence[Entry], language: str | None, source: str) -> I
         lemma, senses = identity(entry.word, language or "en"), []
         for sense in entry.senses:
             numbers[lemma] += 1
+            while not sense.key and (fold(entry.word), entry.pos, str(numbers[lemma])) in keys:
+                numbers[lemma] += 1
             label = sense.label if labels[fold(entry.word), entry.pos, fold(sense.label)] == 1 else ""
             senses.append(replace(sense, key=label or sense.key or str(numbers[lemma])))
             if (name := (lemma, entry.pos, senses[-1].key)) in taken:
@@ -166,7 +169,7 @@ def _examples(
             yield None
             continue
         meta = {"source": quoted.source} if quoted.source else {}
-        if quoted.is_checked is False:
+        if quoted.label == "unchecked":
             meta[CHECKED] = "False"
         name, rest = f"{key} (example {number})", tuple(spans[1:])
         yield Usage(entry.word, text, *spans[0], name, entry.pos, key, source=source, meta=meta, rest=rest)
@@ -176,7 +179,7 @@ def _marked_form(lemma: str, quoted: Quotation, language: str | None) -> Sequenc
     """A dictionary marks auxiliaries and repetitions too, as in "hat … ausgemacht"."""
     text = quoted.text
     marks = sorted((a, b) for a, b in quoted.spans if 0 <= a < b <= len(text) and text[a:b].strip())
-    if quoted.is_checked is not None:
+    if quoted.label:
         return marks
     # A single marked form is trusted, since it may be a form that no lemmatiser knows.
     if len({fold(text[start:end]) for start, end in marks}) == 1:

@@ -1,4 +1,4 @@
-"""Telling a homograph's number, as in bank², from a word that has a number, as B2 and catch-22 do."""
+"""Headwords without a dictionary's marks. The number in bank² is one, and that in B2 or catch-22 is not."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from probekit.notes import note
 from probekit.tokens import fold, is_short
+from probekit.usage import Headword
 
 _NUMBER = r"(?P<number>[1-9¹²³⁴-⁹₁-₉]|(?<![^\W_])(?:I{1,3}|IV|VI{0,3})\b)"
 _AFTER = re.compile(rf"(?P<bare>\D+?)[ _#^:.-]?[(\[]?{_NUMBER}[)\]]?")
 _BEFORE = re.compile(rf"{_NUMBER}(?:[.)] ?|(?<![IV]) ?)(?P<bare>\D+)")
+#: Signs for an obsolete or unattested word, stress marks, and syllable breaks in the Latin script.
+_MARKS = re.compile(r"^[†‡*]+ ?(?=[^\W\d])|[ˈˌ]|(?<=[A-Za-zÀ-ž])[·‧|](?=[A-Za-zÀ-žˈˌ])")
+_WITH_POS = re.compile(r"(.+), ?((?:n|v|adj|adv)\.|noun|verb|adjective|adverb)")
 
 
 class Headed(NamedTuple):
@@ -19,6 +23,17 @@ class Headed(NamedTuple):
     word: str
     key: str
     text: str
+
+
+def unmarked(word: str, language: str | None) -> Headword:
+    """`harbour` for `†har·bour`, and `bank` with its part of speech for `bank, n.`."""
+    found = _WITH_POS.fullmatch(word)
+    lemma, pos = found.groups() if found else (word, None)
+    # In Catalan and Occitan, a middle dot is part of the spelling.
+    lemma = _MARKS.sub(lambda mark: "·" if mark[0] == "·" and language in ("ca", "oc") else "", lemma)
+    if lemma != word:
+        note("Headwords are read without marks such as those in †word, ˈword, head·word and 'word, n.'.")
+    return Headword(lemma, pos)
 
 
 def parted(word: str) -> tuple[str, str]:

@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -15,31 +14,21 @@ from probekit.meaning.entries.good_examples import faults_of
 from probekit.meaning.entries.word_entries import Entries, Sense
 from probekit.meaning.tagging import with_word
 from probekit.present.wording import percent
+from probekit.protocols import Definition, Quotation
 from probekit.readers.entries import lemma_in
-from probekit.readers.examples import Examples, is_checked
+from probekit.readers.examples import is_checked
 from probekit.usage import Gloss, Headword, Usage, headword_of
 
 _POS = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-@dataclass
-class _Sense:
-    name: str
-    #: What the corpus shows of it, unless its word has no usage.
-    found: Sense | None
-    definition: str = ""
-    synonyms: Sequence[str] = ()
-    rank: int | None = None
-    #: Each with its label, "checked" or "unchecked".
-    examples: list[tuple[Usage, str]] = field(default_factory=list)
-
-
 class _Entry(NamedTuple):
     id: str
     headword: str
     pos: str | None
-    senses: Sequence[_Sense]
+    #: Each with what the corpus shows of it, unless the word has no usage.
+    senses: Sequence[tuple[Definition, Sense | None]]
 
 
 def export_files(entries: Entries, title: str, is_a_draft: bool, suffix: str = "") -> dict[str, str]:
@@ -53,45 +42,47 @@ def export_files(entries: Entries, title: str, is_a_draft: bool, suffix: str = "
 
 
 def _listed(entries: Entries) -> Iterator[_Entry]:
-    words = _of_inventory(entries, entries.inventory) if entries.inventory else _induced(entries)
-    for number, ((lemma, pos), senses) in enumerate(words.items(), 1):
-        yield _Entry(f"e{number}", lemma_in(lemma), pos and _POS.get(word_class(pos) or "", pos), senses)
-
-
-def _induced(entries: Entries) -> dict[Headword, list[_Sense]]:
     words = defaultdict(list)
-    for word, senses in entries.words.items():
-        for sense in senses:
-            examples = [(usage, "unchecked") for usage in sense.examples]
-            words[headword_of(word)].append(_Sense(sense.name, sense, sense.definition, examples=examples))
-    return words
+    for word, name, rows, found in _senses(entries):
+        words[word].append((_definition(name, rows, found, entries.census.language), found))
+    for number, ((lemma, pos), senses) in enumerate(words.items(), 1):
+        yield _Entry(f"e{number}", lemma_in(lemma), pos and _POS.get(word_class(pos), pos), senses)
 
 
-def _of_inventory(entries: Entries, inventory: Examples) -> dict[Headword, list[_Sense]]:
-    """Words and senses keep the inventory's order."""
+def _senses(entries: Entries) -> Iterator[tuple[Headword, str, Sequence[Usage], Sense | None]]:
+    """Each sense's word, name and rows in the inventory, whose order is kept. Induced senses have no rows."""
     found = {(word, sense.name): sense for word, senses in entries.words.items() for sense in senses}
-    rows, words = defaultdict(list), defaultdict(list)
-    for row in inventory.rows:
+    if not entries.inventory:
+        yield from ((headword_of(word), name, [], sense) for (word, name), sense in found.items())
+        return
+    rows = defaultdict(list)
+    for row in entries.inventory.rows:
         if row.sense:
             rows[row.key, row.sense].append(row)
     for (word, name), own in rows.items():
         # Usages with no part of speech are tagged under the lemma.
-        sense = found.get((word, name)) or found.get((inventory.lemma_of(word), with_word(word, name)))
-        words[own[0].headword].append(_own_sense(name, own, sense, entries.census.language))
-    return words
+        under_the_lemma = found.get((entries.inventory.lemma_of(word), with_word(word, name)))
+        yield own[0].headword, name, own, found.get((word, name), under_the_lemma)
 
 
-def _own_sense(name: str, rows: Sequence[Usage], found: Sense | None, language: str | None) -> _Sense:
+def _definition(name: str, rows: Sequence[Usage], found: Sense | None, language: str | None) -> Definition:
     """Every example of the user's is given whole, the best first."""
     glosses = [row for row in rows if isinstance(row, Gloss)]
     own = sorted((row for row in rows if not isinstance(row, Gloss)), key=lambda u: faults_of(u, language))
-    examples = [(usage, "checked" if is_checked(usage) else "unchecked") for usage in own]
+    quotations = [_quotation(usage, is_checked(usage)) for usage in own]
     if found:
-        examples += [(usage, "unchecked") for usage in found.unchecked_examples if usage not in own]
-    definition = "; ".join(gloss.definition for gloss in glosses)
-    synonyms = [word for gloss in glosses for word in gloss.synonyms]
-    rank = min((gloss.rank for gloss in glosses if gloss.rank), default=None)
-    return _Sense(name, found, definition, synonyms, rank, examples)
+        quotations += [_quotation(usage, False) for usage in found.unchecked_examples if usage not in own]
+    return Definition(
+        name,
+        "; ".join(gloss.definition for gloss in glosses) or (found.definition if found else ""),
+        synonyms=[word for gloss in glosses for word in gloss.synonyms],
+        quotations=quotations,
+        rank=min((gloss.rank for gloss in glosses if gloss.rank), default=None),
+    )
+
+
+def _quotation(usage: Usage, checked: bool) -> Quotation:
+    return Quotation(usage.text, usage.spans, source_of(usage), "checked" if checked else "unchecked")
 
 
 def _frequency(sense: Sense, is_a_draft: bool) -> str:
@@ -100,24 +91,22 @@ def _frequency(sense: Sense, is_a_draft: bool) -> str:
 
 
 def _dmlex(entries: Sequence[_Entry], title: str, language: str, is_a_draft: bool) -> str:
-    def example(usage: Usage, label: str) -> dict[str, Any]:
-        markers = [{"startIndex": start, "endIndex": end} for start, end in usage.spans]
-        source = {"sourceElaboration": source_of(usage)} if source_of(usage) else {}
-        return {"text": usage.text, "headwordMarkers": markers, "labels": [label], **source}
+    def example(quoted: Quotation) -> dict[str, Any]:
+        markers = [{"startIndex": start, "endIndex": end} for start, end in quoted.spans]
+        source = {"sourceElaboration": quoted.source} if quoted.source else {}
+        return {"text": quoted.text, "headwordMarkers": markers, "labels": [quoted.label], **source}
 
-    def sense_object(name: str, sense: _Sense) -> dict[str, Any]:
-        labels = [_frequency(sense.found, is_a_draft)] if sense.found else []
-        labels += [f"rank {sense.rank}"] if sense.rank else []
-        definitions = [{"text": sense.definition}] if sense.definition else []
+    def sense_object(name: str, sense: Definition, found: Sense | None) -> dict[str, Any]:
+        labels = [_frequency(found, is_a_draft)] if found else []
+        definitions = [{"text": sense.text}] if sense.text else []
         # DMLex's relations only join words that have entries, which a synonym may lack.
-        definitions += [{"text": word, "definitionType": "synonym"} for word in sense.synonyms]
-        examples = [example(usage, label) for usage, label in sense.examples]
+        synonyms = [{"text": word, "definitionType": "synonym"} for word in sense.synonyms]
         return {
             "id": name,
-            "indicator": sense.name,
-            "labels": labels,
-            "definitions": definitions,
-            "examples": examples,
+            "indicator": sense.key,
+            "labels": [*labels, f"rank {sense.rank}"] if sense.rank else labels,
+            "definitions": definitions + synonyms,
+            "examples": list(map(example, sense.quotations)),
         }
 
     objects = [
@@ -125,7 +114,7 @@ def _dmlex(entries: Sequence[_Entry], title: str, language: str, is_a_draft: boo
             "id": entry.id,
             "headword": entry.headword,
             "partsOfSpeech": [entry.pos] if entry.pos else [],
-            "senses": [sense_object(f"{entry.id}.{at}", sense) for at, sense in enumerate(entry.senses, 1)],
+            "senses": [sense_object(f"{entry.id}.{at}", *sense) for at, sense in enumerate(entry.senses, 1)],
         }
         for entry in entries
     ]
@@ -142,9 +131,9 @@ def _tei(entries: Sequence[_Entry], title: str, language: str, is_a_draft: bool)
         _add(_add(element, "form", "", {"type": "lemma"}), "orth", entry.headword)
         if entry.pos:
             _add(_add(element, "gramGrp"), "gram", entry.pos, {"type": "pos"})
-        for at, sense in enumerate(entry.senses, 1):
-            inner = _add(element, "sense", "", {"xml:id": f"{entry.id}.{at}", "n": sense.name})
-            _add_sense(inner, sense, is_a_draft)
+        for at, (sense, found) in enumerate(entry.senses, 1):
+            inner = _add(element, "sense", "", {"xml:id": f"{entry.id}.{at}", "n": sense.key})
+            _add_sense(inner, sense, found, is_a_draft)
     # A parser would read a bare carriage return as a line feed.
     xml = ElementTree.tostring(root, "unicode").replace("\r", "&#13;")
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + _NOT_IN_XML.sub("\ufffd", xml) + "\n"
@@ -161,25 +150,25 @@ def _add_header(root: Element, title: str, language: str) -> None:
     _add(languages, "language", language, {"ident": language, "role": "objectLanguage"})
 
 
-def _add_sense(element: Element, sense: _Sense, is_a_draft: bool) -> None:
-    if sense.found:
-        _add(element, "usg", _frequency(sense.found, is_a_draft), {"type": "frequency"})
+def _add_sense(element: Element, sense: Definition, found: Sense | None, is_a_draft: bool) -> None:
+    if found:
+        _add(element, "usg", _frequency(found, is_a_draft), {"type": "frequency"})
     if sense.rank:
         _add(element, "note", str(sense.rank), {"type": "rank"})
-    if sense.definition:
-        _add(element, "def", sense.definition)
+    if sense.text:
+        _add(element, "def", sense.text)
     for synonym in sense.synonyms:
         _add(_add(element, "xr", "", {"type": "synonymy"}), "ref", synonym, {"type": "entry"})
-    for usage, label in sense.examples:
-        citation = _add(element, "cit", "", {"type": "example", "subtype": label})
-        quote = _add(citation, "quote", usage.text[: usage.start])
-        next_starts = [*(start for start, _ in usage.rest), len(usage.text)]
-        for (start, end), next_start in zip(usage.spans, next_starts, strict=True):
+    for quoted in sense.quotations:
+        citation = _add(element, "cit", "", {"type": "example", "subtype": quoted.label})
+        starts = [*(start for start, _ in quoted.spans), len(quoted.text)]
+        quote = _add(citation, "quote", quoted.text[: starts[0]])
+        for (start, end), next_start in zip(quoted.spans, starts[1:], strict=True):
             word = SubElement(quote, "ref", type="oRef")
-            word.text, word.tail = usage.text[start:end], usage.text[end:next_start]
-        if source := source_of(usage):
-            _add(citation, "bibl", source)
-    collocations = sense.found.collocations if sense.found else ()
+            word.text, word.tail = quoted.text[start:end], quoted.text[end:next_start]
+        if quoted.source:
+            _add(citation, "bibl", quoted.source)
+    collocations = found.collocations if found else ()
     for collocation in collocations:
         form = _add(element, "form", "", {"type": "collocation"})
         _add(form, "orth", collocation.collocate)

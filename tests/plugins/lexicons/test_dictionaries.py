@@ -413,3 +413,75 @@ def test_an_unknown_format_is_refused_with_the_known_ones(content):
     assert all(
         name in str(refusal.value) for name in ("table", "Wiktextract", "LIFT", "TEI", "DMLex", "WN-LMF")
     )
+
+
+def tei(*entries, word="bank"):
+    joined = "".join(f"<entry><form><orth>{word}</orth></form>{entry}</entry>" for entry in entries)
+    return f"<TEI>{joined}</TEI>"
+
+
+def tei_sense(number, *inner):
+    return f'<sense n="{number}"><def>a thing</def>{"".join(inner)}</sense>'
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "<cit><quote>Two banks.</quote><bibl>Hardy</bibl></cit>",
+        '<cit type="quotation"><quote>Two banks.</quote></cit>',
+        '<cit type="eg"><q>Two banks.</q></cit>',
+        "<eg><q>Two banks.</q></eg>",
+    ],
+)
+def test_a_tei_example_in_any_markup(example):
+    etymon = '<cit type="etymon"><quote>Italian bank</quote></cit>'
+    assert typed(tei(tei_sense(1, example, etymon)), "d")[0] == {("bank", "1"): ["a thing", "banks"]}
+
+
+@pytest.mark.parametrize(
+    ("entries", "numbers"),
+    [
+        ([tei_sense(1, tei_sense("a")) + tei_sense("2.", tei_sense("(a)")) + tei_sense(3)], "1 1a 2 2a 3"),
+        ([tei_sense(1, tei_sense("1a"), tei_sense("1.2"), tei_sense(1), tei_sense(10))], "1 1a 1.2 1.1 1.10"),
+        ([tei_sense("I", tei_sense("II"), tei_sense(1, tei_sense("b")))], "I I.II I.1 I.1b"),
+        ([tei_sense(1) + tei_sense(2), tei_sense(1) + tei_sense(2) + tei_sense(3)], "1.1 1.2 2.1 2.2 2.3"),
+        ([tei_sense("") + tei_sense(1) + tei_sense(2)], "3 1 2"),
+        ([tei_sense(1) + f"<dictScrap>{tei_sense(4)}</dictScrap>"], "1 4"),
+    ],
+)
+def test_tei_senses_keep_their_numbers(entries, numbers):
+    assert [number for _, number in typed(tei(*entries), "d")[0]] == numbers.split()
+
+
+def test_a_sense_that_opens_with_a_compound_belongs_to_it():
+    form = '<form type="{}"><orth>bank holiday</orth></form>'.format
+    senses = [
+        f"<sense>{form('compound')}<def>day off</def></sense>",
+        f"<sense><def>firm</def>{form('compound')}</sense>",
+        f"<sense>{form('collocation')}<def>side</def></sense>",
+    ]
+    assert defined(tei("".join(senses))) == [("bank holiday", "day off"), ("bank", "firm"), ("bank", "side")]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("words", [None, ["harbour"]])
+def test_a_headword_loses_its_marks(format, words):
+    spellings = ["har·bour", "ˈharbour", "†harbour", "*harbour", "har|bour"]
+    text = in_format(format, [(word, "en", f"port {at}") for at, word in enumerate(spellings)])
+    assert [word for word, _ in defined(text, words=words)] == ["harbour"] * 5
+    assert defined(in_format(format, [("col·legi", "ca", "school")]), language="ca")[0][0] == "col·legi"
+
+
+def test_a_headword_with_a_part_of_speech_a_raised_number_or_a_transcription():
+    assert defined('word,definition\n"bank, n.",firm\n"bank, v.",tilt\n') == [
+        ("bank.n", "firm"),
+        ("bank.v", "tilt"),
+    ]
+    assert defined(tei(tei_sense(1), word='ship<hi rend="sup">1</hi>')) == [("ship", "a thing")]
+    transcribed = '<lexical-unit><form lang="en-fonipa"><text>bæŋk</text></form>'
+    assert defined(lift([("bank", "a")]).replace("<lexical-unit>", transcribed)) == [("bank", "a gloss")]
+
+
+def test_senses_that_differ_only_in_case_are_merged_with_a_note():
+    senses, notes = typed("word,sense,example\nbank,I,A bank.\nbank,i,Two banks.\n")
+    assert list(senses) == [("bank", "I")] and "'i' of bank is taken as 'I'" in notes

@@ -8,12 +8,11 @@ from xml.etree.ElementTree import Element
 from pydantic import BaseModel, Field
 
 from probekit import ProbekitError
-from probekit.protocols import Definition, Entry, Quotation
+from probekit.protocols import EXAMPLE_LABELS, Definition, Entry, Quotation
 from probekit.system.packed import open_bytes
 from probekit_plugins.lexicons.dictionaries.files import (
     DictionaryFile,
     elements,
-    is_checked,
     marked,
     root_of,
     text_of,
@@ -116,7 +115,8 @@ def _of_object(sense: _Sense) -> Definition:
 
 def _quotation(example: _Text) -> Quotation:
     spans = [(marker.start, marker.end) for marker in example.markers]
-    return Quotation(example.text, spans, example.source or "", is_checked(example.labels))
+    label = next((label for label in EXAMPLE_LABELS if label in example.labels), "")
+    return Quotation(example.text, spans, example.source or "", label)
 
 
 def _of_element(sense: Element) -> Definition:

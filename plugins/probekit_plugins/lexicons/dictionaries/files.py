@@ -96,8 +96,3 @@ def marked(element: Element, marks: Iterable[Element], is_verbatim: bool = False
         start = text().index(word, len(before.rstrip()))
         spans.append((start, start + len(word)))
     return text(), spans
-
-
-def is_checked(labels: Collection[object]) -> bool | None:
-    """What probekit's exports say of an example. Other dictionaries say neither."""
-    return False if "unchecked" in labels else True if "checked" in labels else None

@@ -1,5 +1,6 @@
 """LIFT, the Lexicon Interchange Format."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
@@ -14,8 +15,9 @@ class Lift(DictionaryFile):
 
     def entries(self, is_wanted: Callable[[str], bool], language: str | None) -> Iterator[Entry]:
         for entry, _ in elements(self.path, ["entry"]):
-            # The lexical unit may be a bare stem, and may be given in several scripts.
+            # The lexical unit may be a bare stem, and may be given in several scripts. Spellings go first.
             forms = [*entry.findall("citation/form"), *entry.findall("lexical-unit/form")]
+            forms.sort(key=lambda form: bool(re.search("fonipa|audio", form.get("lang", ""))))
             wanted = (form for form in forms if text_of(form) and is_wanted(text_of(form)))
             form = next((form for form in wanted if self.is_in(form.get("lang"), language)), None)
             if form is None or entry.get("dateDeleted"):
