@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from probekit.analysis.stats import adjust_fdr
-from probekit.meaning.change.comparison import Comparison, Effect, Score
+from probekit.meaning.change.comparison import Comparison
 from probekit.meaning.change.constants import ALPHA, CONSTANTS, VerdictConstants
 from probekit.meaning.change.constants import STRICT_ALPHA as STRICT_ALPHA
 from probekit.meaning.change.drift import Drift
@@ -110,22 +110,3 @@ def judge(
         for at, word in enumerate(words)
     ]
     return sorted(judged, key=lambda word: (np.nan_to_num(-word.score.value, nan=np.inf), word.word))
-
-
-# Only tests/plugins/experiments/test_verdicts.py uses the rest.
-STAND_IN = CONSTANTS.default_drift
-
-
-def _from_row(row: dict[str, Any]) -> WordChange:
-    same = ("usages", "frequency", "confirmed", "p_senses", "gained", "lost", "q", "q_senses", "drift")
-    score, effect = Score(p=row["p"]), Effect(row["excess"], row["error"], row["least"])
-    fields = {name: row[name] for name in same}
-    return WordChange("", score=score, effect=effect, shift=np.nan, constants=CONSTANTS, **fields)
-
-
-def differs(row: dict[str, Any]) -> bool:
-    return _from_row(row).differs
-
-
-def verdict(row: dict[str, Any], permutes_documents: bool) -> tuple[Verdict, Reason]:
-    return _from_row(row).verdict, _from_row(row).reason
