@@ -10,6 +10,7 @@ TABLE_CORPUS, TEXT_CORPUS = "file", "text"
 SAMPLE_CORPUS = "semcor-sample"
 #: Other corpora that are told the language, since their files do not give it.
 TAKE_THE_LANGUAGE = ("wug",)
+CHANGE_METRIC = "prototype-distance"
 CLUSTERER, DICTIONARY = "merging", "wordnet"
 #: It cuts finer than for senses, since a group is then judged before it is called a gap.
 GAP_CLUSTERER = {"name": CLUSTERER, "threshold": 0.45}

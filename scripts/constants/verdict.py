@@ -79,8 +79,7 @@ def _vectors(word: str, changes: Changes) -> tuple[Array, Array]:
 def measure(name: str) -> Measured:
     # The senses' names change no number, and would add to the encoding.
     inducer = Inducer(resamples=0, dictionary=None, substitutes=False)
-    metric = probekit.build("metric", "prototype-distance")
-    experiment = Measuring(detector=ChangeDetector(metric=metric, inducer=inducer))
+    experiment = Measuring(detector=ChangeDetector(inducer=inducer))
     recipe = {
         "format": 1,
         "corpora": [{"name": f"wug:{name}", "language": LANGUAGES[name]}],

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from probekit import defaults
 from probekit.components import Named, method, option
 from probekit.errors import ProbekitError
 from probekit.language.census import Census
@@ -86,7 +87,9 @@ class ChangeDetector(SamplingOptions, Method):
 
     inducer: Inducer = method(Inducer, resamples=0, dictionary=None)
     candidates: int = option(30, "How many of the screened words are compared in full.", ge=1)
-    metric: Named[Metric] = option(doc="Between two groups of usages. See `probekit list metrics`.")
+    metric: Named[Metric] = option(
+        defaults.CHANGE_METRIC, "Between two groups of usages. See `probekit list metrics`."
+    )
     permutations: int = option(
         4999, "For each word. More are run where the number of words needs a smaller p.", ge=19, le=10**6
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from math import exp, lgamma
 
 from probekit.analysis.sampling import lot
+from probekit.meaning.change.constants import STRICT_ALPHA
 from probekit.meaning.change.samples import Sample
-from probekit.meaning.change.verdicts import STRICT_ALPHA
 from probekit.readers.usages import origin_from_label
 from probekit.readers.where import no_such_column
 from probekit.usage import TextOrigin, Usage

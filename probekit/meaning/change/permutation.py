@@ -9,7 +9,6 @@ from probekit.analysis.measures import one_number
 from probekit.components import Named
 from probekit.errors import Undefined
 from probekit.meaning.change.comparison import Score
-from probekit.meaning.change.prototypes import prototype_distances as prototype_distances
 from probekit.meaning.change.prototypes import side_means
 from probekit.points import Array, Clustering, Points
 from probekit.protocols import Metric

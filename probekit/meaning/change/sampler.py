@@ -10,9 +10,9 @@ from probekit.errors import ProbekitError, Unavailable
 from probekit.gold import HasChange
 from probekit.meaning.change import trends
 from probekit.meaning.change.documents import Documents
+from probekit.meaning.change.drift import nearest_in_frequency
 from probekit.meaning.change.groups import Grouping, Settled
 from probekit.meaning.change.samples import LEAST_USAGES, Sample
-from probekit.meaning.change.verdicts import nearest_in_frequency
 from probekit.notes import Notes, note
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus

@@ -9,10 +9,8 @@ import numpy as np
 
 from probekit.analysis.stats import adjust_fdr
 from probekit.meaning.change.comparison import Comparison
-from probekit.meaning.change.constants import ALPHA, CONSTANTS, VerdictConstants
-from probekit.meaning.change.constants import STRICT_ALPHA as STRICT_ALPHA
+from probekit.meaning.change.constants import ALPHA, CONSTANTS, STRICT_ALPHA, VerdictConstants
 from probekit.meaning.change.drift import Drift
-from probekit.meaning.change.drift import nearest_in_frequency as nearest_in_frequency
 
 Verdict = Literal["changed", "unclear", "stable", "too few"]
 VERDICTS: tuple[Verdict, ...] = ("changed", "unclear", "stable", "too few")

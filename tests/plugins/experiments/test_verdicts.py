@@ -14,7 +14,8 @@ from probekit import Points
 from probekit.meaning.change.comparison import Effect, Score
 from probekit.meaning.change.constants import CONSTANTS
 from probekit.meaning.change.drift import Drift
-from probekit.meaning.change.permutation import prototype_distances, share_distance
+from probekit.meaning.change.permutation import share_distance
+from probekit.meaning.change.prototypes import prototype_distances
 from probekit.meaning.change.verdicts import WordChange
 from samples import KITCHEN, MONEY, RIVER, bank_usages
 from support import Bag, noise

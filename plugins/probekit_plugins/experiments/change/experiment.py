@@ -28,7 +28,7 @@ class _Details:
 
 @dataclass
 class DetectChange:
-    detector: ChangeDetector = method(ChangeDetector, metric="prototype-distance")
+    detector: ChangeDetector = method(ChangeDetector)
     inventory: InventoryOptions = method(InventoryOptions)
     words: Sequence[str] = option((), "Only these words. By default, the corpus's own.")
     senses: Path | None = option(None, "An inventory or dictionary to tag with, in place of inducing senses.")
