@@ -9,6 +9,7 @@ from typing import Any, TextIO
 from probekit.errors import ProbekitError
 from probekit.notes import note
 from probekit.readers.headers import words_in
+from probekit.readers.repeats import repeated
 from probekit.system.packed import size_of
 
 #: One JSON value cannot be streamed.
@@ -61,6 +62,7 @@ def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
         return [value]
     if isinstance(value.get("columns"), list) and _are_all(list, value.get("data")):
         return [dict(zip(value["columns"], cells, strict=False)) for cells in value["data"]]
+    value = dict(_flattened(value))
     lists = {key: inner for key, inner in value.items() if _are_all(dict, inner)}
     of_texts = {key: inner for key, inner in value.items() if _are_all(str, inner) and _has_prose(inner)}
     parts = list(value.values())
@@ -79,6 +81,19 @@ def _rows_of(value: dict[str, Any], path: Path) -> list[Any]:
     return [value]
 
 
+def _flattened(value: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """An object that only groups lists gives each of them a key such as `1990/letters`."""
+    for key, inner in value.items():
+        # pandas numbers a column's cells from "0".
+        may_group = isinstance(inner, dict) and "0" not in inner
+        lists = dict(_flattened(inner, f"{prefix}{key}/")) if may_group else {}
+        parts = list(lists.values())
+        if _are_all(list, parts) and any(_are_all(dict, part) or _has_prose(part) for part in parts):
+            yield from lists.items()
+        else:
+            yield prefix + key, inner
+
+
 def _of_lists(lists: Mapping[str, list[Record]], all_keys: Iterable[str], path: Path) -> list[Record]:
     """The rows of all that hold prose, each with its list's key. Others hold users, links or the like."""
     prose = {
@@ -90,6 +105,10 @@ def _of_lists(lists: Mapping[str, list[Record]], all_keys: Iterable[str], path: 
     keys = [key for key in lists if prose[key]] or list(lists)
     if keys[1:] and any(prose.values()) and not set.intersection(*(prose[key] for key in keys)):
         raise ProbekitError(f"{path} has lists of different kinds: {', '.join(keys):.200}. Save each apart.")
+    first_rows = {key: lists[key][:_ROWS_TO_JUDGE] for key in keys if prose[key]}
+    texts = {key: [str(row.get(max(prose[key]), "")) for row in rows] for key, rows in first_rows.items()}
+    if twins := repeated(texts):
+        raise ProbekitError(f"{path} has one text in the lists {' and '.join(twins)}. Save each apart.")
     if others := [key for key in all_keys if key not in keys]:
         note(f"{path.name}: only its lists of prose are read, and not {', '.join(others):.200}.")
     return [{"key": key, **row} if keys[1:] else row for key in keys for row in lists[key]]

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,13 @@ MAX_TEXT_CHARACTERS = 100_000
 _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
 _SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
 #: The end of a label such as "a.txt, sentence 12", which names a place inside a document.
-_PLACE_IN_A_DOCUMENT = re.compile(r", (sentence|line|paragraph|at) [\d:]*$")
+_PLACE_IN_A_DOCUMENT = re.compile(
+    r"(, (footnotes|endnotes|header|footer))?, (sentence|line|paragraph|at|utterance) [\d:]*$"
+    r"|, [^,]*, annotation \d+$|, region \S+$"
+)
 #: How tables of shares name the usages that have no sense.
 NO_SENSE = "(none of these)"
-_MOST_LISTED = 10
+_MOST_LISTED = _ROWS_TO_JUDGE = 10
 
 
 def read_usages(source: Any, encoding: str = "utf-8", language: str | None = None) -> list[Usage]:
@@ -53,10 +57,18 @@ def origin_from_label(label: str) -> TextOrigin:
 def holds_usages(path: Path | Rows, encoding: str) -> bool:
     """As opposed to text that is to be searched. A file that cannot be read is left to its reader."""
     with suppress(ProbekitError), Notes().collecting(), open_table(path, encoding) as table:
-        is_a_table = isinstance(path, Rows) or table_suffix(path) in TABLE_SUFFIXES
-        lacks_the_word = is_a_table and table.has("text", "start", "end")
-        return table.has(*REQUIRED_COLUMNS) or lacks_the_word
+        if table.has(*REQUIRED_COLUMNS):
+            return True
+        if isinstance(path, Rows) or table_suffix(path) in TABLE_SUFFIXES:
+            # It may lack only its column `word`. But in a transcript, `start` and `end` are times.
+            rows = list(islice(table.rows(["text", "start", "end"]), _ROWS_TO_JUDGE))
+            return sum(map(_points_at_a_word, rows)) > len(rows) / 2
     return False
+
+
+def _points_at_a_word(row: Row) -> bool:
+    start, end, text = row.whole_number("start") or 0, row.whole_number("end") or 0, row.raw("text")
+    return 0 <= start < end <= len(text) and is_whole_word(text, (start, end))
 
 
 def usages_from_rows(
@@ -65,7 +77,7 @@ def usages_from_rows(
     repeats_ids: bool = False,
 ) -> Iterator[Usage]:
     """A usage with no id gets its position among the usages, from 1."""
-    seen: set[tuple[str, str]] = set()
+    table_of: dict[tuple[str, str], str] = {}
     missing: Counter[str] = Counter()
     doubtful: list[Usage] = []
     for position, row in enumerate(rows, 1):
@@ -73,9 +85,12 @@ def usages_from_rows(
         missing.update(absent)
         row = replace(row, cells={column: cell for column, cell in row.cells.items() if column not in absent})
         usage, fits = _usage(row, str(position), language)
-        if (usage.key, usage.id) in seen and not repeats_ids:
+        # Ids need be distinct only within a file.
+        if table_of.get((usage.key, usage.id), row.table) != row.table:
+            usage = replace(usage, id=f"{row.table}:{usage.id}")
+        if (usage.key, usage.id) in table_of and not repeats_ids:
             raise ProbekitError(f"{row.where}: '{usage.key}' already has a usage with the id '{usage.id}'.")
-        seen.add((usage.key, usage.id))
+        table_of[usage.key, usage.id] = row.table
         if not fits:
             doubtful.append(usage)
         yield usage

@@ -28,6 +28,7 @@ _ABOUT_THE_CORPUS = re.compile(
 )
 #: The Leipzig corpora keep these beside X-sentences.txt.
 _LEIPZIG_INDEX = re.compile(r"(.*)-(words|sources|co_[ns]|inv_(w|so)|meta|import)\.\w+")
+_DICTIONARY_ROOTS = ("lift", "lexicographicResource", "LexicalResource")
 #: Texts are compared by their shingles: the runs of so many letters in their openings.
 _SHINGLE, _OPENING = 30, 1000
 _MOST_SHINGLES = 500_000
@@ -66,6 +67,7 @@ def _files_in(path: Path) -> list[Path]:
 def _in_a_folder(files: Sequence[Path], wanted: str, reading: Reading) -> list[Path]:
     names = {name for file in files if not _is_a_table(file) for name in (file.name, file.stem)}
     texts = _without_copies([file for file in files if not _is_about_the_corpus(file, names)] or files)
+    texts = [file for file in texts if not _is_a_dictionary(Start(file, reading.encoding))]
     # A usages file from an earlier search would count the text twice.
     texts = [file for file in texts if not _is_a_table(file) or not holds_usages(file, reading.encoding)]
     texts = [file for file in texts if not _is_a_side_table(file, names, reading)] or texts
@@ -91,6 +93,17 @@ def _in_a_folder(files: Sequence[Path], wanted: str, reading: Reading) -> list[P
 def _is_about_the_corpus(file: Path, names: set[str]) -> bool:
     index = _LEIPZIG_INDEX.fullmatch(file.name)
     return bool(_ABOUT_THE_CORPUS.match(file.name) or (index and f"{index[1]}-sentences.txt" in names))
+
+
+def _is_a_dictionary(start: Start) -> bool:
+    """LIFT, DMLex, WN-LMF, or TEI that has entries in place of paragraphs."""
+    if table_suffix(start.path) in (".json", ".jsonl"):
+        return '"headword"' in start.text and '"senses"' in start.text
+    if table_suffix(start.path) not in (".xml", ".tei", ".lift"):
+        return False
+    tags = Counter(re.findall(r"<(?:\w+:)?(\w+)", start.text.rpartition("<body")[2]))
+    has_entries = tags["entry"] + tags["entryFree"] > tags["p"] and tags["orth"] + tags["headword"] > 0
+    return has_entries or start.root in _DICTIONARY_ROOTS
 
 
 def _is_a_table(file: Path) -> bool:

@@ -68,15 +68,16 @@ class JoinedTable:
         self._lacking: dict[str, None] = {}
 
     def of(self, path: Path, meta: Meta) -> Meta:
-        document = next(filter(None, map(meta.get, [*self._index, DOCUMENT, "id", "doc_id"])), None)
-        for name in filter(None, [document, *_names_of(path)]):
+        ids = list(filter(None, map(meta.get, [*self._index, DOCUMENT, "id", "doc_id"])))
+        ids = ids or [value for key, value in meta.items() if key.endswith("_id")]
+        for name in [*ids, *_names_of(path)]:
             for key, index in self._index.items():
                 if len(rows := index.get(fold(name), [])) == 1:
                     self._used.add(rows[0])
                     return {column: cell for column, cell in self._rows[rows[0]][1].items() if column != key}
                 if rows and len(self._index) == 1:
                     raise ProbekitError(f"{self._rows[rows[1]][0]}: '{name}' has a row already. Keep one.")
-        self._lacking[document or path.name] = None
+        self._lacking[ids[0] if ids else path.name] = None
         return {}
 
     def conclude(self) -> None:

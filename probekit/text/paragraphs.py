@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain, pairwise
 from statistics import median
 from typing import Literal
@@ -16,6 +15,8 @@ from probekit.language.function_words import stop_list
 from probekit.tokens import HYPHENS, UNSPACED, respell
 
 Layout = Literal["auto", "lines", "wrapped"]
+#: Stands where a note or a page number was removed, perhaps from inside a word. No text holds it.
+REMOVED = "\ufdd1"
 _LONGEST_PARAGRAPH = 100_000
 _LINES_TO_JUDGE = 200
 _WIDEST_WRAP = 140
@@ -25,10 +26,13 @@ _FULL_STOP = re.compile(r"[.!?।](\W|$)|。")
 _OLD_UMLAUTS = [f"{vowel}\u0364" for vowel in "aouAOU"]
 _AS_PRINTED = {letter: respell(letter) for letter in (*"ſﬀﬁﬂﬃﬄﬅﬆ\u00ad\ufeff", *_OLD_UMLAUTS)}
 _SPACES = {chr(code): " " for code in range(0x3001) if chr(code).isspace() and chr(code) not in " \n"}
-_ODD = list((_AS_PRINTED | _SPACES).items())
+_ODD = list((_AS_PRINTED | _SPACES | {REMOVED: ""}).items())
 _ODD_IN_ASCII = [pair for pair in _ODD if pair[0].isascii()]
+_PAGE_NUMBER = r" *\n\s*[-\[(]? ?(?:(?:Pg|Page|p\.) )?\d{1,4} ?[-\])]? *(?=\n)"
 #: OCR gives the hyphen at a line's end as ¬ or = too.
-_HYPHEN_AND_GAP = re.compile(rf"([{HYPHENS}¬=\u00ad])(?<=\S.)(\s+)(?=\w)")
+_HYPHEN_AND_GAP = re.compile(rf"([{HYPHENS}¬=\u00ad])(?<=\S.)((?:{_PAGE_NUMBER})?\s+)(?=\w)")
+#: EEBO's sign for the hyphen at a line's end.
+_EEBO_BREAK = re.compile(r"(?<=\w\w)∣(?=\w)|(?<=\w)∣(?=\w\w)")
 #: Nobody types these for a dash.
 _ONLY_IN_PRINT = "¬\u2e17\u2e40"
 _FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
@@ -43,6 +47,11 @@ def mended(text: str) -> str:
     """With single plain spaces, and no ligature, long s, old umlaut or soft hyphen."""
     if "\u00ad" in text:
         text = re.sub(rf"[{HYPHENS}¬]?\u00ad[^\S\n]*\n[^\S\n]*(?=\S)", "", text)
+    if "∣" in text:
+        text = _EEBO_BREAK.sub("", text)
+    # Excel escapes control characters, such as a cell's line breaks.
+    if "_x00" in text:
+        text = re.sub("_x00[01][0-9A-F]_", " ", text)
     for odd, plain in _ODD_IN_ASCII if text.isascii() else _ODD:
         if odd in text:
             text = text.replace(odd, plain)
@@ -113,17 +122,12 @@ def _style(text: str) -> str:
     return "sentences" if has_capitals and is_prose else "lines"
 
 
-@cache
-def _function_words(language: str | None) -> frozenset[str]:
-    return stop_list(language)[0]
-
-
 def _rejoined(lines: list[str], language: str | None) -> list[str]:
     """Among lines that end at a full stop, one that breaks off goes on in the next."""
     broken = [at for at, line in enumerate(lines[:-1]) if line[-1:] not in ".?!"]
     for at in reversed(broken):
         line, following = lines[at : at + 2]
-        needs_more = line[-1] in ",-" or line.rpartition(" ")[2] in _function_words(language)
+        needs_more = line[-1] in ",-" or line.rpartition(" ")[2] in stop_list(language)[0]
         goes_on = following[:1].islower() or (following and needs_more and len(line) > 25)
         if goes_on and (_LAST_WORD.match(line) or line[-1] in ",-"):
             lines[at : at + 2] = _joined([line, following], language), ""
@@ -157,7 +161,27 @@ def _unbroken(text: str, language: str | None) -> str:
             return seam
         return f"-{gap[2]}" if gap[1] in HYPHENS + "¬" else gap[0]
 
+    def close(gap: re.Match[str]) -> str:
+        left, right = _LAST_WORD.match(text, 0, gap.start()), _FIRST_WORD.match(text, gap.end())
+        are_two = left and right and not is_known(left[0] + right[0], language)
+        return " " if are_two and not UNSPACED.match(text, gap.end()) else ""
+
+    if REMOVED in text:
+        text = re.sub(f"{REMOVED}+", close, text)
     return _HYPHEN_AND_GAP.sub(mend, text)
+
+
+def joined_at_a_break(first: str, second: str, language: str | None) -> str | None:
+    """Two paragraphs as one, if a word is broken between them."""
+    if not first.endswith((*HYPHENS, "¬")) or not second[:1].islower():
+        return None
+    seam = _seam(first[:-1], second, language, is_a_break=first[-1] in _ONLY_IN_PRINT)
+    return None if seam is None else first[:-1] + seam + second
+
+
+def set_apart(raised: str) -> str:
+    """Superscript or linked text. A note's number is no part of the words beside it."""
+    return f" {raised}{REMOVED}" if raised[:1].isdigit() else raised
 
 
 def _seam(before: str, after: str, language: str | None, is_a_break: bool) -> str | None:
@@ -179,7 +203,7 @@ def _seam(before: str, after: str, language: str | None, is_a_break: bool) -> st
     if not is_a_break:
         # A German noun in lower case is the end of a compound, which the dictionary may lack.
         ends_a_compound = left.istitle() and right.islower() and is_capitalised(right, language)
-        return "" if ends_a_compound and right not in _function_words(language) else None
+        return "" if ends_a_compound and right not in stop_list(language)[0] else None
     is_a_compound = is_known(left, language) and is_known(right, language)
     # A German compound with a hyphen of its own has a capital after it.
     keeps = not has_lemmas(language) or (is_a_compound and language not in CAPITALISES_NOUNS)

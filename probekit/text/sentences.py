@@ -1,13 +1,15 @@
 """Finding users' text files, and streaming their sentences."""
 
-import os
 import textwrap
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
 from probekit.errors import ProbekitError, Unavailable
 from probekit.language.sentences import split_sentences
+from probekit.notes import note
 from probekit.readers.tables import table_suffix
 from probekit.system import progress
 from probekit.system.files import open_text
@@ -28,26 +30,27 @@ NOT_PLAIN_TEXT = frozenset((
 
 
 def files_under(folder: Path) -> list[Path]:
-    """At any depth and in order, but for hidden files, the cache and what an earlier run wrote."""
-    return _files_under(folder, set())
-
-
-def _files_under(folder: Path, results: set[Path]) -> list[Path]:
-    with os.scandir(folder) as listing:
-        entries = {entry.name: entry for entry in listing if not is_hidden(entry.name)}
-    results = results | {folder / name for name in written_by_a_run(folder)}
-    files = []
-    for name, entry in sorted(entries.items()):
-        if entry.is_dir(follow_symlinks=False):
-            if (folder / name).resolve() != cache_folder().resolve():
-                files += _files_under(folder / name, results)
-        elif entry.is_file() and folder / name not in results:
-            files.append(folder / name)
-    return files
+    """All files at any depth, each once, except hidden files, the cache and an earlier run's results."""
+    seen = {cache_folder(), *folder.resolve().parents}
+    files, waiting = [], deque([folder])
+    while waiting:
+        if not (path := waiting.popleft()).exists():
+            note(f"{path.name} is a link to nothing, and is skipped.")
+        elif (real := path.resolve()) not in seen:
+            seen.add(real)
+            if path.is_dir():
+                seen.update(real / name for name in written_by_a_run(path))
+                entries = sorted(entry for entry in path.iterdir() if not is_hidden(entry.name))
+                # Links come last, so that a file that is also linked to keeps its own name.
+                waiting.extend(filter(Path.is_symlink, entries))
+                waiting.extendleft(filterfalse(Path.is_symlink, entries))
+            elif path.is_file():
+                files.append(path)
+    return sorted(files)
 
 
 def is_hidden(name: str) -> bool:
-    """As are Word's lock files, and what a Mac adds to a zip."""
+    """Word's lock files, and the folder that macOS adds to a zip, count as hidden too."""
     return name.startswith((".", "~$", "__MACOSX"))
 
 
@@ -87,15 +90,11 @@ def blocks_of(stream: TextIO, path: Path) -> Iterator[str]:
         yield block
 
 
-def bounded(sentences: list[str]) -> list[str]:
-    if max(map(len, sentences), default=0) <= MAX_SENTENCE_CHARACTERS:
-        return sentences
-    return [
-        part
-        for whole in sentences
-        for part in (
-            textwrap.wrap(whole, MAX_SENTENCE_CHARACTERS, break_on_hyphens=False)
-            if len(whole) > MAX_SENTENCE_CHARACTERS
-            else [whole]
-        )
-    ]
+def bounded(sentences: Iterable[str]) -> list[str]:
+    parts = []
+    for sentence in sentences:
+        if len(sentence) > MAX_SENTENCE_CHARACTERS:
+            parts += textwrap.wrap(sentence, MAX_SENTENCE_CHARACTERS, break_on_hyphens=False)
+        else:
+            parts.append(sentence)
+    return parts

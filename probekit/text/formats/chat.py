@@ -35,4 +35,4 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         spoken = _MARKS.sub("", _NO_WORDS.sub(" ", _REPLACED.sub(r"\1", coded)))
         # "ice+cream" and "teddy_bear" are two words each.
         if text := one_line(re.sub("[+_]", " ", spoken), reading.language):
-            yield Passage([text], {"speaker": speaker}, f"utterance {number}", is_document=True)
+            yield Passage([text], {"speaker": speaker}, f"utterance {number}")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from probekit.readers.tables import bounded_lines
 from probekit.text.formats import plain
 from probekit.text.formats.passages import DOCUMENT, Passage, Reading
 from probekit.text.formats.start import Start
@@ -24,10 +23,9 @@ def fits(start: Start) -> bool:
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     reading.remark(path, "the marks of COHA or COCA, such as @ for a removed word, are left out")
     meta = {}
-    with reading.open(path) as stream:
-        for number, line in enumerate(bounded_lines(stream, path, _LONGEST_LINE), 1):
-            if text_id := TEXT_ID.match(line):
-                meta, line = {DOCUMENT: text_id[1]}, line[text_id.end() :]
-            parts = (plain.without_html(part, path, reading) for part in _BREAK.split(mended(line)))
-            if paragraphs := [text for part in parts if (text := one_line(part, reading.language))]:
-                yield Passage(paragraphs, meta, f"line {number}")
+    for number, line in enumerate(reading.lines(path, _LONGEST_LINE), 1):
+        if text_id := TEXT_ID.match(line):
+            meta, line = {DOCUMENT: text_id[1]}, line[text_id.end() :]
+        parts = (plain.without_html(part, path, reading) for part in _BREAK.split(mended(line)))
+        if paragraphs := [text for part in parts if (text := one_line(part, reading.language))]:
+            yield Passage(paragraphs, meta, f"line {number}")

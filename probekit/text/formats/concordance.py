@@ -8,9 +8,10 @@ from statistics import mean
 from probekit.errors import ProbekitError
 from probekit.readers.headers import shape_of, words_in
 from probekit.readers.rows import Row
-from probekit.readers.tables import COLUMNAR, TABLE_SUFFIXES, bounded_lines, open_table, table_suffix
+from probekit.readers.tables import COLUMNAR, TABLE_SUFFIXES, open_table, table_suffix
+from probekit.system.paths import as_text
 from probekit.text.formats import plain
-from probekit.text.formats.passages import Passage, Reading
+from probekit.text.formats.passages import DOCUMENT, Passage, Reading
 from probekit.text.formats.start import Start
 from probekit.text.paragraphs import one_line
 from probekit.tokens import UNSPACED
@@ -31,6 +32,7 @@ _SENTENCE_EDGE = re.compile(r"</?[sp](?: [^<>]*)?>|¶")
 _MARKS = re.compile(r"<<<|>>>|<g/>|</?coll>|\[\[|\]\]")
 _MARKED_NODE = re.compile(r"<coll>(.+?)</coll>|(?<!\S)<(?:<<)? (\S+(?: \S+){0,2}) >(?:>>)?(?!\S)")
 _REFERENCE = re.compile(r'(?:"?([^|\t"]{1,80}?)(?: \| |\t|","))?(.*)', re.S)
+_DOCUMENT_COLUMNS = (DOCUMENT, "doc_id", "doc.id", "docname", "doc", "text id", "file", "filename")
 _LEAST_CONTEXT = 10
 _MOST_WORDS_IN_A_NODE = 3
 _CONTEXT_CHARACTERS = 600
@@ -66,8 +68,11 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     with open_table(path, reading.encoding) as table:
         for row in table.rows(()):
             cells = cut(*("" if row.is_missing(column) else row.raw(column) for column in columns))
-            for passage in passages(cells, row.others(*columns), row.place, path, reading):
-                yield passage._replace(row=row.label, is_document=True)
+            meta = row.others(*columns)
+            # Many rows may come from one document.
+            meta[DOCUMENT] = next(filter(None, map(meta.get, _DOCUMENT_COLUMNS)), as_text(path.name))
+            for passage in passages(cells, meta, row.place, path, reading):
+                yield passage._replace(row=row.label)
 
 
 def passages(
@@ -90,16 +95,15 @@ def _are_marked(lines: Sequence[str]) -> bool:
 
 def _read_marked_lines(path: Path, reading: Reading) -> Iterator[Passage]:
     """Sketch Engine's text export has a reference and a bar in front of each line."""
-    with reading.open(path) as stream:
-        for number, line in enumerate(bounded_lines(stream, path), 1):
-            reference, text = _REFERENCE.fullmatch(line.strip()).groups("")  # type: ignore[union-attr]
-            if (node := _MARKED_NODE.search(text)) and not line.startswith("#"):
-                cells = text[: node.start()], node[1] or node[2], text[node.end() :].removesuffix('"')
-                yield from passages(
-                    cells, {"reference": reference} if reference else {}, f"line {number}", path, reading
-                )
-            elif line.strip():
-                reading.dropped["lines with no node"] += 1
+    for number, line in enumerate(reading.lines(path), 1):
+        reference, text = _REFERENCE.fullmatch(line.strip()).groups("")  # type: ignore[union-attr]
+        if (node := _MARKED_NODE.search(text)) and not line.startswith("#"):
+            cells = text[: node.start()], node[1] or node[2], text[node.end() :].removesuffix('"')
+            yield from passages(
+                cells, {"reference": reference} if reference else {}, f"line {number}", path, reading
+            )
+        elif line.strip():
+            reading.dropped["lines with no node"] += 1
 
 
 def _marked(cell: str) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
-from probekit.readers.tables import bounded_lines
 from probekit.text.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
 from probekit.text.formats.start import Start
 
@@ -33,11 +32,10 @@ def metadata_beside(path: Path) -> Path | None:
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     lasting: dict[str, str] = {}
-    with reading.open(path) as stream:
-        for index, (line, tokens) in enumerate(_sentences(bounded_lines(stream, path), path)):
-            comments = {key.lower(): value or "" for key, value in tokens.metadata.items()}
-            lasting, of_sentence = _metadata(comments, lasting, is_first=not index)
-            yield _passage(tokens, of_sentence.pop("text", ""), lasting | of_sentence, f"line {line}")
+    for index, (line, tokens) in enumerate(_sentences(reading.lines(path), path)):
+        comments = {key.lower(): value or "" for key, value in tokens.metadata.items()}
+        lasting, of_sentence = _metadata(comments, lasting, is_first=not index)
+        yield _passage(tokens, of_sentence.pop("text", ""), lasting | of_sentence, f"line {line}")
 
 
 def _sentences(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:

@@ -12,11 +12,12 @@ from probekit.components import plain as as_json
 from probekit.errors import ProbekitError, suggest
 from probekit.present.wording import listed
 from probekit.readers.headers import shape_of, words_in
-from probekit.readers.rows import Row
+from probekit.readers.rows import Row, column_name
 from probekit.readers.tables import OPENS_AS_JSON, TABLE_SUFFIXES, open_table
 from probekit.readers.usages import text_of
+from probekit.system.paths import as_text
 from probekit.text.formats import plain
-from probekit.text.formats.passages import Passage, Reading
+from probekit.text.formats.passages import DOCUMENT, Passage, Reading
 from probekit.text.formats.start import Start
 from probekit.text.paragraphs import one_line
 
@@ -76,8 +77,42 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         column = _text_column(first, path, reading) if first else named
         title = None if reading.text_column else _title_column(first, column, path, reading)
         for row in chain(first, rows):
-            for passage in _passages(row, column, title, path, reading):
-                yield passage._replace(row=row.label, is_document=True)
+            for record in _with_replies(row, column, path, reading):
+                for passage in _passages(record, column, title, path, reading):
+                    yield passage._replace(row=row.label, is_document=True)
+
+
+def _with_replies(row: Row, column: str, path: Path, reading: Reading) -> Iterator[Row]:
+    """The row, and the records nested in it that have more text. They inherit the metadata that they lack."""
+    own, replies = dict(row.cells), []
+    for name, cell in row.cells.items():
+        records = [] if name == column or isinstance(cell, str) else list(_records_in(cell, column))
+        # Segments, tokens and named entities only repeat the row's text, and hashtags are no prose.
+        texts = [record[column].strip() for record in records]
+        new = [text for text in texts if text not in str(row.cells.get(column))]
+        if len(new) >= len(texts) / 2 and any(words_in(text) > 1 for text in new):
+            reading.remark(path, f"the texts nested under '{name}' are read too")
+            replies += records
+            del own[name]
+    if column in own or not replies:
+        yield replace(row, cells=own)
+    for reply in replies:
+        inherited = {name: cell for name, cell in own.items() if name not in (*_TITLES, *_WHOLE_TWEET)}
+        yield from _with_replies(replace(row, cells=inherited | reply), column, path, reading)
+
+
+def _records_in(cell: Any, column: str, is_listed: bool = False) -> Iterator[dict[str, Any]]:
+    """The outermost objects that are inside a list and have text in this column."""
+    if isinstance(cell := as_json(cell), list):
+        for item in cell:
+            yield from _records_in(item, column, True)
+    elif isinstance(cell, dict):
+        record = {column_name(name): inner for name, inner in cell.items()}
+        if is_listed and isinstance(record.get(column), str):
+            yield record
+        else:
+            for inner in cell.values():
+                yield from _records_in(inner, column, is_listed)
 
 
 def _passages(row: Row, column: str, title: str | None, path: Path, reading: Reading) -> Iterator[Passage]:
@@ -92,6 +127,8 @@ def _passages(row: Row, column: str, title: str | None, path: Path, reading: Rea
     if column in ("text", "full_text") and not reading.text_column:
         text = text_of(Row(row.where, {"text": whole})) if (whole := _whole_tweet(row.cells)) else text
     text = "" if row.is_missing(column) or text in _REMOVED else re.sub("\r\n?", "\n", text)
+    # A transcript's timed segments are parts of one document.
+    meta = {DOCUMENT: as_text(path.name), **meta} if meta.keys() >= {"start", "end"} else meta
     heading = row.text(title) if title and not row.is_missing(title) else ""
     # A scraped article may repeat its title.
     texts = list(filter(str.strip, [text] if text.startswith(heading) else [heading, text]))
@@ -154,6 +191,8 @@ def _text_column(rows: Sequence[Row], path: Path, reading: Reading) -> str:
             f"{path} has a column 'word', as a usages file does, but none called 'text'. Rename the column "
             "of sentences, or to search it name it with --text-column."
         )
+    if not prose and any(next(_records_in(row.cells, "text"), None) for row in rows):
+        return "text"
     if len(prose) != 1:
         fault = "has prose in several columns" if prose else "has no column of prose"
         raise ProbekitError(f"{path} {fault}. Name one with --text-column: {listed(prose or names, 12)}.")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from probekit.errors import ProbekitError
 from probekit.present.wording import listed
-from probekit.text.formats import layers, markup
+from probekit.readers.repeats import repeated
+from probekit.text.formats import markup
 from probekit.text.formats.passages import Passage, Reading
 from probekit.text.formats.start import Start
 from probekit.text.paragraphs import one_line
@@ -27,8 +28,8 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         for name, tier in tiers.items()
         if not tier.get("PARENT_REF")
     }
-    if repeated := layers.repeated(speech):
-        raise ProbekitError(f"{path} has one text in the tiers {listed(repeated)}. {_CURE}")
+    if twins := repeated(speech):
+        raise ProbekitError(f"{path} has one text in the tiers {listed(twins)}. {_CURE}")
     reading.remark(path, "dependent tiers are left out. Of the others, --where tier=NAME reads one")
     for name, values in speech.items():
         if len(tiers[name]) and name in parents and all(any(map(str.isdigit, value)) for value in values):
@@ -36,4 +37,4 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         meta = {"tier": name, "speaker": tiers[name].get("PARTICIPANT", "")}
         for number, value in enumerate(values, 1):
             text = one_line(value, reading.language)
-            yield Passage([text], meta, f"annotation {number}", section=name, is_document=True)
+            yield Passage([text], meta, f"annotation {number}", section=name)

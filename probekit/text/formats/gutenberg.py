@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from probekit.readers.tables import bounded_lines
 from probekit.text.formats import plain
 from probekit.text.formats.passages import Passage, Reading
 from probekit.text.formats.start import Start
@@ -25,15 +24,14 @@ def fits(start: Start) -> bool:
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     reading.remark(path, "Project Gutenberg's header and licence are left out")
     meta = {}
-    with reading.open(path) as stream:
-        # One file may hold several books.
-        for line in (lines := bounded_lines(stream, path)):
-            if field := _FIELD.match(line):
-                meta[field[1].lower()] = field[2].strip()
-            elif START.match(line):
-                book = _without_credit(line, takewhile(lambda block: not END.match(block), lines))
-                yield from plain.passages(plain.in_blocks(book), path, reading, meta)
-                meta = {}
+    # One file may hold several books.
+    for line in (lines := reading.lines(path)):
+        if field := _FIELD.match(line):
+            meta[field[1].lower()] = field[2].strip()
+        elif START.match(line):
+            book = _without_credit(line, takewhile(lambda block: not END.match(block), lines))
+            yield from plain.passages(plain.in_blocks(book), path, reading, meta)
+            meta = {}
 
 
 def _without_credit(start_line: str, lines: Iterator[str]) -> Iterator[str]:

@@ -5,22 +5,15 @@ A layer is all the text that stands at one path of elements, such as `sentence/t
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import combinations
-
-from rapidfuzz.fuzz import ratio
 
 from probekit.readers.headers import words_in
+from probekit.readers.repeats import repeated
 
 TOKENS = ("w", "token", "tok", "word", "wf")
 _TAG_AND_TEXT = re.compile(r"<(/?)(?:\w+:)?([\w.-]+)([^<>]*)>([^<]*)")
 _ATTRIBUTE = re.compile(r'([\w:]+)="([^"]*)"')
 #: An attribute that tells apart layers whose elements have one name.
 _LAYER_TYPE = re.compile(r'="(orig|dipl|ocr|norm|reg|corr|lemma|txt|gls)')
-_LEAST_LETTERS, _MOST_LETTERS = 10, 200
-_MOST_LAYERS = 100
-#: In percent. Lemmas and normalised spellings are about as like their words.
-_ALIKE = 75
 
 
 def is_text_once(xml: str) -> bool:
@@ -43,14 +36,3 @@ def is_text_once(xml: str) -> bool:
     # Where an attribute of empty elements holds the words, only a header is left to be read.
     in_an_attribute = max((sum(map(words_in, distinct)) for distinct in values.values()), default=0)
     return in_sentences > max(pieces / 4, in_an_attribute / 2) and not repeated(layers)
-
-
-def repeated(layers: Mapping[str, Sequence[str]]) -> Sequence[str]:
-    """Two of the larger layers that start with the same text, if there are any."""
-    letters = {name: re.sub(r"[\W\d]", "", "".join(texts)).lower() for name, texts in layers.items()}
-    least = max(_LEAST_LETTERS, max(map(len, letters.values()), default=0) / 10)
-    for pair in combinations([name for name in letters if len(letters[name]) >= least][:_MOST_LAYERS], 2):
-        length = min(_MOST_LETTERS, *(len(letters[name]) for name in pair))
-        if ratio(*(letters[name][:length] for name in pair)) >= _ALIKE:
-            return pair
-    return ()

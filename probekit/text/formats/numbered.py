@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from probekit.readers.tables import bounded_lines
 from probekit.text.formats import plain
 from probekit.text.formats.passages import Passage, Reading
 from probekit.text.formats.start import Start
@@ -36,9 +35,5 @@ def fits(start: Start) -> bool:
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     reading.remark(path, "the lines are numbered, and the numbers are left out")
-    with reading.open(path) as stream:
-        lines = (
-            line[match.end() :] if (match := _NUMBER.match(line)) else line
-            for line in bounded_lines(stream, path)
-        )
-        yield from plain.passages(plain.in_blocks(lines), path, reading)
+    lines = (line[match.end() :] if (match := _NUMBER.match(line)) else line for line in reading.lines(path))
+    yield from plain.passages(plain.in_blocks(lines), path, reading)

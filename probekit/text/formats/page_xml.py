@@ -19,9 +19,7 @@ def fits(start: Start) -> bool:
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
     for page in markup.tree(path, reading).iterfind("{*}Page"):
         for region, text in _regions(page):
-            yield Passage(
-                [one_line(text, reading.language)], place=f"region {region.get('id')}", is_document=True
-            )
+            yield Passage([one_line(text, reading.language)], place=f"region {region.get('id')}")
 
 
 def _regions(parent: Element) -> Iterator[tuple[Element, str]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,9 +11,10 @@ from typing import NamedTuple, TextIO
 from probekit.components import Named
 from probekit.language.parts_of_speech import is_particle, word_class
 from probekit.protocols import Format
+from probekit.readers.tables import MAX_LINE_CHARACTERS, bounded_lines
 from probekit.system.files import open_text
 from probekit.system.packed import position_in
-from probekit.text.paragraphs import Layout, mended
+from probekit.text.paragraphs import Layout, joined_at_a_break, mended
 from probekit.tokens import Token
 
 #: The metadata key of a document's id, by which a table of metadata is joined.
@@ -42,6 +43,27 @@ class Passage(NamedTuple):
     is_document: bool = False
 
 
+def with_whole_words(passages: Iterable[Passage], language: str | None) -> Iterator[Passage]:
+    """Joins a word that is broken between two passages, as when each is a printed line or page."""
+    last = None
+    for passage in passages:
+        if last and _may_run_on(last, passage):
+            whole = joined_at_a_break(last.texts[-1], passage.texts[0], language)
+            if whole:
+                last = last._replace(texts=[*last.texts[:-1], whole])
+                passage = passage._replace(texts=passage.texts[1:])
+        if passage.texts:
+            yield from [last] if last else ()
+            last = passage
+    yield from [last] if last else ()
+
+
+def _may_run_on(first: Passage, second: Passage) -> bool:
+    if not second.texts or any(one.tokens or one.node or one.is_document for one in (first, second)):
+        return False
+    return all(first.meta.get(key) == second.meta.get(key) for key in (DOCUMENT, "speaker", "who", "tier"))
+
+
 @dataclass
 class Reading:
     """The options for one pass over the files, and the remarks and counts that it collects."""
@@ -65,6 +87,10 @@ class Reading:
         with open_text(path, self.encoding) as self.stream:
             yield self.stream
         self.stream = None
+
+    def lines(self, path: Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
+        with self.open(path) as stream:
+            yield from bounded_lines(stream, path, limit)
 
     def formats_with(self, option: str) -> list[str]:
         return [name for name, format in self.formats.items() if option in format.traits.reads_options]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import is_known_tag
-from probekit.readers.tables import bounded_lines
 from probekit.text.formats import vertical
 from probekit.text.formats.passages import Passage, Reading
 from probekit.text.formats.start import Start
@@ -28,13 +27,12 @@ def fits(start: Start) -> bool:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    with reading.open(path) as stream:
-        lines = bounded_lines(stream, path, _LONGEST_LINE)
-        first = list(islice(lines, _LINES_TO_JUDGE))
-        if not (pattern := _pattern(first, must_know_the_tags=False)):
-            raise ProbekitError(f"{path} is not tagged text, in which each word is as bank_NN or bank/NN is.")
-        rows = _as_vertical(chain(first, lines), *pattern, _is_wrapped(first))
-        yield from vertical.passages(rows, path, reading)
+    lines = reading.lines(path, _LONGEST_LINE)
+    first = list(islice(lines, _LINES_TO_JUDGE))
+    if not (pattern := _pattern(first, must_know_the_tags=False)):
+        raise ProbekitError(f"{path} is not tagged text, in which each word is as bank_NN or bank/NN is.")
+    rows = _as_vertical(chain(first, lines), *pattern, _is_wrapped(first))
+    yield from vertical.passages(rows, path, reading)
 
 
 def _tokens(line: str) -> list[str]:

@@ -11,17 +11,18 @@ from probekit.errors import ProbekitError
 from probekit.text.formats import markup, tei_header
 from probekit.text.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
 from probekit.text.formats.start import Start
-from probekit.text.paragraphs import mended, one_line
+from probekit.text.paragraphs import REMOVED, mended, one_line, set_apart
 from probekit.tokens import UNSPACED
 
 suffixes = (".xml", ".tei")
 
 _ROOT = re.compile(r"<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus|teiHeader)[\s>]")
-#: Their attributes are metadata. All but a division are documents too.
+#: The attributes of these elements are metadata.
 _HOLDERS = ("teiCorpus", "TEI", "TEI.2", "text", "div", "u", "sp", "post")
 _BLOCKS = (
     *_HOLDERS, "p", "ab", "lg", "item", "cell", "s", "body", "front", "back", "opener", "closer", "byline",
     "dateline", "label", "salute", "signed", "trailer", "titlePart", "castItem", "addrLine", "epigraph",
+    "surface",
 )  # fmt: skip
 #: Empty elements that stand between words.
 _PAUSES = ("pause", "vocal", "incident", "kinesic", "space", "gap")
@@ -29,7 +30,7 @@ _PAUSES = ("pause", "vocal", "incident", "kinesic", "space", "gap")
 _NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDesc", "surplus")
 #: What stands beside the text: index entries, marks of abbreviation, lists of witnesses and the like.
 _NO_TEXT = (
-    "facsimile", "standOff", "sourceDoc", "fs", "gap", "index", "am", "wit", "witDetail", "listWit",
+    "facsimile", "standOff", "fs", "gap", "index", "am", "wit", "witDetail", "listWit",
     "metamark", "interp", "interpGrp", "certainty", "rt", "binaryObject", "spanGrp",
 )  # fmt: skip
 #: These are read whole before anything is taken from them.
@@ -44,7 +45,18 @@ def fits(start: Start) -> bool:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    return _Reader(path, reading).passages()
+    """A <sourceDoc> usually transcribes the <text> again, so it is read only if there is no other text."""
+    transcribed, has_text = [], False
+    for passage in _Reader(path, reading).passages():
+        if passage.section:
+            transcribed.append(passage._replace(section=""))
+        else:
+            has_text = True
+            yield passage
+    if not has_text:
+        yield from transcribed
+    elif transcribed:
+        reading.dropped["pages of a <sourceDoc> that stands beside a <text>"] += len(transcribed)
 
 
 class _Reader:
@@ -67,6 +79,8 @@ class _Reader:
         self._line = 0
         #: Whether there has been no text since the last element began.
         self._is_empty = True
+        #: Whether that element is a superscript or a reference.
+        self._is_raised = False
         self._sentence = SentenceBuilder()
         #: The open token's attributes, and those of any inside it, each with its text.
         self._token: list[tuple[Attributes, list[str]]] = []
@@ -91,14 +105,17 @@ class _Reader:
         parent = self._open[-1] if self._open else ""
         self._open.append(name)
         self._is_empty = True
+        self._is_raised = name == "ref" or (name == "hi" and "sup" in " ".join(attributes.values()))
         if name in _HELD and self._hidden_from is None:
             self._held, self._hidden_from = TreeBuilder(), len(self._open)
         if self._held:
             self._held.start(name, attributes)
         if self._hidden_from is not None:
             return
-        if name in _PAUSES:
+        if name in _PAUSES or (name == "ref" and "note" in attributes.get("type", "").lower()):
             self._parts.append(" ")
+        elif name in ("note", "stage") and self._parts and self._parts[-1][-1:].isalpha():
+            self._parts.append(REMOVED)
         if name in (*_NOT_THE_TEXT, *_NO_TEXT):
             self._hidden_from = len(self._open)
             if name not in _NO_TEXT:
@@ -107,7 +124,7 @@ class _Reader:
             self._token.append((attributes, []))
         elif name in _BLOCKS or (name == "seg" and parent == "u"):
             self._flush()
-        elif name in ("lb", "pb", "cb", "l"):
+        elif name in ("lb", "pb", "cb", "l", "line", "zone"):
             self._break_line(joins=attributes.get("break") == "no")
         elif name == "g" and "EOL" in attributes.get("ref", ""):
             self._break_line(joins=True)
@@ -137,13 +154,14 @@ class _Reader:
                 self._metas.pop()
 
     def _characters(self, text: str) -> None:
-        self._is_empty = False
+        is_raised, self._is_empty = self._is_raised and self._is_empty, False
         if self._held:
             self._held.data(text)
         if self._hidden_from is not None:
             return
         if not text.isspace():
             self._line = self._line or self._parser.CurrentLineNumber
+        text = set_apart(text) if is_raised and not self._token else text
         parts = self._token[-1][1] if self._token else self._parts
         parts.append(text.lstrip() if parts and parts[-1].endswith("\u00ad\n") else text)
 
@@ -169,13 +187,13 @@ class _Reader:
         meta = {}
         for key, value in attributes.items():
             if key in (tei_header.XML_ID, "id") and name not in ("div", "text", "teiCorpus"):
-                meta[DOCUMENT] = value
+                # A turn in a conversation is no document. A parliamentary speech is one.
+                is_a_turn = name in ("u", "sp") and not value.startswith("ParlaMint")
+                meta["id" if is_a_turn else DOCUMENT] = value
             elif not key.startswith(("xmlns", "xsi:")):
                 key = key.removeprefix("xml:").lower()
                 is_of_the_passage = name in ("u", "sp", "post") or key == "lang"
-                meta[key if is_of_the_passage else f"{name.lower()}_{key}"] = value.replace(
-                    " #", " "
-                ).removeprefix("#")
+                meta[key if is_of_the_passage else f"{name.lower()}_{key}"] = re.sub(r"(?<!\S)#", "", value)
         return meta | self._speakers.get(meta.get("who", ""), {})
 
     def _break_line(self, joins: bool) -> None:
@@ -223,12 +241,13 @@ class _Reader:
 
     def _flush(self, is_sentence: bool = False) -> None:
         meta, place = self._metas[-1], f"line {self._line}"
+        section = "sourceDoc" if "sourceDoc" in self._open else ""
         if self._sentence:
             self._add_loose_text()
             passage = self._sentence.passage(meta, place, self._linked)
-            self._finished.append(passage._replace(is_sentence=is_sentence))
+            self._finished.append(passage._replace(is_sentence=is_sentence, section=section))
         elif text := one_line("".join(self._parts), self._reading.language):
-            self._finished.append(Passage([text], meta, place, is_sentence))
+            self._finished.append(Passage([text], meta, place, is_sentence, section=section))
         self._parts, self._sentence, self._ids, self._line = [], SentenceBuilder(), {}, 0
         self._linked = self._joined = self._after_a_word = False
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import is_known_tag, is_particle, word_class
 from probekit.readers.headers import words_in
-from probekit.readers.tables import bounded_lines
 from probekit.text.formats import coha
 from probekit.text.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
 from probekit.text.formats.start import Start
@@ -26,8 +25,8 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)(\s.*?)??(/?)>\s*")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:(["'])(.*?)\2(?=\s+[\w:.-]+\s*=|\s*$)|(\S+))""")
 _DECLARED_COLUMNS = re.compile(r"<!--.*positional-attributes:(.*?)-->")
 _COMMENTS = ("<!", "<?", "# ", "-DOCSTART-")
-_SENTENCES, _PARAGRAPHS = ("s", "sentence"), ("p", "paragraph", "seg", "head", "l")
-_DOCUMENTS = ("doc", "text", "speech", "u", "article", "post", "file")
+_SENTENCES, _PARAGRAPHS = ("s", "sentence"), ("p", "paragraph", "seg", "head", "l", "u")
+_DOCUMENTS = ("doc", "text", "speech", "article", "post", "file")
 _FULL_STOPS = (".", "!", "?", "。")
 #: COHA's marks for a removed word and for a paragraph.
 _BREAKS = ("@", "<p>", "<P>", "<h>")
@@ -48,8 +47,7 @@ def fits(start: Start) -> bool:
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:
-    with reading.open(path) as stream:
-        yield from passages(enumerate(bounded_lines(stream, path), 1), path, reading)
+    yield from passages(enumerate(reading.lines(path), 1), path, reading)
 
 
 def passages(numbered: Iterable[tuple[int, str]], path: Path, reading: Reading) -> Iterator[Passage]:

@@ -11,7 +11,7 @@ from probekit.system.files import read_bytes
 from probekit.system.packed import check_zip
 from probekit.text.formats.passages import Passage, Reading
 from probekit.text.formats.start import Start
-from probekit.text.paragraphs import one_line
+from probekit.text.paragraphs import mended_lines, set_apart
 
 own_suffixes = (".docx",)
 
@@ -19,6 +19,9 @@ own_suffixes = (".docx",)
 _FALLBACK = "ancestor::*[local-name() = 'Fallback']"
 #: Deleted, moved away, hidden, or a reading aid above a character.
 _NOT_SHOWN = "ancestor::w:del | ancestor::w:moveFrom | w:rPr/w:vanish[not(@w:val)] | ancestor::w:rt"
+_RAISED = "w:rPr[w:vertAlign/@w:val = 'superscript' or contains(w:rStyle/@w:val, 'Ref')]"
+#: A large initial letter is a paragraph of its own.
+_DROP_CAP = "w:pPr/w:framePr[@w:dropCap != 'none']"
 _OTHER_PARTS = ("footnotes", "endnotes", "header", "footer")
 
 
@@ -44,12 +47,17 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         raise ProbekitError(
             f"{path} cannot be read as a Word file: {error}. Save it as .docx again."
         ) from None
-    if unread := len(main.element.xpath(".//w:commentReference | .//w:altChunk")):
-        reading.dropped["comments and embedded files"] += unread
+    if main.element.xpath(".//w:altChunk"):
+        raise ProbekitError(f"{path} has text in an embedded file. Open it in Word, and save it again.")
+    if comments := main.element.xpath(".//w:commentReference"):
+        reading.dropped["comments"] += len(comments)
     for name, part in parts:
+        drop_cap = ""
         for number, paragraph in enumerate(part.iter(qn("w:p")), 1):
             # A text box lies inside a run, and has paragraphs of its own.
             runs = paragraph.xpath(f".//w:r[not({_NOT_SHOWN} | {_FALLBACK})]")
-            text = "".join(run.text for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
-            if lines := [line for part in text.split("\n") if (line := one_line(part, reading.language))]:
-                yield Passage(lines, place=f"paragraph {number}", section=name)
+            own = (run for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
+            text = drop_cap + "".join(set_apart(run.text) if run.xpath(_RAISED) else run.text for run in own)
+            drop_cap = text if paragraph.xpath(_DROP_CAP) else ""
+            if not drop_cap:
+                yield Passage(mended_lines(text, reading.language), place=f"paragraph {number}", section=name)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
+from itertools import combinations
 from pathlib import Path
 
 from probekit.errors import ProbekitError
@@ -16,6 +17,7 @@ from probekit.text.formats import concordance, markup, plain
 from probekit.text.formats.layers import TOKENS, is_text_once
 from probekit.text.formats.passages import DOCUMENT, Passage, Reading
 from probekit.text.formats.start import Start
+from probekit.text.paragraphs import REMOVED
 
 suffixes = (".xml", ".tei")
 is_fallback = True
@@ -31,6 +33,11 @@ _DECLARATIONS = re.compile(r"<!DOCTYPE[^<>\[]*\[.*?\]\s*>", re.S)
 _ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(["'])([^<]{0,200}?)\2""")
 _PARAGRAPHS = ("p", "para", "paragraph", "s", "sentence", "seg", "u", "li", "context")
 _BLOCKS = (*_PARAGRAPHS, "div", "doc", "text", "section", "chapter", "headline", "h1", "h2", "h3")
+#: The id of any other element, such as a line, a turn or a chapter, names only a part of a document.
+_DOCUMENTS = (
+    "doc", "document", "text", "article", "story", "letter", "book", "speech", "post", "comment", "message",
+    "tweet", "review", "item", "entry", "record", "rec", "row", "instance", "file",
+)  # fmt: skip
 _LINE_BREAKS = ("br", "lb", "pb")
 _NOTES = ("note", "footnote", "fn")
 _LABELS = ("date", "year", "time", "speaker", "who", "author", "name", "place")
@@ -38,6 +45,7 @@ _HEADERS = ("header", "meta", "metadata", "info")
 #: An element that is larger, and has no text of its own, gives up its children as they end.
 _HELD_CHARACTERS = 100_000
 _MAX_DEPTH = 200
+_EXCERPT_LETTERS = 100
 #: Marks a Senseval target while its context is cut into sentences. No text holds this character.
 _HEAD = "\ufdd0"
 Meta = Mapping[str, str]
@@ -129,6 +137,7 @@ class _Parser(HTMLParser):
             element, parent = self._open.pop(), self._open[-1]
             if element.name in _NOTES and any(element.has_own_text for element in self._open):
                 self._reading.dropped[f"<{element.name}> elements"] += 1
+                parent.content.append(REMOVED)
                 continue
             parent.content.append(element)
             parent.characters += element.characters + 1
@@ -158,10 +167,12 @@ class _Parser(HTMLParser):
             meta = {key: value for key, value in meta.items() if key not in columns}
             yield from concordance.passages(cells, meta, f"line {element.line}", self._path, self._reading)
             return
-        labels = _labels(element)
+        labels, excerpts = _labels(element), _excerpts(element)
         for child in element.children:
             if child.name in labels:
-                meta = {**meta, child.name: " ".join(_text(child).split())}
+                meta = {**meta, child.name: _value(child)}
+            elif child.name in excerpts:
+                self._reading.dropped[f"<{child.name}> elements that repeat a longer text"] += 1
             elif child.name not in fields and child.name not in _HEADERS:
                 yield from self._passages(child, meta)
 
@@ -210,6 +221,10 @@ def _text(element: _Element) -> str:
     return "".join(parts)
 
 
+def _value(element: _Element) -> str:
+    return " ".join(_text(element).replace(REMOVED, "").split())
+
+
 def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
     """Children such as <year>1843</year>, which say something about the text beside them."""
     children = element.children
@@ -219,9 +234,9 @@ def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
     )
     fields: dict[str, str] = {}
     for child in children:
-        text = " ".join(_text(child).split()) if child.characters < 200 and not child.children else None
+        text = _value(child) if child.characters < 200 and not child.children else None
         if child.name in _HEADERS:
-            fields |= {grandchild.name: " ".join(_text(grandchild).split()) for grandchild in child.children}
+            fields |= {grandchild.name: _value(grandchild) for grandchild in child.children}
         elif text == "":
             for key, value in ((f"{child.name}_{key}", value) for key, value in child.meta.items()):
                 fields[key] = f"{fields[key]} {value}" if fields.get(key, value) != value else value
@@ -238,10 +253,20 @@ def _labels(element: _Element) -> set[str]:
     return {name for name, count in counts.items() if count > 1}
 
 
+def _excerpts(element: _Element) -> set[str]:
+    """Children that only repeat the start of a longer one, as a feed's <description> does."""
+    counts = Counter(child.name for child in element.children)
+    single = [child for child in element.children if counts[child.name] == 1 and child.characters > 30]
+    single.sort(key=lambda child: child.characters)
+    starts = {child.name: re.sub(r"<[^<>]*>|\W", "", _text(child))[:_EXCERPT_LETTERS] for child in single}
+    pairs = combinations(filter(starts.get, starts), 2)
+    return {short for short, long in pairs if starts[long].startswith(starts[short])}
+
+
 def _meta_inside(element: _Element, outer: Meta, fields: Meta) -> Meta:
     meta = dict(outer)
     for key, value in (element.meta | dict(fields)).items():
         if key == "id":
-            key = f"{element.name}_id" if element.name in _PARAGRAPHS else DOCUMENT
+            key = DOCUMENT if element.name in _DOCUMENTS else f"{element.name}_id"
         meta[key if meta.get(key, value) == value or key == DOCUMENT else f"{element.name}_{key}"] = value
     return meta

@@ -20,7 +20,7 @@ from probekit.system.paths import as_text, names_within
 from probekit.text import metadata
 from probekit.text.folders import choose_files
 from probekit.text.formats.choosing import format_of
-from probekit.text.formats.passages import Passage, Reading
+from probekit.text.formats.passages import Passage, Reading, with_whole_words
 from probekit.text.options import TextOptions
 from probekit.text.sentences import bounded
 from probekit.tokens import Token
@@ -117,7 +117,8 @@ class Stream:
             self._tables_beside.append(beside)
             self.reading.remark(file, "metadata is joined from the table that lies beside the file")
         named = self._pattern.of(file) if self._pattern else {}
-        for ordinal, passage in enumerate(format.component.read(file, self.reading), 1):
+        passages = with_whole_words(format.component.read(file, self.reading), self.reading.language)
+        for ordinal, passage in enumerate(passages, 1):
             if named or table:
                 joined = table.of(file, passage.meta) if table else {}
                 meta = metadata.merged(passage.meta, joined, "table")
@@ -170,9 +171,9 @@ class Stream:
 
 
 def _origin(input: str, file: str, passage: Passage) -> TextOrigin:
-    file = f"{file}, {passage.section}" if passage.section else file
-    document = f"{file}, {passage.place}" if passage.is_document else file
-    return TextOrigin(input, file, passage.place, document)
+    part = f"{file}, {passage.section}" if passage.section else file
+    document = f"{part}, {passage.place}" if passage.is_document else file
+    return TextOrigin(input, part, passage.place, document)
 
 
 def _round_the_node(
