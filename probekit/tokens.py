@@ -57,16 +57,12 @@ class Token(NamedTuple):
 
 
 @cache
-def _letter() -> str:
-    # `\w` leaves out combining marks, which would cut Hindi words and decomposed accents in two.
-    marks = "".join(chr(code) for code in range(0x300, 0x10000) if unicodedata.category(chr(code))[0] == "M")
-    return rf"[\w{marks}\u00ad]"
-
-
-@cache
 def word_pattern() -> re.Pattern[str]:
     """Matches a word. A hyphen joins its parts, and an apostrophe ends it."""
-    return re.compile(rf"{_letter()}+(?:-{_letter()}+)*")
+    # `\w` leaves out combining marks, which would cut Hindi words and decomposed accents in two.
+    marks = "".join(chr(code) for code in range(0x300, 0x10000) if unicodedata.category(chr(code))[0] == "M")
+    letters = rf"[\w{marks}\u00ad]+"
+    return re.compile(rf"{letters}(?:-{letters})*")
 
 
 def boundaries(text: str) -> list[tuple[int, int]]:

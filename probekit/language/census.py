@@ -1,4 +1,4 @@
-"""How many words a corpus has, and how often each lemma occurs. They are counted during a search."""
+"""A corpus's size and lemma frequencies, counted during a search."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from probekit.protocols import GroupOf
 from probekit.tokens import UNSPACED, Token, fold, word_pattern, word_spans
 from probekit.usage import TextOrigin
 
-#: Bound the memory. Past the first, the rarer half of the forms are forgotten.
+#: These limit memory. With more forms than this, the rarer half is discarded.
 _MOST_FORMS, _MOST_VALUES = 1_000_000, 1000
 
 
@@ -21,9 +21,9 @@ class Census:
         self.words = 0
         #: By metadata key and value, the number of words.
         self.words_by: dict[str, Counter[str]] = defaultdict(Counter)
-        #: False if the text is only excerpts round the words that are studied, so that it gives no rate.
+        #: False if the text is only excerpts around the target words, which give no relative frequency.
         self.is_whole = True
-        #: If it is set, the words of each group are counted too.
+        #: If set, the words of each group are counted too.
         self.group_of: GroupOf | None = None
         self.words_in_group: Counter[Hashable] = Counter()
         self._forms: Counter[str] = Counter()
@@ -34,15 +34,11 @@ class Census:
         census = Census(language)
         census.is_whole = False
         for text in set(texts):
-            census.add(text, {})
+            census.add(text, {}, (), None)
         return census
 
     def add(
-        self,
-        text: str,
-        meta: Mapping[str, str],
-        tokens: Sequence[Token] = (),
-        origin: TextOrigin | None = None,
+        self, text: str, meta: Mapping[str, str], tokens: Sequence[Token], origin: TextOrigin | None
     ) -> None:
         """`tokens` are the text's own, if its corpus is annotated."""
         if any(token.lemmas for token in tokens):
@@ -54,7 +50,7 @@ class Census:
             count = len(forms)
         self.words += count
         if self.group_of and origin:
-            # A fault in the metadata is reported where a usage meets it.
+            # Faulty metadata is reported later, if a usage has it.
             with suppress(ProbekitError):
                 self.words_in_group[self.group_of(meta, origin)] += count
         for key, value in meta.items():
@@ -65,7 +61,7 @@ class Census:
 
     @cached_property
     def lemmas(self) -> Counter[str]:
-        """To be read once the counting is over."""
+        """Lemma frequencies. They are cached, so read them only after the last `add`."""
         lemmas = self._lemmas.copy()
         for form, count in self._forms.items():
             lemmas[lemma_of(form, self.language)] += count
@@ -80,5 +76,5 @@ def words_in(text: str) -> list[str]:
 
 @lru_cache(1 << 16)
 def lemma_of(form: str, language: str | None) -> str:
-    """The likeliest, with no context."""
+    """The form's likeliest lemma out of context."""
     return fold((lemmas_of(form, language)[0] or (form,))[0], language)

@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.metadata import distribution
-from typing import Any
 
 from probekit.tokens import fold, respell
 
 #: Languages in which a capital inside a sentence marks a noun.
 CAPITALISES_NOUNS = ("de", "lb")
-#: Letters that capitals are often printed without.
+#: Accents and letters that are often lost when a word is printed in capitals.
 _LOST_IN_CAPITALS = {
     "de": {"ss": "ß"},
     "el": {"α": "ά", "ε": "έ", "η": "ή", "ι": "ίϊ", "ϊ": "ΐ", "ο": "ό", "υ": "ύϋ", "ϋ": "ΰ", "ω": "ώ"},
@@ -32,7 +31,7 @@ _LISTS_MARKS = ("fa", "hi", "ml")
 _INFINITIVE_ENDINGS = {"tr": ("mek", "mak"), "fa": ("ن",)}
 #: A form is unlikely to belong to a lemma that is this many times rarer than the form itself.
 _RARER_BY = 3
-#: And it is taken never to belong to one that is this many times rarer.
+#: A lemma that is this many times rarer than the form is ignored.
 _NEVER_BY = 100
 #: A German form that is this many times commoner than its dictionary lemma is another word, misspelled.
 _SLIP_BY = 15
@@ -60,7 +59,7 @@ def is_known(form: str, language: str | None) -> bool:
 
 
 def is_lower_case_word(form: str, language: str | None) -> bool:
-    """Whether it is more than a name. With no dictionary, every word is."""
+    """Whether the form is an ordinary word, and not only a name. True if there is no dictionary."""
     lower = fold(form, language)
     if language == "en":
         # simplemma has "british" and "palestinian" too.
@@ -69,13 +68,13 @@ def is_lower_case_word(form: str, language: str | None) -> bool:
 
 
 def is_headword(spelling: str, language: str | None) -> bool:
-    """In exactly this letter case."""
+    """Whether the dictionary has this lemma, in exactly this letter case."""
     lemma = _entries(language).get(spelling, "")
     return lemma.casefold() == spelling.casefold() and lemma[:1] == spelling[:1]
 
 
 def is_capitalised(word: str, language: str | None) -> bool | None:
-    """Whether a word that the user typed is a noun by its capital. None where case tells nothing."""
+    """Whether the word that the user typed is a capitalised noun. None if letter case does not tell."""
     if language not in CAPITALISES_NOUNS or word.isupper():
         return None
     lower, capital = (form in _entries(language) for form in (word.lower(), word.capitalize()))
@@ -91,17 +90,10 @@ def citations(word: str, language: str | None) -> set[str]:
     stems = {lower.removesuffix(end) for end in _INFINITIVE_ENDINGS.get(language or "", ())}
     if language == "fa":
         stems = lemmas = stems if lower.endswith(("تن", "دن")) and len(lower) > 3 else set()
-    # French is typed with oe, and Russian is printed with no dots on its yo.
-    others = (
-        {lower.replace("oe", "œ"), lower.replace("œ", "oe")}
-        if language == "fr"
-        else {lower.replace("ё", "е")}
-    )
-    return {
-        lower,
-        *others,
-        *(lemma for lemma in lemmas if lemma.casefold() == lower.casefold() or lemma in stems),
-    }
+    # French is typed with oe, and Russian often omits the diaeresis of ё.
+    changes = _OFTEN_RESPELLED[language] if language in ("fr", "ru") else []
+    listed = {lemma for lemma in lemmas if lemma.casefold() == lower.casefold() or lemma in stems}
+    return {lower, *listed, *(re.sub(*change, lower) for change in changes)}
 
 
 def spellings(form: str, language: str | None) -> list[str]:
@@ -148,18 +140,17 @@ def lemmas_of(
         return _by_case(plain, written, language, opens), ()
     known = [lemma for spelling in (*written, plain) if (lemma := entries.get(spelling))]
     lemmas = [fold(lemma, language) for lemma in known] or [fold(_guess(written[0], language), language)]
-    # The Dutch dictionary marks the seam of some particle verbs: aan_komen.
+    # The Dutch dictionary marks the boundary in some particle verbs: aan_komen.
     lemmas = [lemma.replace("_", "") if language == "nl" and known else lemma for lemma in lemmas]
-    # "States" is listed as a name, which is no rival to "state".
+    # "States" is listed as a name, which should not compete with "state".
     if len(known) > 1 and lemmas[-1] == written[0] and known[-1] != lemmas[-1]:
         lemmas.pop()
     if language == "en" and written[0] in _english():
         return _ranked(written[0], [*lemmas, *_english()[written[0]]], language)
     # A French noun such as "porte" or "demandes" hides the verb that is spelled alike.
     if language == "fr" and is_headword(verb := re.sub("(?<=...)[eé]e?s?$", "er", written[0]), language):
-        return _ranked(
-            written[0], [*lemmas, verb] if entries.get(f"{verb[:-2]}ait") == verb else lemmas, language
-        )
+        is_a_verb = entries.get(f"{verb[:-2]}ait") == verb
+        return _ranked(written[0], [*lemmas, verb] if is_a_verb else lemmas, language)
     return tuple(dict.fromkeys(lemmas)), ()
 
 
@@ -170,11 +161,8 @@ def _by_case(plain: str, written: list[str], language: str, opens: bool) -> tupl
     if not plain[:1].isupper():
         lemmas = nouns if nouns and _is_slip(plain, language) else others or nouns
     elif opens or plain.isupper():
-        used = [
-            other
-            for other in others
-            if _frequency(other, language) * _NEVER_BY >= _frequency(written[0], language)
-        ]
+        least = _frequency(written[0], language) / _NEVER_BY
+        used = [other for other in others if _frequency(other, language) >= least]
         lemmas = [*nouns, *(used if nouns else others)]
     else:
         # An infinitive with a capital is a noun, whether or not the dictionary lists it.
@@ -182,21 +170,16 @@ def _by_case(plain: str, written: list[str], language: str, opens: bool) -> tupl
     return tuple(dict.fromkeys(lemmas or [_guess(plain, language)]))
 
 
-@cache
-def _lemmatiser() -> Any:
+def _guess(form: str, language: str | None) -> str:
+    """An unknown form's lemma, by simplemma's affix rules. A compound inflects in its last part."""
     import simplemma
 
-    return simplemma.Lemmatizer(cache_max_size=0)
-
-
-def _guess(form: str, language: str | None) -> str:
-    """By simplemma's rules for affixes, and in a compound for its last part."""
     head, hyphen, last = form.rpartition("-")
     if not has_lemmas(language) or not last.isalpha():
         return form
     if hyphen:
         return head + hyphen + _entries(language).get(last, last)
-    return str(_lemmatiser().lemmatize(form, language))
+    return str(simplemma.lemmatize(form, language or ""))
 
 
 @cache
@@ -207,11 +190,8 @@ def _english() -> dict[str, list[str]]:
     lemmas: dict[str, list[str]] = {}
     with gzip.open(str(table), "rt", encoding="utf-8") as stream:
         for form, category, listed in csv.reader(stream):
-            if (
-                category in ("noun", "verb")
-                and form[0] != "'"
-                and form not in ("could", "would", "should", "might")
-            ):
+            is_auxiliary = form[0] == "'" or form in ("could", "would", "should", "might")
+            if category in ("noun", "verb") and not is_auxiliary:
                 lemmas.setdefault(form, []).extend(listed.split("/"))
     return lemmas
 

@@ -1,4 +1,4 @@
-"""The words that carry grammar, and not content."""
+"""Function words, and checking a text's language by its most frequent words."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -23,6 +23,7 @@ thousand three through throughout thus thy till to together too toward towards t
 until unto up upon us versus very via we well what whatever when whenever where whereas whereby wherever
 whether which whichever while whilst who whoever whom whose why will with within without would ye yes yet you
 your yours yourself yourselves"""
+ENGLISH = frozenset(_ENGLISH.split())
 
 
 @cache
@@ -31,7 +32,7 @@ def stop_list(language: str | None) -> tuple[frozenset[str], str]:
     import stopwordsiso
 
     if language == "en":
-        return frozenset(_ENGLISH.split()), "probekit's list of English function words"
+        return ENGLISH, "probekit's list of English function words"
     code = {"nb": "no", "nn": "no", "hbs": "hr"}.get(language or "", language or "")
     folded = frozenset(fold(word, language) for word in stopwordsiso.stopwords(code))
     return folded, f"the Stopwords ISO list for '{language}'"
@@ -45,7 +46,7 @@ def commonest_words(language: str | None) -> list[str]:
 
 
 def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
-    """In its own language, about half of any text is the commonest words."""
+    """A language's most frequent words make up about half of any text in that language."""
     # Korean's commonest words are endings, which stand inside words.
     common = set(commonest_words(language)) if language != "ko" else set()
     words = [text[start:end].casefold() for text in islice(texts, 300) for start, end in word_spans(text)]
@@ -53,7 +54,7 @@ def looks_foreign(texts: Iterable[str], language: str | None) -> bool:
 
 
 def evident_language(texts: Sequence[str]) -> str | None:
-    """The language that the texts' letters suggest, if its commonest words confirm it."""
+    """The language that py3langid identifies, if its most frequent words confirm it."""
     import py3langid
 
     language = str(py3langid.classify(" ".join(texts[:300]))[0])

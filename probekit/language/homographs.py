@@ -1,4 +1,4 @@
-"""English forms that are a verb's or a word of their own: "interesting", "building", "saw"."""
+"""English forms that may be an inflected verb or a separate word: "interesting", "building", "saw"."""
 
 from typing import Literal
 
@@ -29,22 +29,19 @@ def is_surely_a_verb(text: str, start: int, end: int) -> bool:
 
 
 def reading(text: str, start: int, end: int) -> Literal["own", "verb", ""]:
-    """By the words on each side, or else by what it usually is. It is empty if neither tells."""
+    """Decided by the neighbouring words, or else by the form's usual reading. Empty if neither decides."""
     form = text[start:end].lower()
     pos, is_usually_own = table("homographs")[form]
     last = neighbours.before(text, start)[0].lower().replace("’", "'")
     following = neighbours.after(text, end)[0].lower()
     is_regular = form.endswith(("ing", "ed", "en"))
-    if (
-        last in neighbours.DETERMINERS
-        or last in _DEGREES
-        or (last in _BEFORE_AN_INFINITIVE and not is_regular)
-    ):
+    is_an_infinitive = last in _BEFORE_AN_INFINITIVE and not is_regular
+    if last in neighbours.DETERMINERS or last in _DEGREES or is_an_infinitive:
         return "own"
     if form.endswith("ing"):
-        follows_a_verb_s_cue = last in _BE and pos == "n" and bool(following)
+        follows_a_verb_cue = last in _BE and pos == "n" and bool(following)
     else:
-        follows_a_verb_s_cue = last in _SUBJECTS or (last in _HAVE and not (is_usually_own and is_regular))
-    if follows_a_verb_s_cue or following in _OBJECTS:
+        follows_a_verb_cue = last in _SUBJECTS or (last in _HAVE and not (is_usually_own and is_regular))
+    if follows_a_verb_cue or following in _OBJECTS:
         return "verb"
     return "own" if is_usually_own else ""

@@ -1,4 +1,4 @@
-"""Finding the wanted words among a sentence's tokens, wherever the tokens came from."""
+"""Finding the target words among a sentence's tokens, wherever the tokens came from."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ from probekit.language.targets import GAP, Target, differ_in_marks
 from probekit.tokens import UNSPACED, Token, fold, respell
 
 MAX_GAP_WORDS = 6
-#: Places inside a word at which some tokeniser may part it.
+#: Places inside a word at which a tokeniser may split it.
 _MAY_PART = re.compile(rf"(?=\W|n't)|(?<=\W)|(?={UNSPACED.pattern}|[가-힣])|(?<={UNSPACED.pattern})")
 
 Doubt = Literal[
@@ -31,6 +31,8 @@ Doubt = Literal[
 COUNTED = ("", "rival", "guessed")
 #: Only a tagger or parser can decide these: a part of speech, or a verb that may have a particle.
 NEED_GRAMMAR = ("untagged", "apart")
+#: For each token, the folded spellings that match it, and whether each is its form rather than its lemma.
+_Keys = Sequence[dict[str, bool]]
 
 
 class Hit(NamedTuple):
@@ -50,13 +52,13 @@ class _Entry(NamedTuple):
 
 class Matcher:
     def __init__(self, targets: Sequence[Target], language: str | None, by_lemma: bool = True) -> None:
-        self.targets, self._language = targets, language
+        self.targets, self.language, self.by_lemma = targets, language, by_lemma
         self._entries: dict[str, list[_Entry]] = defaultdict(list)
-        #: What a target of several tokens starts with.
+        #: The prefixes of targets that have several tokens.
         self._starts: set[str] = set()
-        #: The same, for a target that holds a space.
+        #: The same, for targets that contain a space.
         self._phrase_starts: set[str] = set()
-        #: By the verb that it is made from, each wanted particle verb's position and particle.
+        #: By base verb: the position and particle of each target that is a particle verb.
         self._particles: dict[str, list[tuple[int, str]]] = defaultdict(list)
         #: Whether each target is an ordinary word, so that a name with its spelling is left out.
         self.is_common = [by_lemma and _is_common(target, language) for target in targets]
@@ -78,11 +80,8 @@ class Matcher:
                     self._add(key.replace(" ", f" {GAP} ", 1), _Entry(index, inflects, "gap"))
                     others, _, last = key.rpartition(" ")
                     # A finite verb comes first, where the infinitive is last: "freut sich".
-                    if (
-                        inflects
-                        and particles.joins_particles(language)
-                        and target.word.rpartition(" ")[2].islower()
-                    ):
+                    ends_in_a_verb = target.word.rpartition(" ")[2].islower()
+                    if inflects and ends_in_a_verb and particles.joins_particles(language):
                         self._add(f"{last} {GAP} {others}", _Entry(index, inflects, "gap"))
         self._firsts = self._starts | self._entries.keys() | self._particles.keys()
         self._phrase_starts |= self._particles.keys()
@@ -94,12 +93,8 @@ class Matcher:
 
     def may_start(self, text: str, tokens: Sequence[Token]) -> bool:
         """A quick test, which is false only if no hit starts among these tokens."""
-        for token in tokens:
-            if token.unlikely or not self._firsts.isdisjoint(
-                self._keys_of(text[token[0] : token[1]], token.lemmas)
-            ):
-                return True
-        return False
+        keys = (key for token in tokens for key in self._keys_of(text[token.start : token.end], token.lemmas))
+        return any(token.unlikely for token in tokens) or not self._firsts.isdisjoint(keys)
 
     def may_go_on(self, text: str, tokens: Sequence[Token]) -> bool:
         """Whether a hit could start among these tokens, and end beyond them."""
@@ -111,15 +106,12 @@ class Matcher:
         keys = [self._keys(text[token.start : token.end], token.lemmas) for token in tokens]
         found = list(self._particle_verbs(text, tokens, keys)) if linked else []
         found += self._parted_verbs(text, tokens, keys) if self._particles and not linked else ()
-        parted = {token.particle_of for token in tokens} if particles.joins_particles(self._language) else ()
+        parted = {token.particle_of for token in tokens} if particles.joins_particles(self.language) else ()
         for at, token in enumerate(tokens):
-            if token.unlikely:
-                entries = (
-                    entry for lemma in token.unlikely for entry in self._entries.get(lemma.lower(), ())
-                )
-                found += [
-                    Hit(e.target, (token[:2],), "unlikely", token.lemmas[0]) for e in entries if e.by_lemma
-                ]
+            for lemma in token.unlikely:
+                for entry in self._entries.get(lemma.lower(), ()):
+                    if entry.by_lemma:
+                        found.append(Hit(entry.target, (token[:2],), "unlikely", token.lemmas[0]))
             if self._firsts.isdisjoint(keys[at]) or token.pos == AFFIX:
                 continue
             if at not in parted:
@@ -138,23 +130,23 @@ class Matcher:
         self._phrase_starts |= starts if " " in key else set()
 
     def _keys_of(self, form: str, lemmas: tuple[str, ...]) -> dict[str, bool]:
-        """Each folded spelling that a token answers to, and whether that is as its form."""
-        written = spellings(form, self._language)
+        """Each folded spelling that matches a token, and whether it is the form rather than a lemma."""
+        written = spellings(form, self.language)
         # A word that was broken at a line's end keeps its hyphen if no dictionary knows it.
-        if "-" in written[0][1:-1] and not is_known(joined := written[0].replace("-", ""), self._language):
+        if "-" in written[0][1:-1] and not is_known(joined := written[0].replace("-", ""), self.language):
             written.append(joined)
-        return {fold(lemma, self._language): False for lemma in lemmas} | dict.fromkeys(written, True)
+        return {fold(lemma, self.language): False for lemma in lemmas} | dict.fromkeys(written, True)
 
     def _single(self, form: str, token: Token, keys: dict[str, bool], in_context: bool) -> Iterator[Hit]:
         for key, is_form in keys.items():
             for entry in self._entries.get(key, ()):
                 word, capital = self.targets[entry.target].word, self._capitals[entry.target]
-                if entry.by_lemma and differ_in_marks(form, word, self._language):
+                if entry.by_lemma and differ_in_marks(form, word, self.language):
                     yield Hit(entry.target, (token[:2],), "other word", "a word with other marks")
                     continue
                 fitting = [lemma for lemma in token.lemmas if capital in (None, lemma[:1].isupper())]
-                exact = [lemma for lemma in fitting if fold(lemma, self._language) == key]
-                # What a dictionary says of its letter case is no evidence against the very form asked for.
+                exact = [lemma for lemma in fitting if fold(lemma, self.language) == key]
+                # The dictionary's letter case never excludes the exact form that was asked for.
                 may_be_it = fitting or not token.lemmas or (form == word and not in_context)
                 if not (exact and entry.by_lemma) and not (is_form and may_be_it):
                     if is_form:
@@ -162,7 +154,7 @@ class Matcher:
                     continue
                 hit = Hit(entry.target, (token[:2],))
                 rivals = [lemma for lemma in token.lemmas if lemma not in exact] if entry.by_lemma else []
-                if rivals and in_context and not exact and self._language != "ko":
+                if rivals and in_context and not exact and self.language != "ko":
                     yield hit._replace(doubt="other lemma", other=rivals[0])
                     continue
                 # Where tags are given, several lemmas are only spellings of one.
@@ -175,19 +167,13 @@ class Matcher:
                 yield self._tagged(hit, [token])
 
     def _differ(self, lemma: str, key: str, form: str) -> bool:
-        by_case = self._language in CAPITALISES_NOUNS and fold(lemma) == key
-        return by_case or fold(lemma, self._language).casefold().replace("-", "") != key.casefold()
+        by_case = self.language in CAPITALISES_NOUNS and fold(lemma) == key
+        return by_case or fold(lemma, self.language).casefold().replace("-", "") != key.casefold()
 
     def _phrases(
-        self,
-        text: str,
-        tokens: Sequence[Token],
-        keys: Sequence[dict[str, bool]],
-        taken: list[int],
-        so_far: str,
-        linked: bool,
+        self, text: str, tokens: Sequence[Token], keys: _Keys, taken: list[int], so_far: str, linked: bool
     ) -> Iterator[Hit]:
-        """Every way to go on from the tokens `taken`, which spell `so_far`."""
+        """All phrases that continue from the tokens `taken`, which spell `so_far`."""
         last = taken[-1]
         steps = [(last + 1, " " * (tokens[last].end < token.start)) for token in tokens[last + 1 : last + 2]]
         if f"{so_far} {GAP}" in self._starts:
@@ -202,7 +188,7 @@ class Matcher:
                     yield from self._phrases(text, tokens, keys, parts, spelled, linked)
                 token = tokens[at]
                 leads_on = linked and token.particle_of is None and token.pos in ("ADP", "IN")
-                if leads_on and key in particles.DIRECTIONS and particles.base_verb(spelled, self._language):
+                if leads_on and key in particles.DIRECTIONS and particles.base_verb(spelled, self.language):
                     continue
                 for entry in self._entries.get(spelled, ()):
                     if entry.by_lemma or self._is_as_written(spelled, [keys[part] for part in parts]):
@@ -210,42 +196,35 @@ class Matcher:
                         yield hit if entry.doubt else self._tagged(hit, [tokens[part] for part in parts])
 
     @staticmethod
-    def _is_as_written(spelled: str, keys: Sequence[dict[str, bool]]) -> bool:
+    def _is_as_written(spelled: str, keys: _Keys) -> bool:
         forms = ("|".join(re.escape(key) for key, is_form in lemmas.items() if is_form) for lemmas in keys)
         return bool(re.fullmatch(f"[ {GAP}]*".join(f"(?:{form})" for form in forms), spelled))
 
-    def _particle_verbs(
-        self, text: str, tokens: Sequence[Token], keys: Sequence[dict[str, bool]]
-    ) -> Iterator[Hit]:
+    def _particle_verbs(self, text: str, tokens: Sequence[Token], keys: _Keys) -> Iterator[Hit]:
         for at, token in enumerate(tokens):
             if (verb := token.particle_of) is None:
                 continue
-            particle = fold(text[token.start : token.end], self._language)
+            particle = fold(text[token.start : token.end], self.language)
             for lemma in keys[verb]:
                 # Some corpora give the verb the lemma of the whole.
                 joined = particle + lemma if not lemma.startswith(particle) or keys[verb][lemma] else lemma
-                joined = joined if particles.joins_particles(self._language) else f"{lemma} {particle}"
+                joined = joined if particles.joins_particles(self.language) else f"{lemma} {particle}"
                 for entry in self._entries.get(joined, ()):
                     if entry.by_lemma and not self._capitals[entry.target]:
-                        yield self._tagged(
-                            Hit(entry.target, _joined(tokens, sorted([verb, at]))), [tokens[verb]]
-                        )
+                        hit = Hit(entry.target, _joined(tokens, sorted([verb, at])))
+                        yield self._tagged(hit, [tokens[verb]])
 
-    def _parted_verbs(
-        self, text: str, tokens: Sequence[Token], keys: Sequence[dict[str, bool]]
-    ) -> Iterator[Hit]:
-        """Verbs whose particle may be a later word, where nothing links the two."""
-        reach = len(tokens) if particles.joins_particles(self._language) else MAX_GAP_WORDS + 2
+    def _parted_verbs(self, text: str, tokens: Sequence[Token], keys: _Keys) -> Iterator[Hit]:
+        """Verbs whose particle may be a later word, in a sentence with no dependency links."""
+        reach = len(tokens) if particles.joins_particles(self.language) else MAX_GAP_WORDS + 2
         # In Dutch it may come first: "op te bellen".
-        back = 2 if self._language == "nl" else 0
+        back = 2 if self.language == "nl" else 0
         for at, token in enumerate(tokens):
-            for target, particle in (
-                particle for key in keys[at] for particle in self._particles.get(key, ())
-            ):
-                if any(
-                    particle in later for later in (*keys[at + 1 : at + reach], *keys[max(at - back, 0) : at])
-                ):
-                    yield Hit(target, (token[:2],), "apart")
+            for key in keys[at]:
+                for target, particle in self._particles.get(key, ()):
+                    near = (*keys[at + 1 : at + reach], *keys[max(at - back, 0) : at])
+                    if any(particle in other for other in near):
+                        yield Hit(target, (token[:2],), "apart")
 
     def _tagged(self, hit: Hit, tokens: Sequence[Token]) -> Hit:
         """A phrase has the part of speech of any of its words."""

@@ -1,4 +1,4 @@
-"""Japanese and Korean, whose words MeCab parts from their particles and endings."""
+"""Japanese and Korean, whose words MeCab separates from their particles and endings."""
 
 from functools import cache
 from typing import Any
@@ -42,7 +42,7 @@ def japanese(text: str) -> list[Token]:
         start, about = text.index(word.surface, end), word.feature
         end = start + len(word.surface)
         tag = _JAPANESE_TAGS.get(about.pos1) or _JAPANESE_TAGS.get(about.pos2, "X")
-        # A name's lexeme is its sound, and a loanword's ends in the foreign spelling.
+        # A name's lexeme is its pronunciation, and a loanword's ends in the foreign spelling.
         lexeme = None if tag == "PROPN" else (about.lemma or "").partition("-")[0]
         lemmas = dict.fromkeys(filter(None, [about.orthBase or word.surface, lexeme]))
         tokens.append(Token(start, end, tuple(lemmas), tag))

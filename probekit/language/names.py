@@ -1,4 +1,4 @@
-"""Telling a name from the word that it is spelled like, with no tagger: "Bill said", "the United States"."""
+"""Distinguishing names from common words, with no tagger: "Bill said", "the United States"."""
 
 import re
 from collections import defaultdict
@@ -7,13 +7,13 @@ from functools import cache
 from probekit.language import neighbours
 from probekit.language.dictionary import CAPITALISES_NOUNS, is_lower_case_word
 from probekit.language.english_tables import table
-from probekit.language.function_words import stop_list
+from probekit.language.function_words import ENGLISH
 
 _AFTER_A_TITLE = re.compile(
     r"\b(?:(?:Mrs?|Ms|Dr|Prof|Messrs|Mme|Mlle|Sra?|Sig)\.?|M\.|Miss|Sir|Lord|Lady|Aunt|Uncle|Senator|Captain"
     r"|President|Herrn?|Frau|[Mm]onsieur|[Mm]adame|[Ss]eñora?|[Ss]ignora?|[Mm]evrouw|[Mm]eneer) \Z"
 )
-#: Offices, institutions and powers, which have a capital and no article and still mean what the word means.
+#: Offices, institutions and powers, which are capitalised and lack an article, yet are common nouns.
 _OFFICES = """president speaker chairman chair secretary minister mayor commissioner justice chancellor
 ambassador king queen bishop parliament government congress council cabinet senate court church state police
 staff management science research history nature heaven hell god love death fortune mother father
@@ -28,12 +28,13 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 def is_name(text: str, start: int, end: int, language: str | None, is_tagged_so: bool = False) -> bool:
-    """For a word with a capital. That alone tells little, since headlines and old books are full of them.
+    """For a capitalised word. A capital alone is weak evidence, since headlines and old books have many.
 
-    Taggers make too much of it as well, in "Member States" and at a sentence's start.
+    Taggers also rely on it too much, in "Member States" and at a sentence's start.
     """
     form = text[start:end]
-    if language == "en" and any(text.startswith(name, start - at) for name, at in _longer_names(form)):
+    longer_names = _names_by_word().get(form, ()) if language == "en" else ()
+    if any(text.startswith(name, start - at) for name, at in longer_names):
         return True
     before, after = neighbours.before(text, start), neighbours.after(text, end)
     if form.lower().removesuffix("s") in _NO_NAMES or form.lower() in _NO_NAMES:
@@ -58,15 +59,13 @@ def _is_an_english_name(text: str, start: int, end: int, opens: bool) -> bool:
         if is_first_name and (_is_proper(after[0], "en") or _IS_A_SUBJECT.match(text, end)):
             return True
         return after[0] in _SPEAKS and not form.endswith("s")
-    nearest = before[:1] if before[0].lower() in _function_words() else before[:2]
+    nearest = before[:1] if before[0].lower() in ENGLISH else before[:2]
     if any(word.lower() in (*neighbours.DETERMINERS, "this") for word in nearest):
         return False
     if is_first_name or form in _names():
         return before[0].islower() or not _is_headline(text)
     # A noun in the singular seldom goes without an article: "She works at Apple".
-    is_bare = (
-        before[0] in _function_words() and before[0] not in ("of", "is", "was") and not form.endswith("s")
-    )
+    is_bare = before[0] in ENGLISH and before[0] not in ("of", "is", "was") and not form.endswith("s")
     return is_bare and not _has_other_capitals(text, start)
 
 
@@ -74,7 +73,7 @@ def _is_proper(word: str, language: str | None) -> bool:
     word = re.sub(r"['’].*", "", word)
     if not (word.istitle() and word.isalpha() and len(word) > 1):
         return False
-    if language == "en" and word.lower() in _function_words():
+    if language == "en" and word.lower() in ENGLISH:
         return False
     return not is_lower_case_word(word, language) or (language == "en" and word in _first_names())
 
@@ -85,16 +84,11 @@ def _is_headline(text: str) -> bool:
 
 
 def _has_other_capitals(text: str, start: int) -> bool:
-    """Whether other ordinary words inside the sentence have one too."""
+    """Whether other common words inside the sentence are capitalised too."""
     others = (
         match[0] for match in list(_WORD.finditer(text))[1:] if match.start() != start and match[0].istitle()
     )
-    return any(word.lower() not in _function_words() and not _is_proper(word, "en") for word in others)
-
-
-@cache
-def _function_words() -> frozenset[str]:
-    return stop_list("en")[0]
+    return any(word.lower() not in ENGLISH and not _is_proper(word, "en") for word in others)
 
 
 @cache
@@ -107,13 +101,9 @@ def _first_names() -> frozenset[str]:
     return frozenset(name for name in table("first names") if name.lower() not in _NO_NAMES)
 
 
-def _longer_names(word: str) -> list[tuple[str, int]]:
-    """Those that hold the word, and where."""
-    return _names_by_word().get(word, [])
-
-
 @cache
 def _names_by_word() -> dict[str, list[tuple[str, int]]]:
+    """For each word, the names of several words that contain it, and its offset in each."""
     by_word = defaultdict(list)
     for name in _names():
         for word in _WORD.finditer(name) if " " in name else ():

@@ -10,13 +10,13 @@ DETERMINERS = frozenset((
 
 
 def before(text: str, start: int) -> list[str]:
-    """The nearest first, as far back as a punctuation mark. Two empty ones follow the last."""
+    """The preceding words, nearest first, back to a punctuation mark. Padded with two empty strings."""
     # Matching the text backwards is far quicker than searching it for a match that ends here.
     found = _FIRST_WORDS.match(text[max(start - _REACH, 0) : start][::-1])
     return [*reversed(found[0][::-1].split() if found else ()), "", ""]
 
 
 def after(text: str, end: int) -> list[str]:
-    """Likewise."""
+    """The following words, up to a punctuation mark. Padded with two empty strings."""
     found = _FIRST_WORDS.match(text, end, end + _REACH)
     return [*(found[0].split() if found else ()), "", ""]

@@ -1,4 +1,4 @@
-"""Verbs with a particle that can stand apart: "gave it up", "schlug … vor"."""
+"""Verbs with a separable particle: "gave it up", "schlug … vor"."""
 
 import re
 
@@ -27,7 +27,7 @@ def is_usual(particle: str, language: str | None) -> bool:
 
 
 def base_verb(word: str, language: str | None) -> str | None:
-    """The verb that a particle verb is made from, or None for any other word."""
+    """A particle verb's base verb, or None for any other word."""
     verb, _, particle = word.partition(" ")
     if language == "en":
         return verb if particle in _ENGLISH.split() else None
@@ -41,7 +41,7 @@ def base_verb(word: str, language: str | None) -> str | None:
 
 
 def _is_an_infinitive(word: str, language: str | None) -> bool:
-    """The Dutch dictionary lists many only as a noun's plural, as "bellen" is of "bel"."""
+    """The Dutch dictionary lists many infinitives only as a noun's plural, as "bellen" is of "bel"."""
     return word.endswith("n") and (is_known if language == "nl" else is_headword)(word, language)
 
 

@@ -1,13 +1,13 @@
-"""Reading the tags of the usual tag sets as n, v, a or r."""
+"""Mapping the tags of the usual tag sets to n, v, a or r."""
 
 import re
 from functools import lru_cache
 
-#: The tag of an ending that was parted from its word. It is no word, though it may be spelled like one.
+#: The tag of a bound morpheme. It is not a word, though it may be spelled like one.
 AFFIX = "AFFIX"
 NAME, OTHER = "name", "other"
 
-#: Tags in which each place has a meaning, and so are read whole and in their own letter case.
+#: Positional tags, which are matched whole and are case-sensitive.
 _POSITIONAL = {
     # MULTEXT-East, Prague, EAGLES, CGN, and RFTagger.
     NAME: r"Np[-a-z0-9]*|NP[A-Z0-9]{5}|N\(eigen.*|SPEC\(deeleigen.*|N\.Name.*",
@@ -18,7 +18,7 @@ _POSITIONAL = {
     OTHER: r"(?:V[aoc]|P[pdisqrxzgt]|D[dis]|S[pt]|C[cs]|M[codlr])[-a-z0-9]+"
     r"|\S{2}[-A-Z0-9]{13}|V[AS][A-Z0-9]{5}",
 }
-#: Each line is one tag set's, less those of the lines above it. Letter case does not matter.
+#: Each line has one tag set's tags, except those listed above it. Letter case does not matter.
 _LISTED = {
     NAME: (
         "PROPN",  # Universal Dependencies

@@ -1,4 +1,4 @@
-"""Where sentences end."""
+"""Sentence segmentation."""
 
 import re
 from collections.abc import Sequence
@@ -12,31 +12,18 @@ from sentencex import segment
 _LONGEST_QUOTATION = 300
 _OPENING_MARK = re.compile(r"[\"'“„«‘(\[](?<!\S.)(?=\s?\w)|[「『“]")
 _MAY_END = re.compile(r"[.?!](?=\W{1,3}[^\W\da-z])|。.")
+#: These languages write an ordinal with a full stop.
 _STOP_AFTER_ORDINALS = (
-    "cs",
-    "da",
-    "de",
-    "et",
-    "fi",
-    "hr",
-    "hu",
-    "is",
-    "lv",
-    "nb",
-    "nn",
-    "no",
-    "sk",
-    "sl",
-    "tr",
-)
+    "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv", "nb", "nn", "no", "sk", "sl", "tr",
+)  # fmt: skip
 _last_five = itemgetter(slice(-5, None))
 
 
 def split_sentences(paragraphs: Sequence[str], language: str | None) -> list[str]:
-    """The paragraphs have no white space round them."""
+    """The paragraphs must already be stripped of white space."""
     parts: list[str] = []
     for text in paragraphs:
-        # Where each line is a sentence, this is several times quicker than asking.
+        # Where each line is a sentence, skipping sentencex is several times faster.
         if text.find(".", 0, -2) < 0 and text.isascii() and text.find("?", 0, -2) < 0 and "!" not in text:
             parts.append(text)
         else:
@@ -51,12 +38,12 @@ def split_sentences(paragraphs: Sequence[str], language: str | None) -> list[str
 
 @lru_cache(1 << 18)
 def _may_go_on(ending: str) -> bool:
-    """Whether it ends in a title, an initial or an ordinal, which simplemma knows better: "der 2. Tag"."""
+    """Whether a part ends in a title, initial or ordinal, which simplemma splits better: "der 2. Tag"."""
     return bool(re.search(r"(?:^(?=.{,4}$)|\s)(?:\d\d?|[A-Z][a-z]?)\. \Z", ending))
 
 
 def _rejoin(parts: list[str], language: str | None) -> None:
-    """Moves a part that ends no sentence into the next, and leaves it empty."""
+    """Joins each part that is not a whole sentence to the next, leaving an empty string in its place."""
     for at in list(compress(range(len(parts) - 1), map(_may_go_on, map(_last_five, parts)))):
         is_a_plain_number = parts[at][-3].isdigit() and language not in _STOP_AFTER_ORDINALS
         if not is_a_plain_number and _is_one(parts[at] + parts[at + 1], language):

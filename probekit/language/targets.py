@@ -24,7 +24,7 @@ _BY_CONTEXT = re.compile("[\u0591-\u05af\u05bc\u05bd]|[\u064b-\u0652]+$")
 class Target:
     word: str
     pos: str | None = None
-    #: If there are any, these and the word itself are matched, and no lemma is.
+    #: If there are any, only these and the word itself are matched, without lemmatising.
     forms: tuple[str, ...] = ()
 
     @staticmethod
@@ -45,7 +45,7 @@ class Target:
 
 
 def identity(word: str, language: str | None) -> tuple[str, bool | None]:
-    """What two spellings share if they are one word. With no language, the letter case may matter.
+    """A key that is equal for two spellings of one word. With no language, the letter case may matter.
 
     Optional marks do matter, since dictionaries tell "mālum" from "malum" by them.
     """

@@ -14,15 +14,15 @@ from probekit.tokens import HYPHENS, UNSPACED, Token, boundaries, fold
 
 _PIECE = re.compile(r"\S+")
 _LONGEST_REMEMBERED = 40
-#: A link, an e-mail address or a user's name is one token, and holds no word.
+#: A link, an e-mail address or a user's name is one token, and is not searched.
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]|[\w.+-]*@[A-Za-z_]\w+(?:[.-]\w+)*", re.A)
-#: After one of these a capital may be a new sentence's.
+#: A capital after one of these may only mark the start of a sentence.
 _BEFORE_A_START = ".:!?…\"“„«»‘‚'(–—"
-#: Invisible marks, but for the space between words in Thai and its neighbours, and the joiner of emoji.
+#: Invisible marks, except the space between words in Thai and its neighbours, and the joiner of emoji.
 _INVISIBLE = regex.compile(
     r"(?!(?<=\p{Line_Break=SA})\u200b|\u200d\p{Extended_Pictographic})\p{Default_Ignorable_Code_Point}"
 )
-#: What is written on to a word's end, and is another word.
+#: Enclitics, which are written on to a word's end but are separate words.
 _ENCLITICS = {
     "en": re.compile(r"(?:n['’]t|['’](?:s|ll|re|ve|d|m)|(?<=^can)not)$", re.I),
     "fr": re.compile(
@@ -54,12 +54,13 @@ def tokenise(sentence: str, language: str | None) -> list[Token]:
     opens = True
     for piece in _PIECE.finditer(sentence):
         read = _remembered if len(piece[0]) <= _LONGEST_REMEMBERED else _read
-        at = piece.start()
-        tokens += [
-            Token(at + token[0], at + token[1], *token[2:]) for token in read(piece[0], language, opens)
-        ]
+        tokens += _shifted(read(piece[0], language, opens), piece.start())
         opens = piece[0][-1] in _BEFORE_A_START or (opens and not any(map(str.isalpha, piece[0])))
     return tokens
+
+
+def _shifted(tokens: list[Token], by: int) -> list[Token]:
+    return [Token(token.start + by, token.end + by, *token[2:]) for token in tokens]
 
 
 def visible(text: str) -> str:
@@ -79,10 +80,7 @@ def _read(piece: str, language: str | None, opens: bool) -> list[Token]:
         return placed_in(piece, _read(shown, language, opens))
     if not piece.isalnum() and len(piece) < 2000 and (address := _ADDRESS.search(piece)):
         start, end = address.span()
-        later = [
-            token._replace(start=token.start + end, end=token.end + end)
-            for token in tokenise(piece[end:], language)
-        ]
+        later = _shifted(tokenise(piece[end:], language), end)
         return [*tokenise(piece[:start], language), Token(start, end, (address[0],)), *later]
     if language in ("ja", "ko") and not piece.isascii():
         return _by_morphemes(piece, language)
@@ -144,7 +142,7 @@ def _at_stops(piece: str, start: int, end: int) -> Iterable[tuple[int, int]]:
 
 
 def _chinese(piece: str) -> list[tuple[int, int]]:
-    """ICU's dictionary lists pairs such as 也是 and 她在 as words, which jieba's parts."""
+    """ICU's dictionary lists pairs such as 也是 and 她在 as words, which jieba splits."""
     import rjieba
 
     more = (at for at in accumulate(map(len, rjieba.cut(piece, False))) if UNSPACED.match(piece, at - 1))
@@ -156,12 +154,9 @@ def _is_spaced_letter(character: str) -> bool:
 
 
 def _cuts(word: str, language: str | None) -> list[int]:
-    """Where clitics part from a word."""
-    if (
-        (word.isalnum() and fold(word) != "cannot")
-        or len(word) > _LONGEST_REMEMBERED
-        or fold(word) in _FIXED_IN_FRENCH
-    ):
+    """The offsets at which clitics are split from a word."""
+    is_one_word = (word.isalnum() and fold(word) != "cannot") or fold(word) in _FIXED_IN_FRENCH
+    if is_one_word or len(word) > _LONGEST_REMEMBERED:
         return []
     if language in ("fr", "it", "ca") and fold(word) != "c'est-à-dire" and (elided := _ELIDED.match(word)):
         return [elided.end(), *(elided.end() + cut for cut in _cuts(word[elided.end() :], language))]

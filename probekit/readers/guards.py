@@ -51,10 +51,6 @@ def without_guards(usage: Usage, is_ours: bool = True) -> Usage:
 
     text = bare(usage.text) if usage.start else usage.text
     (start, end), *rest = (tuple(at - len(usage.text) + len(text) for at in span) for span in usage.spans)
-    names = {
-        "word": bare(usage.word),
-        "id": bare(usage.id),
-        "sense": usage.sense and bare(usage.sense),
-    }
+    names = {"word": bare(usage.word), "id": bare(usage.id), "sense": usage.sense and bare(usage.sense)}
     meta = {bare(key): bare(cell) for key, cell in usage.meta.items()}
     return replace(usage, text=text, start=start, end=end, rest=tuple(rest), meta=meta, **names)  # type: ignore[arg-type]

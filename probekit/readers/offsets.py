@@ -77,15 +77,9 @@ def check_offsets(word: str, text: str, span: Span, language: str | None, where:
     # Real data points at a compound's part, and at forms that no dictionary has.
     holds_it = inside and name in fold(form, language) and form == form.strip()
     for how, other in _other_countings(text, start, end):
-        tidy = (
-            inside
-            and not is_whole_word(text, span)
-            and is_whole_word(text, other)
-            and not UNSPACED.search(form)
-        )
-        exact = selects(word, text, (other,), language) and (
-            UNSPACED.search(word) or is_whole_word(text, other)
-        )
+        is_whole = is_whole_word(text, other)
+        tidy = inside and is_whole and not is_whole_word(text, span) and not UNSPACED.search(form)
+        exact = selects(word, text, (other,), language) and (UNSPACED.search(word) or is_whole)
         if not holds_it and (exact or (tidy and fold(text[other[0]])[:1] == name[:1])):
             raise ProbekitError(
                 f"{message}, but '{word}' is at {other[0]}:{other[1]}. "
@@ -114,10 +108,8 @@ def doubts_about_offsets(doubtful: list[Usage]) -> list[str]:
 
 
 def is_whole_word(text: str, span: Span) -> bool:
-    start, end = span
-    return all(text[at].isalnum() for at in (start, end - 1)) and not any(
-        cuts_a_word(text, at) for at in span
-    )
+    has_letters_at_its_edges = text[span[0]].isalnum() and text[span[1] - 1].isalnum()
+    return has_letters_at_its_edges and not any(cuts_a_word(text, at) for at in span)
 
 
 def _other_countings(text: str, start: int, end: int) -> Iterator[tuple[str, Span]]:

@@ -129,11 +129,9 @@ class TableFile:
             names = column_names(next(rows)[1], f"{self.path}, row {skipped + 1}")
         first = list(islice(rows, 2))
         # R numbers the rows, and gives that column no heading.
-        if [(cells[:1], len(cells)) for _, cells in first] == [
-            (["1"], len(names) + 1),
-            (["2"], len(names) + 1),
-        ]:
-            names = ["row", *names] if separator == "\t" else names
+        starts = [cells[0] for _, cells in first if len(cells) == len(names) + 1]
+        if separator == "\t" and starts == ["1", "2"]:
+            names = ["row", *names]
         rows = chain(first, rows)
         width = max((index for index, name in enumerate(names) if name), default=0) + 1
         for number, cells in rows:
@@ -167,7 +165,7 @@ class TableFile:
             for number, cells in enumerate(reader, skipped + 1):
                 yield number, cells
         except csv.Error as error:
-            raise _BrokenQuotes(
+            raise ProbekitError(
                 f"{self.path}, row {number + 1}: the quotes do not pair up ({error}). "
                 'Inside quoted text, write a quote twice ("").'
             ) from None
@@ -177,7 +175,7 @@ class TableFile:
         try:
             rows = self._split(skipped, "\t", quoted=True)
             return not any("\t" in cell and "\n" in cell for _, cells in rows for cell in cells)
-        except _BrokenQuotes:
+        except ProbekitError:
             return False
 
 
@@ -196,10 +194,7 @@ def open_table(path: Path | Rows, encoding: str = "utf-8") -> Iterator[TableFile
 
 
 def read_table(
-    path: Path | Rows,
-    required: Sequence[str],
-    encoding: str = "utf-8",
-    name: str | None = None,
+    path: Path | Rows, required: Sequence[str], encoding: str = "utf-8", name: str | None = None
 ) -> Iterator[Row]:
     """`name` is what the rows' places call the file, if its own name does not tell it from another."""
 
@@ -208,13 +203,14 @@ def read_table(
             table.name = name or table.name
             yield from table.rows(required)
 
-    if isinstance(path, Path):
-        check_table_file(path)
+    check_table_file(path)
     return rows()
 
 
-def check_table_file(path: Path) -> None:
+def check_table_file(path: Path | Rows) -> None:
     """For a table that is to be held in memory."""
+    if isinstance(path, Rows):
+        return
     _check_is_a_table(path)
     if size_of(path) > MAX_BYTES:
         raise ProbekitError(f"{path} is over the limit of {MAX_BYTES >> 30} GB for a table. Split it.")
@@ -245,10 +241,6 @@ def _swallows_rows(cells: Sequence[str], separator: str, width: int) -> bool:
     shapes = {tuple(cell.strip().isdigit() for cell in row) for row in rows}
     have_text = all(max(map(len, row)) > 5 for row in rows)
     return len(rows) > 1 and have_text and len(shapes) == 1 and len(rows[0]) == width
-
-
-class _BrokenQuotes(ProbekitError):
-    pass
 
 
 def _columnar(path: Path) -> Iterator[Record]:

@@ -72,9 +72,7 @@ def _points_at_a_word(row: Row) -> bool:
 
 
 def usages_from_rows(
-    rows: Iterable[Row],
-    language: str | None = None,
-    repeats_ids: bool = False,
+    rows: Iterable[Row], language: str | None = None, repeats_ids: bool = False
 ) -> Iterator[Usage]:
     """A usage with no id gets its position among the usages, from 1."""
     table_of: dict[tuple[str, str], str] = {}
@@ -121,11 +119,8 @@ def under_one_spelling(usages: list[Usage], language: str | None, repeats_ids: b
         merged, renamed = usages, {word: word for word in renamed}
     for words in (words for words in alike.values() if len(words) > 1):
         named, kept = " and ".join(f"'{word}'" for word in words), {renamed[word] for word in words}
-        fate = (
-            f"one word, '{words[0]}'"
-            if len(kept) == 1
-            else "different words. Spell them alike if they are one"
-        )
+        apart = "different words. Spell them alike if they are one"
+        fate = apart if len(kept) > 1 else f"one word, '{words[0]}'"
         note(f"{named} differ only in letter case, marks or encoding, and are taken as {fate}.")
     # An abbreviation may end in a period, so these are not merged.
     for word in counts:

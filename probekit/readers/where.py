@@ -68,11 +68,8 @@ class Where:
 
 
 def no_such_column(flag: str, column: str, columns: Iterable[str]) -> ProbekitError:
-    known = (
-        suggest(column, present)
-        if (present := set(columns))
-        else "It has no metadata: see --metadata and --name-pattern."
-    )
+    present = set(columns)
+    known = suggest(column, present) if present else "It has no metadata: see --metadata and --name-pattern."
     return ProbekitError(f"{flag}: the input has no column '{column}'. {known}")
 
 

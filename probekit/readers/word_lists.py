@@ -19,10 +19,6 @@ _WORDS_IN_A_TITLE = 3
 
 def read_targets(path: Path, encoding: str = "utf-8") -> list[Target]:
     """Every entry, with any part of speech and forms."""
-    return [Target.of(*entry) for entry in _entries(path, encoding)]
-
-
-def _entries(path: Path, encoding: str) -> list[tuple[str, str, list[str]]]:
     if path.is_file() and path.stat().st_size > _MAX_BYTES:
         raise ProbekitError(f"{path} is over the limit of {_MAX_BYTES >> 20} MB for a word list.")
     with open_table(path, encoding) as table:
@@ -30,7 +26,7 @@ def _entries(path: Path, encoding: str) -> list[tuple[str, str, list[str]]]:
         entries = _from_columns(table, column) if column else [(w, "", []) for w in _bare_words(table)]
     if not 0 < len(entries) <= MAX_WORDS:
         raise ProbekitError(f"{path} has {len(entries):,} words. A word list holds 1 to {MAX_WORDS:,}.")
-    return entries
+    return [Target.of(*entry) for entry in entries]
 
 
 def _from_columns(table: TableFile, column: str) -> list[tuple[str, str, list[str]]]:

@@ -51,6 +51,6 @@ def _has_our_headings(sheet: Any) -> bool:
 def _as_shown(cell: Any) -> Any:
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date()
-    return (
-        f"{cell:.15g}" if isinstance(cell, float) else str(cell).upper() if isinstance(cell, bool) else cell
-    )
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{cell:.15g}" if isinstance(cell, float) else cell

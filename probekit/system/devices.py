@@ -11,7 +11,9 @@ def resolve_devices(asked: str | None) -> list[str]:
     if name == "cpu":
         return ["cpu"]
     if not re.fullmatch(r"auto|mps|cuda|cuda:\d+(,cuda:\d+)*", name):
-        raise ProbekitError(f"'{asked}' is no device. Choose cpu, mps, cuda, or cards such as cuda:0,cuda:2.")
+        raise ProbekitError(
+            f"'{asked}' is not a device. Choose cpu, mps, cuda, or GPUs such as cuda:0,cuda:2."
+        )
     import torch
 
     cards = [

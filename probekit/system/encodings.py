@@ -9,7 +9,7 @@ _BLOCK_BYTES = 1 << 16
 
 
 def encoding_of(stream: IO[bytes], named: str) -> str:
-    """Its byte order mark's, or UTF-8 if it is that, or the one that it declares, or else `named`."""
+    """The first that applies of: the byte order mark, valid UTF-8, a declared encoding, and `named`."""
     from bs4.dammit import EncodingDetector
 
     start = stream.read(_BLOCK_BYTES)
@@ -19,7 +19,7 @@ def encoding_of(stream: IO[bytes], named: str) -> str:
         return marked.removesuffix("le").removesuffix("be")
     if start.lstrip().startswith(b"<"):
         declared = _codec(EncodingDetector.find_declared_encoding(start, is_html=True) or "utf-8")
-        # As browsers do, since what claims to be Latin-1 so often has Windows' quotation marks.
+        # Browsers too read Latin-1 as cp1252, since such files often have Windows' quotation marks.
         other = {"utf-8": other, "ascii": other, "iso8859-1": "cp1252"}.get(declared, declared)
     return "utf-8" if other == "utf-8" or _is_utf8(stream) else other
 
@@ -33,7 +33,7 @@ def _codec(name: str) -> str:
 
 
 def _is_utf8(stream: IO[bytes]) -> bool:
-    """By its first bytes outside ASCII, which in another encoding are hardly ever valid UTF-8."""
+    """Judged by the first bytes outside ASCII, which in another encoding are hardly ever valid UTF-8."""
     try:
         while block := stream.read(_BLOCK_BYTES):
             # UTF-16 and ISO-2022 can do without such bytes.
@@ -51,7 +51,7 @@ def _is_utf8(stream: IO[bytes]) -> bool:
 
 
 def first_bad_byte(stream: IO[bytes], encoding: str) -> str | None:
-    """A text stream's own error counts from the start of its buffer, and not of the file."""
+    """Where decoding fails in the file. A text stream's own error gives only an offset in its buffer."""
     decoder, read, line = codecs.getincrementaldecoder(encoding)(), 0, 1
     try:
         while block := stream.read(_BLOCK_BYTES):

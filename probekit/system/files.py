@@ -16,14 +16,14 @@ from probekit.system.encodings import encoding_of, first_bad_byte
 from probekit.system.folders import DATA_VARIABLE, data_folder, digests_folder
 from probekit.system.packed import open_bytes
 
-#: Lies in a run's folder while its files are being replaced.
+#: Exists in a run's folder while its files are being replaced.
 UNFINISHED_SAVE = ".unfinished-save.json"
 _REMEMBER_DIGESTS_FROM_BYTES = 16 << 20
 
 
 @contextmanager
 def open_text(path: Path, encoding: str = "utf-8", newline: str | None = None) -> Iterator[TextIO]:
-    """Open a user's text file, packed or not. `encoding` is for one that does not show its own."""
+    """Open a user's text file, packed or not. `encoding` is used if the file does not show its own."""
     with open_bytes(path) as stream:
         encoding = encoding_of(stream, encoding)
         text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, newline=newline)
@@ -63,7 +63,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def user_path(path: str | os.PathLike[str]) -> Path:
     """A path as a user typed it. Unlike pathlib's, this leaves an unknown `~name` as it is."""
     typed = Path(os.path.expanduser(path))  # noqa: PTH111
-    # A run's record names the data folder so.
+    # run.json writes the data folder as this variable.
     return data_folder().joinpath(*typed.parts[1:]) if typed.parts[:1] == (f"${DATA_VARIABLE}",) else typed
 
 
@@ -73,7 +73,7 @@ def digest(*parts: object) -> str:
 
 
 def file_digest(path: Path) -> str:
-    """A file's SHA-256. That of a large file is remembered until the file is written again."""
+    """A file's SHA-256. A large file's is cached until the file is written again."""
     status = path.stat()
     # A file written just now could be written again within the same clock tick.
     if status.st_size < _REMEMBER_DIGESTS_FROM_BYTES or time.time() - status.st_ctime < 2:
@@ -83,7 +83,7 @@ def file_digest(path: Path) -> str:
 
 
 def remembered(identity: str, compute: Callable[[], str]) -> str:
-    """A line that is slow to compute, kept in the cache under a digest of everything that decides it."""
+    """A string that is slow to compute, cached under `identity`, a digest of all that it depends on."""
     memo = digests_folder() / identity
     with suppress(OSError, ValueError):
         value, check = memo.read_text().rsplit(" ", 1)

@@ -20,7 +20,7 @@ def digests_folder() -> Path:
 
 def _folder(variable: str, platform_folder: str) -> Path:
     if not (folder := os.environ.get(variable)):
-        # Imported late, so that the checks on a card need nothing but PyTorch's own environment.
+        # Imported late, so that the GPU tests need nothing but PyTorch's own environment.
         import platformdirs
 
         folder = getattr(platformdirs, platform_folder)("probekit")

@@ -16,10 +16,10 @@ from probekit.errors import ProbekitError, Unavailable
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
-#: Text packs to about a fifth. A file is refused if it unpacks to more than both of these allow.
+#: Text compresses to about a fifth. A file is refused if its unpacked size exceeds both limits.
 MAX_RATIO, ANY_RATIO_UP_TO_BYTES = 200, 100 << 20
 _BLOCK_BYTES = 1 << 20
-#: Going back in a compressed archive means unpacking it from its start, so a small member is held whole.
+#: Seeking back in a compressed archive unpacks it from the start, so small members are kept in memory.
 _HELD_WHOLE_BYTES = 32 << 20
 
 
@@ -42,22 +42,24 @@ def archive_of(path: Path) -> Path | None:
 
 
 def members(archive: Path) -> list[Path]:
-    """Its files, in the order that is quickest to read."""
+    """The archive's files, in the order that is quickest to read."""
     with _explaining(archive):
-        return [archive / name for name in _archive(archive, _version(archive)).entries]
+        return [archive / name for name in _archive(archive).entries]
 
 
 def size_of(path: Path) -> int:
     if archive := archive_of(path):
-        return _archive(archive, _version(archive)).sizes[path.relative_to(archive)]
+        return _archive(archive).sizes[path.relative_to(archive)]
     return path.stat().st_size
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     """A user's file, unpacked as it is read."""
-    with _explaining(path), _as_stored(path) as stored:
-        yield _unpacking(stored, path) if is_compressed(path) else stored
+    with _explaining(path):
+        archive = archive_of(path)
+        with _archive(archive).open(path.relative_to(archive)) if archive else path.open("rb") as stored:
+            yield _unpacking(stored, path) if is_compressed(path) else stored
 
 
 def position_in(stream: Any) -> int:
@@ -92,15 +94,9 @@ def _explaining(path: Path) -> Iterator[None]:
         raise ProbekitError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def _as_stored(path: Path) -> io.BufferedReader:
-    if archive := archive_of(path):
-        return _archive(archive, _version(archive)).open(path.relative_to(archive))
-    return path.open("rb")
-
-
 def _unpacking(stored: io.BufferedReader, path: Path) -> io.BufferedReader:
     stream: Any = io.BufferedReader(_Unpacked(stored, path), _BLOCK_BYTES)
-    # A file that unpacks too far shows it in its first bytes. Those are tried before any slow work on them.
+    # Reading ahead finds a decompression bomb early, before any slow work is done on its content.
     while stored.tell() * MAX_RATIO <= ANY_RATIO_UP_TO_BYTES and stream.read(_BLOCK_BYTES):
         pass
     stream.seek(0)
@@ -115,7 +111,7 @@ class _Unpacked(io.RawIOBase):
 
         self.packed, self._path = packed, path
         self._stream: Any = xopen(packed, "rb", threads=0)
-        # Python takes a damaged later stream of a .bz2 or .xz for trailing rubbish, and stops silently.
+        # Python takes a damaged later stream of a .bz2 or .xz for trailing garbage, and stops silently.
         if hasattr(reader := getattr(getattr(self._stream, "_buffer", None), "raw", None), "_trailing_error"):
             reader._trailing_error = ()  # type: ignore[union-attr]
 
@@ -190,12 +186,12 @@ class _Archive:
             raise ProbekitError(f"{self._path / name} cannot be read: {reason}. Unpack it first.") from None
 
 
-@lru_cache(4)
-def _archive(path: Path, version: object) -> _Archive:
-    """Kept open, since listing a compressed archive means reading it through."""
-    return _Archive(path)
-
-
-def _version(path: Path) -> object:
+def _archive(path: Path) -> _Archive:
     status = path.stat()
-    return os.getpid(), status.st_ino, status.st_size, status.st_mtime_ns
+    return _kept_open(path, (os.getpid(), status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(4)
+def _kept_open(path: Path, version: object) -> _Archive:
+    """Listing a compressed archive means reading all of it, so that is done once for each version."""
+    return _Archive(path)

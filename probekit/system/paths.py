@@ -1,4 +1,4 @@
-"""Paths as they go into results, which must not give away where the user keeps things, or who they are."""
+"""Shortening paths for results, which must not reveal the user's name or folders."""
 
 import os
 import re
@@ -22,7 +22,7 @@ def as_text(name: str) -> str:
 def short_names(paths: Iterable[Path]) -> dict[Path, str]:
     """Each input's name, after as many of its folders as it takes to tell them all apart.
 
-    A folder that they are all in tells nothing, and is never named.
+    A folder that all inputs share is never named.
     """
     distinct = list(dict.fromkeys(paths))
     if len(distinct) == 1:
@@ -46,7 +46,7 @@ def names_within(inputs: Sequence[Path], files: Iterable[Path]) -> dict[Path, tu
 
 
 def portable(path: str) -> str:
-    """An absolute path from the data folder, the working folder or `~`, as `run.json` has it."""
+    """An absolute path made relative to the data folder, the working folder or `~`, as `run.json` has it."""
     here = Path.cwd().resolve()
     starts = {Path.home().resolve(): "~"}
     starts |= {above: os.path.relpath(above, here) for above in (here, *here.parents)}
@@ -59,15 +59,15 @@ def portable(path: str) -> str:
 
 
 def shortener(recipe: Any, users_text: str = "") -> Callable[[str], str]:
-    """Cuts, in any text, the folders above the inputs of a resolved recipe, or of any part of one.
+    """A function that removes from a text the folders above a resolved recipe's inputs.
 
-    A path that `users_text` holds is left, so that their sentences and offsets stay whole.
+    `recipe` may be a part of one. Paths in `users_text` are kept, so that sentences and offsets stay valid.
     """
     specs = list(_specs_in(recipe))
     inputs = {path for spec in specs for path in _paths_of(spec)}
     names = {str(dataset): dataset.name for dataset in data_folder().glob("*/")}
     names |= {str(data_folder()): f"${DATA_VARIABLE}"} | _short_labels(specs)
-    # There may be thousands of files, and the pattern for other folders serves those with no namesake.
+    # There may be thousands of files. Those with a unique name are left to the pattern `other_folders`.
     names |= {path: name for path, name in _own_names(inputs).items() if "/" in name or Path(path).is_dir()}
     places = (Path.cwd().resolve() / "any", Path.home() / "any", *map(Path, inputs))
     above = {f"{folder}{os.sep}" for place in places for folder in place.parents[:-1]}
@@ -106,7 +106,7 @@ def _paths_of(spec: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _short_labels(specs: Sequence[Mapping[str, Any]]) -> dict[str, str]:
-    """For those that hold a path as it was typed, such as hf:../models/mine. No two become the same."""
+    """Short forms of labels that contain a path, such as hf:../models/mine. They stay distinct."""
     typed = {}
     for spec in specs:
         name, _, argument = str(spec.get("label")).partition(":")
@@ -123,7 +123,7 @@ def _short_labels(specs: Sequence[Mapping[str, Any]]) -> dict[str, str]:
 
 
 def _own_names(spellings: Iterable[str]) -> dict[str, str]:
-    """The last name of each, unless another has the same."""
+    """Each path's last component, with more of the path where two would be equal."""
     paths = {spelling: Path(os.path.abspath(user_path(spelling))) for spelling in spellings}  # noqa: PTH100
     namesakes = defaultdict(list)
     for path in paths.values():

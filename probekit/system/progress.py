@@ -13,7 +13,7 @@ _display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
 def task(description: str, total: float | None) -> AbstractContextManager[Advance]:
-    """A block of work. Call what it yields with each amount done."""
+    """A block of work. It yields a function to call with each amount done."""
     display = _display.get()
     return display(description, total) if display else nullcontext(lambda amount: None)
 

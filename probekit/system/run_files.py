@@ -11,7 +11,7 @@ from typing import Any
 from probekit.system.files import UNFINISHED_SAVE, file_digest
 
 RECORD = "run.json"
-#: A rating sheet, and its key, which a later run must not replace while people have ratings on it.
+#: A rating sheet, and its key, which a later run must not replace once it has ratings.
 JUDGMENTS, USES = "durel-judgments.csv", "durel-uses.csv"
 PLAIN_NAME = re.compile(r"((tables|figures)/)?\w[\w.-]*")
 

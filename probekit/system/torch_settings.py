@@ -1,4 +1,4 @@
-"""Keeping a caller's PyTorch settings away from an encoder, whose vectors are cached for others."""
+"""Isolating an encoder from the caller's PyTorch settings, which would change the cached vectors."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -24,7 +24,7 @@ def fixed_torch_settings(device: str) -> Iterator[None]:
         torch.set_default_dtype(torch.float32)
         _keep_all_bits(torch, undo, device.startswith("cuda"))
         if device.startswith("cuda"):
-            # Otherwise streams and pinned memory open a context on card 0 too.
+            # Otherwise streams and pinned memory open a context on GPU 0 too.
             undo.enter_context(torch.cuda.device(device))
             # cuDNN compiles its attention anew for each shape, and every batch has its own.
             undo.callback(torch.backends.cuda.enable_cudnn_sdp, torch.backends.cuda.cudnn_sdp_enabled())
@@ -33,16 +33,12 @@ def fixed_torch_settings(device: str) -> Iterator[None]:
 
 
 def _keep_all_bits(torch: Any, undo: ExitStack, is_on_a_card: bool) -> None:
-    """By default cuDNN rounds float32 to TF32's ten bits, and a caller may have let products do so too.
+    """By default cuDNN rounds float32 to TF32's ten bits, and a caller may have enabled that for matmul too.
 
     From 2.9 PyTorch has old and new settings for this. Reading an old one raises unless both agree.
     """
-    backends, cuda, cudnn, onednn = (
-        torch.backends,
-        torch.backends.cuda,
-        torch.backends.cudnn,
-        torch.backends.mkldnn,
-    )
+    backends = torch.backends
+    cuda, cudnn, onednn = backends.cuda, backends.cudnn, backends.mkldnn
 
     def change(owner: Any, name: str, value: object) -> None:
         undo.callback(setattr, owner, name, getattr(owner, name))
@@ -56,7 +52,7 @@ def _keep_all_bits(torch: Any, undo: ExitStack, is_on_a_card: bool) -> None:
         undo.enter_context(onednn.flags(onednn.enabled, onednn.deterministic, None, "none"))
         for operation in (cuda.matmul, onednn.matmul, onednn.conv, onednn.rnn):
             change(operation, "fp32_precision", "ieee")
-        # Once cuDNN's default has been set, nothing brings it back exactly, so it is left where it can be.
+        # Once cuDNN's default has been set, it cannot be restored exactly, so it is set only if necessary.
         if is_on_a_card or _cudnn_state(cudnn)[0] is None:
             cudnn.allow_tf32 = False
     else:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from probekit.lazy import public_names
 
 if TYPE_CHECKING:
+    from probekit.text.formats.conllu import conllu_passage
     from probekit.text.formats.passages import Passage, Reading, SentenceBuilder, Word
     from probekit.text.formats.start import Start
-    from probekit.text.options import TextOptions
     from probekit.text.scan.scanner import Scanner
     from probekit.text.sentences import read_sentences, text_files
 else:

@@ -1,7 +1,7 @@
 """Metadata from outside the text: a file's name, or a table that is joined to it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from probekit.errors import ProbekitError
@@ -11,11 +11,10 @@ from probekit.readers.rows import Rows
 from probekit.readers.tables import check_table_file, open_table
 from probekit.system.packed import unpacked_name
 from probekit.system.paths import as_text
-from probekit.text.formats.passages import DOCUMENT
+from probekit.text.formats.passages import DOCUMENT, Meta
 from probekit.tokens import fold
 
 _KEYS = ("id", DOCUMENT, "doc_id", "document_id", "doc", "file", "filename", "file_name", "file name", "path")
-Meta = Mapping[str, str]
 
 
 class NamePattern:
@@ -51,8 +50,7 @@ class JoinedTable:
     """A table with a row for each document or file."""
 
     def __init__(self, path: Path, encoding: str) -> None:
-        if isinstance(path, Path):
-            check_table_file(path)
+        check_table_file(path)
         self._path = path
         with open_table(path, encoding) as table:
             if not (keys := [key for key in _KEYS if table.has(key)]):
@@ -98,11 +96,8 @@ def _names_of(path: Path | Rows) -> Sequence[str]:
         return []
     tails = [path.as_posix(), *("/".join(path.parts[-depth:]) for depth in (3, 2, 1))]
     unpacked = list(map(unpacked_name, tails))
-    return [
-        *tails,
-        *unpacked,
-        *(tail.removesuffix(Path(tail).suffix).removesuffix(".ana") for tail in unpacked),
-    ]
+    stems = [tail.removesuffix(Path(tail).suffix).removesuffix(".ana") for tail in unpacked]
+    return [*tails, *unpacked, *stems]
 
 
 def merged(of_text: Meta, more: Meta, source: str) -> Meta:

@@ -72,9 +72,8 @@ def paragraphs_in(blocks: Iterable[str], language: str | None, layout: Layout) -
     for block, following in pairwise(chain(blocks, [""])):
         text = carried + block
         style = style or (_style(text) if layout == "auto" else layout)
-        text, carried = (
-            _less_its_end(text, "\n\n" if style == "wrapped" else "\n") if following else (text, "")
-        )
+        if following:
+            text, carried = _less_its_end(text, "\n\n" if style == "wrapped" else "\n")
         text = mended(_unbroken(text, language))
         if style == "lines":
             found = text.split("\n")
@@ -92,7 +91,7 @@ def one_line(text: str, language: str | None) -> str:
 
 
 def mended_lines(text: str, language: str | None) -> list[str]:
-    """Those that are not empty, with broken words joined."""
+    """The non-empty lines, with broken words joined."""
     return list(filter(None, map(str.strip, mended(_unbroken(text, language)).split("\n"))))
 
 
@@ -185,7 +184,7 @@ def set_apart(raised: str) -> str:
 
 
 def _seam(before: str, after: str, language: str | None, is_a_break: bool) -> str | None:
-    """What stands for the hyphen and gap between two halves, or None if they are no halves of one word.
+    """What replaces the hyphen and gap between two halves, or None if they are not halves of one word.
 
     Unless a line is known to break there, the hyphen may be a dash, and only the dictionary can tell.
     """

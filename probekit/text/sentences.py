@@ -54,20 +54,20 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX"))
 
 
-def text_files(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
-    """The files to read, and those in folders that are passed over as not plain text."""
+def text_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The files to read, and those in folders that are skipped as not plain text."""
     files: list[Path] = []
-    passed_over: list[Path] = []
+    skipped: list[Path] = []
     for path in paths:
         if not path.exists():
             raise Unavailable(f"{path} does not exist. Check the path.")
         if not path.is_dir() and table_suffix(path) in NOT_PLAIN_TEXT:
             raise ProbekitError(f"{path} is not plain text. Save it as .txt.")
         for file in files_under(path) if path.is_dir() else [path]:
-            (passed_over if table_suffix(file) in NOT_PLAIN_TEXT else files).append(file)
+            (skipped if table_suffix(file) in NOT_PLAIN_TEXT else files).append(file)
     if not files:
         raise Unavailable(f"There are no plain text files in {', '.join(map(str, paths))}.")
-    return list(dict.fromkeys(files)), passed_over
+    return list(dict.fromkeys(files)), skipped
 
 
 def read_sentences(

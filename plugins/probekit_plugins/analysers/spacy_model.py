@@ -41,10 +41,10 @@ class SpacyModel:
         _ = self._pipeline if download else find(self.model, download=False)
 
     def provenance(self) -> Provenance:
-        about = self._pipeline.meta if "_pipeline" in vars(self) else None
-        return Provenance(
-            version=about and f"{about['lang']}_{about['name']} {about['version']}, {_library()}"
-        )
+        if "_pipeline" not in vars(self):
+            return Provenance()
+        model = "{lang}_{name} {version}".format_map(self._pipeline.meta)
+        return Provenance(version=f"{model}, spaCy {version('spacy')}")
 
     def sentences(self, paragraphs: Sequence[str], language: str | None) -> Iterable[str]:
         # The parser could do this too, but only by reading every sentence.
@@ -133,7 +133,3 @@ def _lemmas(word: Any, language: str) -> tuple[str, ...]:
         return (spelling,)
     is_invented = not is_known(lemma, language) or fold(lemma) == fold(word.text)
     return (lemma, likely[0]) if is_invented and is_known(word.text, language) else (lemma or likely[0],)
-
-
-def _library() -> str:
-    return f"spaCy {version('spacy')}"

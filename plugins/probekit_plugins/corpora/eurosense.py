@@ -10,14 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from probekit import ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.system import progress
 from probekit.system.files import open_text
-from probekit.system.packed import (
-    is_archive,
-    members,
-    open_bytes,
-    position_in,
-    size_of,
-    unpacked_name,
-)
+from probekit.system.packed import is_archive, members, open_bytes, position_in, size_of, unpacked_name
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
 

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
-from probekit.notes import Notes
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.tables import read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
 from probekit.readers.where import Where
 from probekit.system.paths import short_names
 from probekit.tokens import language_code
+from probekit_plugins.corpora.stored import StoredCorpus
 
 
 @dataclass
-class UsagesFile:
+class UsagesFile(StoredCorpus):
     path: Sequence[Path] = option(
         doc="One or more CSV, TSV, JSON Lines, Parquet or xlsx files.", min_length=1
     )
@@ -26,11 +25,8 @@ class UsagesFile:
     where: Sequence[str] = option((), "Conditions on the other columns, each as COLUMN=VALUE.")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.language = self.language and language_code(self.language)
-        self._notes = Notes()
-
-    def usages(self) -> list[Usage]:
-        return self._usages
 
     def streamed(self) -> Iterator[Usage]:
         """With each word spelled as it is in the file."""
@@ -52,7 +48,6 @@ class UsagesFile:
             raise ProbekitError(f"There are no usages in {self.path[0]}.")
         where.conclude()
 
-    @cached_property
-    def _usages(self) -> list[Usage]:
+    def _read_usages(self) -> list[Usage]:
         with self._notes.collecting():
             return under_one_spelling(list(self._read()), self.language)

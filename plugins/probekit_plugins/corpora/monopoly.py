@@ -1,29 +1,28 @@
 """The sentence pools that Garí Soler and Apidianaki (2021) released."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
-from probekit import ProbekitError, Provenance, Unavailable, Usage, option
+from probekit import ProbekitError, Unavailable, Usage, option
 from probekit.protocols import Words
 from probekit.tokens import token_span
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
+from probekit_plugins.corpora.stored import StoredCorpus
 from probekit_plugins.plain_pickle import load_plain
 
 
 @dataclass
-class MonoPoly:
+class MonoPoly(StoredCorpus):
     language: Literal["en", "fr", "es", "el"] = option(doc="The language of the pools.")
+
+    credit = "These are the pools that Garí Soler and Apidianaki (2021) released."
 
     @property
     def citations(self) -> tuple[str, ...]:
         return cited("garisoler2021", "miller1993" if self.language == "en" else "dellibovi2017")
-
-    def __post_init__(self) -> None:
-        self._files: list[Path] = []
 
     def pools(self) -> Mapping[str, Words]:
         return self._pools
@@ -31,14 +30,9 @@ class MonoPoly:
     def bands(self) -> Mapping[str, Mapping[str, Words]]:
         return self._bands
 
-    def usages(self) -> Iterator[Usage]:
+    def _read_usages(self) -> Iterable[Usage]:
         """Each distinct usage of the mono and poly pools."""
-        yield from dict.fromkeys(u for words in self._pools.values() for pool in words.values() for u in pool)
-
-    def provenance(self) -> Provenance:
-        return Provenance(
-            ["These are the pools that Garí Soler and Apidianaki (2021) released."], self._files
-        )
+        return dict.fromkeys(u for words in self._pools.values() for pool in words.values() for u in pool)
 
     @cached_property
     def _pools(self) -> dict[str, Words]:
@@ -56,11 +50,9 @@ class MonoPoly:
     def _read(self, kind: str, depth: int) -> Any:
         path = datasets.MONOPOLY.require(datasets.monopoly_file(kind, self.language))
         try:
-            converted = _convert(load_plain(path), depth, {})
+            return _convert(load_plain(self._recorded(path)), depth, {})
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise ProbekitError(f"{path} is not laid out as Mono-Poly's pools are: {error!r}") from None
-        self._files.append(path)
-        return converted
 
 
 def _convert(node: Any, depth: int, ids: dict[tuple[str, int, str], str]) -> Any:

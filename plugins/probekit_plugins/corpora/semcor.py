@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 from xml.etree import ElementTree
 
-from probekit import ProbekitError, Provenance, Usage, option
+from probekit import ProbekitError, Usage, option
 from probekit.readers.nltk_data import files_of, nltk_corpus
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
@@ -31,6 +31,8 @@ class SemCor(StoredCorpus):
 
     language = "en"
 
+    credit = "SemCor was tagged at Princeton University (Miller et al., 1993), and mapped by Rada Mihalcea."
+    version = "SemCor 3.0"
     citations = cited("miller1993", "fellbaum1998")
     document_of = staticmethod(document_of)
     keeps_copies = True
@@ -42,13 +44,6 @@ class SemCor(StoredCorpus):
     def sense_numbers(self) -> Mapping[str, int]:
         self.usages()
         return self._numbers
-
-    def provenance(self) -> Provenance:
-        credit = (
-            "SemCor was tagged at Princeton University (Miller et al., 1993), and mapped by Rada Mihalcea."
-        )
-        # A corpus that an option named, but that was never read, gets no credit.
-        return Provenance([credit], self._files, self._dropped, "SemCor 3.0") if self._files else Provenance()
 
     def _read_usages(self) -> list[Usage]:
         usages: list[Usage] = []

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from probekit import Judgment, Judgments, ProbekitError, Provenance, Unavailable, Usage, option
+from probekit import Judgment, Judgments, ProbekitError, Unavailable, Usage, option
 from probekit.gold import Change, Published
 from probekit.present.wording import count_of, listed
+from probekit.readers.guards import unguarded
 from probekit.readers.offsets import doubts_about_offsets, selects
 from probekit.readers.rows import Row, records
 from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
 from probekit.system.folders import data_folder
-from probekit.system.run_files import USES
+from probekit.system.run_files import JUDGMENTS, USES
 from probekit.tokens import language_code
 from probekit_plugins import benchmark_datasets, datasets
 from probekit_plugins.citations import cited
@@ -42,7 +43,6 @@ class WordUsageGraphs(StoredCorpus):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._notes: list[str] = []
         #: For each word, the ids that judgments may use, with the usage's own, or None if it was left out.
         self._ids: dict[str, dict[str, str | None]] = {}
 
@@ -67,9 +67,6 @@ class WordUsageGraphs(StoredCorpus):
 
     def published(self) -> list[Published]:
         return PERITI_AND_TAHMASEBI.get(Path(self.folder).name, [])
-
-    def provenance(self) -> Provenance:
-        return Provenance(self._notes, self._files, self._dropped)
 
     @cached_property
     def _rated(self) -> Path | None:
@@ -114,7 +111,8 @@ class WordUsageGraphs(StoredCorpus):
 
     def _read_usages(self) -> list[Usage]:
         if self._rated:
-            return wug_sheet.usages_of(self._rows(self._rated, ("lemma", "identifier", "context")))
+            rows = self._rows(self._rated, ("lemma", "identifier", "context", "grouping"))
+            return [_usage(row, unguarded(row.text("lemma"))) for row in rows]
         several: list[Usage] = []
         usages = [usage for word in self._words for usage in self._read_uses(word, several)]
         if several:
@@ -142,10 +140,7 @@ class WordUsageGraphs(StoredCorpus):
                 self._dropped["usages with no span"] += 1
                 continue
             sense = None if senses.get(identifier) == _UNASSIGNED else senses.get(identifier)
-            meta = {column: row.text(column) for column in ("date", "grouping") if column in row.cells}
-            usage = Usage(
-                word.name, row.raw("context"), *spans[0], identifier, None, sense, source=row.where, meta=meta
-            )
+            usage = _usage(row, word.name, sense)
             if len(spans) > 1:
                 several.append(usage)
             yield usage
@@ -154,7 +149,8 @@ class WordUsageGraphs(StoredCorpus):
     def _judgments(self) -> Judgments:
         usages = self.usages()
         if self._rated:
-            self._files += (sheets := wug_sheet.sheets_in(self._rated.parent))
+            # Each rater may have a copy, whose name starts as the sheet's does.
+            sheets = map(self._recorded, sorted(self._rated.parent.glob(f"{Path(JUDGMENTS).stem}*")))
             return wug_sheet.judgments_of(sheets, usages, self._dropped)
         by_word = {word.name: list(self._read_judgments(word)) for word in self._words}
         return Judgments((1, 4), {word: judgments for word, judgments in by_word.items() if judgments})
@@ -177,14 +173,21 @@ class WordUsageGraphs(StoredCorpus):
         """The format has no quoting: a quote is part of the text that offsets count in."""
         if not path:
             return
-        self._files.append(path)
-        with open_text(path, newline="") as stream:
+        with open_text(self._recorded(path), newline="") as stream:
             reader = csv.DictReader(bounded_lines(stream, path), delimiter="\t", quoting=csv.QUOTE_NONE)
             yield from records(str(path), enumerate(reader, 2), required)
 
 
 def _table(word: Path, name: str) -> Path | None:
     return next(filter(Path.exists, (word / f"{name}{suffix}" for suffix in _SUFFIXES)), None)
+
+
+def _usage(row: Row, word: str, sense: str | None = None) -> Usage:
+    if not (spans := _spans(row)):
+        raise ProbekitError(f"{row.where}: indexes_target_token should be start:end.")
+    meta = {column: row.text(column) for column in ("date", "grouping") if column in row.cells}
+    name = row.text("identifier")
+    return Usage(word, row.raw("context"), *spans[0], name, None, sense, source=row.where, meta=meta)
 
 
 def _spans(row: Row) -> list[tuple[int, int]]:

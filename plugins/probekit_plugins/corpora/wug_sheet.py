@@ -7,31 +7,9 @@ from statistics import fmean
 
 from probekit import Judgment, Judgments, ProbekitError, Usage
 from probekit.gold import Change
-from probekit.readers.guards import unguarded
-from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
-from probekit.system.run_files import JUDGMENTS
 
 _HIGHEST = 4
-
-
-def sheets_in(folder: Path) -> list[Path]:
-    """Each rater may have a copy, whose name starts as the sheet's does."""
-    return sorted(folder.glob(f"{Path(JUDGMENTS).stem}*"))
-
-
-def usages_of(rows: Iterable[Row]) -> list[Usage]:
-    usages = []
-    for row in rows:
-        start, _, end = row.text("indexes_target_token").partition(":")
-        if not (start.isdecimal() and end.isdecimal()):
-            raise ProbekitError(f"{row.where}: indexes_target_token should be start:end.")
-        meta = {column: row.text(column) for column in ("date", "grouping")}
-        word, name = unguarded(row.text("lemma")), row.text("identifier")
-        usages.append(
-            Usage(word, row.raw("context"), int(start), int(end), name, source=row.where, meta=meta)
-        )
-    return usages
 
 
 def judgments_of(sheets: Iterable[Path], usages: Sequence[Usage], dropped: Counter[str]) -> Judgments:

@@ -1,4 +1,4 @@
-"""The format of each file. One that no format recognises is refused."""
+"""Choosing each file's format. A file that no format recognises is refused."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,12 +29,12 @@ def refusal(path: Path, reading: Reading) -> ProbekitError:
 
 
 def candidates(path: Path, reading: Reading) -> list[str]:
-    """The formats that its suffix allows. A file that may be plain text may have any."""
+    """The formats that the file's suffix allows. A suffix of plain text allows all."""
     return list(reading.formats) if _may_be_plain(path, reading) else _claiming(path, reading)
 
 
 def recognised(path: Path, reading: Reading) -> str:
-    """Its format, by its suffix and how it starts. The name is empty if no format fits."""
+    """The name of the file's format, by its suffix and first lines. Empty if no format fits."""
     if path not in reading.recognised:
         reading.recognised[path] = _recognise(path, reading)
     return reading.recognised[path]

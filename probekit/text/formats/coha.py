@@ -1,4 +1,4 @@
-"""The text files of COHA, COCA and their kin, which mark texts, paragraphs and words that were taken out."""
+"""The text files of COHA, COCA and related corpora, which mark texts, paragraphs and removed words."""
 
 import re
 from collections.abc import Iterator

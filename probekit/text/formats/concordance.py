@@ -1,7 +1,7 @@
 """A concordance as corpus tools export it: a row for each usage, with its left context, node and right."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
@@ -11,14 +11,14 @@ from probekit.readers.rows import Row
 from probekit.readers.tables import COLUMNAR, TABLE_SUFFIXES, open_table, table_suffix
 from probekit.system.paths import as_text
 from probekit.text.formats import plain
-from probekit.text.formats.passages import DOCUMENT, Passage, Reading
+from probekit.text.formats.passages import DOCUMENT, Meta, Passage, Reading
 from probekit.text.formats.start import Start
 from probekit.text.paragraphs import one_line
 from probekit.tokens import UNSPACED
 
 suffixes = TABLE_SUFFIXES
 
-#: Whole headings, less their spaces and any word for "context".
+#: These match whole headings, without spaces or any word for "context".
 _LEFT = re.compile(
     r"left|before|preceding|pre|links|linker|gauche|izquierd[ao]|sinistr[ao]|esquerd[ao]|vänster|venstre"
     r"|levý|lewy|левый|[左前]"
@@ -62,7 +62,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
         return
     if not cutter:
         raise ProbekitError(
-            f"{path} has no three columns that look like a concordance's. Head them left, node and right."
+            f"{path} has no three columns that look like a concordance's. Name them left, node and right."
         )
     columns, cut = cutter
     with open_table(path, reading.encoding) as table:
@@ -75,9 +75,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
                 yield passage._replace(row=row.label)
 
 
-def passages(
-    cells: Sequence[str], meta: Mapping[str, str], place: str, path: Path, reading: Reading
-) -> Iterator[Passage]:
+def passages(cells: Sequence[str], meta: Meta, place: str, path: Path, reading: Reading) -> Iterator[Passage]:
     """From one row's left context, node and right context."""
     left, node, right = (plain.without_html(_marked(cell), path, reading) for cell in cells)
     if not node.strip():
@@ -107,7 +105,7 @@ def _read_marked_lines(path: Path, reading: Reading) -> Iterator[Passage]:
 
 
 def _marked(cell: str) -> str:
-    """With a line break wherever a sentence ends, and no other mark."""
+    """The cell without the tool's marks, and with a line break at each sentence boundary."""
     return _SENTENCE_EDGE.sub("\n", _MARKS.sub("", cell.replace("\n", " ")))
 
 
@@ -164,7 +162,7 @@ def columns_by_name(names: Sequence[str]) -> Sequence[str]:
 
 
 def _by_shape(rows: Sequence[Row], names: Sequence[str]) -> Sequence[str]:
-    """A short column between two long ones, of which the first breaks off and the second goes on."""
+    """A short column between two long ones, which end and start in mid-sentence."""
     if any(words_in(str(row.cells.get("text"))) > _MOST_WORDS_IN_A_NODE for row in rows):
         return ()
     for columns in zip(names, names[1:], names[2:], strict=False):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from probekit.errors import ProbekitError
-from probekit.text.formats.passages import DOCUMENT, Passage, Reading, SentenceBuilder, Word
+from probekit.text.formats.passages import DOCUMENT, Meta, Passage, Reading, SentenceBuilder, Word
 from probekit.text.formats.start import Start
 
 suffixes = (".conll",)
@@ -35,17 +35,17 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     for index, (line, tokens) in enumerate(_sentences(reading.lines(path), path)):
         comments = {key.lower(): value or "" for key, value in tokens.metadata.items()}
         lasting, of_sentence = _metadata(comments, lasting, is_first=not index)
-        yield _passage(tokens, of_sentence.pop("text", ""), lasting | of_sentence, f"line {line}")
+        yield conllu_passage(tokens, of_sentence.pop("text", ""), lasting | of_sentence, f"line {line}")
 
 
 def _sentences(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Any]]:
-    """Each with the line of its first token. They are parsed one by one, so that an error has a place."""
+    """Each sentence with its first token's line. They are parsed singly, so that an error can name a line."""
     from conllu import parse_token_and_metadata
     from conllu.exceptions import ParseException
 
     columns: Sequence[str] = _COLUMNS
     # Left as text, since the features and the enhanced graph are slow to parse and are not needed.
-    as_text: dict[str, Any] = {name: lambda cells, at: cells[at] for name in ("feats", "deps", "misc")}
+    as_text: dict[str, Any] = {name: lambda cells, at: cells[at] for name in ("feats", "deps")}
     block: list[str] = []
     first = 0
     for number, line in enumerate(chain(lines, [""]), 1):
@@ -73,10 +73,8 @@ def _check(line: str, columns: int, tokens: int, where: str) -> None:
         )
 
 
-def _metadata(
-    comments: Mapping[str, str], lasting: Mapping[str, str], is_first: bool
-) -> tuple[dict[str, str], dict[str, str]]:
-    """What holds for the document from here on, and what holds for this sentence alone."""
+def _metadata(comments: Meta, lasting: Meta, is_first: bool) -> tuple[dict[str, str], dict[str, str]]:
+    """The metadata of the document from here on, and that of this sentence alone."""
     lasting, of_sentence = dict(lasting), {}
     # A document's comments come before those of its first sentence.
     opens_document = is_first
@@ -89,24 +87,27 @@ def _metadata(
             if opens_document or name != key:
                 lasting[name] = value
             else:
-                # A key that sentences give for themselves was the first sentence's own.
+                # If later sentences have this key, the first value was not the document's.
                 lasting.pop(name, None)
                 of_sentence[name] = value
     return lasting, of_sentence
 
 
-def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: str) -> Passage:
+def conllu_passage(tokens: Sequence[Token], text: str, meta: Meta, place: str) -> Passage:
+    """A sentence as the library `conllu` parses it. Its `text`, unless empty, decides the spacing."""
     # An id such as 5.1 is a word that is not written, and 5-6 is one form for two words.
     words = [token for token in tokens if isinstance(token["id"], int)]
     position = {word["id"]: at for at, word in enumerate(words)}
-    built, reached = SentenceBuilder(), 0
+    built, reached, passed = SentenceBuilder(), 0, 0
     for token in tokens:
         first, mark, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "", token["id"])
-        if mark == "." or position.get(first) != len(built):
+        # Words are counted, since real files skip and repeat ids.
+        passed += not mark
+        if mark == "." or (not mark and passed <= len(built)):
             continue
-        parts = words[len(built) : position.get(last, len(built)) + 1]
+        parts = words[len(built) : len(built) + last - first + 1]
         built.add(form := token["form"], [_word(part, position) for part in parts])
-        built.spaced = "SpaceAfter=No" not in token.get("misc", "")
+        built.spaced = (token.get("misc") or {}).get("SpaceAfter") != "No"
         if (at := text.find(form, reached, reached + len(form) + 3)) >= 0:
             reached = at + len(form)
             built.spaced = text[reached : reached + 1].isspace()
@@ -115,7 +116,7 @@ def _passage(tokens: Sequence[Token], text: str, meta: dict[str, str], place: st
 
 def _word(token: Token, position: Mapping[int, int]) -> Word:
     universal, language_specific = ((token.get(name) or "").strip("_") for name in ("upos", "xpos"))
-    head, relation = position.get(token.get("head", 0)), token.get("deprel", "").strip("_")
+    head, relation = position.get(token.get("head", 0)), (token.get("deprel") or "").strip("_")
     verb = head if relation.endswith("prt") else None
     tag = universal or language_specific
     return Word(token["form"], token.get("lemma", ""), tag, language_specific, verb, head, relation)

@@ -27,7 +27,7 @@ reads_options = ("text_column",)
 _ROWS_TO_JUDGE = 200
 #: A column holds prose if its cells have so many words on average.
 _LEAST_WORDS = 3
-#: A second such column is a rival, unless its cells are this many times shorter, as titles are.
+#: A second such column is ignored if its cells are this many times shorter, as titles are.
 _SHORTER_BY = 3
 _REMOVED = ("[deleted]", "[removed]")
 _TITLES = ("title", "headline")
@@ -61,7 +61,7 @@ def has_text(rows: Sequence[Row]) -> bool:
 
 
 def _is_prose(cells: Sequence[str], separator: str) -> bool:
-    """For a line that opens with digits, as "1914, the year" and "5,92% of votes" do."""
+    """Whether a line that opens with digits is prose, as "1914, the year" and "5,92% of votes" are."""
     has_a_comma_in_its_number = separator == "," and bool(re.match(r"\d+(%|\s)", cells[1]))
     return cells[1].startswith(" ") or has_a_comma_in_its_number
 
@@ -151,7 +151,7 @@ def _joined(parts: Sequence[Any], language: str | None) -> str:
 
 
 def _title_column(rows: Sequence[Row], column: str, path: Path, reading: Reading) -> str | None:
-    """A post's own title is text. A source's, which rows share or which stands beside `text`, is not."""
+    """A post's own title is read as text. A source's title, shared by rows or beside `text`, is metadata."""
     title = next((name for name in _TITLES if name != column and _words(rows, name)), None)
     if not title or column == "selftext":
         return title
@@ -213,6 +213,6 @@ def _prose_columns(rows: Sequence[Row]) -> list[str]:
 
 
 def _words(rows: Sequence[Row], column: str) -> float:
-    """In a cell, on average. A title that many rows repeat counts once."""
+    """The mean number of words in a cell. A title that many rows repeat counts once."""
     cells = {cell for row in rows if isinstance(cell := row.cells.get(column), str)} - {"", *_REMOVED}
     return mean(map(words_in, cells)) if cells else 0

@@ -33,7 +33,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     reading.remark(path, "dependent tiers are left out. Of the others, --where tier=NAME reads one")
     for name, values in speech.items():
         if len(tiers[name]) and name in parents and all(any(map(str.isdigit, value)) for value in values):
-            raise ProbekitError(f"{path}: the tier '{name}' only numbers those that depend on it. {_CURE}")
+            raise ProbekitError(f"{path}: the tier '{name}' holds only ids for its dependent tiers. {_CURE}")
         meta = {"tier": name, "speaker": tiers[name].get("PARTICIPANT", "")}
         for number, value in enumerate(values, 1):
             text = one_line(value, reading.language)

@@ -1,4 +1,4 @@
-"""Files that are in no format that is read, although their suffix would let them be text."""
+"""Recognising files in unsupported formats, whose suffix would let them pass as plain text."""
 
 import codecs
 import re
@@ -23,7 +23,7 @@ def fits(start: Start) -> bool:
 
 
 def _is_binary(start: Start) -> bool:
-    """By its control characters, unless they are the nulls of UTF-16 or UTF-32."""
+    """Judged by control characters, unless they are the nulls of UTF-16 or UTF-32."""
     with open_bytes(start.path) as stream:
         head = stream.read(_BYTES_TO_JUDGE)
     is_marked = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))

@@ -1,4 +1,4 @@
-"""Books from Project Gutenberg, without the header and the licence round each."""
+"""Books from Project Gutenberg, without the header and the licence around each."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
 
 
 def _without_credit(start_line: str, lines: Iterator[str]) -> Iterator[str]:
-    """A long title takes the START line on into the next, and the transcribers' names may follow."""
+    """Skips the rest of a START line that a long title has wrapped, and the transcribers' credit."""
     first = next(filter(str.strip, lines), "")
     if first.rstrip().endswith("***") and not start_line.rstrip().endswith("*"):
         first = next(filter(str.strip, lines), "")

@@ -33,6 +33,6 @@ def tree(path: Path, reading: Reading) -> Element:
 
 
 def paragraphs(text: str, is_one: bool, reading: Reading) -> list[str]:
-    """Of an element's text. Unless it `is_one` paragraph, its line breaks may mean something."""
+    """Splits an element's text. Unless it `is_one` paragraph, its line breaks may end paragraphs."""
     text = one_line(text, reading.language) if is_one else text
     return [part for group in paragraphs_in([text], reading.language, reading.layout) for part in group]

@@ -20,13 +20,12 @@ def fits(start: Start) -> bool:
     # A title may stand above them.
     above = start.lines.index(found[0].string) if found else 0
     below = len(start.lines) - min(above, _TITLE_LINES)
-    if len(found) < max(3 if above else 2, 0.8 * below) or any(
-        "\t" in match.string[match.end() :] for match in found
-    ):
+    has_more_columns = any("\t" in match.string[match.end() :] for match in found)
+    if has_more_columns or len(found) < max(3 if above else 2, 0.8 * below):
         return False
     numbers = [(int(match[1]), int(match[2] or 0)) for match in found]
     rising = sum(one < other for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
-    # "12 men left" is no numbered line, unless 13 follows.
+    # "12 men left" is not a numbered line, unless 13 follows.
     if all(match[0].strip().isdigit() and match[0].endswith(" ") for match in found):
         rising = sum(other[0] - one[0] == 1 for one, other in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
     has_header = above > 0 and _HEADER.fullmatch(start.lines[above - 1])

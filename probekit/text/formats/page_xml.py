@@ -23,7 +23,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
 
 
 def _regions(parent: Element) -> Iterator[tuple[Element, str]]:
-    """Regions and table cells, each with its lines' text. Its own counts only if nothing in it has any."""
+    """Regions and table cells, each with its lines' text. A region's own text is the fallback."""
     for region in parent:
         if region.tag.endswith(("Region", "TableCell")):
             inner = list(_regions(region))

@@ -1,4 +1,4 @@
-"""What every format is read into."""
+"""Passages, which every format yields, and the helpers for building them."""
 
 import re
 from collections import Counter
@@ -19,6 +19,7 @@ from probekit.tokens import Token
 
 #: The metadata key of a document's id, by which a table of metadata is joined.
 DOCUMENT = "document"
+Meta = Mapping[str, str]
 
 
 class Passage(NamedTuple):
@@ -76,7 +77,7 @@ class Reading:
     columns: Sequence[str]
     text_column: str | None = None
     dropped: Counter[str] = field(default_factory=Counter)
-    #: The files that each remark holds for.
+    #: The files that each remark applies to.
     remarks: dict[str, list[Path]] = field(default_factory=dict)
     #: The format of each file that has been looked at.
     recognised: dict[Path, str] = field(default_factory=dict)
@@ -110,7 +111,7 @@ class Word(NamedTuple):
     form: str
     lemma: str = ""
     pos: str = ""
-    #: A finer tag or a relation, which may show that it is a particle.
+    #: A finer tag or a dependency relation, which may mark the word as a particle.
     detail: str = ""
     #: For a particle, its verb's position in the sentence, if the format says.
     verb: int | None = None
@@ -147,11 +148,10 @@ class SentenceBuilder:
         start, end, word = self._words[particle]
         self._words[particle] = start, end, word._replace(verb=verb)
 
-    def passage(self, meta: Mapping[str, str], place: str, linked: bool) -> Passage:
+    def passage(self, meta: Meta, place: str, linked: bool) -> Passage:
         tokens: list[Token] = []
-        kept = {
-            at: new for new, at in enumerate(at for at, word in enumerate(self._words) if word[0] < word[1])
-        }
+        written = (at for at, (start, end, _) in enumerate(self._words) if start < end)
+        kept = {at: new for new, at in enumerate(written)}
         for at in kept:
             start, end, word = self._words[at]
             verb = None if word.verb is None else kept.get(word.verb)
@@ -169,9 +169,8 @@ def _lemmas(word: Word) -> tuple[str, ...]:
     # Korean lemmas list the morphemes, and a tagger that cannot decide gives "a|b".
     if "+" in word.lemma and "가" <= word.lemma[0] <= "힣":
         return (stem := word.lemma.partition("+")[0]), *([f"{stem}다"] if word.pos in ("VERB", "ADJ") else [])
-    # Finnish, Estonian and Dutch treebanks mark the seams of a compound.
-    if (whole := re.sub(r"(?<=\w)[#_=](?=\w)", "", word.lemma)) != word.lemma and not set("#_= ") & set(
-        word.form
-    ):
+    # Finnish, Estonian and Dutch treebanks mark the boundaries inside a compound.
+    whole = re.sub(r"(?<=\w)[#_=](?=\w)", "", word.lemma)
+    if whole != word.lemma and set("#_= ").isdisjoint(word.form):
         return (whole,)
     return tuple(filter(None, word.lemma.split("|"))) or (word.lemma,)

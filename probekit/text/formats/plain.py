@@ -1,4 +1,4 @@
-"""Plain text, and the scraps of HTML that get into it."""
+"""Plain text, from which stray HTML is removed."""
 
 import html
 import re
@@ -30,7 +30,7 @@ _OPENS_AS_XML = re.compile(r"\s*<(\?xml|\w[^<>]*>\s*<\w)")
 
 
 def fits(start: Start) -> bool:
-    """A file with a suffix that says nothing must also be made of words."""
+    """A file with an unknown suffix must also consist mostly of words."""
     suffix, lines = table_suffix(start.path), [line[:1000] for line in start.lines]
     is_wordy = sum(map(words_in, lines)) >= sum(len(line.split()) for line in lines) / 2
     is_text = is_wordy or suffix == ".txt" or not re.fullmatch(r"\.[a-z]\w*", suffix)
@@ -45,7 +45,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
 def passages(
     blocks: Iterable[str], path: Path, reading: Reading, meta: Mapping[str, str] = {}, place: str = ""
 ) -> Iterator[Passage]:
-    """From a text that comes in blocks cut anywhere."""
+    """The passages of a text that comes in blocks, which may be cut anywhere."""
     for paragraphs in paragraphs_in(blocks, reading.language, reading.layout):
         whole = "\n".join(paragraphs)
         if (cleaned := without_html(whole, path, reading)) != whole:
@@ -68,7 +68,7 @@ def without_html(text: str, path: Path, reading: Reading) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """A dump of social media may have escaped it twice."""
+    """Decodes an entity, which a dump of social media may have escaped twice."""
     if entity[1] in html5 or entity[1].startswith("#"):
         return html.unescape(f"&{entity[1]}")
     return f"&{entity[1]}"

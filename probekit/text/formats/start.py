@@ -30,18 +30,18 @@ class Start:
 
     @cached_property
     def lines(self) -> list[str]:
-        """Those that are not empty."""
+        """The first non-empty lines."""
         return [line for line in self.text.split("\n") if line.strip()][:_LINES]
 
     @cached_property
     def root(self) -> str:
-        """Its first element's name, if it is markup."""
+        """The first element's name, if the file is markup."""
         names = _FIRST_ELEMENT.findall(self.text) if self.text.lstrip().startswith("<") else []
         return next(filter(None, names), "")
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Its first rows, as far as it can be read as a table."""
+        """The first rows, as far as the file can be read as a table."""
         rows: list[Row] = []
         with suppress(ProbekitError), Notes().collecting(), open_table(self.path, self.encoding) as table:
             rows.extend(islice(table.rows(["text"] if table.has("text") else ()), _LINES))

@@ -21,7 +21,7 @@ _OPENING = re.compile(r"\s*(WEBVTT|\[Script Info\]|(\d+\s+)?[\d:]+[,.]\d+ ?(-->|
 _WORD_TIME = re.compile(r"<[\d:.]+>")
 #: pysubs2 takes a number that ends a cue for the next cue's, unless an empty style follows it.
 _NUMBER_SAID = re.compile(r"^ *\d+ *$(?!\n.*-->)", re.M)
-#: A sound in brackets, and a note of music.
+#: A sound in brackets, or a musical note.
 _NOT_SAID = re.compile(r"\[[^\]]*\]|\([A-Z ]+\)|[♪♫]")
 _SPEAKER = re.compile(r"(?:[A-Z][\w.]*(?: [A-Z][\w.]*){0,2}): ")
 _NEW_SPEAKER = re.compile(r"[-–—]\s*|>>\s*")
@@ -88,7 +88,7 @@ def _cues(path: Path, reading: Reading) -> list[_Cue]:
 
 
 def _each_line_once(cues: Sequence[_Cue]) -> Sequence[_Cue]:
-    """Rolling captions show each line again above the next. Elsewhere, what comes twice was said twice."""
+    """Rolling captions show each line again above the next. In other subtitles, repeats are kept."""
     fresh = [*cues[:1], *(cue._replace(lines=_new_lines(last, cue)) for last, cue in pairwise(cues))]
     repeats = [
         (cue, fresh_cue) for cue, fresh_cue in zip(cues, fresh, strict=True) if fresh_cue.lines != cue.lines
@@ -116,6 +116,6 @@ def _goes_on(spoken: Sequence[str], line: str, pause: int) -> bool:
 
 
 def _passage(lines: Sequence[str], start: int, reading: Reading) -> Passage:
-    # Dots at a seam only show that the sentence goes on.
+    # An ellipsis between cues only shows that the sentence continues.
     text = re.sub(r"(\.\.\.|…)?\n(\.\.\.|…)?", "\n", "\n".join(lines)).replace("-\n", "- ")
     return Passage([one_line(text, reading.language)], place=f"at {timedelta(seconds=start // 1000)}")

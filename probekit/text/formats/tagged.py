@@ -30,7 +30,7 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     lines = reading.lines(path, _LONGEST_LINE)
     first = list(islice(lines, _LINES_TO_JUDGE))
     if not (pattern := _pattern(first, must_know_the_tags=False)):
-        raise ProbekitError(f"{path} is not tagged text, in which each word is as bank_NN or bank/NN is.")
+        raise ProbekitError(f"{path} is not tagged text, in which words look like bank_NN or bank/NN.")
     rows = _as_vertical(chain(first, lines), *pattern, _is_wrapped(first))
     yield from vertical.passages(rows, path, reading)
 
@@ -56,13 +56,9 @@ def _pattern(lines: Sequence[str], must_know_the_tags: bool = True) -> tuple[str
 
 def _is_wrapped(lines: Sequence[str]) -> bool:
     """Whether there are full stops, but mostly not where the lines end."""
-    tokens = [
-        line_tokens
-        for line_tokens in map(_tokens, lines)
-        if line_tokens and not line_tokens[-1].startswith("<")
-    ]
-    stops = sum(token[0] in ".!?" for own in tokens for token in own)
-    return stops > 0 and sum(token[-1][0].isalnum() for token in tokens) > 0.4 * len(tokens)
+    rows = [tokens for tokens in map(_tokens, lines) if tokens and not tokens[-1].startswith("<")]
+    has_stops = any(token[0] in ".!?" for tokens in rows for token in tokens)
+    return has_stops and sum(tokens[-1][0].isalnum() for tokens in rows) > 0.4 * len(rows)
 
 
 def _as_vertical(

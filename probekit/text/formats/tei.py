@@ -26,14 +26,14 @@ _BLOCKS = (
 )  # fmt: skip
 #: Empty elements that stand between words.
 _PAUSES = ("pause", "vocal", "incident", "kinesic", "space", "gap")
-#: What an editor or a transcriber added, which is counted.
+#: Additions by an editor or transcriber, which are left out and counted.
 _NOT_THE_TEXT = ("head", "note", "fw", "speaker", "stage", "del", "desc", "figDesc", "surplus")
-#: What stands beside the text: index entries, marks of abbreviation, lists of witnesses and the like.
+#: Apparatus, which is ignored: index entries, marks of abbreviation, lists of witnesses and the like.
 _NO_TEXT = (
     "facsimile", "standOff", "fs", "gap", "index", "am", "wit", "witDetail", "listWit",
     "metamark", "interp", "interpGrp", "certainty", "rt", "binaryObject", "spanGrp",
 )  # fmt: skip
-#: These are read whole before anything is taken from them.
+#: These are parsed into a tree before they are used.
 _HELD = ("teiHeader", "choice", "app")
 _AS_PRINTED = ("sic", "orig", "abbr", "am")
 _TOKENS = ("w", "pc", "c")
@@ -69,7 +69,7 @@ class _Reader:
         self._parser.SkippedEntityHandler = lambda name, _: self._lacks(f"&{name};")
         self._parser.ExternalEntityRefHandler = lambda context, base, file, public: self._lacks(str(file))
         self._open: list[str] = []
-        #: The depth at which the element that is being passed over, or held, began.
+        #: The depth at which the element that is being skipped, or parsed into a tree, began.
         self._hidden_from: int | None = None
         self._held: TreeBuilder | None = None
         self._metas: list[dict[str, str]] = [{}]
@@ -216,7 +216,7 @@ class _Reader:
         if not form:
             self._parts = [" "]
             return
-        # Words that touch in the markup are apart in the text, unless they say that they join.
+        # Adjacent <w> elements get a space between them, unless the attribute `join` says otherwise.
         touches = self._after_a_word and name == "w" and not UNSPACED.match(form) and form[0].isalnum()
         joined = self._joined or attributes.get("join") in ("left", "both")
         self._sentence.spaced = not joined and (between or (touches and form != "n't"))
@@ -253,7 +253,7 @@ class _Reader:
 
 
 def _readings(held: Element) -> list[Element]:
-    """The editor's own come first, and those as printed last."""
+    """The alternatives in a <choice> or <app>: the editor's first, and those as printed last."""
     if held.tag == "app":
         return [*held.iterfind("lem"), *held.iterfind("rdgGrp/lem"), *held.iterfind(".//rdg")]
     return sorted(held, key=lambda reading: reading.tag in _AS_PRINTED)

@@ -10,11 +10,11 @@ _PLACES = {
     "author": ("titleStmt/author", "sourceDesc//author"),
     "genre": ("textClass//term", "textClass/classCode"),
 }
-#: Where the header says when the text was written or spoken. The date of publicationStmt is the file's.
+#: Where the header says when the text was written or spoken. publicationStmt dates only the file.
 _WHEN_WRITTEN = ("creation//date", "correspAction//date", "settingDesc//date", "origDate")
 _FIRST_EDITION = re.compile("first|orig|erst|premi")
 _NOT_AN_EDITION = re.compile("digit|electr|online|web|access|download|retriev|scan")
-#: A date inside one of these is part of a title, of a person's life, or of what became of a manuscript.
+#: A date inside one of these is part of a title, of a person's life, or of a manuscript's later history.
 _NOT_THE_SOURCE = ("title", "author", "editor", "respStmt", "listPerson", "note", "acquisition", "provenance")
 _OF_A_PERSON = {
     "persName": "speaker_name",
@@ -27,24 +27,20 @@ XML_ID = "xml:id"
 
 
 def about_the_text(header: Element) -> dict[str, str]:
-    found = {
-        key: next(
-            (value for place in places for value in map(_value, header.iterfind(f".//{place}")) if value), ""
-        )
-        for key, places in _PLACES.items()
-    }
-    return {key: value for key, value in found.items() if value} | _dates(header)
+    found = {key: value for key, places in _PLACES.items() for value in _values(header, places)[:1]}
+    return found | _dates(header)
+
+
+def _values(header: Element, places: tuple[str, ...]) -> list[str]:
+    return [value for place in places for value in map(_value, header.iterfind(f".//{place}")) if value]
 
 
 def _dates(header: Element) -> dict[str, str]:
-    """`date` is the nearest to the writing. Where sources have several, each is kept under its type too."""
-    written = [
-        value for place in _WHEN_WRITTEN for value in map(_value, header.iterfind(f".//{place}")) if value
-    ]
+    """`date` is the closest to the time of writing. Several source dates are also kept by type."""
     sources = [found for source in header.iter("sourceDesc") for found in _dates_in(source, "source")]
     editions = [(kind, value) for kind, value in sources if not _NOT_AN_EDITION.search(kind)]
     editions.sort(key=lambda date: (not _FIRST_EDITION.search(date[0]), _year(date[1])))
-    best = [*written, *(value for _, value in editions)][:1]
+    best = [*_values(header, _WHEN_WRITTEN), *(value for _, value in editions)][:1]
     dates = {"date": best[0]} if best else {}
     for kind, value in sources if [value for _, value in sources] != best else ():
         name = f"date_{kind}"
@@ -53,7 +49,7 @@ def _dates(header: Element) -> dict[str, str]:
 
 
 def _dates_in(element: Element, kind: str) -> Iterator[tuple[str, str]]:
-    """Each with its own type, or that of the nearest element round it that has one."""
+    """Each date with its own type, or else that of its nearest ancestor that has one."""
     kind = re.sub(r"\W+", "_", element.get("type", kind).lower())
     if element.tag == "date" and (value := _value(element)):
         yield kind, value

@@ -30,7 +30,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def columns_of(rows: Rows, declared: Sequence[str], path: Path, reading: Reading) -> Columns:
-    """As the user or the file says, or else as they look."""
+    """The columns that the user or the file names, or else those inferred from their content."""
     if rows and len(reading.columns) > max(map(len, rows)):
         raise ProbekitError(f"{path} has fewer columns than the {len(reading.columns)} that 'columns' names.")
     if names := reading.columns or declared:
@@ -48,7 +48,7 @@ def columns_of(rows: Rows, declared: Sequence[str], path: Path, reading: Reading
 def by_looks(rows: Rows) -> Columns:
     word = _first_with_words(rows)
     if _holds_tags(rows, word) and any(row[word + 1 :] for row in rows):
-        # The columns stand the other way round. Of a word and its lemma, the word has more capitals.
+        # The columns are in reverse order. Of a word and its lemma, the word has more capitals.
         later = range(word + 1, sorted(map(len, rows))[len(rows) // 2])
         form = max(later, key=lambda at: sum(row[at].istitle() for row in rows if row[at:]), default=word + 1)
         return Columns(form, next((at for at in later if at != form), None), word)
@@ -56,7 +56,8 @@ def by_looks(rows: Rows) -> Columns:
     width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
     rows = [row for row in rows if len(row) >= width]
     others = range(word + 1, width)
-    alike = [at for at in others if sum(_resembles(row[word], row[at]) for row in rows) > len(rows) / 2]
+    starts = {at: sum(row[at].lower().startswith(row[word][:2].lower()) for row in rows) for at in others}
+    alike = [at for at in others if starts[at] > len(rows) / 2]
     # A column of lower-cased words resembles them too, but changes fewer.
     changed = {at: sum(row[at].lower() != row[word].lower() for row in rows) for at in alike}
     lemma = max(alike, key=changed.__getitem__, default=None)
@@ -79,12 +80,8 @@ def _by_names(names: Sequence[str]) -> list[int | None]:
 
 
 def _first_with_words(rows: Rows) -> int:
-    """The columns before it number the texts, sentences or tokens."""
+    """The first column that is not numeric. Those before it number the texts, sentences or tokens."""
     for at in range(max(map(len, rows), default=0)):
         if sum(bool(_NUMBER.fullmatch(row[at])) for row in rows if row[at:]) < 0.8 * len(rows):
             return at
     return 0
-
-
-def _resembles(form: str, lemma: str) -> bool:
-    return lemma.lower().startswith(form[:2].lower())

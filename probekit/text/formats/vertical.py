@@ -71,14 +71,17 @@ def passages(numbered: Iterable[tuple[int, str]], path: Path, reading: Reading) 
             ends = len(built) >= _MOST_TOKENS or (not marks_sentences and word.form in _FULL_STOPS)
         if ends and built:
             passage = built.passage(_meta(structures), f"line {first_line}", linked=False)
-            yield passage._replace(linked=linked or _has_particle_tags(passage))
+            # Penn's, CLAWS's and STTS's tags would mark a particle, if there were one.
+            marks_particles = any(re.match("V[BV]", token.pos or "", re.I) for token in passage.tokens or ())
+            yield passage._replace(linked=linked or marks_particles)
             built = SentenceBuilder()
         if text_id:
             structures = [("text", {"id": text_id[1]})]
         elif name == "g":
             built.spaced = False
         elif tag:
-            structures = _after(tag, structures, ends or not (built or _in_a_sentence(structures)))
+            in_a_sentence = built or any(outer in _SENTENCES for outer, _ in structures)
+            structures = _after(tag, structures, ends or not in_a_sentence)
 
 
 def _is_a_token(line: str) -> bool:
@@ -87,7 +90,7 @@ def _is_a_token(line: str) -> bool:
 
 
 def _splitter(lines: Sequence[str]) -> Callable[[str], list[str]]:
-    """Columns are parted by tabs, or by anything else that leaves one of tags."""
+    """Columns are separated by tabs, or by any other separator that gives a column of tags."""
     has_tabs = any("\t" in line for line in lines)
     quoted = (partial(_cells, separator=separator) for separator in ("\t" if has_tabs else ";,"))
     others: list[Callable[[str], list[str]]] = [*quoted, *([] if has_tabs else [str.split])]
@@ -147,17 +150,8 @@ def _after(tag: re.Match[str], structures: Structures, is_between_sentences: boo
     return [*others, (name, attributes)]
 
 
-def _in_a_sentence(structures: Sequence[tuple[str, dict[str, str]]]) -> bool:
-    return any(name in _SENTENCES for name, _ in structures)
-
-
-def _has_particle_tags(passage: Passage) -> bool:
-    """Whether the tags are Penn's, CLAWS's or STTS's, which would mark a particle."""
-    return any(re.match("V[BV]", token.pos or "", re.I) for token in passage.tokens or ())
-
-
-def _meta(structures: Sequence[tuple[str, dict[str, str]]]) -> dict[str, str]:
-    """An inner structure's attribute has its name in front, if an outer one has it too: `p_lang`."""
+def _meta(structures: Structures) -> dict[str, str]:
+    """An attribute that an outer structure has too is prefixed with its own structure's name: `p_lang`."""
     meta: dict[str, str] = {}
     for name, attributes in structures:
         for key, value in attributes.items():

@@ -17,7 +17,7 @@ own_suffixes = (".docx",)
 
 #: Word stores a text box twice, the second time as a fallback for old programs.
 _FALLBACK = "ancestor::*[local-name() = 'Fallback']"
-#: Deleted, moved away, hidden, or a reading aid above a character.
+#: Deleted, moved away, hidden, or ruby text.
 _NOT_SHOWN = "ancestor::w:del | ancestor::w:moveFrom | w:rPr/w:vanish[not(@w:val)] | ancestor::w:rt"
 _RAISED = "w:rPr[w:vertAlign/@w:val = 'superscript' or contains(w:rStyle/@w:val, 'Ref')]"
 #: A large initial letter is a paragraph of its own.

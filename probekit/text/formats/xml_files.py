@@ -1,8 +1,8 @@
-"""XML that is not TEI. An element that stands among text is part of its sentence, whatever it is called."""
+"""XML that is not TEI. An element inside running text is part of its sentence, whatever it is called."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
@@ -15,7 +15,7 @@ from probekit.readers.headers import are_headings, words_in
 from probekit.system.files import open_text
 from probekit.text.formats import concordance, markup, plain
 from probekit.text.formats.layers import TOKENS, is_text_once
-from probekit.text.formats.passages import DOCUMENT, Passage, Reading
+from probekit.text.formats.passages import DOCUMENT, Meta, Passage, Reading
 from probekit.text.formats.start import Start
 from probekit.text.paragraphs import REMOVED
 
@@ -42,13 +42,12 @@ _LINE_BREAKS = ("br", "lb", "pb")
 _NOTES = ("note", "footnote", "fn")
 _LABELS = ("date", "year", "time", "speaker", "who", "author", "name", "place")
 _HEADERS = ("header", "meta", "metadata", "info")
-#: An element that is larger, and has no text of its own, gives up its children as they end.
+#: A larger element with no text of its own has its children read as they end, to save memory.
 _HELD_CHARACTERS = 100_000
 _MAX_DEPTH = 200
 _EXCERPT_LETTERS = 100
 #: Marks a Senseval target while its context is cut into sentences. No text holds this character.
 _HEAD = "\ufdd0"
-Meta = Mapping[str, str]
 
 
 @dataclass
@@ -78,29 +77,26 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
     for block in markup.blocks(path, reading):
         parser.entities |= {f"&{name};": unescape(value) for name, _, value in _ENTITY.findall(block)}
         parser.feed(_DECLARATIONS.sub(lambda found: "\n" * found[0].count("\n"), block))
-        yield from parser.taken()
+        yield from parser.finished
+        parser.finished.clear()
     parser.close()
-    yield from parser.taken()
+    yield from parser.finished
 
 
 class _Parser(HTMLParser):
-    """HTML's parser, since corpora have several roots, bare ampersands and tags that never close."""
+    """An HTML parser, since corpora have several roots, bare ampersands and unclosed tags."""
 
     def __init__(self, path: Path, reading: Reading) -> None:
         super().__init__()
         self._path, self._reading = path, reading
         self._open = [_Element("", {}, 1)]
-        self._finished: list[Passage] = []
+        self.finished: list[Passage] = []
         self.entities: dict[str, str] = {}
-
-    def taken(self) -> list[Passage]:
-        finished, self._finished = self._finished, []
-        return finished
 
     def close(self) -> None:
         super().close()
         self._close_from(1)
-        self._finished += self._passages(self._open[0], {})
+        self.finished += self._passages(self._open[0], {})
 
     def handle_starttag(self, tag: str, attrs: Sequence[tuple[str, str | None]]) -> None:
         name, last = tag.rpartition(":")[2], self._open[-1]
@@ -108,11 +104,8 @@ class _Parser(HTMLParser):
             self._close_from(len(self._open) - 1)
         if len(self._open) > _MAX_DEPTH:
             raise ProbekitError(f"{self._path}, line {self.getpos()[0]}: <{last.name}> is never closed.")
-        meta = {
-            key.removeprefix("xml:"): value
-            for key, value in attrs
-            if value and not key.startswith(("xmlns", "xsi:"))
-        }
+        given = {key: value for key, value in attrs if value and not key.startswith(("xmlns", "xsi:"))}
+        meta = {key.removeprefix("xml:"): value for key, value in given.items()}
         self._open.append(_Element(name, meta, self.getpos()[0]))
 
     def handle_endtag(self, tag: str) -> None:
@@ -149,7 +142,7 @@ class _Parser(HTMLParser):
         meta: Meta = {}
         for element in self._open:
             fields = _fields(element, is_complete=False)
-            self._finished += self._passages(element, meta, is_complete=False)
+            self.finished += self._passages(element, meta, is_complete=False)
             element.content = [
                 child for child in element.children if child.name in fields or child.name in _HEADERS
             ]
@@ -179,20 +172,17 @@ class _Parser(HTMLParser):
     def _of_running_text(self, element: _Element, meta: Meta) -> Iterator[Passage]:
         place, is_one = f"line {element.line}", element.name in _PARAGRAPHS
         text = plain.without_html(_text(element), self._path, self._reading)
-        texts = [
-            paragraph
-            for part in text.split("\0")
-            for paragraph in markup.paragraphs(part, is_one, self._reading)
-        ]
+        texts = []
+        for part in text.split("\0"):
+            texts += markup.paragraphs(part, is_one, self._reading)
         if _HEAD not in text:
             yield Passage(texts, meta, place)
             return
         # The answer is about the target, and not about its word in the sentences round it.
         others = {key: value for key, value in meta.items() if not key.startswith("answer_")}
         for sentence in split_sentences(texts, self._reading.language):
-            yield Passage(
-                [sentence.replace(_HEAD, "")], meta if _HEAD in sentence else others, place, is_sentence=True
-            )
+            own = meta if _HEAD in sentence else others
+            yield Passage([sentence.replace(_HEAD, "")], own, place, is_sentence=True)
 
 
 def _is_running_text(element: _Element) -> bool:
@@ -203,7 +193,7 @@ def _is_running_text(element: _Element) -> bool:
 
 
 def _text(element: _Element) -> str:
-    """With a null wherever a paragraph inside it starts or ends."""
+    """The element's text, with a null character at each boundary of an inner paragraph."""
     parts = []
     for part in element.content:
         if isinstance(part, str):
@@ -226,12 +216,10 @@ def _value(element: _Element) -> str:
 
 
 def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
-    """Children such as <year>1843</year>, which say something about the text beside them."""
+    """Children such as <year>1843</year>, which are metadata for their siblings."""
     children = element.children
     counts = Counter(child.name for child in children)
-    wordiest = max(
-        children, key=lambda candidate: (candidate.name in _BLOCKS, candidate.characters), default=None
-    )
+    wordiest = max(children, key=lambda child: (child.name in _BLOCKS, child.characters), default=None)
     fields: dict[str, str] = {}
     for child in children:
         text = _value(child) if child.characters < 200 and not child.children else None
@@ -248,7 +236,7 @@ def _fields(element: _Element, is_complete: bool) -> dict[str, str]:
 
 
 def _labels(element: _Element) -> set[str]:
-    """Children such as <speaker>, which come several times, and hold for the text that follows each."""
+    """Children such as <speaker>, which recur, and apply to the text that follows each."""
     counts = Counter(child.name for child in element.children if child.name in _LABELS)
     return {name for name, count in counts.items() if count > 1}
 

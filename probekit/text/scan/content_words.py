@@ -53,13 +53,11 @@ def content_words(
         if has_tags:
             return content[lemma] > totals[lemma] / 2
         is_a_name = capitals[lemma] >= _NAME_SHARE * totals[lemma]
-        return not (
-            is_a_name or is_short(lemma, 2) or stopped[lemma] > totals[lemma] / 4 or lemma in commonest
-        )
+        is_a_function_word = stopped[lemma] > totals[lemma] / 4 or lemma in commonest
+        return not (is_a_name or is_a_function_word or is_short(lemma, 2))
 
-    words = [
-        lemma for lemma in sorted(totals, key=lambda lemma: (-totals[lemma], lemma)) if is_content(lemma)
-    ][:count]
+    by_frequency = sorted(totals, key=lambda lemma: (-totals[lemma], lemma))
+    words = list(filter(is_content, by_frequency))[:count]
     if not words:
         raise ProbekitError("The text has no content words to take. Is it empty, or very short?")
     if has_tags:

@@ -20,7 +20,7 @@ from probekit.text.scan.grammar import Grammar
 from probekit.text.scan.hits import Hits, Match
 from probekit.text.scan.look_alikes import LookAlikes
 from probekit.text.scan.pieces import Pieces
-from probekit.text.scan.stream import Batch
+from probekit.text.scan.stream import Annotation, Batch
 from probekit.tokens import Token
 
 #: Bounds the memory for the pieces seen, however large the text.
@@ -29,6 +29,9 @@ _LONGEST_REMEMBERED = 40
 _NOTHING, _NEEDS_ITS_SENTENCE = 0, 1
 #: Put before a piece, to see how it is read when it opens no sentence.
 _ANY_WORD = "x "
+#: A hit's start and the number of its match, alone or after its sentence's position in the batch.
+_Hits = tuple[tuple[int, int], ...]
+_Row = tuple[int, int, int]
 
 
 class _Verdicts(dict[str, int]):
@@ -43,21 +46,14 @@ class _Verdicts(dict[str, int]):
 
 
 class Finder:
-    def __init__(
-        self,
-        matcher: Matcher,
-        analyser: Named[Analyser],
-        grammar: Grammar,
-        language: str | None,
-        by_lemma: bool,
-    ) -> None:
-        self._matcher, self._analyser, self._language = matcher, analyser.component, language
+    def __init__(self, matcher: Matcher, analyser: Named[Analyser], grammar: Grammar) -> None:
+        self.matcher, self._analyser, self._language = matcher, analyser.component, matcher.language
         self._reads_context, self._links = analyser.traits.reads_context, analyser.traits.links_particles
-        self._by_lemma, screen = by_lemma, analyser.traits.screen
-        self._may_hold = screen(matcher.first_words, language) if screen else lambda piece: True
+        screen = analyser.traits.screen
+        self._may_hold = screen(matcher.first_words, self._language) if screen else lambda piece: True
         self.matches: list[Match] = []
         self._numbers: dict[Match, int] = {}
-        self.grammar, self._look_alikes = grammar, LookAlikes(matcher, language)
+        self.grammar, self._look_alikes = grammar, LookAlikes(matcher)
         #: For each match, whether it may be a look-alike, and whether only the grammar can tell it.
         self._is_in_doubt: list[bool] = []
         self._needs_grammar: list[bool] = []
@@ -110,16 +106,13 @@ class Finder:
         found = [row for row in rows if self.matches[row[2]].target not in asked.get(row[0], ())]
         texts = [batch.texts[at] for at in asked]
         words = (
-            self._matcher.targets[target].name for asked_for in asked.values() for target in sorted(asked_for)
+            self.matcher.targets[target].name for asked_for in asked.values() for target in sorted(asked_for)
         )
         file = batch.passages[bisect_right(batch.starts, min(asked)) - 1].origin.file
         for at, text, tokens in zip(asked, texts, self.grammar.tokens(texts, words, file), strict=True):
-            parted = [
-                hit
-                for hit in self._matcher.hits(text, tokens, self._by_lemma, True)
-                if hit.target in asked[at]
-            ]
-            found += [(at, *hit) for hit in self._numbered(text, parted)]
+            parsed = self.matcher.hits(text, tokens, self.matcher.by_lemma, linked=True)
+            wanted = [hit for hit in parsed if hit.target in asked[at]]
+            found += [(at, *hit) for hit in self._numbered(text, wanted)]
         return Hits(*np.array(sorted(found), np.int64).reshape(-1, 3).T)
 
     def judge(self, piece: str) -> int:
@@ -129,10 +122,10 @@ class Finder:
         if self._reads_context:
             return _NEEDS_ITS_SENTENCE
         [tokens] = self._analyser.tokens([piece], self._language)
-        if not self._matcher.may_start(piece, tokens):
+        if not self.matcher.may_start(piece, tokens):
             return _NOTHING
-        hits = self._numbered(piece, self._matcher.hits(piece, tokens, False))
-        if self._matcher.may_go_on(piece, tokens) or (hits and hits != self._inside_a_sentence(piece, hits)):
+        hits = self._numbered(piece, self.matcher.hits(piece, tokens, False))
+        if self.matcher.may_go_on(piece, tokens) or (hits and hits != self._inside_a_sentence(piece, hits)):
             return _NEEDS_ITS_SENTENCE
         if hits and hits not in self._known_hits:
             self._known_hits[hits] = len(self._counts)
@@ -140,18 +133,16 @@ class Finder:
             self._hits += hits
         return self._known_hits.get(hits, _NOTHING)
 
-    def _inside_a_sentence(
-        self, piece: str, hits: tuple[tuple[int, int], ...]
-    ) -> tuple[tuple[int, int], ...]:
+    def _inside_a_sentence(self, piece: str, hits: _Hits) -> _Hits:
         if piece == piece.lower():
             return hits
         [tokens] = self._analyser.tokens([text := _ANY_WORD + piece], self._language)
-        later = self._numbered(text, self._matcher.hits(text, tokens, False))
+        later = self._numbered(text, self.matcher.hits(text, tokens, False))
         return tuple((start - len(_ANY_WORD), match) for start, match in later)
 
     def _forget(self) -> None:
         self._verdicts = _Verdicts(self)
-        self._known_hits: dict[tuple[tuple[int, int], ...], int] = {}
+        self._known_hits: dict[_Hits, int] = {}
         #: How many hits each verdict has, and all of them in a row as a start and a match.
         self._counts = [0, 0]
         self._hits: list[tuple[int, int]] = []
@@ -175,21 +166,22 @@ class Finder:
         starts = pieces.starts_of(places, sentences) + offsets
         return np.stack([sentences, starts, matches]), np.flatnonzero(is_unsettled)
 
-    def _by_sentences(self, batch: Batch, raw: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+    def _by_sentences(self, batch: Batch, raw: Sequence[int]) -> Iterator[_Row]:
         analysed = self._analyser.tokens([batch.texts[at] for at in raw], self._language) if raw else ()
-        in_context = self._reads_context and self._by_lemma
         for at, tokens in zip(raw, analysed, strict=True):
-            hits = self._matcher.hits(batch.texts[at], tokens, in_context, self._links)
-            _keep_parse(batch, at, tokens if hits else ())
-            yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
-        for at, (sentence_tokens, linked) in batch.annotations.items():
-            has_lemmas = any(token.lemmas for token in sentence_tokens)
-            tokens = with_lemmas(batch.texts[at], sentence_tokens, self._language)
-            hits = self._matcher.hits(batch.texts[at], tokens, has_lemmas and self._by_lemma, linked)
-            _keep_parse(batch, at, tokens if hits else ())
-            yield from ((at, *hit) for hit in self._numbered(batch.texts[at], hits))
+            yield from self._in_sentence(batch, at, Annotation(tokens, self._links), self._reads_context)
+        for at, (tokens, linked) in batch.annotations.items():
+            annotation = Annotation(with_lemmas(batch.texts[at], tokens, self._language), linked)
+            yield from self._in_sentence(batch, at, annotation, any(token.lemmas for token in tokens))
 
-    def _numbered(self, text: str, hits: Sequence[Hit]) -> tuple[tuple[int, int], ...]:
+    def _in_sentence(self, batch: Batch, at: int, annotation: Annotation, in_context: bool) -> list[_Row]:
+        text, (tokens, linked) = batch.texts[at], annotation
+        hits = self.matcher.hits(text, tokens, in_context and self.matcher.by_lemma, linked)
+        if hits and any(token.relation for token in tokens):
+            batch.parsed[at] = tokens
+        return [(at, *hit) for hit in self._numbered(text, hits)]
+
+    def _numbered(self, text: str, hits: Sequence[Hit]) -> _Hits:
         numbered = []
         for target, spans, doubt, other in hits:
             first, form = spans[0][0], " … ".join(text[start:end] for start, end in spans)
@@ -205,21 +197,15 @@ class Finder:
         return self._numbers[match]
 
 
-def _keep_parse(batch: Batch, sentence: int, tokens: Sequence[Token]) -> None:
-    if any(token.relation for token in tokens):
-        batch.parsed[sentence] = tokens
-
-
 def _starts(sizes: Array) -> Array:
     """Where each run begins, if runs of these sizes follow each other."""
     return np.asarray(sizes.cumsum() - sizes)
 
 
 def _raw_texts(batch: Batch) -> Sequence[str]:
-    annotations = batch.annotations
-    return (
-        [text for at, text in enumerate(batch.texts) if at not in annotations] if annotations else batch.texts
-    )
+    if not batch.annotations:
+        return batch.texts
+    return [text for at, text in enumerate(batch.texts) if at not in batch.annotations]
 
 
 def with_lemmas(text: str, tokens: Sequence[Token], language: str | None) -> Sequence[Token]:

@@ -11,8 +11,8 @@ _INSIDE_A_DUTCH_VERB = ("te", "zal", "zou", "kan", "moet", "wil", "gaat", "heeft
 class LookAlikes:
     """Settles them by the words next to them. That costs little, since few spellings are in doubt."""
 
-    def __init__(self, matcher: Matcher, language: str | None) -> None:
-        self._matcher, self._language = matcher, language
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher, self._language = matcher, matcher.language
 
     def is_in_doubt(self, match: Match) -> bool:
         doubts = (self._may_be_a_name, self._is_a_homograph, self._may_have_a_particle)
@@ -22,19 +22,16 @@ class LookAlikes:
         """What the match is in this sentence. Where it has tags or links, those have decided already."""
         end, word = start + len(match.form), self._matcher.targets[match.target].word
         if match.doubt == "name":
-            return (
-                match if names.is_name(text, start, end, self._language, True) else match._replace(doubt="")
-            )
+            is_name = names.is_name(text, start, end, self._language, is_tagged_so=True)
+            return match if is_name else match._replace(doubt="")
         if not is_tagged and self._may_be_a_name(match) and names.is_name(text, start, end, self._language):
             return match._replace(doubt="name", other="")
         if not is_tagged and self._is_a_homograph(match):
             return _by_reading(match, word, text, start)
         if not is_linked and self._may_have_a_particle(match):
             verb = particles.stranded(word, text[end:], self._language)
-            if (
-                self._language == "nl"
-                and (before := neighbours.before(text, start))[0] in _INSIDE_A_DUTCH_VERB
-            ):
+            before = neighbours.before(text, start)
+            if self._language == "nl" and before[0] in _INSIDE_A_DUTCH_VERB:
                 verb = verb or particles.stranded(word, before[1], self._language)
             return match._replace(doubt="other word", other=verb) if verb else match
         return match

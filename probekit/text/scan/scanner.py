@@ -1,61 +1,70 @@
 """The steps of a search of running text: choose the files and the words, scan, and report doubts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from probekit.components import Named
 from probekit.errors import ProbekitError, suggest
 from probekit.language.census import Census
+from probekit.language.matching import Matcher
 from probekit.language.targets import Target, distinct
 from probekit.notes import Notes, note
 from probekit.present.found import not_found
 from probekit.present.wording import listed
-from probekit.protocols import Analyser, Format, GroupOf
-from probekit.readers.search import FoundByGroup
+from probekit.protocols import Analyser, Format, Found, GroupOf
+from probekit.readers.search import FoundByGroup, ungrouped
 from probekit.readers.where import Where
 from probekit.readers.word_lists import read_targets
 from probekit.text.options import TextOptions
 from probekit.text.scan import doubts
 from probekit.text.scan.content_words import content_words
+from probekit.text.scan.finder import Finder
 from probekit.text.scan.grammar import Grammar
 from probekit.text.scan.search import Search
 from probekit.text.scan.stream import Stream
+from probekit.tokens import language_code
 from probekit.usage import Provenance, Usage
 
+_USAGES_OF_A_WORD = 200
 _USAGES_TO_JUDGE = 50_000
 _TEXTS_TO_JUDGE = 200
 
 
-class Scanner:
-    """Gives a sample of some words' usages, or all of them. With no words, the options choose them."""
+class Scanner(TextOptions):
+    """Running text as a corpus. With no words to search for, the options choose them."""
 
-    def __init__(
-        self,
-        options: TextOptions,
-        formats: Sequence[Named[Format]],
-        parser_for: Callable[[str], Named[Analyser]],
-    ) -> None:
-        self._options, self._parser_for = options, parser_for
+    def set_up(self, formats: Sequence[Named[Format]], parser_for: Callable[[str], Named[Analyser]]) -> None:
+        """Formats and parsers are plugins, which only the caller can load."""
+        self.language = self.language and language_code(self.language)
+        self.format = self.format.strip().lower()
+        self._parser_for = parser_for
         self._formats = {format.name: format for format in formats}
         # A faulty condition or format is refused before any file is read.
-        Where(options.where)
-        if options.format not in ("auto", *self._formats):
-            raise ProbekitError(
-                f"There is no format '{options.format}'. {suggest(options.format, self._formats)}"
-            )
+        Where(self.where)
+        if self.format not in ("auto", *self._formats):
+            raise ProbekitError(f"There is no format '{self.format}'. {suggest(self.format, self._formats)}")
         #: What the last search read and noted.
-        self.provenance = Provenance()
+        self._provenance = Provenance()
         #: If it is set, the next search fills it.
-        self.census: Census | None = None
+        self._census: Census | None = None
         self._background: list[str] = []
 
-    def sample(
-        self,
-        words: Sequence[str] | None,
-        limit: int,
-        seed: int,
-        group_of: GroupOf | None = None,
-        frequent: int = 0,
+    def provenance(self) -> Provenance:
+        return self._provenance
+
+    def take_census(self) -> Census:
+        self._census = Census(self.language)
+        return self._census
+
+    def usages(self) -> list[Usage]:
+        """Up to 200 usages of each word. Experiments that know how many they want call `search`."""
+        return [usage for found in self.search(None, _USAGES_OF_A_WORD, 0).values() for usage in found.usages]
+
+    def search(self, words: Sequence[str] | None, limit: int, seed: int) -> Mapping[str, Found]:
+        return ungrouped(self.search_by(words, limit, seed, None, 0))
+
+    def search_by(
+        self, words: Sequence[str] | None, limit: int, seed: int, group_of: GroupOf | None, frequent: int
     ) -> FoundByGroup:
         with Notes().collecting() as notes:
             stream, search = self._begin(words, frequent)
@@ -71,9 +80,9 @@ class Scanner:
 
     def background_texts(self) -> list[str]:
         if not self._background:
-            earlier = self.provenance
-            self.sample((), 1, 0)
-            self.provenance = earlier if earlier.formats else self.provenance
+            earlier = self._provenance
+            self.search((), 1, 0)
+            self._provenance = earlier if earlier.formats else self._provenance
         return self._background
 
     def _every_usage(self, words: Sequence[str] | None, notes: Notes) -> Iterator[Usage]:
@@ -85,33 +94,30 @@ class Scanner:
         note(*not_found(search.unfound()))
 
     def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> tuple[Stream, Search]:
-        options, analyser = self._options, self._options.analyser
-        stream, self.census = Stream(options, self._formats, self.census), None
-        analyser.traits.prepare(True)
-        languages = analyser.traits.languages
-        if languages and options.language and options.language not in languages:
+        stream, self._census = Stream(self, self._formats, self._census), None
+        self.analyser.traits.prepare(True)
+        languages = self.analyser.traits.languages
+        if languages and self.language and self.language not in languages:
             raise ProbekitError(
-                f"The analyser {analyser.label} is for {listed(languages)}, and the text's "
-                f"language is {options.language}. Check --language and --analyser."
+                f"The analyser {self.analyser.label} is for {listed(languages)}, and the text's "
+                f"language is {self.language}. Check --language and --analyser."
             )
-        language = stream.reading.language = options.language or next(iter(languages), None)
+        language = stream.reading.language = self.language or next(iter(languages), None)
         targets = self._own_targets(language, frequent) if words is None else list(map(Target.of, words))
-        grammar, by_lemma = Grammar(language, self._parser_for), options.match == "lemma"
-        return stream, Search(distinct(targets, language), analyser, grammar, language, by_lemma)
+        matcher = Matcher(distinct(targets, language), language, by_lemma=self.match == "lemma")
+        return stream, Search(Finder(matcher, self.analyser, Grammar(language, self._parser_for)))
 
     def _own_targets(self, language: str | None, frequent: int) -> list[Target]:
-        options = self._options
-        targets = read_targets(options.word_list, options.encoding) if options.word_list else []
-        if targets := [*targets, *map(Target.of, options.words)]:
+        targets = read_targets(self.word_list, self.encoding) if self.word_list else []
+        if targets := [*targets, *map(Target.of, self.words)]:
             return targets
-        batches = Stream(options, self._formats).batches()
-        return list(
-            map(Target, content_words(batches, options.analyser, language, frequent or options.frequent))
-        )
+        batches = Stream(self, self._formats).batches()
+        words = content_words(batches, self.analyser, language, frequent or self.frequent)
+        return list(map(Target, words))
 
     def _conclude(self, stream: Stream, search: Search, usages: Sequence[Usage], notes: Notes) -> None:
-        language, finder, analyser = stream.reading.language, search.finder, self._options.analyser
-        inflects = self._options.match == "lemma" and not all(target.forms for target in search.targets)
+        language, finder, analyser = stream.reading.language, search.finder, self.analyser
+        inflects = self.match == "lemma" and not all(target.forms for target in search.targets)
         texts = [usage.text for usage in usages[:: len(usages) // _TEXTS_TO_JUDGE + 1]]
         if inflects and finder.met_raw_text and (weakness := analyser.traits.weakness(texts, language)):
             note(weakness)
@@ -125,6 +131,6 @@ class Scanner:
         if finder.grammar.analyser:
             note(f"The grammar of {listed(finder.grammar.words, 30)} is read by {version}.")
         dropped = dict(stream.reading.dropped + search.dropped)
-        self.provenance = Provenance(
+        self._provenance = Provenance(
             notes, stream.files_read(), dropped, version, dict(stream.formats), dict(stream.values)
         )

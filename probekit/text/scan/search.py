@@ -3,20 +3,16 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import starmap
 
 import numpy as np
 
 from probekit.analysis.copies import essence, without_near_copies
 from probekit.analysis.sampling import BACKGROUND_TEXTS, Reservoir, lots
-from probekit.components import Named
 from probekit.errors import ProbekitError
-from probekit.language.matching import COUNTED, Matcher
-from probekit.language.targets import Target
-from probekit.protocols import Analyser, Array, GroupOf
+from probekit.language.matching import COUNTED
+from probekit.protocols import Array, GroupOf
 from probekit.readers.search import FoundByGroup, UsageSampler
 from probekit.text.scan.finder import Finder
-from probekit.text.scan.grammar import Grammar
 from probekit.text.scan.hits import Hits, Match
 from probekit.text.scan.stream import Batch, PassageInfo
 from probekit.tokens import UNSPACED, Token
@@ -26,19 +22,12 @@ _LEAST_WORDS_IN_A_BACKGROUND_TEXT = 3
 #: What a usage is made from: its sentence, where that is from, its number there, the start, the match,
 #: and the sentence's tokens if it was parsed.
 _Place = tuple[str, PassageInfo, int, int, int, Sequence[Token] | None]
+_Sampler = UsageSampler[_Place]
 
 
 class Search:
-    def __init__(
-        self,
-        targets: Sequence[Target],
-        analyser: Named[Analyser],
-        grammar: Grammar,
-        language: str | None,
-        by_lemma: bool,
-    ) -> None:
-        self.targets = targets
-        self.finder = Finder(Matcher(targets, language, by_lemma), analyser, grammar, language, by_lemma)
+    def __init__(self, finder: Finder) -> None:
+        self.finder, self.targets = finder, finder.matcher.targets
         self.background: list[str] = []
         #: How many matches were left out, by the reason.
         self.dropped: Counter[str] = Counter()
@@ -56,13 +45,13 @@ class Search:
 
     def every_usage(self, batches: Iterable[Batch]) -> Iterator[Usage]:
         for batch, hits in self._counted(batches):
-            yield from starmap(self._usage, _places(batch, hits))
+            yield from map(self._usage, _places(batch, hits))
 
     def sample(
         self, batches: Iterable[Batch], limit: int, seed: int, group_of: GroupOf | None
     ) -> FoundByGroup:
         """For each word, a sample from each group that has it."""
-        sampler, background = UsageSampler[_Place](limit), Reservoir[str](BACKGROUND_TEXTS)
+        sampler, background = _Sampler(limit), Reservoir[str](BACKGROUND_TEXTS)
         numbers: dict[Hashable, int] = {} if group_of else {None: 0}
         for batch, hits in self._counted(batches):
             groups = _groups(batch, hits, group_of, numbers) if group_of else np.zeros(len(hits.starts), int)
@@ -71,7 +60,7 @@ class Search:
             # The fallback, if the text has only very short sentences.
             self.background = self.background or batch.texts[:BACKGROUND_TEXTS]
         self.background = background.in_order() or self.background
-        found = sampler.found(lambda places: without_near_copies(list(starmap(self._usage, places))))
+        found = sampler.found(lambda places: without_near_copies(list(map(self._usage, places))))
         # Words are in the order asked for, and groups in the order of the text.
         return {
             target.name: dict(sorted(found.get(target.name, {}).items(), key=lambda item: numbers[item[0]]))
@@ -79,13 +68,7 @@ class Search:
         }
 
     def _offer(
-        self,
-        sampler: UsageSampler[_Place],
-        batch: Batch,
-        hits: Hits,
-        groups: Array,
-        names: Sequence[Hashable],
-        seed: int,
+        self, sampler: _Sampler, batch: Batch, hits: Hits, groups: Array, names: Sequence[Hashable], seed: int
     ) -> None:
         """`groups` has each hit's position among the groups' `names`."""
         pairs, pair_of_hit = np.unique(hits.matches * len(names) + groups, return_inverse=True)
@@ -108,9 +91,8 @@ class Search:
         """Each batch with its usages. All its hits, near misses too, are added to the counts."""
         for batch, found in self.finder.hits(batches):
             hits = self._at_nodes(batch, found) if batch.nodes else found
-            new = [
-                m.target if m.doubt in COUNTED else -1 for m in self.finder.matches[len(self._target_of) :]
-            ]
+            matches = self.finder.matches[len(self._target_of) :]
+            new = [match.target if match.doubt in COUNTED else -1 for match in matches]
             self._target_of = np.append(self._target_of, np.array(new, np.int64))
             self._counts = np.pad(self._counts, (0, len(new)))
             self._counts += np.bincount(hits.matches, minlength=len(self._counts))
@@ -119,27 +101,16 @@ class Search:
     def _at_nodes(self, batch: Batch, hits: Hits) -> Hits:
         """A word in the context of a concordance's row has a row of its own, or was not drawn."""
         kept = np.ones(len(hits.starts), bool)
-        for at, (sentence, start) in enumerate(
-            zip(hits.sentences.tolist(), hits.starts.tolist(), strict=True)
-        ):
+        for at, sentence in enumerate(hits.sentences.tolist()):
             if node := batch.nodes.get(sentence):
-                match = self.finder.matches[hits.matches[at]]
-                kept[at] = any(
-                    start + first < node[1] and node[0] < start + last for first, last in match.spans
-                )
+                match, start = self.finder.matches[hits.matches[at]], hits.starts[at]
+                kept[at] = any(start + a < node[1] and node[0] < start + b for a, b in match.spans)
                 if not kept[at] and match.doubt in COUNTED:
                     self.dropped["matches in a concordance's contexts, which are not its node"] += 1
         return hits.only(kept)
 
-    def _usage(
-        self,
-        text: str,
-        info: PassageInfo,
-        number: int,
-        start: int,
-        index: int,
-        tokens: Sequence[Token] | None,
-    ) -> Usage:
+    def _usage(self, place: _Place) -> Usage:
+        text, info, number, start, index, tokens = place
         match = self.finder.matches[index]
         target = self.targets[match.target]
         return Usage(
@@ -153,7 +124,7 @@ class Search:
             origin=info.origin,
             meta=info.meta,
             row=info.row,
-            rest=tuple((start + a, start + b) for a, b in match.spans[1:]) if match.spans[1:] else (),
+            rest=tuple((start + a, start + b) for a, b in match.spans[1:]),
             links=tuple(_links(text, tokens, start)) if tokens else None,
         )
 

@@ -94,9 +94,8 @@ class Stream:
                 name, number = as_text(file.name if names[file.name] == 1 else f"{file.name}~{index}"), 1
                 for ordinal, passage in self._passages(file):
                     id_prefix = f"{name}:{ordinal}." if passage.place else f"{name}:"
-                    info = PassageInfo(
-                        _origin(*self._files[file], passage), id_prefix, passage.meta, passage.row
-                    )
+                    origin = _origin(*self._files[file], passage)
+                    info = PassageInfo(origin, id_prefix, passage.meta, passage.row)
                     number += self._add(batch, passage, info, 1 if passage.place else number)
                     if batch.characters > _BATCH_CHARACTERS or len(batch.passages) > _BATCH_PASSAGES:
                         yield batch
@@ -139,9 +138,8 @@ class Stream:
         elif passage.tokens is None:
             texts = bounded(texts)
         else:
-            for at, tokens in enumerate(
-                _shared_out(passage.texts[0], passage.tokens, texts), len(batch.texts)
-            ):
+            by_sentence = _shared_out(passage.texts[0], passage.tokens, texts)
+            for at, tokens in enumerate(by_sentence, len(batch.texts)):
                 batch.annotations[at] = Annotation(tokens, passage.linked)
         if self._census:
             self._census.add(" ".join(passage.texts), passage.meta, passage.tokens or (), info.origin)
@@ -154,11 +152,10 @@ class Stream:
         return len(texts)
 
     def _conclude(self) -> None:
-        if self.reading.columns and self.formats.keys().isdisjoint(self.reading.formats_with("columns")):
+        used = {option for name in self.formats for option in self.reading.formats[name].traits.reads_options}
+        if self.reading.columns and "columns" not in used:
             raise ProbekitError("The option 'columns' is for vertical text, and there is none.")
-        if self.reading.text_column and self.formats.keys().isdisjoint(
-            self.reading.formats_with("text_column")
-        ):
+        if self.reading.text_column and "text_column" not in used:
             raise ProbekitError("--text-column is for a table of documents, and there is none.")
         for remark, files in self.reading.remarks.items():
             more = f" and {count_of(len(files) - 1, 'more file')}" if len(files) > 1 else ""

@@ -166,6 +166,13 @@ def test_a_word_file_with_embedded_text_is_refused():
         texts(word_file(run(ONE), "<w:altChunk/>"))
 
 
+def test_conllu_with_faulty_ids_loses_no_word():
+    tokens = [("1-2", "At"), ("1", "a"), ("3", "t"), ("4", "our"), ("4", "harbour")]
+    assert texts(save("a.conllu", "".join(f"{id}\t{form}" + "\t_" * 8 + "\n" for id, form in tokens))) == [
+        "At our harbour"
+    ]
+
+
 TIER = '<TIER TIER_ID="{}"><ANNOTATION_VALUE>{}</ANNOTATION_VALUE></TIER>'
 REGION = '<TextRegion id="{}"><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextRegion>'
 TOKENS = '<{0} id="{1}">\nThe\tDT\nharbour\tNN\n{1}\tVBD\n.\tSENT\n</{0}>\n'

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from probekit import ProbekitError, Provenance, Usage, option
+from probekit import ProbekitError, Usage, option
 from probekit.readers.offsets import first_place
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
@@ -26,20 +26,17 @@ class Axolotl(StoredCorpus):
     part: Literal["test", "dev"] = option("test", "Which set.")
     period: Literal["both", "old", "new"] = option("both", "Which usages.")
 
+    version = "AXOLOTL-24"
     citations = cited("fedorova2024")
 
     @property
     def language(self) -> str:
         return self.lang
 
-    def provenance(self) -> Provenance:
-        return Provenance(files=self._files, dropped=self._dropped, version="AXOLOTL-24")
-
     def _read_usages(self) -> list[Usage]:
         folder, code = _NAMES[self.lang]
         name = f"axolotl.test.{code}.gold.tsv" if self.part == "test" else f"axolotl.dev.{code}.tsv"
-        self._files = [AXOLOTL.require(f"{folder}/{name}")]
-        rows = read_table(self._files[0], _COLUMNS)
+        rows = read_table(self._recorded(AXOLOTL.require(f"{folder}/{name}")), _COLUMNS)
         usages = [self._usage(row) for row in rows if self.period in ("both", row.text("period"))]
         return [usage for usage in usages if usage]
 

@@ -20,7 +20,7 @@ Languages = Literal["ar", "en", "fr", "ru", "zh", "en-ar", "en-fr", "en-ru", "en
 class MclWic(PairedCorpus):
     lang: Languages = option(doc="One language, or English and another, as in en-fr.")
 
-    credit = "MCL-WiC (Martelli, Kalach, Tola and Navigli, 2021), CC BY-NC 4.0"
+    version = "MCL-WiC (Martelli, Kalach, Tola and Navigli, 2021), CC BY-NC 4.0"
 
     citations = cited("martelli2021")
 
@@ -49,8 +49,7 @@ class MclWic(PairedCorpus):
         return [best] if self.lang == "en" else []
 
     def _json(self, name: str) -> Any:
-        self._files.append(path := MCL_WIC.require(name))
-        with open_text(path) as stream:
+        with open_text(self._recorded(MCL_WIC.require(name))) as stream:
             return json.load(stream)
 
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 from xml.etree import ElementTree
 
-from probekit import ProbekitError, Provenance, Unavailable, Usage, option
+from probekit import ProbekitError, Unavailable, Usage, option
 from probekit.system import packed
 from probekit_plugins.benchmark_datasets import NOAD
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
 
 _PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-_BEFORE_A_SENTENCE = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")
+_BREAKS = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")
 
 
 @dataclass
@@ -24,13 +25,9 @@ class Noad(StoredCorpus):
 
     language = "en"
 
+    credit = "Its senses were tagged by crowd workers, for Yuan, Richardson, Doherty, Evans and Altendorf."
+    version = "Yuan et al. (2016)"
     citations = cited("yuan2016")
-
-    def provenance(self) -> Provenance:
-        credit = (
-            "Its senses were tagged by crowd workers, for Yuan, Richardson, Doherty, Evans and Altendorf."
-        )
-        return Provenance([credit], self._files, self._dropped, "Yuan et al. (2016)")
 
     def _read_usages(self) -> list[Usage]:
         usages: list[Usage] = []
@@ -38,8 +35,9 @@ class Noad(StoredCorpus):
             try:
                 with packed.open_bytes(path) as stream:
                     words = list(ElementTree.parse(stream).iter("word"))
-                for number, sentence in enumerate(_sentences(words), 1):
-                    usages += self._tagged(sentence, f"{path.parent.name}/{path.stem}", number)
+                starts = [at for at, word in enumerate(words) if at and word.get("break_level") in _BREAKS]
+                for number, (first, last) in enumerate(pairwise([0, *starts, len(words)]), 1):
+                    usages += self._tagged(words[first:last], f"{path.parent.name}/{path.stem}", number)
             except (ElementTree.ParseError, KeyError) as error:
                 raise ProbekitError(f"{path.name} in noad is damaged ({error!r}). Get it again.") from None
         return usages
@@ -74,13 +72,3 @@ class Noad(StoredCorpus):
             yield Usage(
                 lemma, text, start, end, name, pos, sense.rpartition("/")[2], meta={"document": document}
             )
-
-
-def _sentences(words: Sequence[ElementTree.Element]) -> Iterator[list[ElementTree.Element]]:
-    sentence: list[ElementTree.Element] = []
-    for word in words:
-        if sentence and word.get("break_level") in _BEFORE_A_SENTENCE:
-            yield sentence
-            sentence = []
-        sentence.append(word)
-    yield sentence

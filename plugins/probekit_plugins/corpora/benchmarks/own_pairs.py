@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import isfinite
 from pathlib import Path
@@ -40,8 +41,7 @@ class OwnPairs(PairedCorpus):
         self.language = self.language and language_code(self.language)
 
     def read(self) -> Iterator[Pair]:
-        self._files.append(self.path)
-        rows = list(read_table(self.path, ("text1", "text2"), self.encoding))
+        rows = list(read_table(self._recorded(self.path), ("text1", "text2"), self.encoding))
         columns = {column for row in rows for column in row.cells}
         if len(given := columns & {"label", "rating"}) != 1:
             raise ProbekitError(
@@ -100,9 +100,7 @@ def _label(row: Row) -> float:
 
 
 def _rating(row: Row) -> float:
-    try:
+    with suppress(ValueError):
         if isfinite(rating := float(row.text("rating").replace(",", "."))):
             return rating
-    except ValueError:
-        pass
     raise ProbekitError(f"{row.where}: 'rating' is {row.text('rating')!r:.40}, which is no number.")

@@ -18,7 +18,7 @@ class Scws(PairedCorpus):
 
     language = "en"
     graded = True
-    credit = "SCWS (Huang, Socher, Manning and Ng, 2012)"
+    version = "SCWS (Huang, Socher, Manning and Ng, 2012)"
 
     citations = cited("huang2012")
 
@@ -28,7 +28,7 @@ class Scws(PairedCorpus):
                 "Most of its pairs are of two different words, so it measures more than senses. "
                 "The option same_word keeps the others."
             )
-        for where, cells in self._rows(SCWS.require("ratings.txt"), 18):
+        for where, cells in self._lines(SCWS.require("ratings.txt"), 18):
             name, word, pos, other, other_pos, text, other_text, mean = cells[:8]
             if self.same_word and word.lower() != other.lower():
                 self._dropped["pairs of two different words"] += 1

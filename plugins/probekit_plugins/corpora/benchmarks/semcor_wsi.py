@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from probekit import ProbekitError, Provenance, Usage
+from probekit import ProbekitError, Usage
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
 from probekit_plugins.benchmark_datasets import SEMCOR_WSI
@@ -17,15 +17,12 @@ _COLUMNS = ("sentence", "lemma", "lexsn", "pos", "position")
 class SemCorWsi(StoredCorpus):
     language = "en"
 
+    credit = "SemCor was tagged at Princeton University (Miller et al., 1993)."
+    version = "The development set of Mosolova et al. (2025)"
     citations = cited("mosolova2025", "miller1993")
 
-    def provenance(self) -> Provenance:
-        credit = "SemCor was tagged at Princeton University (Miller et al., 1993)."
-        files = [SEMCOR_WSI.root / SEMCOR_WSI.files[0].path]
-        return Provenance([credit], files, version="The development set of Mosolova et al. (2025)")
-
     def _read_usages(self) -> list[Usage]:
-        rows = read_table(SEMCOR_WSI.require(SEMCOR_WSI.files[0].path), _COLUMNS, "utf-8")
+        rows = read_table(self._recorded(SEMCOR_WSI.require(SEMCOR_WSI.files[0].path)), _COLUMNS)
         return [_usage(row, str(number)) for number, row in enumerate(rows, 1)]
 
 

@@ -16,30 +16,23 @@ _PAPER = "Pilehvar and Camacho-Collados, 2019"
 @dataclass
 class WordInContext(PairedCorpus):
     language = "en"
-    credit = f"WiC 1.0 ({_PAPER}), CC BY-NC 4.0"
+    version = f"WiC 1.0 ({_PAPER}), CC BY-NC 4.0"
 
     citations = cited("pilehvar2019")
 
     def read(self) -> Iterator[Pair]:
         for split in ("dev", "test"):
-            rows = list(self._rows(WIC.require(f"{split}/{split}.data.txt"), 5))
-            labels = list(self._rows(WIC.require(f"{split}/{split}.gold.txt"), 1))
+            rows = list(self._lines(WIC.require(f"{split}/{split}.data.txt"), 5))
+            labels = list(self._lines(WIC.require(f"{split}/{split}.gold.txt"), 1))
             if len(rows) != len(labels):
                 raise ProbekitError(f"WiC's {split} set has {len(rows)} pairs and {len(labels)} labels.")
             for number, ((where, cells), (_, label)) in enumerate(zip(rows, labels, strict=True)):
                 lemma, pos, places, *texts = cells
-                first, second = (
-                    Usage(
-                        lemma,
-                        text,
-                        *_span(text, at, where),
-                        f"{split}.{number}.{side}",
-                        pos.lower(),
-                        source=where,
-                    )
-                    for side, (text, at) in enumerate(zip(texts, places.split("-"), strict=True), 1)
-                )
-                yield Pair(first, second, float(label == ["T"]), split == "dev")
+                sides = []
+                for side, (text, at) in enumerate(zip(texts, places.split("-"), strict=True), 1):
+                    name = f"{split}.{number}.{side}"
+                    sides.append(Usage(lemma, text, *_span(text, at, where), name, pos.lower(), source=where))
+                yield Pair(sides[0], sides[1], float(label == ["T"]), split == "dev")
 
     def published(self) -> list[Published]:
         return [

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 from xml.etree import ElementTree
 
-from probekit import ProbekitError, Provenance, Usage, option
+from probekit import ProbekitError, Usage, option
 from probekit.gold import Answers
 from probekit.language.parts_of_speech import word_class
 from probekit.readers.nltk_data import nltk_corpus
@@ -39,12 +39,8 @@ class Disambiguation(StoredCorpus):
         wanted = {usage.key for usage in self._usages}
         return Answers(self._right, {key: sense for key, sense in _first_senses() if key in wanted})
 
-    def provenance(self) -> Provenance:
-        return Provenance(files=self._files, version=f"{self.set}, as unified by Raganato et al. (2017)")
-
     def _file(self, ending: str) -> Path:
-        self._files.append(path := WSD.require(f"{self.set}/{self.set}.{ending}"))
-        return path
+        return self._recorded(WSD.require(f"{self.set}/{self.set}.{ending}"))
 
     @cached_property
     def _right(self) -> dict[str, frozenset[str]]:
@@ -52,6 +48,7 @@ class Disambiguation(StoredCorpus):
             return {cells[0]: frozenset(cells[1:]) for cells in map(str.split, stream) if cells}
 
     def _read_usages(self) -> list[Usage]:
+        self.version = f"{self.set}, as unified by Raganato et al. (2017)"
         try:
             sentences = ElementTree.parse(self._file("data.xml")).iter("sentence")
             return [usage for sentence in sentences for usage in self._instances(sentence)]

@@ -17,7 +17,7 @@ class XlWic(PairedCorpus):
 
     lang: str = option(doc="zh, ja or ko, or any other language whose folder you have added.")
 
-    credit = "XL-WiC's validation set (Raganato et al., 2020), CC BY-NC 4.0"
+    version = "XL-WiC's validation set (Raganato et al., 2020), CC BY-NC 4.0"
 
     citations = cited("raganato2020")
 
@@ -35,7 +35,7 @@ class XlWic(PairedCorpus):
             raise Unavailable(
                 f"{XL_WIC.root} has no valid.txt for '{self.lang}'. It comes with zh, ja and ko."
             )
-        for number, (where, (lemma, pos, *places, one, two, label)) in enumerate(self._rows(path, 9)):
+        for number, (where, (lemma, pos, *places, one, two, label)) in enumerate(self._lines(path, 9)):
             if not all(map(str.isdigit, places)) or label not in ("0", "1"):
                 raise ProbekitError(f"{where}: four offsets and a label of 0 or 1 are needed.")
             a, b, c, d = map(int, places)
