@@ -33,6 +33,7 @@ _REMOVED = ("[deleted]", "[removed]")
 _TITLES = ("title", "headline")
 #: An item of a list of strings, as pandas and numpy print one into a cell.
 _PRINTED_ITEM = re.compile(r"""(['"])(.*?)\1(?=,?\s+['"]|\]$)""")
+_FIVE_WORDS = re.compile(r"(\b\w+ ){4}\w+")
 #: Where Twitter keeps the whole of a tweet whose `text` is cut short.
 _WHOLE_TWEET = ("retweeted_status", "note_tweet", "extended_tweet", "full_text")
 
@@ -84,16 +85,21 @@ def read(path: Path, reading: Reading) -> Iterator[Passage]:
 
 def _with_replies(row: Row, column: str, path: Path, reading: Reading) -> Iterator[Row]:
     """The row, and the records nested in it that have more text. They inherit the metadata that they lack."""
-    own, replies = dict(row.cells), []
+    own, whole, replies = dict(row.cells), str(row.cells.get(column)), []
     for name, cell in row.cells.items():
-        records = [] if name == column or isinstance(cell, str) else list(_records_in(cell, column))
+        if name == column or isinstance(cell, str):
+            continue
+        records = list(_records_in(cell, column))
         # Segments, tokens and named entities only repeat the row's text, and hashtags are no prose.
         texts = [record[column].strip() for record in records]
-        new = [text for text in texts if text not in str(row.cells.get(column))]
+        new = [text for text in texts if text not in whole]
+        prose = isinstance(as_json(cell), list) and _FIVE_WORDS.search(str(cell))
         if len(new) >= len(texts) / 2 and any(words_in(text) > 1 for text in new):
             reading.remark(path, f"the texts nested under '{name}' are read too")
             replies += records
             del own[name]
+        elif prose and prose[0] not in whole:
+            reading.remark(path, f"the prose under '{name}' is not read. Give each text a row")
     if column in own or not replies:
         yield replace(row, cells=own)
     for reply in replies:

@@ -88,6 +88,11 @@ def test_a_reply_has_its_own_metadata_and_inherits_the_rest():
     assert list(found.author) == ["Ann", "Bob"] and "replies" not in found
 
 
+def test_nested_prose_of_another_kind_is_named():
+    found = probekit.find(save("a.jsonl", {"text": ONE, "comments": [{"body": TWO}]}), "harbour")
+    assert list(found.text) == [ONE] and "'comments' is not read" in " ".join(found.attrs["notes"])
+
+
 def test_one_text_in_two_lists_is_refused():
     with pytest.raises(ProbekitError, match="paragraphs and sentences"):
         texts(
