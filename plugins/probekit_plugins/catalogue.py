@@ -9,7 +9,7 @@ from typer import Typer
 
 from probekit import Component, hookimpl
 from probekit.datasets import Dataset
-from probekit_plugins import benchmark_datasets, datasets
+from probekit_plugins.datasets import DATASETS
 from probekit_plugins.training import train
 
 _PACKAGES = (
@@ -30,7 +30,7 @@ def probekit_recipes() -> Iterable[Path]:
 
 @hookimpl
 def probekit_datasets() -> Iterable[Dataset]:
-    return [*datasets.ALL, *benchmark_datasets.ALL]
+    return DATASETS.values()
 
 
 @hookimpl

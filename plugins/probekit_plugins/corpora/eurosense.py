@@ -11,8 +11,8 @@ from probekit import ProbekitError, Provenance, Unavailable, Usage, option
 from probekit.system import progress
 from probekit.system.files import open_text
 from probekit.system.packed import is_archive, members, open_bytes, position_in, size_of, unpacked_name
-from probekit_plugins import datasets
 from probekit_plugins.citations import cited
+from probekit_plugins.datasets import DATASETS
 
 _SENSE = re.compile(r"bn:\d+([nvar])")
 #: By how much another language must be likelier, in log probability. Under 0.3% of right tags fail this.
@@ -47,7 +47,7 @@ class EuroSense:
         return Provenance([note], [self._file()], self._dropped)
 
     def _file(self) -> Path:
-        root = self.path or datasets.EUROSENSE.root
+        root = self.path or DATASETS["eurosense"].root
         found = (
             [root] if root.is_file() else sorted(p for p in root.rglob("*") if _is_xml(p) or is_archive(p))
         )
@@ -62,7 +62,7 @@ class EuroSense:
     def _mapped_senses(self) -> set[str] | None:
         if not self.wordnet_only:
             return None
-        with open_text(datasets.BABELNET_MAP.require("babelnet2wordnet.tsv")) as stream:
+        with open_text(DATASETS["babelnet"].require("babelnet2wordnet.tsv")) as stream:
             return {line.split()[0] for line in stream if line.strip()}
 
     def _read_sentence(self, sentence: Element, mapped: set[str] | None) -> Iterator[Usage]:

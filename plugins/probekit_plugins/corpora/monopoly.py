@@ -8,9 +8,9 @@ from typing import Any, Literal
 from probekit import ProbekitError, Unavailable, Usage, option
 from probekit.protocols import Words
 from probekit.tokens import token_span
-from probekit_plugins import datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 from probekit_plugins.plain_pickle import load_plain
 
 
@@ -48,7 +48,8 @@ class MonoPoly(StoredCorpus):
             raise Unavailable(f"{error}{other}") from None
 
     def _read(self, kind: str, depth: int) -> Any:
-        path = datasets.MONOPOLY.require(datasets.monopoly_file(kind, self.language))
+        source = "semcor" if self.language == "en" else "eurosense"
+        path = DATASETS["monopoly"].require(f"{kind}_{source}_experiments_data_{self.language}.pkl")
         try:
             return _convert(load_plain(self._recorded(path)), depth, {})
         except (KeyError, TypeError, AttributeError, ValueError) as error:

@@ -12,10 +12,10 @@ from probekit.gold import Published
 from probekit.readers.tables import read_table
 from probekit.system.folders import data_folder
 from probekit.tokens import token_span
-from probekit_plugins import datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora import lexsub
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 
 _SCALE = (1, 5)
 _COLUMNS = ("lexsub_id1", "lexsub_id2", "judgment", "user_id", "lemma")
@@ -45,7 +45,7 @@ class Usim(StoredCorpus):
         return [Published("similarity", "spearman", system, 0.628, "trained for senses", "Liu et al., 2021")]
 
     def _find(self, name: str) -> Path | None:
-        roots = [self.folder] if self.folder else [data_folder() / "usim", datasets.USIM_MEANS.root]
+        roots = [self.folder] if self.folder else [data_folder() / "usim", DATASETS["usim-means"].root]
         return next((path for root in roots for path in sorted(root.rglob(name))), None)
 
     def _read_usages(self) -> Iterable[Usage]:
@@ -70,7 +70,7 @@ class Usim(StoredCorpus):
             f"{self.version} (Erk, McCarthy and Gaylord, 2013), with {len(self._judgments)} of the "
             "56 lemmas that Garí Soler and Apidianaki use."
         )
-        paths = [datasets.LEXSUB.root / name for name in ("gold.trial", "gold")]
+        paths = [DATASETS["lexsub"].root / name for name in ("gold.trial", "gold")]
         if not all(path.exists() for path in paths):
             return self._by_id.values()
         gold = dict(entry for path in paths for entry in lexsub.read_substitutes(self._recorded(path)))
@@ -82,7 +82,9 @@ class Usim(StoredCorpus):
         return dict(lexsub.read_sentences(self._recorded(path), "iso-8859-1"))
 
     def _round_1_sentences(self) -> _Sentences:
-        paths = [self._find(n) or datasets.LEXSUB.require(n) for n in ("lexsub_trial.xml", "lexsub_test.xml")]
+        paths = [
+            self._find(n) or DATASETS["lexsub"].require(n) for n in ("lexsub_trial.xml", "lexsub_test.xml")
+        ]
         return dict(entry for path in paths for entry in lexsub.read_sentences(self._recorded(path), "utf-8"))
 
     def _add_usage(self, key: str, identifier: str, text: str, start: int, end: int) -> None:

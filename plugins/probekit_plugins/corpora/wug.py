@@ -19,11 +19,11 @@ from probekit.system.files import open_text
 from probekit.system.folders import data_folder
 from probekit.system.run_files import JUDGMENTS, USES
 from probekit.tokens import language_code
-from probekit_plugins import benchmark_datasets, datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora import wug_sheet
 from probekit_plugins.corpora.stored import StoredCorpus
 from probekit_plugins.corpora.wug_published import MAKERS, PERITI_AND_TAHMASEBI
+from probekit_plugins.datasets import DATASETS
 
 _UNASSIGNED = "-1"
 _SUFFIXES = (".csv", ".tsv")
@@ -84,7 +84,7 @@ class WordUsageGraphs(StoredCorpus):
             if words:
                 return words
         cure = "Check the folder; `probekit data get dwug_en` fetches the English set."
-        if self.folder in (dataset.name for dataset in (datasets.DWUG_EN, *benchmark_datasets.ALL)):
+        if self.folder in DATASETS:
             cure = f"Get it with `probekit data get {self.folder}`."
         raise Unavailable(f"{root} has no data/WORD/uses.csv or uses.tsv. {cure}")
 

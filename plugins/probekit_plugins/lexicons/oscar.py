@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from probekit import Provenance, Unavailable
-from probekit_plugins import datasets
 from probekit_plugins.citations import cited
+from probekit_plugins.datasets import DATASETS
 from probekit_plugins.plain_pickle import load_plain
 
 
@@ -27,7 +27,7 @@ class Oscar:
     def _read(self, language: str | None) -> dict[str, int]:
         if language not in ("fr", "es", "el"):
             raise Unavailable("The OSCAR counts cover fr, es and el only. Use wordfreq or counts:FILE.")
-        path = datasets.MONOPOLY.root / datasets.monopoly_file("freq_counts", language)
+        path = DATASETS["monopoly"].root / f"freq_counts_{language}.pkl"
         if path not in self._counts:
-            self._counts[path] = dict(load_plain(datasets.MONOPOLY.require(path.name)))
+            self._counts[path] = dict(load_plain(DATASETS["monopoly"].require(path.name)))
         return self._counts[path]

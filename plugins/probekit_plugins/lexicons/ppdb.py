@@ -9,8 +9,8 @@ from pathlib import Path
 from probekit import ProbekitError, Provenance, Unavailable, option
 from probekit.system.files import open_text
 from probekit.tokens import fold
-from probekit_plugins import datasets
 from probekit_plugins.citations import cited
+from probekit_plugins.datasets import DATASETS
 
 
 @dataclass
@@ -38,12 +38,12 @@ class Ppdb:
             return Provenance()
 
     def _file(self) -> Path:
-        known = [data.root / data.files[0].path for data in (datasets.PPDB, datasets.PPDB_PAIRS)]
+        known = [data.root / data.files[0].path for data in (DATASETS["ppdb"], DATASETS["ppdb-pairs"])]
         for path in [self.path] if self.path else known:
             if path.is_file():
                 return path
         raise Unavailable(
-            f"There is no PPDB at {self.path or datasets.PPDB.root}. Get the paper's with `probekit data "
+            f"There is no PPDB at {self.path or known[0].parent}. Get the paper's with `probekit data "
             "get ppdb`, or a smaller one with `probekit data get ppdb-pairs`."
         )
 

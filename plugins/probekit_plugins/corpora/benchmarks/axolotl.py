@@ -9,9 +9,9 @@ from probekit.readers.offsets import first_place
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
 from probekit.tokens import word_spans
-from probekit_plugins.benchmark_datasets import AXOLOTL
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 
 #: By language: its folder, and what its files call it.
 _NAMES = {"fi": ("finnish", "fi"), "ru": ("russian", "ru"), "de": ("german", "surprise")}
@@ -36,7 +36,7 @@ class Axolotl(StoredCorpus):
     def _read_usages(self) -> list[Usage]:
         folder, code = _NAMES[self.lang]
         name = f"axolotl.test.{code}.gold.tsv" if self.part == "test" else f"axolotl.dev.{code}.tsv"
-        rows = read_table(self._recorded(AXOLOTL.require(f"{folder}/{name}")), _COLUMNS)
+        rows = read_table(self._recorded(DATASETS["axolotl"].require(f"{folder}/{name}")), _COLUMNS)
         usages = [self._usage(row) for row in rows if self.period in ("both", row.text("period"))]
         return [usage for usage in usages if usage]
 

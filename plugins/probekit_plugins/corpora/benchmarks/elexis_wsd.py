@@ -13,9 +13,9 @@ from probekit.language.parts_of_speech import word_class
 from probekit.protocols import Definition
 from probekit.system.files import open_text
 from probekit.text import conllu_passage
-from probekit_plugins.benchmark_datasets import ELEXIS_WSD
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 
 _UNTAGGED = (None, "non-content-word")
 
@@ -41,7 +41,7 @@ class ElexisWsd(StoredCorpus):
     @cached_property
     def _dictionary(self) -> dict[tuple[str, str | None], list[Definition]]:
         senses: dict[tuple[str, str | None], list[Definition]] = defaultdict(list)
-        path = ELEXIS_WSD.require(f"sense_inventories/elexis-wsd-{self.lang}_sense-inventory.tsv")
+        path = DATASETS["elexis-wsd"].require(f"sense_inventories/elexis-wsd-{self.lang}_sense-inventory.tsv")
         for _, (lemma, tag, key, text) in self._lines(path, 4):
             if text.strip():
                 senses[lemma, word_class(tag)].append(Definition(key, html.unescape(text).strip()))
@@ -52,7 +52,7 @@ class ElexisWsd(StoredCorpus):
         from conllu.exceptions import ParseException
 
         usages = []
-        path = ELEXIS_WSD.require(f"corpora/elexis-wsd-{self.lang}_corpus.conllu")
+        path = DATASETS["elexis-wsd"].require(f"corpora/elexis-wsd-{self.lang}_corpus.conllu")
         with open_text(self._recorded(path)) as stream:
             try:
                 tagged = [usage for sentence in parse_incr(stream) for usage in _tagged(sentence)]

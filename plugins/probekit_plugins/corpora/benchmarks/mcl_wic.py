@@ -9,9 +9,9 @@ from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair, Published
 from probekit.language.parts_of_speech import word_class
 from probekit.system.files import open_text
-from probekit_plugins.benchmark_datasets import MCL_WIC
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
+from probekit_plugins.datasets import DATASETS
 
 Languages = Literal["ar", "en", "fr", "ru", "zh", "en-ar", "en-fr", "en-ru", "en-zh"]
 
@@ -30,7 +30,7 @@ class MclWic(PairedCorpus):
         return "mul" if "-" in self.lang else self.lang
 
     def read(self) -> Iterator[Pair]:
-        MCL_WIC.require(MCL_WIC.files[0].path)
+        DATASETS["mcl-wic"].require(DATASETS["mcl-wic"].files[0].path)
         stems = [f"{split}/multilingual/{split}.{self.lang}-{self.lang}" for split in ("dev", "test")]
         for stem in [f"test/crosslingual/test.{self.lang}"] if "-" in self.lang else stems:
             try:
@@ -49,7 +49,7 @@ class MclWic(PairedCorpus):
         return [best] if self.lang == "en" else []
 
     def _json(self, name: str) -> Any:
-        with open_text(self._recorded(MCL_WIC.require(name))) as stream:
+        with open_text(self._recorded(DATASETS["mcl-wic"].require(name))) as stream:
             return json.load(stream)
 
 

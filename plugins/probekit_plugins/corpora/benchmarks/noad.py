@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 
 from probekit import ProbekitError, Unavailable, Usage, option
 from probekit.system import packed
-from probekit_plugins.benchmark_datasets import NOAD
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 
+_DATA = DATASETS["noad"]
 _PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _BREAKS = ("SENTENCE_BREAK", "PARAGRAPH_BREAK")
 
@@ -44,14 +45,16 @@ class Noad(StoredCorpus):
 
     def _documents(self) -> list[Path]:
         """From the folder, or from an archive of it that lies there."""
-        archives = list(filter(packed.is_archive, sorted(NOAD.root.glob("*"))))[:1]
-        paths = packed.members(archives[0]) if archives else sorted(NOAD.root.rglob("*.xml"))
+        archives = list(filter(packed.is_archive, sorted(_DATA.root.glob("*"))))[:1]
+        paths = packed.members(archives[0]) if archives else sorted(_DATA.root.rglob("*.xml"))
         parts = {"semcor", "masc"} if self.part == "both" else {self.part}
         documents = [
-            path for path in paths if path.suffix == ".xml" and parts & set(path.relative_to(NOAD.root).parts)
+            path
+            for path in paths
+            if path.suffix == ".xml" and parts & set(path.relative_to(_DATA.root).parts)
         ]
         if not documents:
-            raise Unavailable(f"Its texts are not in {NOAD.root}. Get them with `probekit data get noad`.")
+            raise Unavailable(f"Its texts are not in {_DATA.root}. Get them with `probekit data get noad`.")
         self._files = archives or documents
         return documents
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair
 from probekit.notes import note
-from probekit_plugins.benchmark_datasets import SCWS
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
+from probekit_plugins.datasets import DATASETS
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Scws(PairedCorpus):
                 "Most of its pairs are of two different words, so it measures more than senses. "
                 "The option same_word keeps the others."
             )
-        for where, cells in self._lines(SCWS.require("ratings.txt"), 18):
+        for where, cells in self._lines(DATASETS["scws"].require("ratings.txt"), 18):
             name, word, pos, other, other_pos, text, other_text, mean = cells[:8]
             if self.same_word and word.lower() != other.lower():
                 self._dropped["pairs of two different words"] += 1

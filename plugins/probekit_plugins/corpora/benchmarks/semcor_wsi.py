@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from probekit import ProbekitError, Usage
 from probekit.readers.rows import Row
 from probekit.readers.tables import read_table
-from probekit_plugins.benchmark_datasets import SEMCOR_WSI
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a"}
 _COLUMNS = ("sentence", "lemma", "lexsn", "pos", "position")
@@ -22,7 +22,9 @@ class SemCorWsi(StoredCorpus):
     citations = cited("mosolova2025", "miller1993")
 
     def _read_usages(self) -> list[Usage]:
-        rows = read_table(self._recorded(SEMCOR_WSI.require(SEMCOR_WSI.files[0].path)), _COLUMNS)
+        rows = read_table(
+            self._recorded(DATASETS["semcor-wsi"].require(DATASETS["semcor-wsi"].files[0].path)), _COLUMNS
+        )
         return [_usage(row, str(number)) for number, row in enumerate(rows, 1)]
 
 

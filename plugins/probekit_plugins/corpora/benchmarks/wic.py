@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from probekit import ProbekitError, Usage
 from probekit.gold import Pair, Published
 from probekit.tokens import token_span
-from probekit_plugins.benchmark_datasets import WIC
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
+from probekit_plugins.datasets import DATASETS
 
 _PAPER = "Pilehvar and Camacho-Collados, 2019"
 
@@ -22,8 +22,8 @@ class WordInContext(PairedCorpus):
 
     def read(self) -> Iterator[Pair]:
         for split in ("dev", "test"):
-            rows = list(self._lines(WIC.require(f"{split}/{split}.data.txt"), 5))
-            labels = list(self._lines(WIC.require(f"{split}/{split}.gold.txt"), 1))
+            rows = list(self._lines(DATASETS["wic"].require(f"{split}/{split}.data.txt"), 5))
+            labels = list(self._lines(DATASETS["wic"].require(f"{split}/{split}.gold.txt"), 1))
             if len(rows) != len(labels):
                 raise ProbekitError(f"WiC's {split} set has {len(rows)} pairs and {len(labels)} labels.")
             for number, ((where, cells), (_, label)) in enumerate(zip(rows, labels, strict=True)):

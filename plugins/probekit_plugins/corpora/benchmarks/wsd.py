@@ -12,9 +12,9 @@ from probekit.gold import Answers
 from probekit.language.parts_of_speech import word_class
 from probekit.readers.nltk_data import nltk_corpus
 from probekit.system.files import open_text
-from probekit_plugins.benchmark_datasets import WSD
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
+from probekit_plugins.datasets import DATASETS
 
 _MAKERS = {
     "senseval2": "edmonds2001",
@@ -40,7 +40,7 @@ class Disambiguation(StoredCorpus):
         return Answers(self._right, {key: sense for key, sense in _first_senses() if key in wanted})
 
     def _file(self, ending: str) -> Path:
-        return self._recorded(WSD.require(f"{self.set}/{self.set}.{ending}"))
+        return self._recorded(DATASETS["wsd"].require(f"{self.set}/{self.set}.{ending}"))
 
     @cached_property
     def _right(self) -> dict[str, frozenset[str]]:

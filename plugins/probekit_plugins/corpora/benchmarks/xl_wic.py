@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from probekit import ProbekitError, Unavailable, Usage, option
 from probekit.gold import Pair
 from probekit.tokens import language_code
-from probekit_plugins.benchmark_datasets import XL_WIC
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
+from probekit_plugins.datasets import DATASETS
+
+_DATA = DATASETS["xl-wic"]
 
 
 @dataclass
@@ -30,10 +32,10 @@ class XlWic(PairedCorpus):
             raise Unavailable(
                 "In XL-WiC's Farsi files about six spans in ten miss their word, so it is not scored."
             )
-        XL_WIC.require(XL_WIC.files[0].path)
-        if not (path := next(iter(sorted(XL_WIC.root.rglob(f"*_{self.language}/*valid.txt"))), None)):
+        _DATA.require(_DATA.files[0].path)
+        if not (path := next(iter(sorted(_DATA.root.rglob(f"*_{self.language}/*valid.txt"))), None)):
             raise Unavailable(
-                f"{XL_WIC.root} has no valid.txt for '{self.lang}'. It comes with zh, ja and ko."
+                f"{_DATA.root} has no valid.txt for '{self.lang}'. It comes with zh, ja and ko."
             )
         for number, (where, (lemma, pos, *places, one, two, label)) in enumerate(self._lines(path, 9)):
             if not all(map(str.isdigit, places)) or label not in ("0", "1"):
