@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from probekit import Usage
+import numpy as np
+
+from probekit import Encoded, Usage
+from probekit.system.devices import is_out_of_memory
 
 _CHUNK = re.compile(
     r"""(?x)
@@ -18,6 +21,9 @@ _CHUNK = re.compile(
     """
 )
 WINDOWED = "the text is longer than max_tokens, so a window round the target was encoded"
+Batch = Sequence[tuple[str, ...]]
+#: A network: given sentences and targets as (sentence, first token, one past the last), the targets' vectors.
+Forward = Callable[[Batch, Sequence[tuple[int, int, int]]], np.ndarray]
 
 
 def token_spans(text: str, pretokenised: bool) -> list[tuple[int, int]]:
@@ -33,7 +39,22 @@ class Tokenised:
     )
     notes: dict[int, list[str]] = field(default_factory=dict)
 
-    def batches(self, budget: int) -> Iterator[list[tuple[str, ...]]]:
+    def encoded(self, forward: Forward, shape: tuple[int, int, int], budget: int) -> Encoded:
+        """`shape` is (usages, layers, dimensions). A batch that runs out of memory is split in two."""
+        vectors, waiting = np.empty(shape, np.float32), list(self._batches(budget))
+        while waiting:
+            batch = waiting.pop(0)
+            targets = [(row, *place) for row, tokens in enumerate(batch) for place in self.sentences[tokens]]
+            spans = [(row, first, last) for row, _, first, last in targets]
+            try:
+                vectors[[index for _, index, _, _ in targets]] = forward(batch, spans)
+            except (RuntimeError, MemoryError) as error:
+                if len(batch) == 1 or not is_out_of_memory(error):
+                    raise
+                waiting = [batch[: len(batch) // 2], batch[len(batch) // 2 :], *waiting]
+        return Encoded(vectors, notes=self.notes)
+
+    def _batches(self, budget: int) -> Iterator[Batch]:
         """Longest first, and each within a budget of tokens."""
         batch: list[tuple[str, ...]] = []
         for sentence in sorted(self.sentences, key=len, reverse=True):
@@ -49,13 +70,10 @@ def tokenise(usages: Sequence[Usage], pretokenised: bool, max_tokens: int) -> To
     """A token that the target's edge falls in is split there, so the target is always whole tokens."""
     result = Tokenised()
     for index, usage in enumerate(usages):
-        spans = [
-            part
-            for start, end in token_spans(usage.text, pretokenised)
-            for part in pairwise(
-                [start, *(edge for edge in (usage.start, usage.end) if start < edge < end), end]
-            )
-        ]
+        spans: list[tuple[int, int]] = []
+        for start, end in token_spans(usage.text, pretokenised):
+            cuts = [edge for edge in (usage.start, usage.end) if start < edge < end]
+            spans += pairwise([start, *cuts, end])
         inside = [i for i, (start, end) in enumerate(spans) if usage.start <= start and end <= usage.end]
         first, last = inside[0], inside[-1] + 1
         size = max(max_tokens, last - first)

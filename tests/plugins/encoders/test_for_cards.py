@@ -87,9 +87,9 @@ def test_recurrent_networks_halve_their_batches_and_run_without_tf32(tmp_path, m
     expected = probekit.build("encoder", spec).component.encode(USAGES, Runtime()).vectors
     usual, allowed = getattr(kind, method), set()
 
-    def cramped(self, sentences, *rest):
+    def cramped(self, sentences, *rest, **options):
         allowed.add(torch.backends.mkldnn.rnn.fp32_precision)
-        return (out_of_memory if len(sentences) > room[0] else usual)(self, sentences, *rest)
+        return (out_of_memory if len(sentences) > room[0] else usual)(self, sentences, *rest, **options)
 
     monkeypatch.setattr(kind, method, cramped)
     np.testing.assert_allclose(probekit.embed(USAGES, spec).vectors, expected, atol=1e-4)

@@ -12,10 +12,9 @@ from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
-from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.untrained import CanBeUntrained
-from probekit_plugins.encoders.word_tokens import tokenise
+from probekit_plugins.encoders.word_tokens import Batch, tokenise
 
 _BATCH_TOKENS = 8192
 
@@ -61,33 +60,21 @@ class Context2Vec(CanBeUntrained):
         return Provenance(notes, files.paths, version=files.params.name)
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
-        with fixed_torch_settings(runtime.device):
-            return self._encode(usages, runtime)
-
-    def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         import torch
 
         from probekit_plugins.encoders.context2vec.network import UNKNOWN, load
 
-        network, ids = self._loaded.get(runtime, lambda: load(self._files(), self._random_seed))
-        network.to(runtime.device, getattr(torch, runtime.precision))
+        @torch.inference_mode()
+        def forward(batch: Batch, gaps: Sequence[tuple[int, int, int]]) -> np.ndarray:
+            cased = [map(str.lower, tokens) if self.lowercase else tokens for tokens in batch]
+            rows = [[ids.get(token, UNKNOWN) for token in tokens] for tokens in cased]
+            return network(rows, gaps).float().cpu().numpy()[:, None]
+
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
-        vectors = np.empty((len(usages), 1, network.width), np.float32)
-
-        def fill(batch: Sequence[tuple[str, ...]]) -> None:
-            rows = [
-                [ids.get(token.lower() if self.lowercase else token, UNKNOWN) for token in s] for s in batch
-            ]
-            targets = [
-                (row, *target) for row, tokens in enumerate(batch) for target in tokenised.sentences[tokens]
-            ]
-            with torch.inference_mode():
-                gaps = network(rows, [(row, first, last) for row, _, first, last in targets])
-            vectors[[index for _, index, _, _ in targets], 0] = gaps.float().cpu().numpy()
-
-        for batch in tokenised.batches(_BATCH_TOKENS):
-            in_halves(fill, batch)
-        return Encoded(vectors, notes=tokenised.notes)
+        with fixed_torch_settings(runtime.device):
+            network, ids = self._loaded.get(runtime, lambda: load(self._files(), self._random_seed))
+            network.to(runtime.device, getattr(torch, runtime.precision))
+            return tokenised.encoded(forward, (len(usages), 1, network.width), _BATCH_TOKENS)
 
     def _files(self) -> ModelFiles:
         return locate(self.folder or datasets.CONTEXT2VEC.root)

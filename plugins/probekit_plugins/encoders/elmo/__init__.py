@@ -3,10 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
-
-import numpy as np
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
 from probekit.errors import require_extra
@@ -14,7 +13,6 @@ from probekit.system.files import digest, file_digest
 from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
-from probekit_plugins.encoders.halving import in_halves
 from probekit_plugins.encoders.loaded import Loaded
 from probekit_plugins.encoders.untrained import CanBeUntrained
 from probekit_plugins.encoders.word_tokens import tokenise
@@ -61,27 +59,14 @@ class Elmo(CanBeUntrained):
         return Provenance(files=self._files(), version=self._files()[1].name)
 
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
-        with fixed_torch_settings(runtime.device):
-            return self._encode(usages, runtime)
-
-    def _encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         from probekit_plugins.encoders.elmo.network import Network
 
-        network = self._loaded.get(runtime, lambda: Network(*self._files(), runtime, self._random_seed))
         depth = runtime.depth or len(self.layers())
         tokenised = tokenise(usages, self.pretokenised, self.max_tokens)
-        vectors = np.empty((len(usages), depth, network.width), np.float32)
-
-        def fill(batch: Sequence[tuple[str, ...]]) -> None:
-            targets = [
-                (row, *target) for row, tokens in enumerate(batch) for target in tokenised.sentences[tokens]
-            ]
-            spans = [(row, first, last) for row, _, first, last in targets]
-            vectors[[index for _, index, _, _ in targets]] = network.spans(batch, spans, depth)
-
-        for batch in tokenised.batches(_BATCH_TOKENS):
-            in_halves(fill, batch)
-        return Encoded(vectors, notes=tokenised.notes)
+        with fixed_torch_settings(runtime.device):
+            network = self._loaded.get(runtime, lambda: Network(*self._files(), runtime, self._random_seed))
+            shape = len(usages), depth, network.width
+            return tokenised.encoded(partial(network.spans, depth=depth), shape, _BATCH_TOKENS)
 
     def _files(self) -> tuple[Path, Path]:
         dataset = datasets.ELMO[self.size]
