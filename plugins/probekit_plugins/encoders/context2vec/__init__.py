@@ -12,8 +12,7 @@ from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
-from probekit_plugins.encoders.loaded import Loaded
-from probekit_plugins.encoders.untrained import CanBeUntrained
+from probekit_plugins.encoders.networks import CanBeUntrained
 from probekit_plugins.encoders.word_tokens import Batch, tokenise
 
 _BATCH_TOKENS = 8192
@@ -34,7 +33,6 @@ class Context2Vec(CanBeUntrained):
     citations = cited("melamud2016")
 
     def __post_init__(self) -> None:
-        self._loaded = Loaded()
         if not self.folder and not self.languages:
             self.languages = ("en",)
 

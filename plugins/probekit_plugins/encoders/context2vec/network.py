@@ -12,7 +12,7 @@ from probekit import ProbekitError
 from probekit.protocols import Array
 from probekit.system.devices import is_out_of_memory
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles
-from probekit_plugins.encoders.untrained import drawing
+from probekit_plugins.encoders.networks import drawing
 
 UNKNOWN, START, END = range(3)
 SPECIAL_WORDS = ("<UNK>", "<BOS>", "<EOS>")

@@ -13,8 +13,7 @@ from probekit.system.files import digest, file_digest
 from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
-from probekit_plugins.encoders.loaded import Loaded
-from probekit_plugins.encoders.untrained import CanBeUntrained
+from probekit_plugins.encoders.networks import CanBeUntrained
 from probekit_plugins.encoders.word_tokens import tokenise
 
 _BATCH_TOKENS = 4096
@@ -37,9 +36,6 @@ class Elmo(CanBeUntrained):
     span_only = True
 
     citations = cited("peters2018")
-
-    def __post_init__(self) -> None:
-        self._loaded = Loaded()
 
     def prepare(self, download: bool) -> None:
         self._files()

@@ -11,7 +11,7 @@ import torch
 from torch.nn import functional
 
 from probekit import ProbekitError, Runtime
-from probekit_plugins.encoders.untrained import Draw, drawing
+from probekit_plugins.encoders.networks import Draw, drawing
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 _BOUNDARIES = {"<S>": [_SENTENCE_START], "</S>": [_SENTENCE_END]}

@@ -50,7 +50,6 @@ class Echo(_WithTemplate):
         return (*super().citations, *cited("springer2024"))
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         self._check_slots("text")
         if len(self.slots) < 2:
             raise ProbekitError("The template needs {text} twice, so that the second copy has seen it all.")
@@ -79,7 +78,6 @@ class Prompt(_WithTemplate):
         return (*super().citations, *cited("jiang2024"))
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         self._check_slots("text", "word", "phrase")
         if "text" not in self.slots or not {"word", "phrase"} & set(self.slots):
             raise ProbekitError("The template needs {text}, and {word} or {phrase} to say what is asked.")

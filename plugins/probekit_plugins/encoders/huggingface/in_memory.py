@@ -26,7 +26,6 @@ class InMemory(Settings):
     citations = cited("wolf2020")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         if not hasattr(self.model, "config") or not hasattr(self.tokenizer, "get_vocab"):
             raise ProbekitError(
                 "It takes a loaded model and tokenizer, from Python. For a name, use hf:MODEL."

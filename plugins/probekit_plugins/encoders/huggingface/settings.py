@@ -9,8 +9,7 @@ from typing import Any, Literal
 
 from probekit import Usage, option
 from probekit.system.files import digest
-from probekit_plugins.encoders.loaded import Loaded
-from probekit_plugins.encoders.untrained import CanBeUntrained
+from probekit_plugins.encoders.networks import CanBeUntrained
 
 STRIPS_ACCENTS = "this model strips accents, and so cannot tell the target from the same letters without them"
 _POOLINGS = {
@@ -42,9 +41,6 @@ class Settings(CanBeUntrained):
     span_only = reads_rest = True
     #: What the text is set in, for the readings of a decoder that have this as an option.
     template = ""
-
-    def __post_init__(self) -> None:
-        self._loaded = Loaded()
 
     def layers(self) -> Sequence[int]:
         raise NotImplementedError
