@@ -42,10 +42,10 @@ COMPONENTS = [
              "context2vec: a vector for the gap that a word leaves",
              "a model folder: your copy of the published one, or from `probekit train context2vec`",
              folder=None),
-    _encoder("gold-substitutes", "gold_substitutes:GoldSubstitutes",
+    _encoder("gold-substitutes", "substitutes:GoldSubstitutes",
              "Counts of the substitutes that annotators gave",
              "a corpus with substitutes: usim, after `probekit data get lexsub`"),
-    _encoder("bert-substitutes", "ranked_substitutes:RankedSubstitutes",
+    _encoder("bert-substitutes", "substitutes:RankedSubstitutes",
              "PPDB paraphrases, ranked in context by BERT",
              "`probekit data get ppdb` or `ppdb-pairs`, and BERT"),
 ]  # fmt: skip

@@ -1,6 +1,6 @@
-"""BERT-SUB: a word's paraphrases, ranked in context and cut by the filter of Garí Soler et al. (2019)."""
+"""Vectors with a dimension for each substitute of one word (McCarthy, Apidianaki and Erk, 2016)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -10,11 +10,30 @@ from probekit import Encoded, Named, Provenance, Runtime, Usage, option
 from probekit.protocols import Encoder, Paraphrases
 from probekit.system.files import digest, file_digest
 from probekit_plugins.citations import cited
-from probekit_plugins.encoders.substitute_vectors import from_weights
+
+
+class GoldSubstitutes:
+    """Gold-SUB: how many annotators gave each substitute."""
+
+    scope = "word"
+
+    citations = cited("mccarthy2007")
+
+    def layers(self) -> Sequence[int]:
+        return [1]
+
+    def fingerprint(self) -> str:
+        return "1"
+
+    def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
+        why = "the corpus gives no gold substitutes (Usim's come from `probekit data get lexsub`)"
+        return _from_weights([dict(usage.substitutes or ()) for usage in usages], why)
 
 
 @dataclass
 class RankedSubstitutes:
+    """BERT-SUB: paraphrases, ranked in context and cut by the filter of Garí Soler et al. (2019)."""
+
     encoder: Named[Encoder] = option("bert", "Ranks candidates, by the cosine at its last layer.")
     candidates: Named[Paraphrases] = option("ppdb", "Gives the candidates, and says which are related.")
 
@@ -47,7 +66,7 @@ class RankedSubstitutes:
     def encode(self, usages: Sequence[Usage], runtime: Runtime) -> Encoded:
         candidates = sorted(self.candidates.component.paraphrases(usages[0].headword.lemma))
         weights = [self._rank(usage, candidates, replace(runtime, depth=None)) for usage in usages]
-        return from_weights(weights, "the word has no paraphrases that the encoder can rank")
+        return _from_weights(weights, "the word has no paraphrases that the encoder can rank")
 
     def _rank(self, usage: Usage, candidates: Sequence[str], runtime: Runtime) -> dict[str, float]:
         if not candidates:
@@ -70,3 +89,12 @@ class RankedSubstitutes:
                 break
             kept.append(below)
         return {candidate: cosines[candidate] for candidate in kept}
+
+
+def _from_weights(weights: Sequence[Mapping[str, float]], why_empty: str) -> Encoded:
+    """A usage with no substitutes is declined."""
+    substitutes = sorted({substitute for of_usage in weights for substitute in of_usage})
+    vectors = np.array(
+        [[[of_usage.get(substitute, 0.0) for substitute in substitutes]] for of_usage in weights]
+    )
+    return Encoded(vectors, {index: why_empty for index, of_usage in enumerate(weights) if not of_usage})
