@@ -12,9 +12,8 @@ from probekit.engine.workers import encoder_calls
 from probekit_plugins.encoders.context2vec import network as context2vec
 from probekit_plugins.encoders.elmo import network as elmo
 from probekit_plugins.encoders.huggingface import loading, session
-from probekit_plugins.encoders.huggingface.general_pass import GeneralPass
+from probekit_plugins.encoders.huggingface.general_pass import GeneralPass, rounded_up
 from probekit_plugins.encoders.huggingface.packed_pass import PackedPass
-from probekit_plugins.encoders.huggingface.shapes import rounded_up
 from support import marked
 
 USAGES = [marked(f"the {'old ' * (n % 9)}«bank» by {n}") for n in range(60)]

@@ -1,17 +1,20 @@
 """Any Hugging Face encoder or decoder model. torch and transformers are imported only on use."""
 
 import json
+import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest, remembered
 from probekit.system.torch_settings import fixed_torch_settings
+from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import model_files, weights
-from probekit_plugins.encoders.huggingface.makers import papers_of
+from probekit_plugins.encoders.huggingface.inputs import Preparer
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.settings import Settings
 
@@ -26,9 +29,12 @@ class HuggingFaceEncoder(Settings):
     strip_accents: bool | None = option(None, "Override whether a BERT tokenizer strips accents.")
     own_code: bool | None = option(None, "For a model that has its own code: whether to run it.")
 
+    _preparer: ClassVar[Any] = Preparer
+
     @property
     def citations(self) -> tuple[str, ...]:
-        return papers_of(self.model)
+        papers = tomllib.loads(Path(__file__).with_name("papers.toml").read_text(encoding="utf-8"))
+        return cited(*(key for start, key in papers.items() if self.model.startswith(start)), "wolf2020")
 
     def prepare(self, download: bool) -> None:
         Model.find(self.model, self.revision, download, self.own_code)
@@ -75,16 +81,11 @@ class HuggingFaceEncoder(Settings):
 
         def start() -> Session:
             tokenizer, model = loading.load(self._files, runtime, self.strip_accents)
-            return Session(self, tokenizer, loading.redrawn(model, self._random_seed), self._preparer())
+            return Session(self, tokenizer, loading.redrawn(model, self._random_seed), self._preparer)
 
         with fixed_torch_settings(runtime.device):
             session: Session = self._loaded.get(runtime, start)
             return session.encode(usages, runtime.depth or len(self.layers()))
-
-    def _preparer(self) -> Any:
-        from probekit_plugins.encoders.huggingface.inputs import Preparer
-
-        return Preparer
 
     @property
     def substitutes(self) -> Callable[[Sequence[Usage], Runtime], Sequence[Mapping[str, float]]] | None:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from string import Formatter
-from typing import Any
 
 from probekit import ProbekitError, option
 from probekit.errors import suggest
 from probekit.system.files import digest
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import HuggingFaceEncoder
+from probekit_plugins.encoders.huggingface.templates import Echoing, Prompting
 
 
 @dataclass
@@ -45,6 +45,8 @@ class Echo(_WithTemplate):
 
     template: str = option("{text}\n{text}", "It has {text} twice, and the target is read from the last.")
 
+    _preparer = Echoing
+
     @property
     def citations(self) -> tuple[str, ...]:
         return (*super().citations, *cited("springer2024"))
@@ -58,11 +60,6 @@ class Echo(_WithTemplate):
     def vector_in_words(self) -> str:
         return f"{super().vector_in_words}, in the last copy of {self._shown_template}"
 
-    def _preparer(self) -> Any:
-        from probekit_plugins.encoders.huggingface.templates import Echoing
-
-        return Echoing
-
 
 @dataclass
 class Prompt(_WithTemplate):
@@ -72,6 +69,8 @@ class Prompt(_WithTemplate):
         '{text}\nIn "{phrase}", the word "{word}" means',
         "It has {text}, and {word} or {phrase}, which is the word with its neighbours.",
     )
+
+    _preparer = Prompting
 
     @property
     def citations(self) -> tuple[str, ...]:
@@ -87,8 +86,3 @@ class Prompt(_WithTemplate):
     @property
     def vector_in_words(self) -> str:
         return f"the last piece of {self._shown_template}"
-
-    def _preparer(self) -> Any:
-        from probekit_plugins.encoders.huggingface.templates import Prompting
-
-        return Prompting

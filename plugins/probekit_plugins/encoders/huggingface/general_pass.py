@@ -11,12 +11,13 @@ import torch
 from probekit import ProbekitError
 from probekit_plugins.encoders.huggingface import forks
 from probekit_plugins.encoders.huggingface.precision import in_float32
-from probekit_plugins.encoders.huggingface.shapes import rounded_up
 from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 Inputs = Sequence[Sequence[int]]
 #: A row for each piece: its input's position in the batch, and its own position in that input.
 Picks = np.ndarray
+#: A card's kernels and memory are reused only while shapes repeat, so sizes there go up in steps.
+_SMALLEST_STEP = 8
 
 
 class _DeepEnough(Exception):
@@ -27,6 +28,12 @@ def agree(first: torch.Tensor, second: torch.Tensor, dtype: torch.dtype) -> bool
     """Whether two results differ by no more than rounding."""
     tolerance = 1e-4 if dtype == torch.float32 else 5e-2
     return first.shape == second.shape and bool((first - second).norm() <= tolerance * second.norm())
+
+
+def rounded_up(size: int) -> int:
+    """To one of 8, 16 ... 64, 80, 96, 112, 128, 160 and so on: four to each doubling, and 20 up to 512."""
+    step = max(_SMALLEST_STEP, 2 ** (size - 1).bit_length() // 8)
+    return -(-size // step) * step
 
 
 def end_to_end(inputs: Inputs, model: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -14,8 +14,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks, end_to_end
-from probekit_plugins.encoders.huggingface.shapes import rounded_up
+from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks, end_to_end, rounded_up
 from probekit_plugins.encoders.huggingface.transfers import uploaded
 
 _CLASSES = ("BertModel", "RobertaModel", "XLMRobertaModel", "CamembertModel")
