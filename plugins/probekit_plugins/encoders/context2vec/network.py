@@ -25,11 +25,10 @@ class Network(nn.Module):
         self.width, self._deep = 2 * units, deep
         self.embeddings = nn.ModuleList(nn.Embedding(words, units) for _ in _DIRECTIONS)
         self.lstms = nn.ModuleList(nn.LSTM(units, self.width, batch_first=True) for _ in _DIRECTIONS)
-        sizes = (
-            [(2 * self.width, 2 * self.width), (2 * self.width, self.width)]
-            if deep
-            else [(self.width, units)] * 2
-        )
+        if deep:
+            sizes = [(2 * self.width, 2 * self.width), (2 * self.width, self.width)]
+        else:
+            sizes = [(self.width, units)] * 2
         self.heads = nn.ModuleList(nn.Linear(*size) for size in sizes)
 
     def forward(self, rows: Sequence[Sequence[int]], gaps: Sequence[tuple[int, int, int]]) -> torch.Tensor:

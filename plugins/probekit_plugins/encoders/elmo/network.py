@@ -45,23 +45,16 @@ class Network:
             for k in range(self._cnn["n_highway"])
         ]
         self._projection = load("CNN_proj/W_proj", "CNN_proj/b_proj")
-        self._stacks = [
-            [
-                load(
-                    *(
-                        f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell/{name}"
-                        for name in ("W_0", "B", "W_P_0")
-                    )
-                )
-                for layer in range(self._lstm["n_layers"])
-            ]
-            for direction in (0, 1)
-        ]
+
+        def load_cell(direction: int, layer: int) -> list[torch.Tensor]:
+            path = f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell"
+            return load(f"{path}/W_0", f"{path}/B", f"{path}/W_P_0")
+
+        layers = range(self._lstm["n_layers"])
+        self._stacks = [[load_cell(direction, layer) for layer in layers] for direction in (0, 1)]
         cell, size = self._stacks[0][0][2].shape
-        if (cell, size) != (
-            self._lstm["dim"],
-            self._lstm["projection_dim"],
-        ) or f"CNN_high_{len(self._highways)}" in file:
+        has_more_highways = f"CNN_high_{len(self._highways)}" in file
+        if cell != self._lstm["dim"] or size != self._lstm["projection_dim"] or has_more_highways:
             raise ValueError("their sizes differ")
         self.width = 2 * size
 
@@ -70,10 +63,8 @@ class Network:
         self, sentences: Sequence[Sequence[str]], spans: Sequence[tuple[int, int, int]], depth: int
     ) -> np.ndarray:
         """The mean over each (sentence, first token, one past the last): (spans, depth, width)."""
-        numbers = {
-            token: n
-            for n, token in enumerate(dict.fromkeys(["<S>", "</S>", *(t for s in sentences for t in s)]))
-        }
+        tokens = dict.fromkeys(["<S>", "</S>", *(token for sentence in sentences for token in sentence)])
+        numbers = {token: number for number, token in enumerate(tokens)}
         embedded = self._embed(list(numbers))
         forward = [[0, *(numbers[token] for token in sentence)] for sentence in sentences]
         backward = [[1, *(numbers[token] for token in reversed(sentence))] for sentence in sentences]
@@ -141,9 +132,8 @@ class Network:
         hidden, cell = inputs.new_zeros(sizes[0], size), inputs.new_zeros(sizes[0], cell_size)
         outputs = []
         for step in torch.addmm(bias, inputs, weight[:size]).split(sizes):
-            gate_in, candidate, forget, gate_out = step.addmm_(hidden[: len(step)], weight[size:]).chunk(
-                4, dim=1
-            )
+            gates = step.addmm_(hidden[: len(step)], weight[size:])
+            gate_in, candidate, forget, gate_out = gates.chunk(4, dim=1)
             cell = (forget + 1).sigmoid() * cell[: len(step)] + gate_in.sigmoid() * candidate.tanh()
             cell = _clamp(cell, self._lstm.get("cell_clip"))
             hidden = _clamp((gate_out.sigmoid() * cell.tanh()) @ project, self._lstm.get("proj_clip"))

@@ -42,11 +42,8 @@ def merged(model: Any, folder: Path) -> Any:
     }
     weights = {_PREFIX + key: value for key, value in bare.items() if key.partition(".")[0] in children}
     config.task_type = None
-    kept = [
-        name
-        for name in getattr(config, "modules_to_save", None) or ()
-        if any(f".{name}." in k for k in weights)
-    ]
+    saved_whole = getattr(config, "modules_to_save", None) or ()
+    kept = [name for name in saved_whole if any(f".{name}." in key for key in weights)]
     config.modules_to_save = kept or None
     if isinstance(targets := getattr(config, "target_modules", None), str):
         config.target_modules = re.sub(rf"\b{model.base_model_prefix}\\?\.", "", targets)
@@ -55,8 +52,7 @@ def merged(model: Any, folder: Path) -> Any:
     adapted = peft.get_peft_model(model, config)
     needed = peft.get_peft_model_state_dict(adapted, save_embedding_layers=False).keys()
     report: Any = peft.set_peft_model_state_dict(adapted, dict(weights))
-    if faults := sorted(
-        {*report.unexpected_keys, *(key for key in needed - weights.keys() if "pooler" not in key)}
-    ):
+    missing = [key for key in needed - weights.keys() if "pooler" not in key]
+    if faults := sorted({*report.unexpected_keys, *missing}):
         raise ProbekitError(f"The adapter in {folder} does not fit its base model, at {faults[0]}.")
     return adapted.merge_and_unload()

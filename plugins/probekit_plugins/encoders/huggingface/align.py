@@ -19,6 +19,10 @@ class Pieces:
     closing: tuple[int, ...]
     spans: Sequence[Span]
 
+    @property
+    def length(self) -> int:
+        return len(self.opening) + len(self.ids) + len(self.closing)
+
     def window(self, target: Sequence[int], limit: int, left_only: bool) -> tuple[tuple[int, ...], list[int]]:
         """The model's input, and the target's positions in it, which are none if the target cannot fit."""
         room = limit - len(self.opening) - len(self.closing)

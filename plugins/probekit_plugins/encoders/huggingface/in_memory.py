@@ -48,11 +48,8 @@ class InMemory(Settings):
         from probekit_plugins.encoders.huggingface.special_tokens import corrected_opening
 
         backend = getattr(self.tokenizer, "backend_tokenizer", None)
-        if (
-            not backend
-            or not _is_stock(self._model)
-            or not type(self.tokenizer).__module__.startswith("transformers.")
-        ):
+        has_stock_tokenizer = type(self.tokenizer).__module__.startswith("transformers.")
+        if not backend or not has_stock_tokenizer or not _is_stock(self._model):
             return None
         state = hashlib.sha256()
         for name, tensor in self._model.state_dict().items():

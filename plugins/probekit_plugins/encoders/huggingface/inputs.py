@@ -75,19 +75,11 @@ class Preparer:
                 if not positions:
                     ready.declined[index] = "the target alone is longer than the model's limit"
                     continue
-                served_positions = (
-                    positions if whole is target else [piece - whole[0] + positions[0] for piece in target]
-                )
-                inputs[ids].append(
-                    (
-                        index,
-                        served_positions
-                        if self._pooling == "mean"
-                        else self._pooled(served_positions, len(ids)),
-                    )
-                )
-                is_cut = len(ids) < len(pieces.opening) + len(pieces.ids) + len(pieces.closing)
-                is_unknown = self._unknown in [ids[position] for position in served_positions]
+                if self._marks:
+                    positions = [piece - whole[0] + positions[0] for piece in target]
+                inputs[ids].append((index, self._pooled(positions, len(ids))))
+                is_cut = len(ids) < pieces.length
+                is_unknown = self._unknown in [ids[position] for position in positions]
                 holds = {WINDOWED: is_cut, LEFT_ONLY: self._left_only, UNKNOWN: is_unknown}
                 if any(holds.values()):
                     ready.notes[index] = [caveat for caveat in holds if holds[caveat]]
@@ -95,4 +87,6 @@ class Preparer:
         return ready
 
     def _pooled(self, positions: Sequence[int], length: int) -> Sequence[int]:
+        if self._pooling == "mean":
+            return positions
         return {"first": positions[:1], "last": positions[-1:], "sentence": range(length)}[self._pooling]

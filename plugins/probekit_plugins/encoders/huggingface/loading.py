@@ -61,12 +61,8 @@ def _config(files: Model) -> Any:
 
 def load(files: Model, runtime: Runtime, strip_accents: bool | None) -> tuple[Any, Any]:
     tokenizer, config, folder = load_tokenizer(files, strip_accents), _config(files), files.base
-    saved_as = "".join(files.config.get("architectures") or ())
-    loader = (
-        transformers.AutoModelForTextEncoding
-        if saved_as.endswith("T5EncoderModel")
-        else transformers.AutoModel
-    )
+    is_t5_encoder = "".join(files.config.get("architectures") or ()).endswith("T5EncoderModel")
+    loader = transformers.AutoModelForTextEncoding if is_t5_encoder else transformers.AutoModel
     with _loading(folder), adapters.without_adapter(folder) as bare:
         # An adapter's small changes would be rounded away if it were merged in fewer bits.
         dtype = torch.float32 if files.adapter else getattr(torch, runtime.precision)
@@ -162,9 +158,8 @@ def _loading(folder: Path) -> Iterator[None]:
         packages = {"sentencepiece": "sentencepiece", "protobuf": "google.protobuf"}
         absent = [name for name, module in packages.items() if not _is_installed(module)]
         is_about_them = re.search("sentencepiece|protobuf", str(error), re.IGNORECASE)
-        if absent and (
-            is_about_them or (any(folder.glob("*.model")) and not (folder / "tokenizer.json").exists())
-        ):
+        has_only_sentencepiece = any(folder.glob("*.model")) and not (folder / "tokenizer.json").exists()
+        if absent and (is_about_them or has_only_sentencepiece):
             raise ProbekitError(
                 f"The tokenizer in {folder} needs more packages. Run: pip install {' '.join(absent)}"
             ) from None

@@ -40,7 +40,7 @@ class Model:
         adapter = folder if (folder / _ADAPTER).exists() else None
         if adapter and not find_spec("peft"):
             raise Unavailable(f"{model} has a PEFT adapter, which needs that package. Run: pip install peft")
-        if adapter and not _has_adapter_weights(adapter):
+        if adapter and not _adapter_weights(adapter):
             raise Unavailable(
                 f"{model} has {_ADAPTER}, but no adapter_model file with the adapter's weights."
             )
@@ -65,30 +65,23 @@ class Model:
 
     def digests(self) -> dict[str, str]:
         """An adapter or a byte tokenizer adds an entry, since older caches hold wrong vectors for them."""
-        suffixes = (*_SMALL_SUFFIXES, ".py") if self.runs_own_code else _SMALL_SUFFIXES
+        suffixes = _small_suffixes(self.runs_own_code)
         found: dict[str, str] = {}
         for prefix, folder in {"": self.base, "adapter/": self.adapter}.items():
-            small = (
-                [path for path in folder.iterdir() if path.is_file() and path.suffix in suffixes]
-                if folder
-                else []
-            )
-            large = [*folder.glob("adapter_model.*"), *_weight_files(folder)] if folder else []
-            found |= {prefix + path.name: file_digest(path) for path in (*small, *large)}
+            if folder:
+                small = [path for path in folder.iterdir() if path.is_file() and path.suffix in suffixes]
+                large = [*_adapter_weights(folder), *_weight_files(folder)]
+                found |= {prefix + path.name: file_digest(path) for path in (*small, *large)}
         if self.adapter:
             found["merged by"] = f"peft {version('peft')}, with float32 parts kept"
-        if str(self.tokenizer_config.get("tokenizer_class") or self.config.get("tokenizer_class")).startswith(
-            "ByT5"
-        ):
+        tokenizer_class = self.tokenizer_config.get("tokenizer_class") or self.config.get("tokenizer_class")
+        if str(tokenizer_class).startswith("ByT5"):
             found["aligned by"] = "bytes"
         return found
 
     @property
     def weight_files(self) -> list[Path]:
-        return [
-            *_weight_files(self.base),
-            *sorted(self.adapter.glob("adapter_model.*") if self.adapter else ()),
-        ]
+        return _weight_files(self.base) + (_adapter_weights(self.adapter) if self.adapter else [])
 
     @property
     def fills_masks(self) -> bool:
@@ -112,14 +105,8 @@ class Model:
 def _base_of(adapter: Path, download: bool, with_code: bool) -> Path:
     config = _read_json(adapter / _ADAPTER)
     name = str(config.get("base_model_name_or_path") or "")
-    folder = next(
-        (
-            candidate
-            for candidate in (adapter / name, adapter.parent / name, Path(name))
-            if name and candidate.is_dir()
-        ),
-        None,
-    )
+    places = (adapter / name, adapter.parent / name, Path(name)) if name else ()
+    folder = next((place for place in places if place.is_dir()), None)
     try:
         base = locate(str(folder.resolve()) if folder else name, config.get("revision"), download, with_code)
         if not _weight_files(base):
@@ -156,11 +143,7 @@ def locate(model: str, revision: str | None, download: bool, with_code: bool = F
     try:
         with progress.download(model):
             names = [name for name in hub.list_repo_files(model, revision=revision) if "/" not in name]
-            small = [
-                name
-                for name in names
-                if name.endswith(_SMALL_SUFFIXES) or (with_code and name.endswith(".py"))
-            ]
+            small = [name for name in names if name.endswith(_small_suffixes(with_code))]
             weights = [name for name in names if name.startswith("model") and name.endswith(".safetensors")]
             weights = weights or [name for name in names if name.startswith("pytorch_model")]
             weights += [name for name in names if name.startswith("adapter_model.")]
@@ -186,7 +169,7 @@ def locate(model: str, revision: str | None, download: bool, with_code: bool = F
 def _lack(folder: Path) -> str | None:
     if not folder.is_dir():
         return "there is no such folder"
-    if (folder / _ADAPTER).is_file() and _has_adapter_weights(folder) and not _weight_files(folder):
+    if (folder / _ADAPTER).is_file() and _adapter_weights(folder) and not _weight_files(folder):
         return None
     if not (folder / "config.json").is_file():
         return "it has no config.json"
@@ -198,18 +181,22 @@ def _lack(folder: Path) -> str | None:
 def _cure(path: Path) -> str:
     """A trainer, sentence-transformers and the hub's cache all keep the model in a folder further down."""
     nearby = [path.parent] if path.is_file() else sorted([*path.glob("*/"), *path.glob("*/*/")])
-    models = [str(folder) for folder in nearby if _weight_files(folder) or _has_adapter_weights(folder)]
-    return (
-        f"Give the folder that holds it: {listed(models)}." if models else "Write one with `save_pretrained`."
-    )
+    models = [str(folder) for folder in nearby if _weight_files(folder) or _adapter_weights(folder)]
+    if not models:
+        return "Write one with `save_pretrained`."
+    return f"Give the folder that holds it: {listed(models)}."
+
+
+def _small_suffixes(with_code: bool) -> tuple[str, ...]:
+    return (*_SMALL_SUFFIXES, ".py") if with_code else _SMALL_SUFFIXES
 
 
 def _has_tokenizer(folder: Path) -> bool:
     return any(next(folder.glob(pattern), None) for pattern in _VOCABULARIES)
 
 
-def _has_adapter_weights(folder: Path) -> bool:
-    return any(folder.glob("adapter_model.*"))
+def _adapter_weights(folder: Path) -> list[Path]:
+    return sorted(folder.glob("adapter_model.*"))
 
 
 def _weight_files(folder: Path) -> list[Path]:

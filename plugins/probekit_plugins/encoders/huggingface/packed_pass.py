@@ -163,9 +163,8 @@ class PackedPass:
         for bucket in buckets:
             spread, mask, gather = bucket.padding or (None, None, None)
             bucket_rows = projected[bucket.rows] if spread is None else projected[bucket.rows][spread]
-            query, key, value = bucket_rows.view(bucket.count, bucket.length, 3, self._heads, -1).permute(
-                2, 0, 3, 1, 4
-            )
+            by_head = bucket_rows.view(bucket.count, bucket.length, 3, self._heads, -1)
+            query, key, value = by_head.permute(2, 0, 3, 1, 4)
             result = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2)
             if gather is None:
                 attended[bucket.rows].view(result.shape).copy_(result)

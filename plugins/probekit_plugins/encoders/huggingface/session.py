@@ -50,19 +50,15 @@ class Session:
             self._padded, self._least_fill = True, fill if general.can_pad else 1.0
             # Inputs of two lengths, so that the packed pass's mask is tried too.
             rows = [probe, probe[1:]] if general.can_pad else [probe]
-            trial = (
-                rows,
-                np.array([(row, at) for row, states in enumerate(rows) for at in range(len(states))]),
-            )
-            expected = general(*trial, layers)
+            picks = np.array([(row, at) for row, ids in enumerate(rows) for at in range(len(ids))])
+            expected = general(rows, picks, layers)
             if settings.fast and packed_pass.supports(model):
                 packed = packed_pass.PackedPass(model)
-                if agree(packed(*trial, layers), expected, model.dtype):
+                if agree(packed(rows, picks, layers), expected, model.dtype):
                     self._forward, self._padded, self._least_fill = packed, False, 0.0
             limit = min(usable, settings.max_pieces or usable)
-            reading = Reading(
-                aligner, tokenizer, limit, general.left_only, partial(general.longest_fork, probe)
-            )
+            longest_fork = partial(general.longest_fork, probe)
+            reading = Reading(aligner, tokenizer, limit, general.left_only, longest_fork)
             self._prepare = preparer(settings, reading)
         general.rounds_up_to = usable if general.can_pad and model.device.type == "cuda" else 0
         self._width, self._downloads = expected.shape[2], Downloads(model.device)
@@ -144,10 +140,8 @@ def _means(states: torch.Tensor, sizes: np.ndarray) -> torch.Tensor:
     if states.device.type == "mps":
         # It has no kernel for this before PyTorch 2.10, and shares its memory with the CPU.
         states = states.cpu()
-    every, starts = (
-        torch.arange(len(states), device=states.device),
-        uploaded(sizes.cumsum() - sizes, states.device),
-    )
+    every = torch.arange(len(states), device=states.device)
+    starts = uploaded(sizes.cumsum() - sizes, states.device)
     return torch.nn.functional.embedding_bag(every, states.flatten(1), starts).unflatten(1, states.shape[1:])
 
 

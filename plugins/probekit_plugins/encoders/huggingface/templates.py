@@ -9,16 +9,10 @@ from typing import TYPE_CHECKING
 
 from probekit import ProbekitError, Usage
 from probekit.tokens import cuts_a_word
+from probekit_plugins.encoders.huggingface import inputs
 from probekit_plugins.encoders.huggingface.align import Pieces
 from probekit_plugins.encoders.huggingface.forks import Forked, shared_length
-from probekit_plugins.encoders.huggingface.inputs import (
-    LEFT_ONLY,
-    WINDOWED,
-    Input,
-    Prepared,
-    Preparer,
-    Reading,
-)
+from probekit_plugins.encoders.huggingface.inputs import Input, Prepared, Preparer, Reading
 
 if TYPE_CHECKING:
     from probekit_plugins.encoders.huggingface.decoders import Echo, Prompt
@@ -47,7 +41,7 @@ class _Templated:
         self._aligner = reading.aligner
         self._copies = settings.slots.count("text")
         [bare] = self._aligner.split([fill(self._template, defaultdict(str))[0]])
-        if _length(bare) + self._copies > self._limit:
+        if bare.length + self._copies > self._limit:
             raise ProbekitError(f"The template alone fills the model's limit of {self._limit} pieces.")
 
     def _values(self, usage: Usage) -> dict[str, str]:
@@ -63,13 +57,13 @@ class _Templated:
         split = dict(zip(distinct, self._aligner.each(distinct), strict=True))
         for index, text in zip(indices, filled, strict=True):
             usage, pieces = usages[index], split[text]
-            while (excess := _length(pieces) - self._limit) > 0:
+            while (excess := pieces.length - self._limit) > 0:
                 # Cutting the text may shorten a phrase too, so a large excess goes half at a time.
                 cut = -(-excess // self._copies)
                 if not (shorter := self._shortened(usage, cut) or self._shortened(usage, -(-cut // 2))):
                     ready.declined[index] = TOO_LONG
                     break
-                usage, ready.notes[index] = shorter, [WINDOWED]
+                usage, ready.notes[index] = shorter, [inputs.WINDOWED]
                 [pieces] = self._aligner.split([fill(self._template, self._values(usage))[0]])
             else:
                 yield index, usage, pieces
@@ -103,7 +97,7 @@ class Echoing(_Templated):
         ready.declined |= cuts.declined
         for index in {*ready.notes, *cuts.notes}:
             notes = dict.fromkeys([*cuts.notes.get(index, ()), *ready.notes.pop(index, ())])
-            if kept := [note for note in notes if note != LEFT_ONLY]:
+            if kept := [note for note in notes if note != inputs.LEFT_ONLY]:
                 ready.notes[index] = kept
         return ready
 
@@ -175,7 +169,3 @@ def _repeats(target: str, text: str) -> bool:
 def _moved(usage: Usage, text: str, shift: int) -> Usage:
     rest = tuple((start + shift, end + shift) for start, end in usage.rest)
     return replace(usage, text=text, start=usage.start + shift, end=usage.end + shift, rest=rest)
-
-
-def _length(pieces: Pieces) -> int:
-    return len(pieces.opening) + len(pieces.ids) + len(pieces.closing)
