@@ -101,6 +101,8 @@ class Workers(Protocol):
 
 
 Reader = Callable[[Sequence[Usage]], tuple[Sequence[Usage], Array]]
+#: Makes a short row of each usage's vectors.
+Reduce = Callable[[Sequence[Usage], Array], Array]
 
 
 class OnDemand(Protocol):
@@ -113,12 +115,7 @@ class OnDemand(Protocol):
     def sentences(self, model: str, texts: Sequence[str]) -> SentenceVectors: ...
 
     def stream(
-        self,
-        usages: Iterable[Usage],
-        reduce: Callable[[Sequence[Usage], Array], Array],
-        key: str | None,
-        keep: bool,
-        description: str,
+        self, usages: Iterable[Usage], reduce: Reduce, key: str | None, keep: bool, description: str
     ) -> Iterator[Part]: ...
 
 
@@ -130,6 +127,7 @@ class Vectors:
     layers: Sequence[Layer]
     _load: Reader
     _workers: Workers
+    _on_demand: OnDemand
     _background: Sequence[Usage] = ()
     #: The encoder's layers that are read, and the transforms that they go through.
     source_layers: Sequence[int] = ()
@@ -138,7 +136,6 @@ class Vectors:
     #: How many usages this run had to encode, and how long that took.
     encoded: int = 0
     seconds: float = 0.0
-    _on_demand: OnDemand | None = None
 
     @property
     def label(self) -> str:
@@ -167,7 +164,7 @@ class Vectors:
 
     def of_others(self, usages: Sequence[Usage], description: str) -> "Vectors":
         """The same view of usages that the plan did not list. Those not in the cache are encoded now."""
-        return replace(self, _load=self._on_demand.reader(usages, description)) if self._on_demand else self
+        return replace(self, _load=self._on_demand.reader(usages, description))
 
     def from_reader(self, read: Reader) -> "Vectors":
         """The same encoder, with one layer of vectors that `read` has ready."""
@@ -175,14 +172,12 @@ class Vectors:
 
     def substitutes(self, usages: Sequence[Usage]) -> Substitutes:
         """They are computed now, unless they are cached. Raises `Unavailable` if the encoder gives none."""
-        if not self._on_demand or not self.encoder.traits.substitutes:
+        if not self.encoder.traits.substitutes:
             raise Unavailable("It gives no substitutes.")
         return self._on_demand.substitutes(usages)
 
     def of_sentences(self, model: str, texts: Sequence[str]) -> SentenceVectors:
         """Whole texts, as a sentence model on the hub or in a folder reads them. They are cached."""
-        if not self._on_demand:
-            raise ProbekitError("Only the vectors that a run gives an experiment can use a sentence model.")
         return self._on_demand.sentences(model, texts)
 
     def stream(
@@ -199,20 +194,16 @@ class Vectors:
         An interrupted run resumes if there is a `key`, which must change whenever those numbers would.
         With `keep` they stay in the cache for later runs too, and must then depend on the vectors alone.
         """
-        if not self._on_demand:
-            raise ProbekitError("Only the vectors that a run gives an experiment can stream.")
         if per_word := [named.label for named in self.transforms if fit_on(named) == "word"]:
             raise ProbekitError(
                 f"The transform '{per_word[0]}' needs all of a word at once, so it cannot stream."
             )
         fitted = [(named.spec(), self._background) for named in self.transforms]
-        return self._on_demand.stream(
-            usages,
-            lambda *item: function(self._transformed(*item)),
-            key and f"{key} {fitted}",
-            keep,
-            description,
-        )
+
+        def reduced(kept: Sequence[Usage], vectors: Array) -> Array:
+            return function(self._transformed(kept, vectors))
+
+        return self._on_demand.stream(usages, reduced, key and f"{key} {fitted}", keep, description)
 
     def map(
         self, function: Callable[[WordVectors], R], groups: Mapping[K, Sequence[Usage]], description: str
@@ -224,10 +215,7 @@ class Vectors:
 
     def through(self, transforms: Iterable[Named[Transform]]) -> "Vectors":
         """The same vectors, after some transforms."""
-        view = self
-        for named in transforms:
-            view = view._then(named)
-        return view
+        return reduce(Vectors._then, transforms, self)
 
     def since(self, earlier: "Vectors") -> Callable[[Array], Array]:
         """The function from an earlier view's vectors to this one's, so that several can share one read."""

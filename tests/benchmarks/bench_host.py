@@ -20,7 +20,7 @@ def run(arguments, scratch):
     corpus, usages = english_pools(arguments.words)
     encoder = probekit.build("encoder", f"hf:{bert_or_its_shape(scratch, usages)}", batch_pieces=CUDA_PIECES)
     machine, ones, batches = ThisMachine("cpu", keeps_models=True), torch.ones(8192 * 13 * 768), []
-    encoding.CachedEncoder(encoder, usages[:1], 1, "float32").fill(machine, "")
+    encoding.CachedEncoder(encoder, usages[:1], 1, "float32", machine).fill("")
 
     def free_pass(self, ids, positions, wanted, buckets, depth):
         batches.append(ids.numel())
@@ -30,8 +30,8 @@ def run(arguments, scratch):
         return ones[: len(sizes) * states[0].numel()].view(len(sizes), *states.shape[1:])
 
     def filled(depth):
-        cached = encoding.CachedEncoder(encoder, usages, depth, "float32")
-        cached.fill(machine, "")
+        cached = encoding.CachedEncoder(encoder, usages, depth, "float32", machine)
+        cached.fill("")
         return cached
 
     print(
@@ -41,7 +41,7 @@ def run(arguments, scratch):
     with (
         patch.object(packed_pass.PackedPass, "_run", free_pass),
         patch.object(session, "_means", free_means),
-        patch.object(encoding, "chunk_size", lambda machines: encoding.GPU_CHUNK_CHARACTERS),
+        patch.object(encoding, "CPU_CHUNK_CHARACTERS", encoding.GPU_CHUNK_CHARACTERS),
     ):
         for depth in (1, 13):
             writing, reading = [], []
@@ -50,7 +50,7 @@ def run(arguments, scratch):
                 encoder.traits.fingerprint()
                 seconds, cached = timed(filled, depth)
                 writing.append(seconds)
-                reading.append(timed(cached.read, usages, range(depth), machine)[0])
+                reading.append(timed(cached.read, usages, range(depth))[0])
                 probekit.engine.cache.store.clear()
             print(
                 f"{depth:2} layers: {len(usages) / median(writing):,.0f} usages/s, and "

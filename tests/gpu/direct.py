@@ -16,6 +16,6 @@ def encoder(name, **options):
 def into_the_cache(named, usages, device, precision="float32", depth=None):
     """Returns the function that reads some of the usages' vectors back."""
     depth, machine = depth or len(named.component.layers()), ThisMachine(device)
-    cached = CachedEncoder(named, usages, depth, precision)
-    cached.fill(machine, "")
-    return lambda some: cached.read(some, range(depth), machine)[1]
+    cached = CachedEncoder(named, usages, depth, precision, machine)
+    cached.fill("")
+    return lambda some: cached.read(some, range(depth))[1]

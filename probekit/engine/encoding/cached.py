@@ -35,9 +35,14 @@ class CachedEncoder:
     """An encoder's vectors for a fixed set of usages, down to a fixed depth."""
 
     def __init__(
-        self, encoder: Named[Encoder], usages: Iterable[Usage], depth: int, precision: Precision
+        self,
+        encoder: Named[Encoder],
+        usages: Iterable[Usage],
+        depth: int,
+        precision: Precision,
+        machines: Machines,
     ) -> None:
-        self.encoder = encoder
+        self.encoder, self._machines = encoder, machines
         self._order = Order(encoder, identity(encoder), precision, depth)
         self._word_scope = encoder.traits.scope == "word"
         self._units = self._group(map(composed, usages))
@@ -67,13 +72,13 @@ class CachedEncoder:
                 units.append(unit if self._word_scope else list(absent.values()))
         return sorted(units, key=lambda unit: (-len(unit[0].text), unit[0].text))
 
-    def fill(self, machines: Machines, description: str) -> Tally:
+    def fill(self, description: str) -> Tally:
         """Encode what is missing. Each chunk is written while the next is encoded."""
         units, started = self.missing(), time.perf_counter()
         if units:
             # A word-scope encoder gets one word a call.
-            chunks = units if self._word_scope else list(chunks_of(units, chunk_size(machines)))
-            results = machines.encode(self._order, chunks)
+            chunks = units if self._word_scope else list(chunks_of(units, self._machines))
+            results = self._machines.encode(self._order, chunks)
             total = sum(map(_characters, chunks))
             with (
                 progress.task(description, total) as advance,
@@ -101,7 +106,7 @@ class CachedEncoder:
             tally.add(usage, slot.declined if slot else None, slot.notes if slot else (), traits)
         return tally
 
-    def item(self, usage: Usage, machines: Machines) -> Item:
+    def item(self, usage: Usage) -> Item:
         """A row that is damaged, or that another run has pruned, is encoded again."""
         for _ in range(3):
             if slot := self._slot(usage):
@@ -109,14 +114,12 @@ class CachedEncoder:
                     return slot.read()
                 except Damaged:
                     self._store.salvage(slot.shard)
-            self.fill(machines, f"Replacing damaged vectors ({self.encoder.label})")
+            self.fill(f"Replacing damaged vectors ({self.encoder.label})")
         raise ProbekitError(f"The cache in {self._store.folder} keeps losing vectors. Check the disk.")
 
-    def read(
-        self, usages: Sequence[Usage], layers: Sequence[int], machines: Machines
-    ) -> tuple[Sequence[Usage], Array]:
+    def read(self, usages: Sequence[Usage], layers: Sequence[int]) -> tuple[Sequence[Usage], Array]:
         """The usages that were not declined, and their vectors at these positions among the layers."""
-        return stacked(self.encoder, usages, (self.item(usage, machines) for usage in usages), layers)
+        return stacked(self.encoder, usages, map(self.item, usages), layers)
 
 
 def store_for(order: Order) -> Store:
@@ -144,10 +147,6 @@ def stacked(
     return kept, vectors[: len(kept)]
 
 
-def chunk_size(machines: Machines) -> int:
-    return GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
-
-
 @contextmanager
 def _old_objects_set_aside() -> Iterator[None]:
     """The garbage collector would otherwise spend a fifth of the time scanning PyTorch's objects."""
@@ -164,7 +163,8 @@ def _characters(usages: Sequence[Usage]) -> int:
     return sum(map(len, {usage.text for usage in usages}))
 
 
-def chunks_of(units: Iterable[list[Usage]], characters: int) -> Iterator[list[Usage]]:
+def chunks_of(units: Iterable[list[Usage]], machines: Machines) -> Iterator[list[Usage]]:
+    characters = GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
     chunk: list[Usage] = []
     size = 0
     for unit in units:

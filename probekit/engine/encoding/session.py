@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -13,7 +13,7 @@ from probekit.engine.cache import store
 from probekit.engine.cache.keys import identity, weights_of
 from probekit.engine.encoding.cached import CachedEncoder
 from probekit.engine.encoding.derived import SomeLayers, Substituting
-from probekit.engine.encoding.streaming import Reduce, Streamer
+from probekit.engine.encoding.streaming import Streamer
 from probekit.engine.encoding.tally import Tally
 from probekit.engine.recipe.builder import Builder
 from probekit.engine.registry import Registry
@@ -22,7 +22,7 @@ from probekit.engine.workers.machines import Machines, Order
 from probekit.engine.workers.this_machine import ThisMachine
 from probekit.errors import ProbekitError, suggest
 from probekit.protocols import Encoder, Precision
-from probekit.study import Part, Reader, SentenceVectors, Substitutes, Vectors
+from probekit.study import Part, Reader, Reduce, SentenceVectors, Substitutes, Vectors
 from probekit.system import progress
 from probekit.usage import Usage
 
@@ -53,16 +53,12 @@ class Session:
         return Session(machines, precision, limit)
 
     def cached(
-        self,
-        encoder: Named[Encoder],
-        positions: Sequence[int],
-        usages: Iterable[Usage],
-        only_these_layers: bool,
+        self, encoder: Named[Encoder], layers: Sequence[int], usages: Iterable[Usage], only: bool = False
     ) -> CachedEncoder:
-        if only_these_layers:
-            narrowed = SomeLayers(encoder, positions).named("some layers")
-            return CachedEncoder(narrowed, usages, len(positions), self.precision)
-        return CachedEncoder(encoder, usages, max(positions) + 1, self.precision)
+        """`layers` are positions. The cache holds `only` those, or else all down to the deepest of them."""
+        if only:
+            encoder, layers = SomeLayers(encoder, layers).named("some layers"), range(len(layers))
+        return CachedEncoder(encoder, usages, max(layers) + 1, self.precision, self.machines)
 
     def vectors(
         self,
@@ -75,18 +71,16 @@ class Session:
     ) -> tuple[Vectors, Tally]:
         """Encodes what the cache lacks of these usages. The vectors can ask for others later."""
         cached = self.cached(encoder, positions, [*usages, *background], only_these_layers)
-        tally = cached.fill(self.machines, f"Encoding {subject} with {encoder.label}")
+        tally = cached.fill(f"Encoding {subject} with {encoder.label}")
         layers = [encoder.component.layers()[position] for position in positions]
         order = Order(encoder, identity(encoder), self.precision, max(positions) + 1)
         later = _Later(self, Streamer(order, positions, self.machines, self.journals), layers)
         if subject:
             later.record(subject, tally)
         stored = range(len(positions)) if only_these_layers else positions
-        read = partial(cached.read, layers=stored, machines=self.machines)
-        cost: dict[str, Any] = {"encoded": tally.encoded, "seconds": tally.seconds}
-        return Vectors(
-            encoder, layers, read, self.machines, background, layers, **cost, _on_demand=later
-        ), tally
+        read = partial(cached.read, layers=stored)
+        vectors = Vectors(encoder, layers, read, self.machines, later, background, layers)
+        return replace(vectors, encoded=tally.encoded, seconds=tally.seconds), tally
 
     def drop_journals(self) -> None:
         for folder in self.journals:
@@ -115,21 +109,15 @@ class _Later:
         self.session.encodings.append(about | tally.as_record())
 
     def reader(self, usages: Sequence[Usage], description: str) -> Reader:
-        positions, machines = self.streamer.positions, self.session.machines
-        cached = self.session.cached(self._encoder, positions, usages, only_these_layers=False)
+        cached = self.session.cached(self._encoder, self.streamer.positions, usages)
         if usages:
-            self.record(
-                description, cached.fill(machines, f"Encoding {description} with {self._encoder.label}")
-            )
-        return partial(cached.read, layers=positions, machines=machines)
+            self.record(description, cached.fill(f"Encoding {description} with {self._encoder.label}"))
+        return partial(cached.read, layers=self.streamer.positions)
 
     def substitutes(self, usages: Sequence[Usage]) -> Substitutes:
-        machines = self.session.machines
-        cached = CachedEncoder(
-            Substituting(self._encoder).named("substitutes"), usages, 1, self.session.precision
-        )
-        cached.fill(machines, f"Finding substitutes with {self._encoder.label}")
-        items = {usage: cached.item(usage, machines) for usage in usages}
+        cached = self.session.cached(Substituting(self._encoder).named("substitutes"), [0], usages)
+        cached.fill(f"Finding substitutes with {self._encoder.label}")
+        items = {usage: cached.item(usage) for usage in usages}
         return {
             usage: {} if item.declined else dict(zip(item.notes, item.vectors[0].tolist(), strict=False))
             for usage, item in items.items()
@@ -144,9 +132,9 @@ class _Later:
         encoder, whole = self.session.sentence_encoders[model]
         # The pooling takes in the whole text. The target only says that a long one is cut at its end.
         usages = [Usage("", text, 0, min(len(text), _OPENING_CHARACTERS)) for text in texts]
-        cached = CachedEncoder(encoder, usages, 1, self.session.precision)
-        cached.fill(self.session.machines, f"Encoding definitions with {model}")
-        kept, vectors = cached.read(usages, [0], self.session.machines)
+        cached = self.session.cached(encoder, [0], usages)
+        cached.fill(f"Encoding definitions with {model}")
+        kept, vectors = cached.read(usages, [0])
         by_text = {usage.text: vector for usage, vector in zip(kept, vectors[:, 0], strict=True)}
         return SentenceVectors(by_text, weights_of(whole))
 

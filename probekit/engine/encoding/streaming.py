@@ -5,7 +5,7 @@ The short vector that the experiment makes of each usage goes in a journal, from
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,17 +17,14 @@ import numpy as np
 from probekit.engine.cache import store as cache
 from probekit.engine.cache.keys import usage_keys
 from probekit.engine.cache.shards import Damaged, Item
-from probekit.engine.encoding.cached import chunk_size, chunks_of, stacked, store_for
+from probekit.engine.encoding.cached import chunks_of, stacked, store_for
 from probekit.engine.encoding.composing import composed
 from probekit.engine.encoding.tally import Tally
 from probekit.engine.workers.machines import Machines, Order
 from probekit.errors import ProbekitError
-from probekit.protocols import Array
-from probekit.study import Part
+from probekit.study import Part, Reduce
 from probekit.system.files import digest
 from probekit.usage import Usage
-
-Reduce = Callable[[Sequence[Usage], Array], Array]
 
 
 @dataclass
@@ -64,7 +61,7 @@ class Streamer:
 
         def to_encode() -> Iterator[list[Usage]]:
             texts = (list(of_one_text) for _, of_one_text in groupby(usages, lambda usage: usage.text))
-            for chunk in chunks_of(texts, chunk_size(self.machines)):
+            for chunk in chunks_of(texts, self.machines):
                 waiting.append(part := self._look_up(chunk, journal, keep))
                 known = zip(chunk, part.results, part.cached, strict=True)
                 yield [composed(usage) for usage, result, cached in known if not result and not cached]
@@ -74,9 +71,8 @@ class Streamer:
             part, fresh = waiting.popleft(), iter(encoded)
             missing = [at for at, result in enumerate(part.results) if not result]
             items = [part.cached[at] or next(fresh) for at in missing]
-            new = dict(
-                zip(missing, self._reduced([part.usages[at] for at in missing], items, reduce), strict=True)
-            )
+            reduced = self._reduced([part.usages[at] for at in missing], items, reduce)
+            new = dict(zip(missing, reduced, strict=True))
             if journal and new:
                 journal.add({part.keys[at]: result for at, result in new.items()})
             results = [result or new[at] for at, result in enumerate(part.results)]
