@@ -11,6 +11,7 @@ from probekit.engine.recipe.loading import load_recipe
 from probekit.engine.recipe.sources import READING, Source
 from probekit.engine.record import run_record
 from probekit.engine.registry import Registry
+from probekit.engine.runner import studies_of
 from probekit.engine.schedule import make_schedule
 from probekit.errors import ProbekitError
 from probekit.notes import Notes, note
@@ -43,18 +44,9 @@ def study_of(
     if len(recipe.corpora) > 1 or len(recipe.encoders) > 1:
         raise ProbekitError(f"Give one input and one encoder. To compare several, use probekit.{command}.")
     schedule = make_schedule(recipe, strict)
-    schedule.download()
-    schedule.check_fit()
-    (job,), (listed,) = schedule.jobs, recipe.encoders
+    schedule.prepare_encoders()
     with closing(Session.open(device, precision, scheduler)) as session:
         with Notes().collecting() as notes:
-            layers = schedule.layers(job, listed)
-            vectors, _ = session.vectors(
-                listed.named, layers, job.plan.usages, job.corpus.label, job.background
-            )
-            encoders = [vectors.through(recipe.transforms)]
-            yield (
-                recipe.experiment.component,
-                Study(job.corpus, job.plan.details, recipe.seed, encoders, session.machines),
-            )
+            (study,) = studies_of(schedule, session)
+            yield recipe.experiment.component, study
         note(*caveats(run_record(schedule, session, notes, started)))

@@ -25,16 +25,10 @@ class _AllDeclined(Unavailable):
 
 def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any]]:
     started, recipe = time.time(), schedule.recipe
-    schedule.download()
-    schedule.check_fit()
+    schedule.prepare_encoders()
     with Notes().collecting() as notes:
-        vectors = {job.corpus: _vectors_of(job, schedule, session) for job in schedule.jobs}
-        schedule.drop_idle_jobs()
+        studies = studies_of(schedule, session)
         methods.note_faulty_citations(recipe)
-        studies = [
-            Study(job.corpus, job.plan.details, recipe.seed, vectors[job.corpus], session.machines)
-            for job in schedule.jobs
-        ]
         result, controls = recipe.experiment.component.run(studies), Controls()
         if recipe.controls:
             controls = run_controls(schedule, studies, result, partial(_encode, schedule, session))
@@ -47,15 +41,21 @@ def execute(schedule: Schedule, session: Session) -> tuple[Result, dict[str, Any
     return result, record | methods.described(schedule, studies, controls.encoders, record)
 
 
-def _vectors_of(job: Job, schedule: Schedule, session: Session) -> list[Vectors]:
-    found = []
-    for encoder in list(job.encoders):
-        try:
-            found.append(_encode(schedule, session, job, encoder))
-        except _AllDeclined as error:
-            schedule.skip("encoder", encoder, error)
-            job.encoders.remove(encoder)
-    return found
+def studies_of(schedule: Schedule, session: Session) -> list[Study[Any]]:
+    """Encodes what the cache lacks. An optional encoder that declines a whole corpus is skipped."""
+    studies, recipe = [], schedule.recipe
+    for job in schedule.jobs:
+        vectors = []
+        for encoder in list(job.encoders):
+            try:
+                vectors.append(_encode(schedule, session, job, encoder))
+            except _AllDeclined as error:
+                schedule.skip("encoder", encoder, error)
+                job.encoders.remove(encoder)
+        if vectors or not recipe.experiment.traits.uses_encoders:
+            studies.append(Study(job.corpus, job.plan.details, recipe.seed, vectors, session.machines))
+    schedule.drop_idle_jobs()
+    return studies
 
 
 def _encode(schedule: Schedule, session: Session, job: Job, encoder: Listed[Encoder]) -> Vectors:

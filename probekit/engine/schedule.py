@@ -68,13 +68,15 @@ class Schedule:
         for job in self.jobs:
             job.encoders = [other for other in job.encoders if other is not encoder]
 
-    def download(self) -> None:
+    def prepare_encoders(self) -> None:
+        """Downloads their models, and drops those that cannot serve."""
         while self.downloads:
             encoder = self.downloads.pop(0)
             try:
                 encoder.named.traits.prepare(True)
             except Unavailable as error:
                 self.drop_encoder(encoder, error)
+        self._check_fit()
 
     def drop_idle_jobs(self) -> None:
         """Leave out corpora that no encoder is left for. A run with none left is an error."""
@@ -88,7 +90,7 @@ class Schedule:
             )
             raise Unavailable(f"There is nothing to run.{reasons}")
 
-    def check_fit(self) -> None:
+    def _check_fit(self) -> None:
         """An experiment or a transform may refuse an encoder, which is best known before it encodes."""
         transforms = self.recipe.transforms
         # An experiment that knows of lenses decides for itself what is scored.
