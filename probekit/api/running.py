@@ -28,6 +28,8 @@ from probekit.system.files import user_path
 from probekit.system.run_files import written_by_a_run
 
 PathLike = str | os.PathLike[str]
+#: The device, the precision and the scheduler.
+Where = tuple[str | None, str, str | None]
 
 
 @dataclass(frozen=True, repr=False)
@@ -129,11 +131,11 @@ def run_loaded(
     recipe: Recipe,
     out: PathLike | None,
     strict: bool,
-    where: tuple[str | None, str, str | None],
+    where: Where,
     on_planned: Callable[[Schedule], None] = lambda schedule: None,
     keep: Sequence[Path] = (),
 ) -> Run:
-    """`where` is the device, the precision and the scheduler. `on_planned` is called before a model loads.
+    """`on_planned` is called before a model loads.
 
     Those of the files to `keep` that the recipe names are copied into `out`.
     """
@@ -142,11 +144,10 @@ def run_loaded(
     with closing(Session.open(*where)) as session:
         schedule = make_schedule(recipe, strict)
         on_planned(schedule)
-        finished = Run(
-            *execute(schedule, session), inputs=schedule.inputs(), users_text=_users_text(schedule)
-        )
+        result, record = execute(schedule, session)
+    finished = Run(result, record, inputs=schedule.inputs(), users_text=_users_text(schedule))
     if out is not None:
-        record = with_copies_of(recipe.files.intersection(keep), Path(out), finished.record)
+        record = with_copies_of(recipe.files.intersection(keep), Path(out), record)
         finished = replace(finished, record=record).save(out)
     session.drop_journals()
     return finished

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import probekit
-from probekit.cli import browse, finding, recipe_commands, rerunning, running, storage, terminal
+from probekit.cli import browse, finding, recipe_commands, running, storage, terminal
 from probekit.errors import ProbekitError
 
 
@@ -36,7 +36,9 @@ def make_app(typed: Collection[str] | None = None) -> typer.Typer:
         callback=_root,
     )
     app.command("recipe")(running.recipe)
-    app.command("rerun", context_settings=rerunning.PASSES_FLAGS_ON)(rerunning.rerun)
+    # Its flags are parsed only once the folder has said which command they belong to.
+    passes_flags_on = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command("rerun", context_settings=passes_flags_on)(recipe_commands.rerun)
     app.command("compare")(running.compare)
     app.command("find")(finding.find)
     app.command("embed")(running.embed)

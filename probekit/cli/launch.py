@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from probekit.api.running import Run, run_loaded
+from probekit.api.running import Run, Where, run_loaded
 from probekit.cli import terminal
 from probekit.engine.controls import controls_of
 from probekit.engine.encoding.session import Session
@@ -18,7 +18,6 @@ from probekit.present.wording import listed
 from probekit.protocols import Encoder
 from probekit.report.caveats import by_reason, caveats
 from probekit.report.summary import summary_of
-from probekit.usage import Usage
 
 _WORDS_SHOWN = 40
 #: With more, a dry run names them in one line.
@@ -32,16 +31,10 @@ def load(source: Any, settings: list[str] | None, encoding: str, **lists: list[s
 
 
 def launch(
-    recipe: Recipe,
-    out: Path | None,
-    dry_run: bool,
-    strict: bool,
-    device: str | None,
-    precision: str,
-    scheduler: str | None,
-    keep: Sequence[Path] = (),
+    recipe: Recipe, out: Path | None, dry_run: bool, strict: bool, where: Where, keep: Sequence[Path] = ()
 ) -> None:
     if dry_run:
+        device, precision, scheduler = where
         session = Session.open(None if scheduler else device, precision, None)
         _show_dry_run(make_schedule(recipe, strict), session)
         return
@@ -53,9 +46,7 @@ def launch(
         _show_skipped(shown_skips)
         shown_notes.extend(_show_previews(schedule))
 
-    run = run_loaded(
-        recipe, out or new_folder(recipe.name), strict, (device, precision, scheduler), show_plan, keep
-    )
+    run = run_loaded(recipe, out or new_folder(recipe.name), strict, where, show_plan, keep)
     _show_skipped(run.record["skipped"][len(shown_skips) :])
     show(run, shown_notes)
 
@@ -103,9 +94,8 @@ def _show_dry_run(schedule: Schedule, session: Session) -> None:
         plan = schedule.jobs[0].plan
         counts = Counter(usage.key for usage in (*plan.usages, *plan.streamed))
         words = [word for word, _ in counts.most_common()]
-        terminal.say(
-            f"Words: {listed(words, len(words) if plan.streamed else _WORDS_SHOWN)}" if words else ""
-        )
+        most = len(words) if plan.streamed else _WORDS_SHOWN
+        terminal.say(f"Words: {listed(words, most)}" if words else "")
     skipped = list(map(vars, schedule.skipped))
     if len(by_reason(skipped)) <= _SKIPS_EXPLAINED:
         _show_skipped(skipped)
@@ -128,26 +118,19 @@ def _work(job: Job, schedule: Schedule, session: Session) -> Iterator[list[str]]
     for encoder, is_to_download in encoders or [(None, False)]:
         with Notes().collecting():
             later = job.plan.later(encoder.named) if encoder and job.plan.later else ()
-        later = [*later, *job.plan.streamed]
-        usages: set[Usage] = {*job.usages, *later}
+        usages = dict.fromkeys([*job.usages, *later, *job.plan.streamed])
         texts = {usage.text for usage in usages}
         sizes = [f"{size:,}" for size in (words, len(usages), len(texts), sum(map(len, texts)))]
         if encoder is None:
-            yield [subject, "none needed", *sizes, ""]
+            to_encode = ""
         elif is_to_download:
-            yield [subject, encoder.named.label, *sizes, "all, after downloading the model"]
+            to_encode = "all, after downloading the model"
         else:
             positions = schedule.layers(job, encoder)
-            cached = session.cached(
-                encoder.named, positions, [*job.usages, *later], job.plan.caches_only_its_layers
-            )
+            cached = session.cached(encoder.named, positions, usages, job.plan.caches_only_its_layers)
             missing = sum(map(len, cached.missing()))
-            yield [
-                subject,
-                encoder.named.label,
-                *sizes,
-                f"{missing:,} usages" if missing else "nothing: all cached",
-            ]
+            to_encode = f"{missing:,} usages" if missing else "nothing: all cached"
+        yield [subject, encoder.named.label if encoder else "none needed", *sizes, to_encode]
 
 
 def new_folder(name: str) -> Path:

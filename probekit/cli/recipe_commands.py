@@ -1,13 +1,15 @@
-"""A command for each recipe that has a [command] table."""
+"""A command for each recipe that has a [command] table, and `rerun`, which takes the same flags."""
 
 from collections.abc import Callable, Collection, Mapping
 from inspect import Parameter, Signature
+from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from probekit.cli import flags, terminal
 from probekit.engine.recipe.commands import FLAG_TYPES, Command
+from probekit.errors import ProbekitError
 
 #: Each flag's annotation and default.
 Flags = Mapping[str, tuple[Any, Any]]
@@ -54,7 +56,38 @@ def add_all(app: Typer, typed: Collection[str] | None) -> None:
             terminal.registry().problems.append(f"{entry.name} in {entry.package} failed to load: {error}")
 
 
-def flags_of(command: Command, with_its_own: bool = True) -> Flags:
+def rerun(context: Context, folder: Annotated[Path, Argument(help="A saved run.")]) -> None:
+    """Repeat a saved run in its folder. Flags of its command, given after the folder, change it."""
+    from probekit.api.rerunning import SavedRun, files_in
+    from probekit.cli.launch import launch
+    from probekit.engine.recipe.loading import parse_setting
+
+    if str(folder).startswith("-"):
+        raise ProbekitError("Name the run's folder first, as in `probekit rerun tags --senses new.csv`.")
+    saved = SavedRun.open(folder, terminal.registry())
+
+    def run(
+        out: Path | None, dry_run: bool, device: Any, precision: Any, scheduler: Any, **changes: Any
+    ) -> None:
+        changes["set"] = dict(map(parse_setting, changes["set"] or ()))
+        changes["words"] = _words_in(changes)
+        changes = {key: value for key, value in changes.items() if value not in ([], {}) and key != "word"}
+        where = device, precision or saved.record["precision"], scheduler
+        launch(saved.recipe(changes), out or saved.folder, dry_run, False, where, keep=files_in(changes))
+
+    # A flag that is not given keeps the run's value, and not the command's default.
+    accepted = {
+        name: (annotation, False if name == "dry_run" else None)
+        for name, (annotation, _) in _flags_of(saved.command).items()
+        if name != "inputs"
+    }
+    accepted.setdefault("controls", (flags.Controls, None))
+    app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command()(_taking(accepted, run))
+    app(context.args, prog_name=f"probekit rerun {folder}")
+
+
+def _flags_of(command: Command, with_its_own: bool = True) -> Flags:
     keywords = {name.replace("-", "_") for name in command.flags}
     first = _OF_AN_INPUT if command.takes_input else _OF_NAMED_CORPORA
     reading = {key: flag for key, flag in _OF_READING.items() if command.takes_input and key not in keywords}
@@ -66,7 +99,7 @@ def flags_of(command: Command, with_its_own: bool = True) -> Flags:
     return {**first, **own, **reading, **_OF_A_RUN}
 
 
-def taking(flags: Flags, function: Callable[..., None]) -> Callable[..., None]:
+def _taking(flags: Flags, function: Callable[..., None]) -> Callable[..., None]:
     """The function, with the flags as its signature, which is where Typer reads them."""
     parameters = [
         Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
@@ -77,7 +110,7 @@ def taking(flags: Flags, function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-def words_in(given: Mapping[str, Any]) -> list[Any]:
+def _words_in(given: Mapping[str, Any]) -> list[Any]:
     """Those of --word, and the file of --words."""
     return [*(given.get("word") or ()), *filter(None, [given.get("words")])]
 
@@ -91,12 +124,12 @@ def _function(command: Command, is_typed: bool) -> Callable[..., None]:
         own = {name: given.pop(name.replace("-", "_")) for name in command.flags}
         inputs, encoding = given.get("inputs") or given.get("corpora"), given["encoding"]
         reading = {key: given.get(key) for key in _OF_READING}
-        source = Source(inputs, words_in(given), given.get("language"), encoding, reading)
+        source = Source(inputs, _words_in(given), given.get("language"), encoding, reading)
         draft = filled_in(command, source, given["encoder"], given["seed"], own, terminal.registry())
         where = given["device"], given["precision"], given["scheduler"]
-        launch(load(draft, given["set"], encoding), given["out"], given["dry_run"], False, *where)
+        launch(load(draft, given["set"], encoding), given["out"], given["dry_run"], False, where)
 
-    return taking(flags_of(command, is_typed), run)
+    return _taking(_flags_of(command, is_typed), run)
 
 
 def _command_flags(command: Command) -> Flags:

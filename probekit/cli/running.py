@@ -30,7 +30,7 @@ def recipe(
 
     settings = [*(settings or ()), *(["controls=true"] if controls else [])]
     loaded = load(recipe, settings, encoding, corpora=corpora, encoders=encoders)
-    launch(loaded, out, dry_run, strict, device, precision, scheduler)
+    launch(loaded, out, dry_run, strict, (device, precision, scheduler))
 
 
 def compare(

@@ -34,7 +34,7 @@ def get(
     """Download data sets, or install your own copy of one."""
     if source and names[1:]:
         raise ProbekitError("--from is for one data set at a time.")
-    for dataset in [terminal.registry().dataset(name) for name in names]:
+    for dataset in [terminal.registry().find("data set", name).item for name in names]:
         _get(dataset, source, force)
 
 
@@ -46,9 +46,8 @@ def _get(dataset: Dataset, source: str | None, force: bool) -> None:
         return
     terminal.say(f"{dataset.summary}\nLicence: {dataset.licence}")
     terminal.say(f"Installed in {fetch(dataset, source)}")
-    if not all(file.checksum for file in dataset.files) and not (
-        dataset.archive and dataset.archive.checksum
-    ):
+    is_archive_checked = dataset.archive and dataset.archive.checksum
+    if not is_archive_checked and not all(file.checksum for file in dataset.files):
         terminal.say("It has no published checksum. Each run records the SHA-256 of the files that it reads.")
 
 

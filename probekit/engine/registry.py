@@ -11,7 +11,6 @@ import pluggy
 
 from probekit import hooks
 from probekit.components import KINDS, Component
-from probekit.datasets import Dataset
 from probekit.errors import ProbekitError, suggest
 
 OUR_PACKAGE = "probekit-core"
@@ -91,10 +90,6 @@ class Registry:
             openers = [f"'{e.name}:{name}'" for e in entries if e.item.argument in ("model", "path")]
             hint = f"Did you mean {' or '.join(openers)}?"
         raise ProbekitError(f"There is no {kind} '{name}'. {hint}")
-
-    def dataset(self, name: str) -> Dataset:
-        dataset: Dataset = self.find("data set", name).item
-        return dataset
 
     def add_commands(self, app: Any) -> None:
         for package, manager in self._managers:

@@ -13,7 +13,7 @@ from probekit.report.sharing import rewritten
 _MAX_BYTES = 100_000_000
 
 
-def with_copies_of(files: Iterable[Path], folder: Path, record: Mapping[str, Any]) -> Mapping[str, Any]:
+def with_copies_of(files: Iterable[Path], folder: Path, record: Mapping[str, Any]) -> dict[str, Any]:
     """Copies the files into the folder, and gives the record with the copies in their place."""
     folder = folder.resolve()
     copies = {

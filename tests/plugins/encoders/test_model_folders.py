@@ -152,6 +152,6 @@ def test_a_dry_run_lists_no_control_that_cannot_run(capsys):
 
     recipe = {"corpora": [Given(two_sense_word())], "encoders": [Oracle()], "experiment": "senses"}
     with pytest.warns(UserWarning, match=r"untrained\(seed\)"):
-        launch(load(recipe | {"controls": True}, None, "utf-8"), None, True, False, "cpu", "float32", None)
+        launch(load(recipe | {"controls": True}, None, "utf-8"), None, True, False, ("cpu", "float32", None))
     listing = capsys.readouterr().out
     assert "static:Oracle" in listing and "random:" not in listing
