@@ -92,13 +92,10 @@ def _signature(found: Command, is_required: Mapping[str, bool]) -> Signature:
         shared = ["language", "encoder", "seed", "encoding", *READING, *_OF_A_RUN]
     else:
         positional, shared = {"encoders": None, "corpora": None}, ["language", "seed", "encoding", *_OF_A_RUN]
-    keywords = {key: defaults.get(key) for key in shared} | dict.fromkeys(is_required)
-    return Signature(
-        [Parameter(key, Parameter.POSITIONAL_OR_KEYWORD, default=value) for key, value in positional.items()]
-        + [
-            Parameter(key, Parameter.KEYWORD_ONLY, default=value)
-            for key, value in keywords.items()
-            if key not in positional
-        ],
-        return_annotation=Run,
-    )
+    keywords = {key: defaults.get(key) for key in shared}
+    keywords |= {key: None for key in is_required if key not in positional}
+    parameters = []
+    for key, default in (positional | keywords).items():
+        kind = Parameter.POSITIONAL_OR_KEYWORD if key in positional else Parameter.KEYWORD_ONLY
+        parameters.append(Parameter(key, kind, default=default))
+    return Signature(parameters, return_annotation=Run)

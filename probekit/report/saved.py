@@ -40,13 +40,11 @@ def read_record(folder: Path) -> Mapping[str, Any]:
 
 def read_folder(folder: Path) -> tuple[Result, Mapping[str, Any]]:
     record = read_record(folder)
-    files = {
-        Path(name).stem: _unchanged(folder / name, sha)
-        for name, sha in record["files"].items()
-        if _is_a_table(name)
-    }
-    columns = record.get("text_columns", {})
-    tables = {name: _table(file, columns.get(name)) for name, file in files.items()}
+    columns, tables = record.get("text_columns", {}), {}
+    for name, sha in record["files"].items():
+        file = Path(name)
+        if file.parent == Path("tables") and file.suffix == ".csv":
+            tables[file.stem] = _table(_unchanged(folder / file, sha), columns.get(file.stem))
     tables |= {name: pd.DataFrame(columns=empty) for name, empty in record.get("empty_tables", {}).items()}
     title, findings = record.get("title", record["name"]), record.get("findings", [])
     return Result(title, findings, tables, question=record.get("question", "")), record
@@ -62,10 +60,6 @@ def _unchanged(file: Path, sha: str) -> Path:
             "original back, or run again into another folder. To use an edited table, open that file alone."
         )
     return file
-
-
-def _is_a_table(name: str) -> bool:
-    return Path(name).parts[:-1] == ("tables",) and name.endswith(".csv")
 
 
 def _table(file: Path, text: Collection[str] | None) -> pd.DataFrame:

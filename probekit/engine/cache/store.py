@@ -121,12 +121,7 @@ def prune(limit: int) -> int:
 def clear() -> int:
     """Delete only what probekit wrote: the variable may point at a folder that holds other things."""
     freed = 0
-    for folder in (
-        vectors_folder(),
-        journals_folder(),
-        digests_folder(),
-        cache_folder() / "trials-1",
-    ):
+    for folder in (vectors_folder(), journals_folder(), digests_folder(), cache_folder() / "trials-1"):
         freed += sum(size for _, size, path in _files(folder, "**/*") if path.is_file())
         if folder.exists():
             shutil.rmtree(folder)

@@ -91,13 +91,9 @@ class Builder:
             raise self.origin.error(name_place, str(error)) from None
         options = options_of(factory)
         retired = Traits(factory).retired
-        note(
-            *(
-                f"The option '{key}' of {name} is no longer used. {retired[key]}"
-                for key in given
-                if key in retired
-            )
-        )
+        for key in given:
+            if key in retired:
+                note(f"The option '{key}' of {name} is no longer used. {retired[key]}")
         given = {key: value for key, value in given.items() if key not in retired}
         for key in given.keys() - options.keys():
             hint = suggest(key, [*options, "label", *extra])

@@ -79,12 +79,12 @@ def _described(flag: Flag, experiment: Any, registry: Registry) -> Flag:
     types = {python: name for name, python in FLAG_TYPES.items()}
     flag_type = "list" if is_sequence(hint) else types.get(hint, "text")
     choices = [choice for choice in get_args(hint) if isinstance(choice, str)]
-    parts = [
-        option.doc,
-        choices and f"One of: {', '.join(choices)}.",
-        flag_type == "list" and "It can be repeated.",
-    ]
-    parts.append(value and value is not REQUIRED and f"Default: {value}.")
-    help = " ".join(part for part in parts if isinstance(part, str))
+    parts = [option.doc]
+    if choices:
+        parts.append(f"One of: {', '.join(choices)}.")
+    if flag_type == "list":
+        parts.append("It can be repeated.")
+    if value and value is not REQUIRED:
+        parts.append(f"Default: {value}.")
     required = flag.required or value is REQUIRED
-    return replace(flag, type=flag.type or flag_type, help=flag.help or help, required=required)
+    return replace(flag, type=flag.type or flag_type, help=flag.help or " ".join(parts), required=required)

@@ -118,15 +118,11 @@ def load_recipe(
         draft.set(dotted, value, f"--set {dotted}")
     with draft.notes.collecting():
         built = _build(draft.document, Builder(registry, draft.origin, {"encoding": encoding}))
-    options = (
-        item for _, named in built.components for value in named.options.values() for item in as_list(value)
-    )
-    paths = [
-        option
-        for option in options
-        if isinstance(option, Path) or (isinstance(option, str) and Path(option).is_absolute())
-    ]
-    files = (Path(path).resolve() for path in (*paths, *draft.files, draft.origin.file) if path)
+    values = (value for _, named in built.components for value in named.options.values())
+    items = [item for value in values for item in as_list(value)]
+    paths = [item for item in items if isinstance(item, Path)]
+    paths += [Path(item) for item in items if isinstance(item, str) and Path(item).is_absolute()]
+    files = (path.resolve() for path in (*paths, *draft.files, draft.origin.file) if path)
     return replace(built, notes=draft.notes, files=frozenset(files))
 
 

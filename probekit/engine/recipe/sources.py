@@ -145,17 +145,15 @@ def _are_paths(items: Sequence[Any], is_single: bool) -> bool:
             return isinstance(item, os.PathLike)
         if os.path.exists(item):  # noqa: PTH110
             return True
-        if _LIKE_A_PATH.fullmatch(item) and not (
-            UNSPACED.search(item) and len(item) > 10 and "." not in item
-        ):
+        is_unspaced_text = UNSPACED.search(item) and len(item) > 10 and "." not in item
+        if _LIKE_A_PATH.fullmatch(item) and not is_unspaced_text:
             return "/" in item or item.count(" ") < 3
         return is_single and not _LIKE_A_SENTENCE.fullmatch(item)
 
+    if not all(isinstance(item, str | os.PathLike) for item in items):
+        return False
     first = items[:100]
-    return (
-        all(isinstance(item, str | os.PathLike) for item in items)
-        and sum(map(is_a_path, first)) >= len(first) / 2
-    )
+    return sum(map(is_a_path, first)) >= len(first) / 2
 
 
 def in_language(corpus: Any, language: str, registry: Registry) -> Any:

@@ -69,7 +69,7 @@ class DaskCluster:
     ) -> Iterator[R]:
         def submit(item: T) -> Any:
             # As one opaque call, since Dask would otherwise take lists and dataclasses apart.
-            return self._client.submit(_Call(function, item), pure=False, workers=workers)
+            return self._client.submit(partial(function, item), pure=False, workers=workers)
 
         threads = len(workers) if workers else sum(self._client.nthreads().values())
         try:
@@ -82,14 +82,6 @@ class DaskCluster:
 
     def close(self) -> None:
         self._open.close()
-
-
-class _Call:
-    def __init__(self, function: Callable[[Any], Any], item: Any) -> None:
-        self.function, self.item = function, item
-
-    def __call__(self) -> Any:
-        return self.function(self.item)
 
 
 def _local_cluster(device: str | None) -> Any:
@@ -130,17 +122,15 @@ def _encode_here(order: Order, key: str, device: str | None, chunk: Sequence[Usa
             _kept[key] = encoder
         devices, name = resolve_devices(device), get_worker().name
         place = name if isinstance(name, int) else _place_on_this_machine()[0] if devices[1:] else 0
-        return encode_checked(
-            _kept[key], chunk, Runtime(devices[place % len(devices)], order.precision, order.depth)
-        )
+        runtime = Runtime(devices[place % len(devices)], order.precision, order.depth)
+        return encode_checked(_kept[key], chunk, runtime)
 
 
 @cache
 def _place_on_this_machine() -> tuple[int, FileLock]:
     """`dask worker` numbers no worker. Each takes the lowest free number, and holds it until it dies."""
-    folder = (
-        Path(tempfile.gettempdir()) / f"probekit-workers-{digest(Path.home(), socket.gethostname())[:12]}"
-    )
+    user = digest(Path.home(), socket.gethostname())[:12]
+    folder = Path(tempfile.gettempdir()) / f"probekit-workers-{user}"
     folder.mkdir(exist_ok=True)
     for place in count():
         with suppress(Timeout):

@@ -55,11 +55,8 @@ def encode_checked(encoder: Named[Encoder], usages: Sequence[Usage], runtime: Ru
     declined, notes = dict(output.declined), output.notes
     for index in np.flatnonzero(~(np.isfinite(sizes) & (sizes > 0)).all(axis=1)).tolist():
         if declined.get(index) is None and not np.isfinite(vectors[index]).all():
-            cure = (
-                "Try --precision float32."
-                if runtime.precision != "float32"
-                else "That is a fault in the encoder."
-            )
+            is_float32 = runtime.precision == "float32"
+            cure = "That is a fault in the encoder." if is_float32 else "Try --precision float32."
             raise ProbekitError(
                 f"The encoder {encoder.label} gave NaN or infinity for {usages[index].where}. {cure}"
             )
