@@ -72,7 +72,7 @@ def test_a_dry_run_loads_and_writes_nothing(cli, tiny_bert, tmp_path, monkeypatc
         (["recipe", "clusterability.toml", "--corpus", "file:none.csv"], "does not exist"),
         (["recipe", "clusterability.toml", "--encoder", "hf:./none"], "no such folder"),
         (["recipe", "clusterability.toml", "--precision", "fp16"], "no precision"),
-        (["recipe", "clusterability.toml", "--device", "tpu"], "no device"),
+        (["recipe", "clusterability.toml", "--device", "tpu"], "not a device"),
         (["recipe", "clusterability.toml", "--set", "seed"], "KEY=VALUE"),
         (["rank", "~nobody-here/u.csv"], "does not exist"),
         (["rank", "nowhere"], "does not exist"),
