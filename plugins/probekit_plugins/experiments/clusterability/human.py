@@ -11,6 +11,7 @@ from probekit.present.wording import count_of
 from probekit.results import Block, Figure, Table
 from probekit_plugins.experiments.clusterability import gold
 from probekit_plugins.experiments.clusterability.measure import Scorer
+from probekit_plugins.experiments.published import PUBLISHED
 
 #: The paper's columns, by the registered names of the encoder and the clusterer.
 _COLUMNS = {
@@ -21,15 +22,6 @@ _COLUMNS = {
     ("gold-substitutes", "kmeans"): "Gold-SUB",
     ("bert", "agglomerative"): "BERT-AGG",
     (gold.ENCODER, "agglomerative"): "Gold-AGG",
-}
-# Spearman's rho on 56 Usim lemmas, in the order of _COLUMNS. ELMo's layers are renumbered from 0.
-_PUBLISHED = {
-    ("uiaa", "separability"): ("-.48* @10", "-.12", "-.24 @1", "-.03", "-.20", "-.48* @11", ""),
-    ("uiaa", "variance-ratio"): (".17 @12", ".14", ".19 @1", ".09", ".34*", ".33* @12", ""),
-    ("uiaa", "silhouette"): (".61* @11", ".06", ".21 @1", ".10", ".32*", ".69* @10", ".80*"),
-    ("umid", "separability"): (".43* @9", "-.01", ".08 @2", ".05", ".16", ".43* @9", ""),
-    ("umid", "variance-ratio"): ("-.24 @9", "-.08", "-.15 @2", "-.15", "-.24", "-.32* @5", ""),
-    ("umid", "silhouette"): ("-.46* @10", ".05", "-.06 @1", "-.11", "-.38*", "-.44* @8", "-.48*"),
 }
 _SHORT = {"separability": "SEP", "variance-ratio": "VR", "silhouette": "SIL"}
 
@@ -81,7 +73,7 @@ def _table_4(study: Study[Any], best: pd.DataFrame, scorer: Scorer) -> Table:
     rows = []
     for measure in ("uiaa", "umid"):
         for metric in dict.fromkeys([*_SHORT, *best.metric]):
-            paper = dict(zip(_COLUMNS.values(), _PUBLISHED.get((measure, metric), ()), strict=False))
+            paper = PUBLISHED["garisoler2021"]["table_4"][measure].get(metric)
             runs = [(name, "this run", ours.get((name, metric))) for name in (measure, f"{measure}-of-means")]
             for name, origin, cells in [(measure, "paper", paper), *runs]:
                 start = {"Gold": name.capitalize(), "Metric": _SHORT.get(metric, metric), "From": origin}

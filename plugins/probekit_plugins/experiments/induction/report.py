@@ -14,15 +14,9 @@ from probekit.results import Block, Code, Section, Table
 from probekit.study import Vectors
 from probekit_plugins.experiments.induction.measure import CONTEST, ENTRY
 from probekit_plugins.experiments.induction.word_sets import LEAST_LABELLED, WordSet
+from probekit_plugins.experiments.published import PUBLISHED
 
-# The paper's Table 2, which is the best trial on its development words.
-_PUBLISHED = {
-    "affinity-propagation": 0.316,
-    "chinese-whispers": 0.457,
-    "dbscan": 0.170,
-    "hdbscan": 0.298,
-    "mean-shift": 0.251,
-}
+_TABLE_2 = PUBLISHED["yenicelik2020"]["table_2"]
 _SETS_IN_WORDS = {"paper": "the words of Yenicelik et al.", "hashed": "the hashed split"}
 _NO_TRIALS = "Nothing was tuned, as trials is 0 or no clusterer has a range to search."
 
@@ -116,7 +110,7 @@ def _table_2(scores: pd.DataFrame, with_published: bool) -> pd.DataFrame:
         row: dict[str, Any] = dict(entry)
         if with_published:
             is_the_paper_s = entry["pipeline"] == "paper" and entry["settings"] == "tuned"
-            row["published"] = _PUBLISHED.get(entry["clusterer"]) if is_the_paper_s else None
+            row["published"] = _TABLE_2.get(entry["clusterer"]) if is_the_paper_s else None
         row["dev ARI"], row["test ARI"] = (with_bounds(s.ari, s.low, s.high) for s in (dev, test))
         row["test B-cubed"] = with_bounds(test.b_cubed, test.b_cubed_low, test.b_cubed_high)
         row["clusters"] = f"{test.clusters:.1f}" if pd.notna(test.clusters) else ""

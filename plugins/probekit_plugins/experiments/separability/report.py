@@ -7,12 +7,11 @@ from probekit.analysis.frames import KEYS
 from probekit.present.plots import panels
 from probekit.present.wording import count_of, prefix_for
 from probekit.results import Figure, Section, Table
+from probekit_plugins.experiments.published import PUBLISHED
 from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
 
-# The paper's Table 1, for was, one and is, by number of components.
-_PUBLISHED_VARIANCE = {10: 0.30, 20: 0.44, 30: 0.54, 50: 0.70, 75: 0.79, 100: 0.85}
-_PUBLISHED_ACCURACY = {10: 0.74, 20: 0.80, 30: 0.82, 50: 0.87, 75: 0.83, 100: 0.89}
-_PUBLISHED = "published for BERT"
+_TABLE_1 = PUBLISHED["yenicelik2020"]["table_1"]
+_FOR_BERT = "published for BERT"
 _LEAKING = "authors' order"
 _NEW_DOCUMENTS, _SAME_WORDS, _WITH_DOCUMENTS = "new documents", "balanced on their words", "their words"
 
@@ -60,7 +59,7 @@ def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Re
             "By word", [Table("Cross-validated accuracy, with 95% confidence intervals.", by_word_table)]
         ),
     ]
-    shown = ["components", _PUBLISHED, _LEAKING, "inside the folds", "balanced", "shuffled", _NEW_DOCUMENTS]
+    shown = ["components", _FOR_BERT, _LEAKING, "inside the folds", "balanced", "shuffled", _NEW_DOCUMENTS]
     shown += [_SAME_WORDS] if _SAME_WORDS in table else []
     tables, summary = {"separability": means, "words": words}, table[[*KEYS, *shown]]
     question = "Can a linear classifier tell a word's senses apart?"
@@ -88,6 +87,6 @@ def _table_1(means: pd.DataFrame) -> pd.DataFrame:
         "words": ("words", "paper"),
     }
     table = wide.reindex(columns=list(columns.values())).set_axis(list(columns), axis=1).reset_index()
-    table.insert(5, "published variance", table.components.map(_PUBLISHED_VARIANCE))
-    table.insert(6, _PUBLISHED, table.components.map(_PUBLISHED_ACCURACY))
+    table.insert(5, "published variance", table.components.astype(str).map(_TABLE_1["variance"]))
+    table.insert(6, _FOR_BERT, table.components.astype(str).map(_TABLE_1["accuracy"]))
     return table.astype({"words": int})

@@ -19,7 +19,8 @@ from probekit.present.wording import layers_in_words
 from probekit.protocols import Array, Layer, Metric, Words
 from probekit.study import Vectors
 from probekit.system import progress
-from probekit_plugins.experiments.monopoly.classification import protocols, table_3
+from probekit_plugins.experiments.monopoly.classification import protocols
+from probekit_plugins.experiments.published import PUBLISHED
 
 LEAST_WORDS = 7
 _COLUMNS = ["corpus", "encoder", "task", "feature", "protocol", "layer", "accuracy", "low", "high", "words"]
@@ -111,7 +112,13 @@ def _problems(study: Study[Tasks], vectors: Vectors, metrics: Sequence[Named[Met
             keys = study.keys(vectors) | {"task": task, "feature": feature}
             labels: Sequence[Layer | None] = [None] if feature in baselines else layers
             stacked = np.stack([values[word] for word in shared], axis=1)
-            yield _Problem(keys, table_3.published(*model, task, feature), labels, words, stacked)
+            yield _Problem(keys, _published(*model, task, feature), labels, words, stacked)
+
+
+def _published(language: str, encoder: str, task: str, feature: str) -> dict[str, float | None]:
+    row = {"majority": "any", "frequency": language}.get(feature, f"{language} {encoder}")
+    cell = PUBLISHED["garisoler2021"]["table_3"][task].get(feature, {}).get(row, {})
+    return {"published": cell.get("accuracy"), "published_layer": cell.get("layer")}
 
 
 def _complete(measured: Mapping[str, Sequence[Any]], layers: Sequence[int]) -> dict[str, Array]:

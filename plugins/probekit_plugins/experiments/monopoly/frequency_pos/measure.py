@@ -12,17 +12,11 @@ from probekit.analysis.frames import grouped, means, tidy
 from probekit.analysis.sampling import choose
 from probekit.protocols import Words
 from probekit_plugins.experiments.monopoly.significance import BAND_STEPS, between, corrected
+from probekit_plugins.experiments.published import PUBLISHED
 
 #: What each balanced setting controls for.
 SETTINGS = {"FREQ-bal": "quartile", "POS-bal": "pos"}
 _QUARTILES = ("1 (rarest)", "2", "3", "4 (commonest)")
-# The paper's Table 2: words in each band, by quartile and by part of speech.
-_PUBLISHED = {
-    "en": (40, 99, 62, 39, 198, 45, 64, 7),
-    "fr": (17, 43, 67, 38, 171, 32, 29, 9),
-    "es": (12, 39, 58, 48, 167, 22, 40, 0),
-    "el": (13, 41, 70, 42),
-}
 
 
 @dataclass(frozen=True)
@@ -84,8 +78,8 @@ def tables(studies: Sequence[Study[Bands]], words: pd.DataFrame) -> dict[str, pd
 
 def _table_2(studies: Sequence[Study[Bands]]) -> Iterator[dict[str, Any]]:
     for study in studies:
-        words, counts = study.details.words, _PUBLISHED.get(study.corpus.traits.language or "", ())
-        published = dict(zip((*_QUARTILES, *"nvar"), counts, strict=False))
+        words = study.details.words
+        published = PUBLISHED["garisoler2021"]["table_2"].get(study.corpus.traits.language, {})
         for setting, factor in SETTINGS.items():
             if not words[setting].any():
                 continue
