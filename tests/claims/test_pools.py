@@ -7,7 +7,7 @@ import pytest
 import probekit
 from probekit.analysis.pools import BANDS, POLY_BANDS, POLY_POOLS
 from probekit_plugins.experiments.monopoly import significance
-from probekit_plugins.experiments.monopoly.significance_report import where_ordered, where_significant
+from probekit_plugins.experiments.monopoly.significance import where_ordered, where_significant
 from simulated import Noisy, named, rates, said, tagged
 from support import Given
 

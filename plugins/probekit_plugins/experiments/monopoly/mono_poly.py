@@ -25,11 +25,7 @@ from probekit.results import Section, Table
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.monopoly import significance
 from probekit_plugins.experiments.monopoly.options import Similarity, pools_in_words
-from probekit_plugins.experiments.monopoly.significance_report import (
-    overview,
-    where_ordered,
-    where_significant,
-)
+from probekit_plugins.experiments.monopoly.significance import overview, where_ordered, where_significant
 
 _TELLING_APART = Measure("the AUC of mono against poly", "auc", 0.5)
 _TITLE = "Monosemous and polysemous words"

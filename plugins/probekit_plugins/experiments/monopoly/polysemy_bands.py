@@ -21,11 +21,7 @@ from probekit.results import Figure, Section
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.monopoly import significance
 from probekit_plugins.experiments.monopoly.options import Similarity, pools_in_words
-from probekit_plugins.experiments.monopoly.significance_report import (
-    overview,
-    where_ordered,
-    where_significant,
-)
+from probekit_plugins.experiments.monopoly.significance import overview, where_ordered, where_significant
 
 Groups = dict[tuple[str, str], Words]
 _NATURAL = (

@@ -12,7 +12,7 @@ from probekit.present import caveats
 from probekit.present.plots import panels
 from probekit.present.wording import prefix_for
 from probekit.results import Block, Figure, Section, Table
-from probekit_plugins.experiments.monopoly.significance_report import overview, where_ordered
+from probekit_plugins.experiments.monopoly.significance import overview, where_ordered
 
 BALANCED_FOR = {"FREQ-bal": "frequency", "POS-bal": "part of speech"}
 _PAPER = "Garí Soler and Apidianaki, 2021"
