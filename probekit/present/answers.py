@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from probekit.analysis import stats
-from probekit.analysis.frames import estimated, matching, tidy
+from probekit.analysis.frames import estimated, grouped, matching, tidy
 from probekit.analysis.standings import (
     ALPHA,
     FOLDS,
@@ -22,7 +22,7 @@ from probekit.analysis.standings import (
     paired_tests,
 )
 from probekit.present.plots import panels
-from probekit.present.wording import count_of, layers_in_words, listed, setting_of
+from probekit.present.wording import count_of, layers_in_words, listed, prefix_for, setting_of
 from probekit.results import Block, Figure, Result, Section, Table
 from probekit.study import Study
 
@@ -104,6 +104,13 @@ def with_item_scores(result: Result, standings: Sequence[Standing]) -> Result:
         return result
     items = pd.concat([standing.items for standing in standings], ignore_index=True)
     return replace(result, tables={**result.tables, ITEM_SCORES: items})
+
+
+def with_prefixes(table: pd.DataFrame, *by: str) -> Iterator[tuple[str, dict[str, Any], pd.DataFrame]]:
+    """For each corpus, encoder and value of the columns `by`: a finding's prefix, the keys, and the rows."""
+    settings = table.groupby(["corpus", "encoder"]).ngroups
+    for keys, rows in grouped(table, ["corpus", "encoder", *by]):
+        yield prefix_for(keys["corpus"], keys["encoder"], settings), keys, rows
 
 
 def _contests(standings: Sequence[Standing]) -> list[list[Standing]]:

@@ -13,10 +13,10 @@ from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import generator, usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats
-from probekit.present.answers import HOW_TESTED, with_comparison
+from probekit.present.answers import HOW_TESTED, with_comparison, with_prefixes
 from probekit.present.citing import mention
 from probekit.present.plots import panels
-from probekit.present.wording import described, prefix_for
+from probekit.present.wording import described
 from probekit.protocols import Corpus, Words
 from probekit.results import Figure, Section
 from probekit_plugins.citations import cited
@@ -60,14 +60,13 @@ class Anisotropy:
         words = pd.concat(measures.per_word(s, metric, "value", s.details, ["group"]) for s in studies)
         table = _means_and_gap(words, seed)
         summary = at_typical_layer(table)
-        settings = summary.groupby(frames.KEYS, sort=False)
         findings = []
-        for (corpus, encoder, layer), rows in settings:
-            by_measure = rows.set_index("measure")
+        for prefix, keys, rows in with_prefixes(summary, "layer"):
+            random, gap = (rows[rows.measure == measure].iloc[0] for measure in ("randsim", "difference"))
             findings.append(
-                f"{prefix_for(corpus, encoder, len(settings))}At layer {layer}, unrelated words have a "
-                f"similarity of {described(by_measure.loc['randsim'], 'value')}. The gap from that up "
-                f"to usages of one word is {described(by_measure.loc['difference'], 'value')}."
+                f"{prefix}At layer {keys['layer']}, unrelated words have a similarity of "
+                f"{described(random, 'value')}. The gap from that up to usages of one word is "
+                f"{described(gap, 'value')}."
             )
         note(*caveats.of_gaps(words))
         plots = [

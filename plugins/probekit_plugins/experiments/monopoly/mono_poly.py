@@ -16,10 +16,9 @@ from probekit.analysis.pools import POLY_POOLS, POOLS, PoolOptions, Pools
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats
-from probekit.present.answers import HOW_CHOSEN, with_answer
+from probekit.present.answers import HOW_CHOSEN, with_answer, with_prefixes
 from probekit.present.citing import mention
 from probekit.present.plots import layer_plot
-from probekit.present.wording import prefix_for
 from probekit.protocols import Corpus, Words
 from probekit.results import Section, Table
 from probekit_plugins.citations import cited
@@ -71,11 +70,10 @@ class MonoPoly:
         steps = significance.between(words, "selfsim", "pool", list(pairwise(POOLS)), same_words=POLY_POOLS)
         families = significance.paper_tests(measured, "selfsim"), significance.corrected(steps, "pools")
         tests = pd.concat(families, ignore_index=True)
-        settings = tests.groupby(["corpus", "encoder"], sort=False)
         findings = [
-            f"{prefix_for(corpus, encoder, len(settings))}{where_significant(rows, 'mono', 'poly-rand')}. "
+            f"{prefix}{where_significant(rows, 'mono', 'poly-rand')}. "
             f"The order {where_ordered(rows, POOLS, sign > 0)}."
-            for (corpus, encoder), rows in settings
+            for prefix, _, rows in with_prefixes(tests)
         ]
         note(*caveats.of_gaps(words))
         plot = layer_plot("selfsim", _MEANS, means, "selfsim", metric.label, "pool")

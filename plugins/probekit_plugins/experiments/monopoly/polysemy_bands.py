@@ -12,10 +12,9 @@ from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.pools import BANDS, PoolOptions
 from probekit.analysis.sampling import usages_in
 from probekit.present import caveats
-from probekit.present.answers import HOW_CHOSEN, with_answer
+from probekit.present.answers import HOW_CHOSEN, with_answer, with_prefixes
 from probekit.present.citing import mention
 from probekit.present.plots import layer_plot, panels
-from probekit.present.wording import prefix_for
 from probekit.protocols import Corpus, Words
 from probekit.results import Figure, Section
 from probekit_plugins.citations import cited
@@ -64,12 +63,10 @@ class PolysemyBands:
         means = frames.means(words, "selfsim", by, studies[0].seed)
         tests = significance.paper_tests(measured, "selfsim")
         natural, controlled = means[means.pool == "poly-rand"], means[means.pool != "poly-rand"]
-        settings = tests.groupby(["corpus", "encoder"], sort=False)
         findings = []
-        for (corpus, encoder), rows in settings:
+        for prefix, _, rows in with_prefixes(tests):
             order = where_ordered(rows, BANDS, self.similarity.sign > 0)
             steps = "; ".join(where_significant(rows, *step) for step in significance.BAND_STEPS)
-            prefix = prefix_for(corpus, encoder, len(settings))
             findings.append(f"{prefix}The order {order}. Between neighbouring bands, {steps}.")
         by_pool = panels(controlled, "selfsim", metric.label, "band", per=("corpus", "encoder", "pool"))
         plot = layer_plot("bands", _NATURAL, natural, "selfsim", metric.label, "band")

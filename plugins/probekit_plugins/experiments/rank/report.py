@@ -8,7 +8,8 @@ from probekit import Result, note
 from probekit.analysis.frames import matching
 from probekit.analysis.standings import ALPHA
 from probekit.present import found
-from probekit.present.wording import count_of, described, listed, prefix_for, setting_of
+from probekit.present.answers import with_prefixes
+from probekit.present.wording import count_of, described, listed, setting_of
 from probekit.results import Figure, Panel, Section, Series, Table, WordEntry, WordList
 from probekit_plugins.experiments.rank import agreement
 from probekit_plugins.experiments.rank.measure import Scored
@@ -43,10 +44,8 @@ def _in_brief(word: Scored) -> str:
 def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], has_lens: set[bool]) -> Result:
     ranking, measures = tables["ranking"], tables["agreement"]
     findings, plots = [], []
-    groups = ranking.groupby(["corpus", "encoder"], sort=False)
-    for (corpus, encoder), rows in groups:
-        by_measure = matching(measures, corpus=corpus, encoder=encoder).set_index("measure")
-        prefix = prefix_for(corpus, encoder, len(groups))
+    for prefix, setting, rows in with_prefixes(ranking):
+        by_measure = matching(measures, **setting).set_index("measure")
         findings += [prefix + finding for finding in _findings(rows, by_measure)]
         for column, label in (("frequency", "Frequency"), ("reference", "Senses in the reference")):
             dots = rows[rows[column] > 0].dropna(subset="polysemy") if column in rows else rows[:0]
@@ -54,17 +53,14 @@ def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], has_le
                 series = Series("", dots[column], dots.polysemy, style="points", names=list(dots.word))
                 title = f"{prefix}Against {label.lower()}"
                 plots.append(Panel(title, label, "Polysemy", [series], log_x=True))
-    keys = ["corpus", "encoder"] if len(groups) > 1 else []
+    keys = ["corpus", "encoder"] if len(lists) > 1 else []
     extra = [column for column in ("frequency", "reference", "predicted_senses") if column in ranking]
     method = "Spearman's rho, or an accuracy, with 95% intervals. A predictor is scored on held-out lemmas."
     agreed = Table(method, measures.drop(columns=[] if keys else ["corpus", "encoder"]))
     meaning = " ".join([*(_POLYSEMY[encoder] for encoder in sorted(has_lens)), _MEANING])
     sections = [
         Section("Ranking", [Table(meaning, ranking[[*keys, *_COLUMNS, *extra]])]),
-        Section(
-            "Correlations",
-            [Figure("polysemy", "Each dot is a word.", plots), agreed],
-        ),
+        Section("Correlations", [Figure("polysemy", "Each dot is a word.", plots), agreed]),
         Section("Words and their usages", lists),
         found.section(tables["words"]),
     ]

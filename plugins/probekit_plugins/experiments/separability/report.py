@@ -4,8 +4,9 @@ import pandas as pd
 
 from probekit import Result
 from probekit.analysis.frames import KEYS
+from probekit.present.answers import with_prefixes
 from probekit.present.plots import panels
-from probekit.present.wording import count_of, prefix_for
+from probekit.present.wording import count_of
 from probekit.results import Figure, Section, Table
 from probekit_plugins.experiments.published import PUBLISHED
 from probekit_plugins.experiments.separability.measure import BY_DOCUMENT, MEASURES
@@ -24,11 +25,11 @@ def usual_components(table: pd.DataFrame) -> int:
 def result(means: pd.DataFrame, words: pd.DataFrame, scored: pd.DataFrame) -> Result:
     """`scored` has the rows of `words` that `means` are taken over."""
     table = _table_1(means).merge(_by_document(scored), how="left")
-    findings, settings = [], table.groupby(["corpus", "encoder"]).ngroups
-    for (corpus, encoder, layer), rows in table.dropna(subset="inside the folds").groupby(KEYS, sort=False):
+    findings = []
+    for prefix, keys, rows in with_prefixes(table, "layer"):
         row = rows[rows.components == usual_components(rows)].iloc[0]
         finding = (
-            f"{prefix_for(corpus, encoder, settings)}At layer {layer}, a linear classifier on "
+            f"{prefix}At layer {keys['layer']}, a linear classifier on "
             f"{row.components} principal components has a cross-validated accuracy of "
             f"{row['inside the folds']:.0%}, against {row.majority:.0%} for the majority baseline. Its "
             f"balanced accuracy is {row.balanced:.0%}, against {row.shuffled:.0%} on shuffled labels. The "

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from probekit import Result
+from probekit.present.answers import with_prefixes
 from probekit.present.plots import panels
-from probekit.present.wording import described, listed, prefix_for
+from probekit.present.wording import described, listed
 from probekit.results import Figure, Section, Table
 
 _TASKS = {"mono-poly": "monosemous from polysemous words", "bands": "the four levels of polysemy apart"}
@@ -18,13 +19,13 @@ _PAPER_S_SPLIT = (
 
 def result(table: pd.DataFrame, curves: pd.DataFrame) -> Result:
     crossed, paper = table[table.protocol == "cross-validated"], table[table.protocol == "paper"]
-    findings, settings = [], crossed.groupby(["corpus", "encoder"]).ngroups
-    for (corpus, encoder, task), rows in crossed.groupby(["corpus", "encoder", "task"], sort=False):
+    findings = []
+    for prefix, keys, rows in with_prefixes(crossed, "task"):
         first, baselines = rows.iloc[0], rows[rows.layer.isna()]
         against = listed(f"{b.accuracy:.2f} for the {b.feature} baseline" for b in baselines.itertuples())
         tells = "tells" if first.above_chance else "does not clearly tell"
         findings.append(
-            f"{prefix_for(corpus, encoder, settings)}A classifier on {first.feature} {tells} {_TASKS[task]}. "
+            f"{prefix}A classifier on {first.feature} {tells} {_TASKS[keys['task']]}. "
             f"Its cross-validated accuracy is {described(first, 'accuracy')}, against {against}."
         )
     plots = panels(curves, "accuracy", "Accuracy", ["encoder", "feature"], per=("corpus", "task"))

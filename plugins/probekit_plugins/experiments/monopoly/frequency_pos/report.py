@@ -9,8 +9,8 @@ from probekit.analysis.frames import matching
 from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.pools import BANDS
 from probekit.present import caveats
+from probekit.present.answers import with_prefixes
 from probekit.present.plots import panels
-from probekit.present.wording import prefix_for
 from probekit.results import Block, Figure, Section, Table
 from probekit_plugins.experiments.monopoly.significance import overview, where_ordered
 
@@ -23,16 +23,16 @@ _BY_GROUP = f"Mean SelfSim by frequency quartile and by part of speech ({_PAPER}
 
 
 def result(tables: Mapping[str, pd.DataFrame], metric: str, should_fall: bool) -> Result:
-    balanced, per = tables["balanced"], ["corpus", "encoder", "setting"]
-    findings, pairs = [], balanced.groupby(["corpus", "encoder"]).ngroups
-    for (corpus, encoder, setting), rows in balanced.groupby(per, sort=False):
-        tests = matching(tables["tests"], corpus=corpus, encoder=encoder, family=setting)
+    balanced, findings = tables["balanced"], []
+    for prefix, keys, rows in with_prefixes(balanced, "setting"):
+        setting = keys.pop("setting")
+        tests = matching(tables["tests"], **keys, family=setting)
         findings.append(
-            f"{prefix_for(corpus, encoder, pairs)}In bands balanced for {BALANCED_FOR[str(setting)]} "
+            f"{prefix}In bands balanced for {BALANCED_FOR[setting]} "
             f"({rows.words.max()} words each), the order {where_ordered(tests, BANDS, should_fall)}."
         )
     findings = findings or ["The bands share too few words to be balanced."]
-    settings = panels(balanced, "selfsim", metric, "band", per=per)
+    settings = panels(balanced, "selfsim", metric, "band", per=("corpus", "encoder", "setting"))
     made_of, where = tables["composition"], ("corpus", "factor")
     shares = panels(made_of, "share", "Share of the band", "group", x="band", per=where, style="bars")
     groups = panels(tables["by_frequency"], "selfsim", metric, "quartile")
