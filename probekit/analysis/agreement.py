@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 
 from probekit.points import NOISE, Array
 from probekit.usage import Usage
@@ -46,7 +47,4 @@ def b_cubed(senses: Sequence[Any] | Array, labels: Array) -> float:
 
 def _contingency(senses: Sequence[Any] | Array, labels: Array) -> Array:
     apart = np.where(labels == NOISE, -1 - np.arange(len(labels)), labels)
-    rows, columns = (np.unique(side, return_inverse=True)[1] for side in (np.asarray(senses), apart))
-    table = np.zeros((rows.max() + 1, columns.max() + 1))
-    np.add.at(table, (rows, columns), 1)
-    return table
+    return np.asarray(scipy.stats.contingency.crosstab(np.asarray(senses), apart).count, float)

@@ -121,12 +121,6 @@ def difference(first: ArrayLike, second: ArrayLike, seed: int) -> Estimate:
     return Estimate(float(a.mean() - b.mean()), *interval(draws), len(a))
 
 
-def placements(higher: Array, lower: Array) -> tuple[Array, Array]:
-    """Each item's share of correctly ordered pairs with the other group. Both average to the AUC."""
-    right = (higher[:, None] > lower) + 0.5 * (higher[:, None] == lower)
-    return right.mean(axis=1), right.mean(axis=0)
-
-
 def _student(value: float, *samples: Array) -> Estimate:
     """A t interval and test, for a value whose variance is the sum of the samples' means' variances."""
     sizes = np.array([len(sample) for sample in samples])

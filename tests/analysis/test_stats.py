@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats as scipy_stats
-from sklearn.metrics import adjusted_rand_score, roc_auc_score
+from sklearn.metrics import adjusted_rand_score
 
 from probekit.analysis import stats
 from probekit.analysis.agreement import adjusted_rand, b_cubed
@@ -67,9 +67,3 @@ def test_paired_difference_agrees_with_a_t_test():
 
 def test_fdr_leaves_missing_values_out_of_the_family():
     np.testing.assert_allclose(stats.adjust_fdr([0.01, np.nan, 0.04, 0.03]), [0.03, np.nan, 0.04, 0.04])
-
-
-def test_auc_is_scikit_learn_s():
-    higher, lower = noise("h", 60).round(1) + 1, noise("l", 40).round(1)
-    expected = roc_auc_score([1] * 60 + [0] * 40, [*higher, *lower])
-    assert [side.mean() for side in stats.placements(higher, lower)] == pytest.approx([expected] * 2)

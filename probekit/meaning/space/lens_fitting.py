@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from probekit.analysis import stats
+from probekit.analysis import scores
 from probekit.analysis.sampling import choose, generator
 from probekit.analysis.spaces import Scale
 from probekit.engine.cache.keys import weights_of
@@ -131,6 +131,4 @@ def _auc(vectors: Array, senses: Array) -> float:
     """The chance that two usages of one sense have a higher cosine than two of different senses."""
     pairs = np.triu_indices(len(senses), 1)
     cosines, same = (unit(vectors) @ unit(vectors).T)[pairs], (senses[:, None] == senses)[pairs]
-    if same.all() or not same.any():
-        return np.nan
-    return float(stats.placements(cosines[same], cosines[~same])[0].mean())
+    return float(scores.score(scores.auc, cosines, same, np.ones((1, len(same))))[0])
