@@ -17,7 +17,7 @@ from probekit.analysis.stats import (
 )
 from probekit.points import Array
 
-_MOST_FOR_EXACT = 9
+MOST_FOR_EXACT = 9
 _SIMULATED = 4000
 
 
@@ -34,46 +34,32 @@ def spearman(x: ArrayLike, y: ArrayLike, seed: int) -> Estimate:
     if (n := len(a)) < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
         return Estimate(np.nan, np.nan, np.nan, n)
     rho, p = map(float, scipy.stats.spearmanr(a, b))
-    if n <= _MOST_FOR_EXACT:
+    if n <= MOST_FOR_EXACT:
         first, second = (scipy.stats.rankdata(side) - (n + 1) / 2 for side in (a, b))
         p = float(np.mean(np.abs(first[_orders(n)] @ second) >= abs(first @ second)))
     else:
         # The t approximation falls to zero, but p is at least the share of permutations within ties.
         ties = max(scipy.special.gammaln(np.unique(side, return_counts=True)[1] + 1).sum() for side in (a, b))
         p = min(1.0, max(p, 2 * float(np.exp(ties - scipy.special.gammaln(n + 1)))))
-    if _can_be_resampled(a, b):
+    if can_be_resampled(a, b):
         drawn = resamples(n, seed)
         return Estimate(rho, *interval(rank_correlations(a[drawn], b[drawn])), n, p)
-    low, high = _small_interval(rho, n)
+    low, high = small_interval(rho, n)
     # The test allows for ties and the interval does not, so the test decides whether it includes zero.
     return Estimate(rho, *((min(low, 0.0), max(high, 0.0)) if p > 0.05 else (low, high)), n, p)
 
 
-def beyond_baseline(x: ArrayLike, baseline: ArrayLike, y: ArrayLike, seed: int) -> tuple[Estimate, Estimate]:
-    """How far x's rho with y is above the baseline's, and x's rho with y when the baseline is held fixed."""
-    columns = np.array(complete(x, baseline, y))
-    if (n := columns.shape[1]) < 5:
-        return (Estimate(np.nan, np.nan, np.nan, n),) * 2
-    # The first draw is the items as they are.
-    drawn = columns[:, np.vstack([np.arange(n), resamples(n, seed)])]
-    ours, theirs, shared = (rank_correlations(drawn[i], drawn[j]) for i, j in ((0, 2), (1, 2), (0, 1)))
-    with np.errstate(invalid="ignore", divide="ignore"):
-        partial = (ours - shared * theirs) / np.sqrt((1 - shared**2) * (1 - theirs**2))
-    bounds = interval((ours - theirs)[1:]), interval(partial[1:])
-    if not _can_be_resampled(*columns):
-        bounds = _zou_interval(ours[0], theirs[0], shared[0], n), _small_interval(partial[0], n - 1)
-    return Estimate(float(ours[0] - theirs[0]), *bounds[0], n), Estimate(float(partial[0]), *bounds[1], n)
-
-
-def _can_be_resampled(*columns: Array) -> bool:
+def can_be_resampled(*columns: Array) -> bool:
+    """Whether there are enough values, and few enough ties, for a bootstrap."""
     commonest = max(np.unique(column, return_counts=True)[1].max() for column in columns)
     return len(columns[0]) >= max(LEAST_FOR_BOOTSTRAP, commonest + LEAST_OF_A_KIND)
 
 
-def _small_interval(rho: float, n: int) -> tuple[float, float]:
+def small_interval(rho: float, n: int) -> tuple[float, float]:
+    """The 95% interval of a rho from too few pairs for a bootstrap."""
     if not np.isfinite(rho):
         return np.nan, np.nan
-    if n <= _MOST_FOR_EXACT:
+    if n <= MOST_FOR_EXACT:
         true, least, most = _likely_values(n)
         fitting = true[(least - 1e-9 <= rho) & (rho <= most + 1e-9)]
         return float(fitting.min(initial=rho)), float(fitting.max(initial=rho))
@@ -100,15 +86,3 @@ def _likely_values(n: int) -> Array:
 @cache
 def _orders(n: int) -> Array:
     return np.array(list(permutations(range(n))), np.int8)
-
-
-def _zou_interval(first: float, second: float, shared: float, n: int) -> tuple[float, float]:
-    """For the difference of two correlations that share a variable, from their own intervals (Zou, 2007)."""
-    if n <= _MOST_FOR_EXACT:
-        return np.nan, np.nan
-    scale = (1 - first**2) * (1 - second**2)
-    covariance = (shared - first * second / 2) * (1 - first**2 - second**2 - shared**2) + shared**3
-    link = np.clip(covariance / scale, -1, 1) if scale > 1e-9 else 0
-    a, b = (np.abs(np.subtract(_small_interval(rho, n), rho)) for rho in (first, second))
-    below, above = np.sqrt((a - b[::-1]) ** 2 + 2 * (1 - link) * a * b[::-1])
-    return float(first - second - below), float(first - second + above)

@@ -5,7 +5,8 @@ import pytest
 from scipy import stats as scipy_stats
 
 from probekit.analysis import correlations, stats
-from probekit.analysis.correlations import beyond_baseline, spearman
+from probekit.analysis.correlations import spearman
+from probekit_plugins.experiments.rank.agreement import beyond_baseline
 from probekit_plugins.experiments.separability.measure import proportion_with_copies
 from support import noise
 

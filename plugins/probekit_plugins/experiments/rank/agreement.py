@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy
+from numpy.typing import ArrayLike
 
-from probekit.analysis import stats
-from probekit.analysis.correlations import beyond_baseline, spearman
+from probekit.analysis import correlations, stats
+from probekit.analysis.correlations import rank_correlations, small_interval, spearman
 from probekit.analysis.frames import estimated
 from probekit.analysis.standings import Measure, Standing, standings
+from probekit.analysis.stats import Estimate
 
 WITH_FREQUENCY = "polysemy with frequency"
 WITH_REFERENCE = "polysemy with reference"
@@ -40,7 +42,7 @@ def measures(ranking: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
             yield {"measure": name} | estimated("value", estimate) | {"p": estimate.p}
 
 
-def _estimates(ranking: pd.DataFrame, seed: int) -> Iterator[tuple[str, stats.Estimate]]:
+def _estimates(ranking: pd.DataFrame, seed: int) -> Iterator[tuple[str, Estimate]]:
     yield WITH_FREQUENCY, spearman(ranking.polysemy, ranking.frequency, seed)
     if "reference" not in ranking:
         return
@@ -70,3 +72,31 @@ def against_reference(ranking: pd.DataFrame, seed: int) -> list[Standing]:
         if column in known
         for standing in standings(known.assign(value=known[column]), measure, [], seed)
     ]
+
+
+def beyond_baseline(x: ArrayLike, baseline: ArrayLike, y: ArrayLike, seed: int) -> tuple[Estimate, Estimate]:
+    """How far x's rho with y is above the baseline's, and x's rho with y when the baseline is held fixed."""
+    columns = np.array(stats.complete(x, baseline, y))
+    if (n := columns.shape[1]) < 5:
+        return (Estimate(np.nan, np.nan, np.nan, n),) * 2
+    # The first draw is the items as they are.
+    drawn = columns[:, np.vstack([np.arange(n), stats.resamples(n, seed)])]
+    ours, theirs, shared = (rank_correlations(drawn[i], drawn[j]) for i, j in ((0, 2), (1, 2), (0, 1)))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        partial = (ours - shared * theirs) / np.sqrt((1 - shared**2) * (1 - theirs**2))
+    bounds = stats.interval((ours - theirs)[1:]), stats.interval(partial[1:])
+    if not correlations.can_be_resampled(*columns):
+        bounds = _zou_interval(ours[0], theirs[0], shared[0], n), small_interval(partial[0], n - 1)
+    return Estimate(float(ours[0] - theirs[0]), *bounds[0], n), Estimate(float(partial[0]), *bounds[1], n)
+
+
+def _zou_interval(first: float, second: float, shared: float, n: int) -> tuple[float, float]:
+    """For the difference of two correlations that share a variable, from their own intervals (Zou, 2007)."""
+    if n <= correlations.MOST_FOR_EXACT:
+        return np.nan, np.nan
+    scale = (1 - first**2) * (1 - second**2)
+    covariance = (shared - first * second / 2) * (1 - first**2 - second**2 - shared**2) + shared**3
+    link = np.clip(covariance / scale, -1, 1) if scale > 1e-9 else 0
+    a, b = (np.abs(np.subtract(small_interval(rho, n), rho)) for rho in (first, second))
+    below, above = np.sqrt((a - b[::-1]) ** 2 + 2 * (1 - link) * a * b[::-1])
+    return float(first - second - below), float(first - second + above)
