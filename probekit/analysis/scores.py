@@ -1,4 +1,4 @@
-"""Scores over items that belong to words, with confidence intervals and paired tests by a jackknife.
+"""Scores over items that belong to words, with folds by lemma, and intervals and tests by a jackknife.
 
 A scorer takes predictions, gold values and rows of item weights, and gives a score for each row.
 """
@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from probekit.analysis.folds import lemma_folds
+from probekit.analysis.sampling import lot
 from probekit.analysis.stats import Estimate, t_test
 from probekit.points import Array
 
@@ -61,6 +61,14 @@ def best_threshold(values: Array, gold: Array) -> float:
     gains = np.bincount(at, 1 - 2 * gold[known], len(distinct)).cumsum()
     cuts = np.concatenate([[-np.inf], (distinct[:-1] + distinct[1:]) / 2, [np.inf]])
     return float(cuts[np.append(0, gains).argmax()])
+
+
+def lemma_folds(lemmas: Sequence[str], classes: Array, folds: int, *keys: object) -> Array:
+    """A fold for each word. A lemma stays in one fold, and the classes are dealt out evenly."""
+    class_of = dict(zip(lemmas, classes.tolist(), strict=True))
+    dealt = sorted(class_of, key=lambda lemma: (class_of[lemma], lot(*keys, lemma)))
+    fold_of = {lemma: position % folds for position, lemma in enumerate(dealt)}
+    return np.array([fold_of[lemma] for lemma in lemmas], int)
 
 
 def deal(words: Sequence[str] | Array, groups: int, *keys: object) -> Array:

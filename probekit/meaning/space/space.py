@@ -1,17 +1,20 @@
 """The space in which usages are compared: the lens's, a standardised one, or the raw last layer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from probekit.analysis.spaces import UNSCALED, Scale
 from probekit.meaning.space import calibration
-from probekit.meaning.space.forms import sense_points
+from probekit.meaning.space.constants import INDUCER, InducerConstants
 from probekit.meaning.space.lens import Lens
 from probekit.points import Array, Points, unit
 from probekit.present import caveats
 from probekit.study import Vectors, WordVectors
 from probekit.system.files import digest
+from probekit.tokens import fold
+from probekit.usage import Usage
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,27 @@ class Space:
 
     def points(self, word: WordVectors) -> Points:
         return sense_points(word.usages, self.vectors(word), self.core_scale)
+
+
+def sense_points(
+    usages: Sequence[Usage], vectors: Array, core_scale: float, constants: InducerConstants = INDUCER
+) -> Points:
+    """One word's vectors, ready to cluster: corrected for form, with their centroid rescaled."""
+    return Points(without_forms(usages, vectors, constants) + (core_scale - 1) * vectors.mean(axis=0))
+
+
+def without_forms(usages: Sequence[Usage], vectors: Array, constants: InducerConstants = INDUCER) -> Array:
+    """The form correction: usages of one form, such as "banks", look alike whatever they mean.
+
+    Only part of each form's offset is subtracted, since some senses go with a form.
+    """
+    forms = np.array([fold(usage.form) for usage in usages])
+    centroid, corrected = vectors.mean(axis=0), vectors.copy()
+    for form in set(forms):
+        has_form = forms == form
+        share = constants.form_share_removed * has_form.sum() / (has_form.sum() + constants.form_prior_usages)
+        corrected[has_form] -= share * (vectors[has_form].mean(axis=0) - centroid)
+    return corrected
 
 
 def top_third(layers: int) -> slice:

@@ -15,8 +15,8 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 import probekit
 from probekit import ProbekitError
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.folds import lemma_folds
 from probekit.analysis.pools import PoolOptions
+from probekit.analysis.scores import lemma_folds
 from probekit_plugins.experiments.monopoly.classification import protocols
 from probekit_plugins.experiments.monopoly.significance import compare_groups
 from samples import greek_eurosense
