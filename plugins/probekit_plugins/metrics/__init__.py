@@ -6,12 +6,12 @@ _metric = lister("metric", __name__)
 
 COMPONENTS = [
     _metric("selfsim", "selfsim:SelfSim", "The mean cosine between a word's usages"),
-    _metric("paircos", "paircos:PairCos", "The cosine of every pair of usages"),
+    _metric("paircos", "selfsim:PairCos", "The cosine of every pair of usages"),
     _metric("variance", "variance:Variance", "The mean standard deviation of a word's vectors"),
-    _metric("silhouette", "silhouette:Silhouette", "How much nearer usages are to their own cluster"),
-    _metric("variance-ratio", "variance_ratio:VarianceRatio",
+    _metric("silhouette", "clusterability:Silhouette", "How much nearer usages are to their own cluster"),
+    _metric("variance-ratio", "clusterability:VarianceRatio",
             "Variance between clusters over variance within"),
-    _metric("separability", "separability:Separability", "The loss at k clusters over the loss at k - 1"),
+    _metric("separability", "clusterability:Separability", "The loss at k clusters over the loss at k - 1"),
     _metric("prototype-distance", "change:PrototypeDistance", "Between means of a few usages each"),
     _metric("centroid-distance", "change:CentroidDistance", "Between two groups' centroids"),
     _metric("mean-distance", "change:MeanDistance", "The mean cosine distance across two groups"),
