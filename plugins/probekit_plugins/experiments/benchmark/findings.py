@@ -10,7 +10,7 @@ from probekit.analysis.stats import Estimate
 from probekit.present.answers import against_baseline, against_rivals
 from probekit.present.wording import count_of, described
 from probekit_plugins.experiments.benchmark.measure import MEASURES
-from probekit_plugins.experiments.benchmark.tables import DEVELOPMENT_PAIRS, OTHER_WORDS, measure_name
+from probekit_plugins.experiments.benchmark.tables import DEVELOPMENT_PAIRS, TRAINING_FOLDS, measure_name
 
 TITLES = {
     "same-sense": "Same sense or not",
@@ -24,7 +24,7 @@ _BASELINES = {
     "induction": "the one-cluster baseline",
     "disambiguation": "the first-sense baseline",
 }
-_HOW_CHOSEN = {DEVELOPMENT_PAIRS: "on the development pairs", OTHER_WORDS: "by cross-validation over lemmas"}
+_CHOSEN = {DEVELOPMENT_PAIRS: "on the development pairs", TRAINING_FOLDS: "by cross-validation over lemmas"}
 
 
 def answers(
@@ -60,7 +60,7 @@ def _of_a_set(
     else:
         yield f"{opening} no encoder is clearly the best."
     yield (
-        f"With the layer and space chosen {_HOW_CHOSEN[top.chosen_on]}, {top.encoder}'s "
+        f"With the layer and space chosen {_CHOSEN[top.chosen_on]}, {top.encoder}'s "
         f"{MEASURES[top.task][top.measure].name} is {described(top, 'score')}."
     )
     yield doubt or f"That is clearly above {baseline}, which scores {top.score - margin.value:z.2f}."

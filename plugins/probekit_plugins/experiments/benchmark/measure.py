@@ -150,5 +150,5 @@ def baseline(items: Items) -> tuple[str, dict[str, Array]]:
         return "The first sense", {"f1": np.array(hits, float)}
     if problem.task == "same-sense":
         majority = items.gold[items.scored].mean() >= 0.5
-        return "The commoner answer", {"accuracy": (items.gold == majority).astype(float)}
+        return "The majority class", {"accuracy": (items.gold == majority).astype(float)}
     return "Guessing", {}

@@ -29,7 +29,7 @@ COLUMNS = {
     "errors": ["corpus", "task", "encoder", "word", "gold", "similarity_rank", "text1", "text2"],
 }
 #: The values of `chosen_on`.
-DEVELOPMENT_PAIRS, OTHER_WORDS = "development pairs", "other words"
+DEVELOPMENT_PAIRS, TRAINING_FOLDS = "development pairs", "training folds"
 _ERRORS_OF_A_KIND = 3
 _CONTEXT_CHARACTERS = 120
 Row = dict[str, Any]
@@ -117,7 +117,7 @@ def _choices(items: Items, settings: Sequence[Setting], outcome: Outcome) -> Row
     return {
         "space": _one_or_all([setting.space for setting in chosen]),
         "layer": _one_or_all([setting.layer for setting in chosen]),
-        "chosen_on": DEVELOPMENT_PAIRS if items.for_development.any() else OTHER_WORDS,
+        "chosen_on": DEVELOPMENT_PAIRS if items.for_development.any() else TRAINING_FOLDS,
         "best_space": settings[outcome.best].space,
         "best_layer": settings[outcome.best].layer,
         "as_good": "; ".join(by_space),
