@@ -7,8 +7,8 @@ _experiment = lister("experiment", __name__)
 COMPONENTS = [
     _experiment("clusterability", "clusterability.experiment:Clusterability",
                 "How cleanly each word's usages split into senses"),
-    _experiment("mono-poly", "monopoly.mono_poly:MonoPoly", "SelfSim of monosemous and polysemous words"),
-    _experiment("polysemy-bands", "monopoly.polysemy_bands:PolysemyBands", "SelfSim by number of senses"),
+    _experiment("mono-poly", "monopoly.selfsim:MonoPoly", "SelfSim of monosemous and polysemous words"),
+    _experiment("polysemy-bands", "monopoly.selfsim:PolysemyBands", "SelfSim by number of senses"),
     _experiment("anisotropy", "monopoly.anisotropy:Anisotropy", "The similarity of unrelated words"),
     _experiment("frequency-pos", "monopoly.frequency_pos.experiment:FrequencyPos",
                 "SelfSim by frequency and part of speech, and with both balanced"),

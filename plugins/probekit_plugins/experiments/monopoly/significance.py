@@ -12,14 +12,12 @@ from numpy.typing import ArrayLike
 
 from probekit.analysis import stats
 from probekit.analysis.frames import KEYS, grouped, matching, tidy
-from probekit.analysis.pools import BANDS, Pools
+from probekit.analysis.pools import BANDS
 from probekit.present.wording import layers_in_words, listed
-from probekit.protocols import Words
 from probekit.results import Table
 
 ALPHA = 0.01
 BAND_STEPS = tuple(pairwise(BANDS))
-_MONO_POLY = ("mono", "poly-rand")
 #: Values of the column `test`.
 WELCH, PAIRED_T, WILCOXON, UNTESTED = "welch", "paired t-test", "wilcoxon", "too few values"
 
@@ -71,19 +69,6 @@ def corrected(tests: Iterable[Mapping[str, Any]], family: str) -> pd.DataFrame:
     frame = tidy(({**test, "family": family} for test in tests), [*columns, "p_adjusted", "significant"])
     frame["p_adjusted"] = frame.groupby(["corpus", "encoder"]).p.transform(stats.adjust_fdr)
     return frame.assign(significant=frame.p_adjusted < ALPHA)
-
-
-def paper_groups(pools: Pools) -> dict[tuple[str, str], Words]:
-    """The paper's family, by pool and band: mono/poly and the steps between bands, all on poly-rand."""
-    bands = {("poly-rand", band): words for band, words in pools.by_band.get("poly-rand", {}).items()}
-    return {(pool, ""): pools.by_pool[pool] for pool in _MONO_POLY} | bands
-
-
-def paper_tests(words: pd.DataFrame, value: str) -> pd.DataFrame:
-    """`words` holds at least `paper_groups`, under the columns pool and band."""
-    pools, bands = words[words.band == ""], words[(words.band != "") & (words.pool == "poly-rand")]
-    tests = between(pools, value, "pool", [_MONO_POLY]) + between(bands, value, "band", BAND_STEPS)
-    return corrected(tests, "paper")
 
 
 def overview(tests: pd.DataFrame) -> Table:
