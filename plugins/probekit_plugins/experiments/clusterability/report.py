@@ -26,6 +26,10 @@ _NO_GOLD = (
     f"{_MEANS} This measure is not scored against gold: clean clusters need not be senses, so it cannot say "
     "which encoder or layer is better."
 )
+_NO_ANSWER = (
+    "has too few tagged senses or ratings to say which is best. Its words are shown five sixths of the way "
+    "up the layers, where the results of Garí Soler and Apidianaki (2021) peak."
+)
 _NO_JUDGMENTS = "It needs a corpus in which people rated enough words' usages, such as usim."
 
 
@@ -42,7 +46,7 @@ def result(
             note(f"On {study.corpus.label}, {gold.NO_SINGLE_JUDGMENTS}. Umid-of-means is not Umid.")
         own = [standing for standing in best if standing.corpus == study.corpus.label]
         if not own:
-            findings.append(_no_answer(study.corpus.label))
+            findings.append(f"{study.corpus.label} {_NO_ANSWER}")
         top = max((s for s in own if s.measure == own[0].measure), key=lambda s: s.score.value, default=None)
         for vectors in study.encoders:
             word_list, about = _word_list(study, vectors, own, scorer)
@@ -65,13 +69,6 @@ def result(
     empty = dict.fromkeys(("correlations", "best_layers", "gold"), _NO_JUDGMENTS)
     found = Result("Word sense clusterability", findings, tables, sections, summary, why_empty=empty)
     return with_answer(found, studies, _QUESTION, best)
-
-
-def _no_answer(corpus: str) -> str:
-    return (
-        f"{corpus} has too few tagged senses or ratings to say which is best. Its words are shown five "
-        "sixths of the way up the layers, where the results of Garí Soler and Apidianaki (2021) peak."
-    )
 
 
 def _word_list(

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from probekit import Named, Points, Undefined, tuning
+from probekit import Named, Points, Study, Undefined, tuning
 from probekit.analysis.agreement import adjusted_rand, b_cubed
 from probekit.protocols import Array, Clusterer
 from probekit.study import WordVectors
@@ -25,10 +25,10 @@ class Word:
     senses: Array
 
     @staticmethod
-    def of(word: WordVectors) -> "Word":
+    def of(name: str, word: WordVectors, study: Study[Any]) -> "Word":
         labelled = np.flatnonzero([bool(usage.sense) for usage in word.usages])
         senses = np.unique([usage.sense for usage in word.usages if usage.sense], return_inverse=True)[1]
-        return Word(word.vectors[:, -1], labelled, senses)
+        return Word(word.vectors[:, -1], labelled, study.labels(senses, name))
 
 
 @dataclass(frozen=True)

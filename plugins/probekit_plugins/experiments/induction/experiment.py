@@ -1,7 +1,7 @@
 """The options, the plan and the run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
@@ -109,9 +109,8 @@ class SenseInduction:
             else:
                 limits = self.split_words, self.min_usages, self.min_per_sense, self.max_usages
                 whole = word_sets.hashed_split(tagged, *limits, seed)
-            kept = whole.with_usages(
-                {w: usages for w, usages in whole.words.items() if can_be_scored(usages)}
-            )
+            scorable = {word: usages for word, usages in whole.words.items() if can_be_scored(usages)}
+            kept = whole.with_usages(scorable)
             notes += report.left_out(name, whole, kept)
             if kept.dev and kept.test:
                 sets[name] = kept
@@ -120,16 +119,14 @@ class SenseInduction:
     def _with_unlabelled(self, sets: WordSets, seed: int) -> tuple[dict[str, WordSet], int]:
         """A form is searched for as it stands, and a lemma under its own spelling."""
         assert self.unlabelled and isinstance(self.unlabelled.component, Searchable)
-        spellings = {
-            name: {
-                word: word if name == "paper" else us[0].headword.lemma for word, us in word_set.words.items()
-            }
-            for name, word_set in sets.items()
-        }
-        wanted = sorted({spelling for senses in spellings.values() for spelling in senses.values()})
+
+        def spelling(set_name: str, word: str) -> str:
+            return word if set_name == "paper" else sets[set_name].words[word][0].headword.lemma
+
+        wanted = sorted({spelling(name, word) for name in sets for word in sets[name].words})
         found, extended = self.unlabelled.component.search(wanted, self.unlabelled_usages, seed), {}
         for name, word_set in sets.items():
-            joined = {w: [*usages, *found[spellings[name][w]].usages] for w, usages in word_set.words.items()}
+            joined = {w: [*usages, *found[spelling(name, w)].usages] for w, usages in word_set.words.items()}
             extended[name] = word_set.with_usages(joined)
         return extended, sum(len(hits.usages) for hits in found.values())
 
@@ -184,10 +181,8 @@ class SenseInduction:
                 splits = {}
                 for split, words in word_set.splits.items():
                     read = ((word, view.read(usages)) for word, usages in words.items())
-                    scorable = {word: Word.of(kept) for word, kept in read if can_be_scored(kept.usages)}
                     splits[split] = {
-                        word: replace(own, senses=study.labels(own.senses, word))
-                        for word, own in scorable.items()
+                        word: Word.of(word, own, study) for word, own in read if can_be_scored(own.usages)
                     }
                     if not splits[split]:
                         raise Unavailable(

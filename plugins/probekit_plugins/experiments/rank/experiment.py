@@ -124,9 +124,7 @@ class Rank:
         rankings, judged, measures, lists, has_lens = [], [], [], [], []
         for study in studies:
             details = study.details
-            unscored = (
-                self.spaces.seen_by_a_lens(study, details.words) if details.counts is not None else set()
-            )
+            seen = set() if details.counts is None else self.spaces.seen_by_a_lens(study, details.words)
             for vectors in study.encoders:
                 background, relative = vectors.background(), depths(vectors.layers, vectors.all_layers[-1])
                 space = self.spaces.space_of(study.corpus, vectors, study.seed)
@@ -141,7 +139,7 @@ class Rank:
                 if self.fit:
                     ranking = measure.with_predictions(ranking, scored, study)
                 rankings.append(ranking.sort_values("polysemy", ascending=False, kind="stable"))
-                judged.append(_without_reference(rankings[-1], unscored))
+                judged.append(_without_reference(rankings[-1], seen))
                 measures += [study.keys(vectors) | row for row in agreement.measures(judged[-1], study.seed)]
                 lists.append(report.word_list(rankings[-1], scored))
                 used = partial(measure.layers_used, vectors.all_layers[-1], self.fit)

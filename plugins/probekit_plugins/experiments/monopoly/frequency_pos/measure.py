@@ -27,12 +27,11 @@ class Bands:
 
     @staticmethod
     def of(corpus: str, members: Mapping[str, Words], frequencies: Mapping[str, float], seed: int) -> "Bands":
-        rows = [
-            (corpus, band, w, usages[0].headword.pos)
+        words = pd.DataFrame(
+            {"corpus": corpus, "band": band, "word": word, "pos": usages[0].headword.pos}
             for band in members
-            for w, usages in members[band].items()
-        ]
-        words = pd.DataFrame(rows, columns=["corpus", "band", "word", "pos"])
+            for word, usages in members[band].items()
+        )
         words["frequency"] = words.word.map(frequencies)
         # Upper edges are inclusive.
         quartiles = np.searchsorted(words.frequency.quantile([0.25, 0.5, 0.75]), words.frequency.fillna(0))
