@@ -31,9 +31,8 @@ def _dataset(name: str, table: Mapping[str, Any]) -> Dataset:
 
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-DATASETS = {name: _dataset(name, table) for name, table in _TABLES.items()}
+DATASETS: dict[str, Dataset] = {name: _dataset(name, table) for name, table in _TABLES.items()}
 #: By size.
 ELMO = {"5.5b": DATASETS["elmo"]} | {
     size: DATASETS[f"elmo-{size}"] for size in ("original", "medium", "small")
 }
-CONTEXT2VEC = DATASETS["context2vec"]

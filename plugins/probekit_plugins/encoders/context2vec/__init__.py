@@ -9,8 +9,8 @@ import numpy as np
 from probekit import Encoded, Provenance, Runtime, Usage, option
 from probekit.system.files import digest, file_digest
 from probekit.system.torch_settings import fixed_torch_settings
-from probekit_plugins import datasets
 from probekit_plugins.citations import cited
+from probekit_plugins.datasets import DATASETS
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate
 from probekit_plugins.encoders.networks import CanBeUntrained
 from probekit_plugins.encoders.word_tokens import Batch, tokenise
@@ -75,4 +75,4 @@ class Context2Vec(CanBeUntrained):
             return tokenised.encoded(forward, (len(usages), 1, network.width), _BATCH_TOKENS)
 
     def _files(self) -> ModelFiles:
-        return locate(self.folder or datasets.CONTEXT2VEC.root)
+        return locate(self.folder or DATASETS["context2vec"].root)
