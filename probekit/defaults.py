@@ -11,7 +11,7 @@ SAMPLE_CORPUS = "semcor-sample"
 #: Other corpora that are told the language, since their files do not give it.
 TAKE_THE_LANGUAGE = ("wug",)
 CHANGE_METRIC = "prototype-distance"
-CLUSTERER, DICTIONARY = "merging", "wordnet"
+ANALYSER, CLUSTERER, DICTIONARY = "simple", "merging", "wordnet"
 #: It cuts finer than for senses, since a group is then judged before it is called a gap.
 GAP_CLUSTERER = {"name": CLUSTERER, "threshold": 0.45}
 #: A new lens maps usages to the definitions of this model.

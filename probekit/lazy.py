@@ -17,6 +17,7 @@ def public_names(package: str) -> tuple[Callable[[str], Any], list[str]]:
         for statement in block.body
         if isinstance(statement, ast.ImportFrom) and statement.module
         for imported in statement.names
+        if imported.name != "*"
     }
 
     def __getattr__(name: str) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from probekit.components import Component, Kind
+from probekit import Component, Kind
 
 
 def lister(kind: Kind, package: str) -> Callable[..., Component]:

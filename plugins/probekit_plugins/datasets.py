@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from probekit.datasets import DataFile, Dataset
-from probekit.readers.nltk_data import is_installed
-from probekit.system.packed import is_archive
+from probekit.readers import is_installed
+from probekit.system import is_archive
 
 _FOUND_ELSEWHERE: dict[str, Callable[[], bool]] = {
     **{name: partial(is_installed, name) for name in ("semcor", "wordnet", "omw-1.4")},

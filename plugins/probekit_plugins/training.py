@@ -52,7 +52,7 @@ def context2vec(
     device: Annotated[str | None, Option(metavar="NAME", help="Default: CUDA, then MPS, then CPU.")] = None,
 ) -> None:
     """Train a small context2vec model, and save it in the published format."""
-    from probekit.system.devices import resolve_devices
+    from probekit.system import resolve_devices
     from probekit_plugins.encoders.context2vec import training
 
     settings = training.Settings(units, epochs, min_count, seed, resolve_devices(device)[0])

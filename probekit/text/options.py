@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from probekit import defaults
 from probekit.components import Named, option
 from probekit.protocols import Analyser
 from probekit.text.paragraphs import Layout
@@ -20,7 +21,7 @@ class TextOptions:
     match: Literal["lemma", "form"] = option("lemma", "Whether inflected forms count.")
     layout: Layout = option("auto", "lines: a line break ends a sentence. wrapped: only an empty line does.")
     encoding: str = option("utf-8", "The encoding of the text, the word list and the metadata.")
-    analyser: Named[Analyser] = option("simple", "Finds the sentences and words of raw text.")
+    analyser: Named[Analyser] = option(defaults.ANALYSER, "Finds the sentences and words of raw text.")
     where: Sequence[str] = option((), "Conditions on the metadata, each as COLUMN=VALUE.")
     metadata: Path | None = option(None, "A table that is joined by its column 'file' or 'id'.")
     name_pattern: str | None = option(None, "Reads metadata from file names, as {year}-{speaker}.txt does.")

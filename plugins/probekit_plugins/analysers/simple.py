@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from probekit import Token
-from probekit.language.dictionary import has_lemmas, is_known
+from probekit.language import has_lemmas, is_known, knows_forms, tokenise
 from probekit.language.sentences import split_sentences
-from probekit.language.words import knows_forms, tokenise
 from probekit.tokens import fold
 
 #: Measured on treebanks. The method and figures are in docs/evidence.md.

@@ -8,10 +8,17 @@ from importlib.metadata import version
 from typing import Any
 
 from probekit import ProbekitError, Provenance, Token, option
-from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_known, lemmas_of
-from probekit.language.homographs import is_homograph
+from probekit.language import (
+    CAPITALISES_NOUNS,
+    has_lemmas,
+    is_homograph,
+    is_known,
+    lemmas_of,
+    placed_in,
+    tokenise,
+    visible,
+)
 from probekit.language.sentences import split_sentences
-from probekit.language.words import placed_in, tokenise, visible
 from probekit.tokens import UNSPACED, fold
 from probekit_plugins.analysers.spacy_files import find
 from probekit_plugins.citations import cited

@@ -3,8 +3,7 @@
 import warnings
 from dataclasses import dataclass
 
-from probekit import Clustering, Points, Undefined, option
-from probekit.traits import Range, SearchSpace
+from probekit import Clustering, Points, Range, SearchSpace, Undefined, option
 from probekit_plugins.citations import cited
 
 

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from probekit import Clustering, Points, Undefined, option
+from probekit import Clustering, Points, Range, SearchSpace, Undefined, option
 from probekit.protocols import Array
-from probekit.traits import Range, SearchSpace
 from probekit_plugins.citations import cited
 
 _MAX_HUB_SHARE = 0.6

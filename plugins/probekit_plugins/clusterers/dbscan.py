@@ -5,8 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from probekit import Clustering, Points, Undefined, option
-from probekit.traits import Range, SearchSpace
+from probekit import Clustering, Points, Range, SearchSpace, Undefined, option
 from probekit_plugins.citations import cited
 
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from probekit import Clustering, Points, Undefined, option
-from probekit.traits import Range, SearchSpace
+from probekit import Clustering, Points, Range, SearchSpace, Undefined, option
 from probekit_plugins.citations import cited
 
 

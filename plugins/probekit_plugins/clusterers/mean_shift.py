@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probekit import Clustering, Points, Undefined, option
+from probekit import Clustering, Points, Range, SearchSpace, Undefined, option
 from probekit.protocols import Array
-from probekit.traits import Range, SearchSpace
 from probekit_plugins.citations import cited
 
 _MAX_STEPS = 300

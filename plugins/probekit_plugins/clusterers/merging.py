@@ -8,11 +8,9 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from probekit import Clustering, Points, Undefined, option
+from probekit import NOISE, Clustering, Points, Range, SearchSpace, Undefined, option, unit
 from probekit.meaning.space import INDUCER, mean_cosine
-from probekit.points import NOISE, unit
 from probekit.protocols import Array
-from probekit.traits import Range, SearchSpace
 
 
 @dataclass

@@ -8,9 +8,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from probekit import ProbekitError, Provenance, Unavailable, Usage, option
-from probekit.system import progress
+from probekit.system import is_archive, members, open_bytes, position_in, progress, size_of, unpacked_name
 from probekit.system.files import open_text
-from probekit.system.packed import is_archive, members, open_bytes, position_in, size_of, unpacked_name
 from probekit_plugins.citations import cited
 from probekit_plugins.datasets import DATASETS
 

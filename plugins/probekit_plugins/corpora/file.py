@@ -6,11 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, Usage, option
-from probekit.readers.guards import is_from_our_table, without_guards
+from probekit.readers import Where, is_from_our_table, without_guards
 from probekit.readers.tables import read_table
 from probekit.readers.usages import REQUIRED_COLUMNS, under_one_spelling, usages_from_rows
-from probekit.readers.where import Where
-from probekit.system.paths import short_names
+from probekit.system import short_names
 from probekit.tokens import language_code
 from probekit_plugins.corpora.stored import StoredCorpus
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from xml.etree import ElementTree
 
 from probekit import ProbekitError, Usage, option
-from probekit.readers.nltk_data import files_of, nltk_corpus
+from probekit.readers import files_of, nltk_corpus
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from probekit import ProbekitError, Provenance, Usage
-from probekit.notes import Notes
+from probekit import Notes, ProbekitError, Provenance, Usage
 from probekit.system.files import open_text
 
 

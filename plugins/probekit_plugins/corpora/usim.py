@@ -10,7 +10,7 @@ from typing import Literal
 from probekit import Judgment, Judgments, ProbekitError, Unavailable, Usage, option
 from probekit.gold import Published
 from probekit.readers.tables import read_table
-from probekit.system.folders import data_folder
+from probekit.system import data_folder
 from probekit.tokens import token_span
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora import lexsub

@@ -11,13 +11,10 @@ from pathlib import Path
 from probekit import Judgment, Judgments, ProbekitError, Unavailable, Usage, option
 from probekit.gold import Change, Published
 from probekit.present.wording import count_of, listed
-from probekit.readers.guards import unguarded
-from probekit.readers.offsets import doubts_about_offsets, selects
-from probekit.readers.rows import Row, records
+from probekit.readers import Row, doubts_about_offsets, records, selects, unguarded
 from probekit.readers.tables import bounded_lines
+from probekit.system import JUDGMENTS, USES, data_folder
 from probekit.system.files import open_text
-from probekit.system.folders import data_folder
-from probekit.system.run_files import JUDGMENTS, USES
 from probekit.tokens import language_code
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora import wug_sheet

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from probekit import Encoded, Usage
-from probekit.system.devices import is_out_of_memory
+from probekit.system import is_out_of_memory
 
 _CHUNK = re.compile(
     r"""(?x)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, Unavailable, option
-from probekit.analysis.lexicons import sense_counts
+from probekit.analysis import sense_counts
 from probekit.analysis.sampling import distinct_usages
 from probekit.protocols import Corpus, CountsSenses, HasSenseNumbers
 from probekit.results import Figure, Panel, Section, Series

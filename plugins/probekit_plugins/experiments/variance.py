@@ -7,9 +7,8 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, Unavailable, note, option
-from probekit.analysis import frames, measures
+from probekit.analysis import frames, measures, sense_counts
 from probekit.analysis.correlations import spearman
-from probekit.analysis.lexicons import sense_counts
 from probekit.analysis.sampling import by_word, choose, sample_words, usages_in
 from probekit.analysis.standings import Measure, standings
 from probekit.present import caveats

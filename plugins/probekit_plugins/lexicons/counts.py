@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from probekit import ProbekitError, Provenance, option
-from probekit.readers.rows import Row
+from probekit.readers import Row
 from probekit.readers.tables import open_table
 from probekit.tokens import fold
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos

@@ -10,7 +10,7 @@ from typing import Any
 
 from probekit import Provenance, Unavailable
 from probekit.protocols import Definition
-from probekit.readers.nltk_data import files_of, nltk_corpus
+from probekit.readers import files_of, nltk_corpus
 from probekit.tokens import fold
 from probekit_plugins.citations import cited
 from probekit_plugins.lexicons.parts_of_speech import wordnet_pos

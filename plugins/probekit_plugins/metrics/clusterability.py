@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from probekit import Clustering, Points, Undefined
-from probekit.points import NOISE
+from probekit import NOISE, Clustering, Points, Undefined
 from probekit_plugins.citations import cited
 
 

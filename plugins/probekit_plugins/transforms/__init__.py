@@ -9,7 +9,7 @@ COMPONENTS = [
                last=4),
     _transform("standardise:fit_on", "standardise:Standardise",
                "z-scores, by word or by a background sample", fit_on="word"),
-    _transform("pca:components", "pca:Pca", "The first principal components", components=20),
+    _transform("pca:components", "pca:PrincipalComponents", "The first principal components", components=20),
     _transform("lens:file", "lens:ThroughLens", "The directions in which a word's senses differ", file=None),
     _transform("normalise", "normalise:Normalise", "Vectors of length one"),
 ]  # fmt: skip

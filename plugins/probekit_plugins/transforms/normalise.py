@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from probekit.points import Array, unit
+from probekit import Array, unit
 
 
 class Normalise:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from probekit import ProbekitError, Usage, option
-from probekit.readers.offsets import first_place
-from probekit.readers.rows import Row
+from probekit.readers import Row, first_place
 from probekit.readers.tables import read_table
 from probekit.tokens import word_spans
 from probekit_plugins.citations import cited

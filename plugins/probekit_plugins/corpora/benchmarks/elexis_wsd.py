@@ -9,7 +9,7 @@ from typing import Any
 
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Answers
-from probekit.language.parts_of_speech import word_class
+from probekit.language import word_class
 from probekit.protocols import Definition
 from probekit.system.files import open_text
 from probekit.text import conllu_passage

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Pair, Published
-from probekit.language.parts_of_speech import word_class
+from probekit.language import word_class
 from probekit.system.files import open_text
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus

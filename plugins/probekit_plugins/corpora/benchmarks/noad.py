@@ -8,7 +8,7 @@ from typing import Literal
 from xml.etree import ElementTree
 
 from probekit import ProbekitError, Unavailable, Usage, option
-from probekit.system import packed
+from probekit.system import is_archive, members, open_bytes
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus
 from probekit_plugins.datasets import DATASETS
@@ -34,7 +34,7 @@ class Noad(StoredCorpus):
         usages: list[Usage] = []
         for path in self._documents():
             try:
-                with packed.open_bytes(path) as stream:
+                with open_bytes(path) as stream:
                     words = list(ElementTree.parse(stream).iter("word"))
                 starts = [at for at, word in enumerate(words) if at and word.get("break_level") in _BREAKS]
                 for number, (first, last) in enumerate(pairwise([0, *starts, len(words)]), 1):
@@ -45,8 +45,8 @@ class Noad(StoredCorpus):
 
     def _documents(self) -> list[Path]:
         """From the folder, or from an archive of it that lies there."""
-        archives = list(filter(packed.is_archive, sorted(_DATA.root.glob("*"))))[:1]
-        paths = packed.members(archives[0]) if archives else sorted(_DATA.root.rglob("*.xml"))
+        archives = list(filter(is_archive, sorted(_DATA.root.glob("*"))))[:1]
+        paths = members(archives[0]) if archives else sorted(_DATA.root.rglob("*.xml"))
         parts = {"semcor", "masc"} if self.part == "both" else {self.part}
         documents = [
             path

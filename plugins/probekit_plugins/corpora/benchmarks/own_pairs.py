@@ -8,10 +8,9 @@ from math import isfinite
 from pathlib import Path
 from statistics import fmean
 
-from probekit import ProbekitError, Usage, option
+from probekit import ProbekitError, Usage, note, option
 from probekit.gold import Pair
-from probekit.notes import note
-from probekit.readers.rows import Row
+from probekit.readers import Row
 from probekit.readers.tables import read_table
 from probekit.readers.usages import usages_from_rows
 from probekit.tokens import language_code

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from probekit import ProbekitError, Usage, option
+from probekit import ProbekitError, Usage, note, option
 from probekit.gold import Pair
-from probekit.notes import note
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.benchmarks.paired import PairedCorpus
 from probekit_plugins.datasets import DATASETS

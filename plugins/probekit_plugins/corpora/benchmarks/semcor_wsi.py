@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from probekit import ProbekitError, Usage
-from probekit.readers.rows import Row
+from probekit.readers import Row
 from probekit.readers.tables import read_table
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus

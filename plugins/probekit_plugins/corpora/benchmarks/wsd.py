@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 from probekit import ProbekitError, Usage, option
 from probekit.gold import Answers
-from probekit.language.parts_of_speech import word_class
-from probekit.readers.nltk_data import nltk_corpus
+from probekit.language import word_class
+from probekit.readers import nltk_corpus
 from probekit.system.files import open_text
 from probekit_plugins.citations import cited
 from probekit_plugins.corpora.stored import StoredCorpus

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
+from probekit.system import fixed_torch_settings
 from probekit.system.files import digest, file_digest
-from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins.citations import cited
 from probekit_plugins.datasets import DATASETS
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles, locate

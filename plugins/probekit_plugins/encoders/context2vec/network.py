@@ -10,7 +10,7 @@ from torch import nn
 
 from probekit import ProbekitError
 from probekit.protocols import Array
-from probekit.system.devices import is_out_of_memory
+from probekit.system import is_out_of_memory
 from probekit_plugins.encoders.context2vec.model_files import ModelFiles
 from probekit_plugins.encoders.networks import drawing
 

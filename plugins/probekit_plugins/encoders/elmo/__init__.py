@@ -9,8 +9,8 @@ from typing import Literal
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Unavailable, Usage, option
 from probekit.errors import require_extra
+from probekit.system import fixed_torch_settings
 from probekit.system.files import digest, file_digest
-from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins import datasets
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.networks import CanBeUntrained

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from probekit import Encoded, Provenance, Runtime, Usage, option
+from probekit.system import fixed_torch_settings
 from probekit.system.files import digest, file_digest, remembered
-from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import model_files, weights
 from probekit_plugins.encoders.huggingface.inputs import Preparer

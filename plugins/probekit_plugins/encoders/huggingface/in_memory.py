@@ -9,8 +9,8 @@ from importlib.metadata import version
 from typing import Any
 
 from probekit import Encoded, ProbekitError, Provenance, Runtime, Usage, option
+from probekit.system import fixed_torch_settings
 from probekit.system.files import digest
-from probekit.system.torch_settings import fixed_torch_settings
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import model_files, refusals, weights
 from probekit_plugins.encoders.huggingface.settings import Settings

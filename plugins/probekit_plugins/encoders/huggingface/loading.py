@@ -13,7 +13,7 @@ import torch
 import transformers
 
 from probekit import ProbekitError, Runtime, Unavailable
-from probekit.system.devices import is_out_of_memory
+from probekit.system import is_out_of_memory
 from probekit_plugins.encoders.huggingface import adapters, special_tokens, tokenizer_file
 from probekit_plugins.encoders.huggingface.model_files import Model
 from probekit_plugins.encoders.huggingface.precision import cast

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from probekit import Encoded, ProbekitError, Usage
-from probekit.system.devices import is_out_of_memory
+from probekit.system import is_out_of_memory
 from probekit_plugins.encoders.huggingface import loading, packed_pass, special_tokens
 from probekit_plugins.encoders.huggingface.align import Aligner
 from probekit_plugins.encoders.huggingface.general_pass import GeneralPass, Inputs, Picks, agree

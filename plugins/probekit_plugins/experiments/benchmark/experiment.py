@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, option
+from probekit import Named, Notes, Plan, ProbekitError, Result, Study, Unavailable, note, option, with_notes
 from probekit.defaults import CLUSTERER, DICTIONARY
 from probekit.errors import suggest
-from probekit.notes import Notes, note, with_notes
 from probekit.present.answers import CORRECTIONS
 from probekit.present.citing import code, mention, mentions
 from probekit.present.wording import listed

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from probekit import Usage
-from probekit.analysis import agreement, scores, standings
+from probekit.analysis import Jackknife, agreement, best_threshold, standings
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import SCORERS, Measure
 from probekit.analysis.stats import Estimate
@@ -86,8 +86,8 @@ class Items:
         return [(self.scored & ~fold, self.scored & fold) for fold in folds]
 
     @cached_property
-    def _jackknife(self) -> scores.Jackknife:
-        return scores.Jackknife(self.lemmas[self.scored], self.seed)
+    def _jackknife(self) -> Jackknife:
+        return Jackknife(self.lemmas[self.scored], self.seed)
 
     def estimate(self, measure: str, values: Array, folds: int = 0) -> Estimate:
         scorer = SCORERS[MEASURES[self.problem.task][measure].statistic]
@@ -126,7 +126,7 @@ def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
     choosing = items.for_development if items.for_development.any() else items.scored
     values = _correct(predicted[0], items.gold, choosing) if is_binary else arrays[0]
     best = standings.best_setting(scorer, values, items.gold, choosing)
-    jackknife = scores.Jackknife(items.lemmas[choosing], items.seed)
+    jackknife = Jackknife(items.lemmas[choosing], items.seed)
     as_good = standings.as_good_as(best, jackknife, scorer, values[:, choosing], items.gold[choosing])
     folds = len(choices) if is_binary or len(values) > 1 else 0
     return Outcome(by_setting, headline, choices, best, list(as_good), folds)
@@ -134,7 +134,7 @@ def outcome(items: Items, predicted: Sequence[Array]) -> Outcome:
 
 def _correct(cosines: Array, gold: Array, training: Array) -> Array:
     """Whether each pair is answered correctly, at each setting's best threshold on the training pairs."""
-    thresholds = np.array([scores.best_threshold(row[training], gold[training]) for row in cosines])
+    thresholds = np.array([best_threshold(row[training], gold[training]) for row in cosines])
     return np.where(np.isfinite(cosines), (cosines > thresholds[:, None]) == gold, np.nan)
 
 

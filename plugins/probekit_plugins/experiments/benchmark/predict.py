@@ -7,12 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from probekit import Named, Points, Undefined, Usage
+from probekit import Named, Points, Undefined, Usage, unit
 from probekit.analysis import agreement
 from probekit.gold import Pair
 from probekit.meaning.change import change_points, distance_of
 from probekit.meaning.space import sense_points
-from probekit.points import unit
 from probekit.protocols import Array, Clusterer, Metric
 from probekit.study import Workers
 from probekit_plugins.experiments.benchmark import disambiguation

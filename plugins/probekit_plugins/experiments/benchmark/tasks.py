@@ -17,7 +17,7 @@ from probekit.analysis.sampling import by_word, choose, choose_usages, lot, usag
 from probekit.gold import Answers, Change, HasAnswers, HasChange, HasPairs, Pair, Pairs, Task
 from probekit.present.wording import count_of
 from probekit.protocols import Corpus, Defines, Definition, HasJudgments, Words
-from probekit.readers.entries import gloss_of, looked_up
+from probekit.readers import gloss_of, looked_up
 from probekit.study import MAX_USAGES_PER_WORD
 
 QUICK_PAIRS, QUICK_USAGES = 1000, 40

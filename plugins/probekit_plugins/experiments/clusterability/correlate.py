@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Study
-from probekit.analysis import stats
+from probekit.analysis import contextual, stats
 from probekit.analysis.agreement import with_gold as agreement_with_gold
 from probekit.analysis.correlations import rank_correlations, spearman
 from probekit.analysis.frames import estimated, grouped, tidy
-from probekit.analysis.layers import contextual
 from probekit.analysis.standings import Measure, Standing, standings
 from probekit.protocols import Array, Metric
 from probekit_plugins.experiments.clusterability import gold

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from probekit import Clustering, Judgment, Named, Points, Undefined, Usage
+from probekit.analysis import require_usages
 from probekit.analysis.agreement import with_gold
 from probekit.analysis.measures import one_number
-from probekit.analysis.senses import require_usages
-from probekit.present.clusters import clusters_of
+from probekit.present import clusters_of
 from probekit.protocols import Clusterer, Layer, Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors

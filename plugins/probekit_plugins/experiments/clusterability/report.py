@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Result, Study, note
+from probekit.analysis import at_typical_layer, typical_layer
 from probekit.analysis.frames import matching
-from probekit.analysis.layers import at_typical_layer, typical_layer
 from probekit.analysis.standings import Standing
 from probekit.present.answers import with_answer
 from probekit.present.plots import panels

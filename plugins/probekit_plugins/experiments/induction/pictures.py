@@ -8,11 +8,9 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from probekit import Named, Points, Undefined
-from probekit.analysis.senses import by_size
-from probekit.analysis.spaces import plane
-from probekit.points import NOISE
-from probekit.present.clusters import clusters_of
+from probekit import NOISE, Named, Points, Undefined
+from probekit.analysis import by_size, plane
+from probekit.present import clusters_of
 from probekit.present.wording import count_of
 from probekit.protocols import Array, Clusterer
 from probekit.results import Block, Cluster, Figure, Panel, Series, WordEntry, WordList

@@ -25,7 +25,7 @@ from probekit.present.wording import count_of, layers_in_words
 from probekit.protocols import Corpus, Defines, Words
 from probekit.results import Section, Table
 from probekit.study import Vectors
-from probekit.system.paths import shortener
+from probekit.system import shortener
 from probekit_plugins.citations import cited
 
 _SPACES = ("standardised", "lens", "control")

@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, Unavailable, Usage, method, note
-from probekit.analysis import frames, measures, stats
-from probekit.analysis.layers import at_typical_layer
+from probekit.analysis import at_typical_layer, frames, measures, stats
 from probekit.analysis.pools import PoolOptions
 from probekit.analysis.sampling import generator, usages_in
 from probekit.analysis.standings import Measure, standings

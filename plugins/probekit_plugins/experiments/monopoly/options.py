@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Study, Unavailable, Usage, option
-from probekit.analysis import lexicons
+from probekit.analysis import Lookup, frequencies
 from probekit.analysis.measures import check_stands_alone
 from probekit.analysis.pools import BANDS, PoolOptions
 from probekit.analysis.standings import Measure, Standing, standings
@@ -62,7 +62,7 @@ class Frequencies:
         ("oscar", "wordfreq"), "The first that knows nine in ten of a corpus's words is used.", min_length=1
     )
 
-    def look_up(self, corpus: Named[Corpus], usages: Sequence[Usage]) -> lexicons.Lookup:
-        if not (lookup := lexicons.frequencies(corpus, usages, self.frequencies)).values:
+    def look_up(self, corpus: Named[Corpus], usages: Sequence[Usage]) -> Lookup:
+        if not (lookup := frequencies(corpus, usages, self.frequencies)).values:
             raise Unavailable("No lexicon has its words' frequencies.")
         return lookup

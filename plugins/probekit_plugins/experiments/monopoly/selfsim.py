@@ -11,9 +11,8 @@ from typing import Any, Literal
 import pandas as pd
 
 from probekit import Named, Plan, Result, Study, method, note, option
-from probekit.analysis import frames, stats
+from probekit.analysis import at_typical_layer, frames, stats
 from probekit.analysis.agreement import sense_sizes
-from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.measures import per_word
 from probekit.analysis.pools import BANDS, POLY_POOLS, POOLS, PoolOptions, Pools
 from probekit.analysis.sampling import usages_in

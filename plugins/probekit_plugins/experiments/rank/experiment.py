@@ -8,17 +8,14 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Plan, ProbekitError, Result, Study, Unavailable, method, note, option, protocols
-from probekit.analysis import lexicons
+from probekit.analysis import UNSCALED, Scale, depths, frequencies, sense_counts
 from probekit.analysis.frames import tidy
-from probekit.analysis.layers import depths
 from probekit.analysis.sampling import choose_usages, usages_in
-from probekit.analysis.spaces import UNSCALED, Scale
 from probekit.defaults import CLUSTERER
 from probekit.meaning.space import SpaceOptions
-from probekit.present import caveats
+from probekit.present import account, caveats
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
-from probekit.present.found import account
 from probekit.present.wording import listed
 from probekit.protocols import Clusterer, Corpus, CountsSenses, Encoder, Found, KnowsFrequency, Metric, Words
 from probekit.readers.search import find_words
@@ -78,7 +75,7 @@ class Rank:
         frequencies = self._frequencies(corpus, {word: found[word] for word in words})
         counts = None
         if self.reference:
-            lookup = lexicons.sense_counts(corpus, usages, self.reference)
+            lookup = sense_counts(corpus, usages, self.reference)
             counts = lookup.values
             note(coverage := caveats.of_lookup("Reference counts", lookup))
             if self.fit and not (len(counts) >= predictor.MIN_WORDS and len(words) <= predictor.MAX_WORDS):
@@ -98,7 +95,7 @@ class Rank:
             return {word: sum(hits.forms.values()) for word, hits in found.items()}
         examples = [hits.usages[0] for hits in found.values()]
         try:
-            lookup = lexicons.frequencies(corpus, examples, [self.frequencies or self.fallback_frequencies])
+            lookup = frequencies(corpus, examples, [self.frequencies or self.fallback_frequencies])
         except Unavailable as error:
             if self.frequencies:
                 raise

@@ -7,12 +7,11 @@ from typing import Any
 import pandas as pd
 
 from probekit import Named, Points, ProbekitError, Study, Undefined, Usage
+from probekit.analysis import Scale, depths, typical_layer
 from probekit.analysis.frames import tidy
-from probekit.analysis.layers import depths, typical_layer
 from probekit.analysis.measures import one_number
-from probekit.analysis.spaces import Scale
 from probekit.meaning.space import Space, top_third
-from probekit.present.clusters import clusters_of
+from probekit.present import clusters_of
 from probekit.protocols import Array, Clusterer, Layer, Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors

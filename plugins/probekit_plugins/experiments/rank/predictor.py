@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probekit.analysis.scores import lemma_folds
+from probekit.analysis import lemma_folds
 from probekit.protocols import Array
 from probekit_plugins.experiments.rank.constants import RANK, RankConstants
 from probekit_plugins.experiments.rank.polysemy import floored_log, spread_and_core

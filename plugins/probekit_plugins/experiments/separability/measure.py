@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from probekit import Usage
-from probekit.analysis import stats
-from probekit.analysis.spaces import Pca, Scale
+from probekit.analysis import Pca, Scale, stats
 from probekit.protocols import Array
 from probekit.study import WordVectors
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from probekit import ProbekitError
 from probekit.protocols import EXAMPLE_LABELS, Definition, Entry, Quotation
-from probekit.system.packed import open_bytes
+from probekit.system import open_bytes
 from probekit_plugins.lexicons.dictionaries.files import (
     DictionaryFile,
     elements,

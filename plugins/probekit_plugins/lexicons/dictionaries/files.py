@@ -11,9 +11,8 @@ from xml.etree.ElementTree import Element
 from pydantic import BaseModel, ValidationError
 
 from probekit import ProbekitError, option
-from probekit.readers.entries import is_in_language
-from probekit.readers.offsets import Span
-from probekit.system.packed import open_bytes
+from probekit.readers import Span, is_in_language
+from probekit.system import open_bytes
 
 _MAX_DEPTH = 100
 Model = TypeVar("Model", bound=BaseModel)

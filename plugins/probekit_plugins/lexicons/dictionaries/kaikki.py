@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from probekit import note
 from probekit.protocols import Definition, Entry, Quotation
-from probekit.readers.json_tables import json_lines
+from probekit.readers import json_lines
 from probekit.readers.tables import bounded_lines
 from probekit.system.files import open_text
 from probekit_plugins.citations import cited

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from probekit import Named, Study, Unavailable, Undefined
-from probekit.analysis import stats
+from probekit.analysis import contextual, stats
 from probekit.analysis.frames import estimated, tidy
-from probekit.analysis.layers import contextual
 from probekit.analysis.measures import at_each_layer
 from probekit.analysis.standings import Measure, Standing, is_above, over_baseline, standings
 from probekit.present.wording import layers_in_words

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from probekit.analysis.scores import lemma_folds
+from probekit.analysis import lemma_folds
 from probekit.protocols import Array
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from probekit import Result, note
+from probekit.analysis import at_typical_layer
 from probekit.analysis.frames import matching
-from probekit.analysis.layers import at_typical_layer
 from probekit.analysis.pools import BANDS
 from probekit.present import caveats
 from probekit.present.answers import with_prefixes
