@@ -102,6 +102,8 @@ class Proposal:
     order: float = 0.0
     #: For a usage of a random sample, what the inventory's column `checked` will say after the check.
     mark: str = ""
+    #: The list that it is in, unless that is the random sample or the most doubtful.
+    part: str = ""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ from probekit.meaning.induction import InducedSense
 from probekit.meaning.tags import COLUMNS, usages_to_tag
 from probekit.notes import Notes, note
 from probekit.present.caveats import of_provenance
+from probekit.readers.checks import as_clustered
 from probekit.readers.inventory import inventory_of, read_inventory
 from probekit.readers.rows import Rows
 from probekit.readers.tables import open_table
@@ -100,7 +101,7 @@ class Inventory:
         rows = []
         for found in words.values():
             names = {usage: sense.name for sense in found.assigned for usage in sense.cluster.usages}
-            rows += [replace(usage, sense=names.get(usage)) for usage in found.usages]
+            rows += [replace(as_clustered(usage), sense=names.get(usage)) for usage in found.usages]
         examples = inventory_of(rows, Path("senses"), language_code(language), is_a_choice=False)
         inventory = cls(examples, language=language, **options)
         for word, found in words.items():
@@ -263,9 +264,7 @@ class Inventory:
         for usage in usages:
             self._induced.pop((usage.key, usage.sense), None)
             self._induced.pop((usage.key, sense), None)
-        chosen = set(map(id, usages))
-        rows = [replace(usage, sense=sense) if id(usage) in chosen else usage for usage in self.examples.rows]
-        self.examples = Examples.of(rows, self.examples.language, self.examples.name)
+        self.examples = edits.assigned(self.examples, usages, sense)
         return self
 
     @contextmanager

@@ -1,8 +1,10 @@
 """Finding the usages that an edit to an inventory refers to, and checking the names that it gives."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from probekit.errors import ProbekitError, suggest
+from probekit.readers.checks import check_of, rejected_senses, rejecting
 from probekit.readers.examples import Examples
 from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
@@ -44,6 +46,27 @@ def free_name(examples: Examples, word: str, name: str, replaced: Sequence[str] 
     if fold(name) in (fold(str(other)) for other in others):
         raise ProbekitError(f"{word} already has a sense '{name}'. To combine the two, merge them.")
     return name
+
+
+def assigned(examples: Examples, usages: Sequence[Usage], sense: str | None) -> Examples:
+    """With the usages in that sense. An answer "none of these" records the senses that it ruled out."""
+    word, chosen = usages[0].key, set(map(id, usages))
+    before = {fold(row.sense) for row in examples.words[word] if row.sense}
+    untouched = {fold(row.sense) for row in examples.words[word] if row.sense and id(row) not in chosen}
+    sources = {fold(usage.sense or "") for usage in usages}
+    rows = []
+    for row in examples.rows:
+        was_none = not row.sense
+        row = replace(row, sense=sense) if id(row) in chosen else row
+        if row.key == word and not row.sense and check_of(row):
+            stored = rejected_senses(row) if was_none else None
+            rejected = before if stored is None else set(stored)
+            # A sense that is only renamed or merged is not new.
+            if sense and sources <= rejected - untouched:
+                rejected = rejected | {fold(sense)}
+            row = rejecting(row, rejected)
+        rows.append(row)
+    return Examples.of(rows, examples.language, examples.name)
 
 
 def _rows_of(examples: Examples, word: str | None) -> list[Usage]:

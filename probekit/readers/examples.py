@@ -1,6 +1,5 @@
 """An inventory's contents in memory: each word's examples and definitions, with their senses."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +11,12 @@ from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target, identity
 from probekit.protocols import Corpus
+from probekit.readers.checks import CHECKED as CHECKED
+from probekit.readers.checks import CLUSTER, check_of, mark_of, rejected_senses
+from probekit.tokens import fold
 from probekit.usage import Gloss, Headword, Usage, headword_of
 
 MAX_SENSES = 200
-#: The column that marks the checked random sample.
-CHECKED = "checked"
-_RANDOM = re.compile(r"random(?: of (\d{1,12}))?", re.I)
 #: The inventory's words whose senses a usage may have, such as `bank.n` and `bank.v`.
 Headwords = tuple[str, ...]
 
@@ -62,11 +61,22 @@ class Examples:
 
     @cached_property
     def as_corpus(self) -> Named[Corpus]:
-        """With the definitions, so that a dictionary with no examples still gives a background sample."""
-        return Named(self.name, self.name, _Texts([*self.usages(), *self.glosses()], self.language))
+        """A background sample. It leaves out the checked usages if it can, so that checks do not move it."""
+        rows = [*self.usages(), *self.glosses()]
+        unchecked = [row for row in rows if not check_of(row)]
+        return Named(self.name, self.name, _Texts(unchecked if unchecked[1:] else rows, self.language))
 
     def usages(self) -> list[Usage]:
-        return [usage for word in sorted(self.words) for usage in self.labelled(word)]
+        """All that a tagger is fitted on, apart from definitions."""
+        return [
+            usage for word in sorted(self.targets) for usage in self.labelled(word) + self.with_no_sense(word)
+        ]
+
+    def with_no_sense(self, word: str) -> list[Usage]:
+        """The usages that were checked as "none of these", unless the word has gained a sense since."""
+        senses = {fold(row.sense) for row in self.words[word] if row.sense}
+        answers = {row: rejected_senses(row) for row in self.words[word] if not row.sense and check_of(row)}
+        return [row for row, rejected in answers.items() if rejected is None or senses <= set(rejected)]
 
     def lemma_of(self, word: str) -> str:
         return _target(self.words[word][0].headword).word
@@ -112,20 +122,9 @@ class Examples:
         }
 
 
-def random_mark(population: int) -> str:
-    """What the column `checked` says of a usage that was drawn at random from so many."""
-    return f"random of {population}"
-
-
-def drawn_from(row: Usage) -> int | None:
-    """For a usage in the checked random sample, the population's size, or 0 if its row does not say."""
-    match = _RANDOM.fullmatch(row.meta.get(CHECKED, "").strip())
-    return int(match[1] or 0) if match else None
-
-
 def is_checked(row: Usage) -> bool:
-    """Whether a person gave the row its sense. An entry's unchecked examples say that nobody did."""
-    return row.meta.get(CHECKED, "").lower() != "false"
+    """False if the row says that no person gave it its sense."""
+    return mark_of(row) not in ("false", CLUSTER)
 
 
 def _target(headword: Headword) -> Target:

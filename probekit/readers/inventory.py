@@ -7,6 +7,7 @@ from pathlib import Path
 
 from probekit.errors import ProbekitError, Unavailable
 from probekit.notes import Notes, note, with_notes
+from probekit.readers.checks import as_clustered, check_of, mark_of
 from probekit.readers.definition_tables import (
     WORD_HEADINGS,
     DefinitionTable,
@@ -16,7 +17,6 @@ from probekit.readers.definition_tables import (
 )
 from probekit.readers.entries import rows_of, with_plain_pos
 from probekit.readers.examples import Examples as Examples
-from probekit.readers.examples import drawn_from, is_checked
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.rows import Row
 from probekit.readers.tables import HEADER_WITHIN_LINES, TableFile, bounded_lines, open_table, table_suffix
@@ -104,7 +104,10 @@ def up_to_a_limit(path: Path) -> Callable[[str], bool]:
 def _usages(rows: Iterable[Row], path: Path, language: str | None) -> list[Usage]:
     # Rows may have been pasted together from several files, or had their ids changed by a spreadsheet.
     saved = usages_from_rows(rows, language, repeats_ids=True)
-    return [without_guards(usage, is_from_our_table(usage, path)) for usage in saved]
+    usages = [without_guards(usage, is_from_our_table(usage, path)) for usage in saved]
+    # The table that `probekit senses` saves has no column `checked`.
+    is_induced = all({"cluster", "encoder"} <= usage.meta.keys() for usage in usages)
+    return [as_clustered(usage) if is_induced and not mark_of(usage) else usage for usage in usages]
 
 
 def inventory_of(usages: list[Usage], path: Path, language: str | None, is_a_choice: bool) -> Examples:
@@ -117,7 +120,7 @@ def inventory_of(usages: list[Usage], path: Path, language: str | None, is_a_cho
     if not any(usage.sense for usage in usages):
         raise ProbekitError(f"{path} gives no usage a sense. Fill in its column 'sense'.")
     examples = Examples.of(usages, language, path.name)
-    if blank := sum(not usage.sense and drawn_from(usage) is None for usage in usages):
+    if blank := sum(not usage.sense and not check_of(usage) for usage in usages):
         note(f"{path.name} has no sense in {blank:,} of its rows, which are not used as examples.")
     if lacking := sorted(examples.words.keys() - examples.targets.keys()):
         note(f"{path.name} has no sense at all for these words: {', '.join(lacking)}.")
@@ -134,8 +137,9 @@ def inventory_of(usages: list[Usage], path: Path, language: str | None, is_a_cho
 def _without_unchecked(usages: list[Usage], path: Path) -> list[Usage]:
     """An induced sense has only unchecked examples. They are what defines it, so they stay."""
     examples = [usage for usage in usages if usage.sense and not isinstance(usage, Gloss)]
-    induced = {(u.key, u.sense) for u in examples} - {(u.key, u.sense) for u in examples if is_checked(u)}
-    kept = [usage for usage in usages if is_checked(usage) or (usage.key, usage.sense) in induced]
+    induced = {(u.key, u.sense) for u in examples}
+    induced -= {(u.key, u.sense) for u in examples if mark_of(u) != "false"}
+    kept = [usage for usage in usages if mark_of(usage) != "false" or (usage.key, usage.sense) in induced]
     if len(kept) < len(usages):
         note(f"The unchecked examples of {path.name} are not used ({len(usages) - len(kept):,} in all).")
     if induced:

@@ -10,7 +10,7 @@ from itertools import islice
 import pandas as pd
 
 from probekit.analysis.frames import inventory_table
-from probekit.readers.examples import CHECKED, drawn_from
+from probekit.readers.checks import CHECKED, NONE_OF, is_marked, mark_of
 from probekit.report import tables
 from probekit.report.latex import to_latex
 from probekit.results import WordList
@@ -58,11 +58,10 @@ def inventory_rows(words: WordList) -> str:
     """A hash of the list, and its usages as lines of CSV. The page prepends each usage's sense."""
     clusters = [cluster for entry in words.entries for cluster in entry.clusters]
     usages = [usage for cluster in clusters for usage in cluster.usages]
-    # The page writes the column that marks a random sample, as it does the sense.
-    proposals = [proposal for cluster in clusters for proposal in cluster.proposals if proposal]
-    has_marks = any(proposal.mark for proposal in proposals) or any(drawn_from(u) is not None for u in usages)
-    usages = list(map(_without_its_mark, usages))
-    leading = ["sense", CHECKED] if has_marks else ["sense"]
+    # The page writes the columns that record checks, as it does the sense.
+    has_marks = any(any(cluster.proposals) for cluster in clusters) or any(map(is_marked, usages))
+    leading = ["sense", CHECKED, NONE_OF] if has_marks else ["sense"]
+    usages = list(map(_without_its_marks, usages))
     header, *lines = tables.csv_lines(inventory_table(usages, leading))
     remaining = iter(lines)
     sizes = (sum(len(cluster.usages) for cluster in entry.clusters) for entry in words.entries)
@@ -74,7 +73,9 @@ def inventory_rows(words: WordList) -> str:
     return f"{digest(content, grouping)[:20]} {packed(json.dumps(content, ensure_ascii=False))}"
 
 
-def _without_its_mark(usage: Usage) -> Usage:
-    if drawn_from(usage) is None:
+def _without_its_marks(usage: Usage) -> Usage:
+    if mark_of(usage) and not is_marked(usage):
         return usage
-    return replace(usage, meta={key: cell for key, cell in usage.meta.items() if key != CHECKED})
+    return replace(
+        usage, meta={key: cell for key, cell in usage.meta.items() if key not in (CHECKED, NONE_OF)}
+    )

@@ -8,7 +8,7 @@ from html import escape
 from markupsafe import Markup
 
 from probekit.analysis.frames import source_of
-from probekit.readers.examples import CHECKED, drawn_from
+from probekit.readers.checks import CHECKED, NONE_OF, is_marked, mark_of, rejected_senses
 from probekit.report.downloads import packed
 from probekit.report.figures import COLOURS
 from probekit.report.text import printable
@@ -32,9 +32,10 @@ def list_item(cluster: Cluster, at: int) -> Markup:
         attributes["leaf"] = "{} {:.6g}".format(*cluster.tree[at])
     if cluster.proposals and (proposal := cluster.proposals[at]):
         attributes |= {"order": f"{proposal.order:.4f}", "remark": proposal.remark}
-        attributes |= {"mark": proposal.mark}
-    if drawn_from(usage) is not None:
-        attributes["checked"] = usage.meta[CHECKED]
+        attributes |= {"mark": proposal.mark, "part": proposal.part}
+    if is_marked(usage):
+        attributes["checked"] = mark_of(usage)
+        attributes["none-of"] = json.dumps(rejected_senses(usage)) if usage.meta.get(NONE_OF) else ""
     remarks = [f"sense: {usage.sense}"] if usage.sense and usage.sense != cluster.sense else []
     data = "".join(f' data-{name}="{_text(value)}"' for name, value in attributes.items() if value)
     return Markup(f"<li{data}>{_content(usage, remarks)}</li>")
@@ -89,7 +90,8 @@ def coloured(clusters: Sequence[Cluster]) -> Iterator[tuple[Cluster, str]]:
 def _content(usage: Usage, remarks: Sequence[str]) -> str:
     if isinstance(usage, Gloss):
         return f'<span dir="auto" class="gloss">{_text(usage.definition)}</span> <small>definition</small>'
-    metadata = (f"{key}: {value}" for key, value in usage.meta.items() if value and key != "source")
+    hidden = ("source", CHECKED, NONE_OF) if is_marked(usage) else ("source",)
+    metadata = (f"{key}: {value}" for key, value in usage.meta.items() if value and key not in hidden)
     about = " · ".join(filter(None, [*remarks, _FOLDERS.sub("", source_of(usage)), *metadata]))
     return f'<span dir="auto">{_marked(usage)}</span> <small>{_text(about)}</small>'
 

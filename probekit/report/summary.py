@@ -22,6 +22,8 @@ def summary_of(result: Result, record: Mapping[str, Any]) -> Table | None:
         return None
     frame = result.summary.dropna(axis=1, how="all").reset_index(drop=True)
     constants = constant_columns(frame, of_any_kind=True)
+    # In LaTeX the caption is only a comment, and a draft must show as one.
+    constants.pop("share_status", None)
     names = headings(constants)
     values = [shown(cell, key) for key, cell in constants.items()]
     facts = [f"{name}: {value}." for name, value in zip(names, values, strict=True) if value]

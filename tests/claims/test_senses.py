@@ -1,4 +1,4 @@
-"""Several senses, a gap, never attested and first in: each where it is false, and where it is true."""
+"""Several senses, a gap and first in: each where it is false, and where it is true."""
 
 import numpy as np
 import pandas as pd
@@ -41,20 +41,14 @@ def tagged(*topics):
     return probekit.tag(pd.DataFrame(text), senses=pd.DataFrame(senses), encoder=Bag(), language="en")
 
 
-def test_a_complete_inventory_has_no_gap_and_no_sense_unattested():
+def test_a_complete_inventory_has_no_gap():
     run = tagged(RIVER, MONEY)
     assert run.tables["gaps"].empty
-    assert not any(finding.startswith(("No sense fits", "Never attested")) for finding in run.findings)
+    assert not any(finding.startswith("No sense") for finding in run.findings)
 
 
 def test_a_missing_sense_is_mostly_a_gap():
     assert tagged(RIVER, MONEY, KITCHEN).tables["gaps"].word.nunique() >= 4
-
-
-def test_a_sense_that_does_not_occur_is_never_attested():
-    run = tagged(RIVER)
-    assert run.tables["shares"].query("sense == 'money'").usages.sum() == 0
-    assert any(finding.startswith("Never attested: “money”") for finding in run.findings)
 
 
 @pytest.mark.parametrize(

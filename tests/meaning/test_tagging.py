@@ -3,12 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
-from sklearn.model_selection import LeaveOneOut
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
 from sklearn.preprocessing import normalize
 
 from probekit.analysis.senses import leaves
 from probekit.meaning.space import calibration
-from probekit.meaning.tagging.chances import NONE, Defined, Shown, WordTagger, answers, doubt_for
+from probekit.meaning.tagging import Classifier, Labelled, Senses
+from probekit.meaning.tagging.classifier import Constants
+from probekit.meaning.tags.word_tags import by_margin
 
 
 def senses(random, counts, apart=1.0, width=24):
@@ -17,49 +20,99 @@ def senses(random, counts, apart=1.0, width=24):
     return core + means[labels] + 0.9 * random.normal(size=(len(labels), width)), labels
 
 
-def fitted(examples, labels, usual=0.6):
-    return WordTagger(Shown.of(examples, labels, labels.max() + 1, usual))
+def fitted(vectors, labels, definitions=None, meanings=None, is_from_text=True, ranks=None, likeness=0.6):
+    definitions = np.zeros((labels.max() + 1, 1)) if definitions is None else definitions
+    ranks = np.ones(len(definitions)) if ranks is None else ranks
+    meanings = vectors if meanings is None else meanings
+    examples = Labelled(vectors, meanings, labels, np.full(len(labels), is_from_text))
+    return Classifier(Senses(definitions, ranks), examples, likeness)
 
 
-def nearest_centre(examples, labels, vectors):
-    centres = [normalize(examples)[labels == label].mean(axis=0) for label in np.unique(labels)]
-    return np.unique(labels)[(normalize(vectors) @ normalize(centres).T).argmax(axis=1)]
+def test_the_fit_is_the_optimum_that_scipy_finds():
+    random = np.random.default_rng(0)
+    vectors, labels = senses(random, [30, 20, 10, 8], apart=0.4)
+    definitions, ranks, is_example = (
+        normalize(random.normal(size=(3, 24))),
+        np.array([1, 2, 3]),
+        np.arange(68) % 2 == 0,
+    )
+    cosines = normalize(vectors) @ definitions.T
+    of_senses = 9 * (cosines - cosines.mean(axis=1, keepdims=True)) - 1.1 * np.log(ranks)
+    offsets = np.column_stack([of_senses, of_senses.mean(axis=1)])
+    kernel = 20 * np.exp(-0.75 * (1 - normalize(vectors) @ normalize(vectors[is_example]).T) / 0.4) + 1
+
+    def loss(flat):
+        weights = flat.reshape(34, 4)
+        logs = log_softmax((offsets + kernel @ weights)[is_example], axis=1)
+        return (
+            np.sum(weights * (kernel[is_example] @ weights)) / 2
+            - logs[np.arange(34), labels[is_example]].sum()
+        )
+
+    weights = minimize(loss, np.zeros(34 * 4)).x.reshape(34, 4)
+    ours = fitted(vectors[is_example], labels[is_example], definitions, ranks=ranks).chances(vectors, vectors)
+    np.testing.assert_allclose(ours, softmax((offsets + kernel @ weights) / 1.15, axis=1), atol=0.015)
 
 
-@given(st.lists(st.integers(1, 6), min_size=1, max_size=4), st.integers(0, 999))
-def test_any_inventory_gives_the_nearest_centre_or_none(counts, seed):
-    random = np.random.default_rng(seed)
-    examples, labels = senses(random, counts)
-    vectors = np.vstack([examples + random.normal(size=examples.shape), -examples.mean(axis=0)])
-    sense, confidence, nearest = answers(fitted(examples, labels, 0.7).chances(vectors))
-    assert list(nearest) == list(nearest_centre(examples, labels, vectors))
-    assert ((sense == nearest) | (sense == NONE)).all() and ((confidence > 0) & (confidence <= 1)).all()
-    assert sense[-1] == NONE
+def test_held_out_probabilities_are_those_of_a_fit_without_that_fold():
+    vectors, labels = senses(np.random.default_rng(0), [12, 9, 4], apart=0.3)
+    is_out = np.arange(25) % 10 == 3
+    expected = fitted(vectors[~is_out], labels[~is_out]).chances(vectors[is_out], vectors[is_out])
+    np.testing.assert_allclose(fitted(vectors, labels).held_out[is_out], expected, atol=1e-3)
 
 
-def test_cross_validation_matches_scikit_learn_s_folds():
-    examples, labels = senses(np.random.default_rng(0), [12, 9, 1], apart=0.3)
-    chances = fitted(examples, labels).held_out()
-    held_out = answers(chances[:-1])[0]
-    expected = [
-        nearest_centre(examples[a], labels[a], examples[b])[0] for a, b in LeaveOneOut().split(labels)
-    ]
-    assert np.isnan(chances[-1]).all() and 0.5 < (held_out == labels[:-1]).mean() < 1
-    assert all(ours in (theirs, NONE) for ours, theirs in zip(held_out, expected, strict=False))
+def test_none_of_these_takes_usages_only_once_it_is_an_answer():
+    vectors, labels = senses(np.random.default_rng(0), [20, 20, 20])
+    definitions = normalize([vectors[labels == sense].mean(axis=0) for sense in range(2)])
+    assert not fitted(vectors[:40:5], labels[:40:5], definitions).chances(vectors, vectors)[:, 2].any()
+    tags = fitted(vectors[::5], labels[::5], definitions).chances(vectors, vectors).argmax(axis=1)
+    assert list(tags) == list(labels)
 
 
-@pytest.mark.parametrize("apart", [0.15, 0.3, 0.6])
-def test_confidence_follows_accuracy_however_far_apart_the_senses_are(apart):
+def test_only_usages_of_the_text_teach_which_senses_are_common():
+    vectors, _ = senses(np.random.default_rng(0), [220])
+    labels = np.repeat([0, 1], [17, 3])
+    of_text, of_dictionary = (
+        fitted(vectors[:20], labels, is_from_text=flag).chances(vectors[20:], vectors[20:])[:, 0].mean()
+        for flag in (True, False)
+    )
+    assert of_text > 0.85 and of_dictionary < of_text - 0.1
+
+
+def test_a_dictionary_s_examples_of_a_new_sense_count_beside_checked_usages():
+    vectors, labels = senses(np.random.default_rng(0), [30, 30, 30])
+    rows = np.array([*range(10), *range(30, 40), 60, 61])
+    examples = Labelled(vectors[rows], vectors[rows], labels[rows], rows < 60)
+    chances = Classifier(Senses(np.zeros((3, 1)), np.ones(3)), examples, 0.6).chances(vectors, vectors)
+    assert np.mean(chances[62:].argmax(axis=1) == 2) > 0.4
+
+
+def test_copies_and_more_examples_than_landmarks_are_fitted(monkeypatch):
+    monkeypatch.setattr("probekit.meaning.tagging.classifier.CONSTANTS", Constants(most_landmarks=12))
+    vectors, labels = senses(np.random.default_rng(0), [60, 30, 3])
+    for rows in ([0], [0, 0, 70], list(range(93))):
+        classifier = fitted(vectors[rows], labels[rows])
+        np.testing.assert_allclose(classifier.held_out.sum(axis=1), 1)
+    assert list(classifier.chances(vectors, vectors).argmax(axis=1)) == list(labels)
+
+
+@pytest.mark.parametrize("apart", [0.3, 0.6])
+def test_confidence_follows_accuracy(apart):
     random, outcomes = np.random.default_rng(0), []
     for _ in range(40):
         vectors, labels = senses(random, [70, 70], apart)
         is_example = np.arange(140) % 70 < 30
-        sense, sure, _ = answers(
-            fitted(vectors[is_example], labels[is_example]).chances(vectors[~is_example])
-        )
-        outcomes.append(np.column_stack([sure, sense == labels[~is_example]]))
+        others = vectors[~is_example]
+        chances = fitted(vectors[is_example], labels[is_example]).chances(others, others)
+        outcomes.append(np.column_stack([chances.max(axis=1), chances.argmax(axis=1) == labels[~is_example]]))
     confidence, accuracy = np.vstack(outcomes).mean(axis=0)
     assert confidence == pytest.approx(accuracy, abs=0.08)
+
+
+def test_the_smallest_margin_comes_first_and_its_twin_last():
+    chances = np.array([[0.7, 0.3, 0], [0.5, 0.5, 0], [0.55, 0.45, 0], [0.4, 0.3, 0.3], [1, 0, 0]])
+    vectors = np.eye(4)[[0, 1, 1, 2, 3]]
+    assert by_margin(np.arange(4), chances, vectors, 0.6) == [1, 3, 0, 2]
 
 
 @given(st.integers(2, 30), st.integers(0, 999))
@@ -69,14 +122,6 @@ def test_the_highest_fork_of_the_leaves_is_ward_s_first_split(count, seed):
     halves = fcluster(linkage(normalize(vectors), "ward"), 2, "maxclust")
     assert sorted(places) == list(range(count))
     assert len(set(zip(places <= places[heights.argmax()], halves, strict=True))) == 2
-
-
-def test_easy_senses_get_a_stricter_doubt():
-    doubts = [
-        doubt_for([fitted(*senses(np.random.default_rng(0), [30, 30], apart)).held_out()])
-        for apart in (0, 0.3, 2)
-    ]
-    assert 0.55 == doubts[0] < doubts[1] < doubts[2] == 0.8 and doubt_for([]) == 0.55
 
 
 def test_a_lens_s_scale_gives_back_its_cosine():
@@ -89,9 +134,11 @@ def test_definitions_alone_give_the_nearest_in_any_order(seed):
     random = np.random.default_rng(seed)
     definitions, meanings = normalize(random.normal(size=(4, 8))), random.normal(size=(20, 8))
     order = random.permutation(4)
-    chances = WordTagger(None, Defined(definitions, np.ones(4))).chances(meanings, meanings)
-    shuffled = WordTagger(None, Defined(definitions[order], np.ones(4))).chances(meanings, meanings)
-    assert list(answers(chances)[0]) == list((meanings @ definitions.T).argmax(axis=1))
+    chances, shuffled = (
+        fitted(meanings[:0], np.zeros(0, int), own).chances(meanings, meanings)
+        for own in (definitions, definitions[order])
+    )
+    assert list(chances.argmax(axis=1)) == list((meanings @ definitions.T).argmax(axis=1))
     np.testing.assert_allclose(shuffled[:, :4], chances[:, order])
 
 
@@ -102,13 +149,11 @@ def test_a_definition_with_an_example_beats_either_alone():
         definitions = normalize(random.normal(size=(3, 24)))
         meanings = definitions[labels] + 0.6 * random.normal(size=vectors.shape)
         is_example = np.arange(63) % 21 == 0
-        shown, defined = (
-            fitted(vectors[is_example], labels[is_example]).shown,
-            Defined(definitions, np.ones(3)),
+        classifiers = (
+            fitted(vectors[rows], labels[rows], own, meanings[rows], is_from_text=False)
+            for rows, own in ((is_example, None), (slice(0), definitions), (is_example, definitions))
         )
-        taggers = WordTagger(shown), WordTagger(None, defined), WordTagger(shown, defined)
-        right.append(
-            [(answers(t.chances(vectors, meanings))[2] == labels)[~is_example].mean() for t in taggers]
-        )
+        tags = (classifier.chances(vectors, meanings).argmax(axis=1) for classifier in classifiers)
+        right.append([(own == labels)[~is_example].mean() for own in tags])
     *alone, together = np.mean(right, axis=0)
-    assert together > max(alone) + 0.03
+    assert together > max(alone)

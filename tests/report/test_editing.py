@@ -202,7 +202,7 @@ def test_the_loop_from_definitions_to_corrected_shares(page, tmp_path):
         page.keyboard.press(str(list(kinds).index(kind) + 1))
     assert "30 of 30 checked" in page.locator(".queue").inner_text()
     saved = pd.read_csv(path := downloaded(page, tmp_path))
-    assert (saved.checked == "random of 52").sum() == 30 and saved.definition.count() == 2
+    assert (saved.checked == "random with seed 0").sum() == 30 and saved.definition.count() == 2
     second = probekit.tag(usages, path, encoder=Bag(), out="out")
     assert list(second.tables["tags"].sense) == list(usages.kind) and second.tables["gaps"].empty
     shares = second.tables["shares"].set_index("sense")
@@ -211,6 +211,30 @@ def test_the_loop_from_definitions_to_corrected_shares(page, tmp_path):
     page.reload()
     assert "0 of 22 checked" in page.locator(".queue").inner_text()
     assert pd.read_csv(downloaded(page, tmp_path)).checked.count() == 30
+
+
+def test_none_is_asked_again_after_a_new_sense_but_not_after_a_new_name(page, tmp_path):
+    usages = pd.DataFrame(bank_usages(RIVER, 9))
+    page.goto(
+        probekit.tag(
+            usages, pd.DataFrame(bank_dictionary()), encoder=Bag(), check=3, out="out"
+        ).report.as_uri()
+    )
+    shown = page.locator(".queue .sentence > span")
+    first = shown.inner_text()
+    page.locator(".queue").focus()
+    page.keyboard.press("0")
+    rename(page, 0, "shore")
+    assert list(pd.read_csv(downloaded(page, tmp_path)).none_of.dropna()) == ['["shore","money"]']
+    page.locator(".queue").focus()
+    page.keyboard.type("n1")
+    assert "2 of 3 checked" in page.locator(".queue").inner_text() and shown.inner_text() == first
+    again = probekit.tag(usages, downloaded(page, tmp_path), encoder=Bag(), out="out")
+    page.goto(again.report.as_uri())
+    assert shown.inner_text() == first and again.tables["shares"].checked[0] == 0
+    page.locator(".queue").focus()
+    page.keyboard.press("0")
+    assert probekit.tag(usages, downloaded(page, tmp_path), encoder=Bag()).tables["shares"].checked[0] == 3
 
 
 def test_the_doubtful_come_worst_first_and_join_the_inventory_only_once_checked(page, tmp_path):

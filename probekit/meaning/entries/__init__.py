@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     )
     from probekit.meaning.entries.collocates import Collocation, collocations
     from probekit.meaning.entries.exports import export_files
-    from probekit.meaning.entries.shares import LOOK_AHEAD, check_by_columns
+    from probekit.meaning.entries.shares import LOOK_AHEAD, Cut, check_by_columns
     from probekit.meaning.entries.word_entries import Entries
 else:
     __getattr__, __all__ = public_names(__name__)

@@ -52,10 +52,10 @@ def entry_blocks(
     """
     most = max(_SENTENCES_ON_A_PAGE // max(sum(map(len, entries.words.values())), 1), _LEAST_SENTENCES)
     sizes = entries.shares.groupby("word").usages.sum().sort_values(ascending=False, kind="stable")
-    by_metadata = dict(list(entries.shares_by.assign(counted=list(entries.counted)).groupby("word")))
+    by_metadata = dict(list(entries.shares_by.assign(counted=entries.by_metadata.counted).groupby("word")))
     found: dict[str, list[Any]] = {}
     for place, word in enumerate(sizes.index, 1):
-        # Senses keep the dictionary's order, but unattested ones come last.
+        # Senses keep the dictionary's order, but those with no usage come last.
         senses = sorted(entries.words[word], key=lambda sense: not sense.usages)
         its_remarks = remarks[word] if remarks else {}
         found[word] = [_meaning(sense, most, lists_all, its_remarks.get(sense.name)) for sense in senses]
@@ -91,13 +91,19 @@ def _meaning(sense: Sense, most: int, lists_all: bool, remark: str | None) -> Me
 
 def _figures(sense: Sense) -> str:
     share = sense.share
+    draft = "Draft: " if share.is_a_draft else ""
     if not sense.usages:
-        return f"Not attested. Its share may be up to {percent(share.high)}."
-    parts = [f"{percent(share.share)} of the usages ({percent(share.low)} to {percent(share.high)})"]
+        return (
+            f"{draft}Not confirmed. No usage is tagged so, but its share may be up to {percent(share.high)}."
+        )
+    parts = [f"{draft}{percent(share.share)} of the usages ({percent(share.low)} to {percent(share.high)})"]
     if pd.notna(rate := share.per_million):
         parts.append(f"{rate:,.{0 if rate >= 10 else 2}f} per million words")
     if sense.first_date:
-        parts.append(f"first in {sense.first_date}")
+        parts.append(f"first in {sense.first_date}{'' if sense.is_first_date_checked else ' (unchecked)'}")
+    parts.append(
+        f"confirmed by {count_of(share.confirmed, 'checked usage')}" if share.confirmed else "not confirmed"
+    )
     return " · ".join(parts)
 
 
@@ -105,10 +111,14 @@ def _by_metadata(
     word: str, shares: pd.DataFrame, figure_name: str | None, most: int
 ) -> Iterator[Figure | Table]:
     for at, (column, rows) in enumerate(shares.groupby("column", sort=False), 1):
+        statuses = set(rows.share_status.dropna())
+        draft = "" if "draft" not in statuses else " (draft)" if len(statuses) == 1 else " (partly a draft)"
+        caption = f"Shares of {word} by {column}{draft}, with 95% intervals."
         if figure_name:
-            panel = shares_panel(word, str(column), rows, "value")
-            yield Figure(f"{figure_name}-{at}", f"{word} by {column}, with 95% intervals.", [panel])
-        caption = f"Shares of {word} by {column}, with 95% intervals. A cell opens to its sentences."
+            yield Figure(
+                f"{figure_name}-{at}", caption, [shares_panel(word + draft, str(column), rows, "value")]
+            )
+        caption += " A cell opens to its sentences."
         yield Table(caption, _wide(str(column), rows), f"{word} by {column}", _counts(rows, most))
 
 
@@ -134,8 +144,9 @@ def _wide(column: str, rows: pd.DataFrame) -> pd.DataFrame:
     wide = pd.DataFrame(cells, columns=[f"“{sense}”" for sense in senses])
     counts = rows.usages.to_numpy().reshape(-1, len(senses))
     wide = wide.loc[:, counts.any(axis=0)]
+    wide.insert(0, "share_status", list(rows.share_status[:: len(senses)]))
     wide.insert(0, "usages", counts.sum(axis=1))
-    wide.insert(0, column if column != "usages" else "value", list(rows.value[:: len(senses)]))
+    wide.insert(0, column if column not in wide else "value", list(rows.value[:: len(senses)]))
     return wide
 
 

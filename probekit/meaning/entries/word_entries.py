@@ -12,9 +12,9 @@ from probekit.language.census import Census
 from probekit.meaning.entries import shares
 from probekit.meaning.entries.collocates import Collocation, collocations
 from probekit.meaning.entries.good_examples import sense_examples
-from probekit.meaning.entries.shares import Share
+from probekit.meaning.entries.shares import ByMetadata, Cut, Share
 from probekit.meaning.tagging import with_word
-from probekit.meaning.tags import WordTags
+from probekit.meaning.tags import UNCHECKED, WordTags
 from probekit.present.wording import percent
 from probekit.protocols import Corpus
 from probekit.readers.dating import Dating
@@ -35,6 +35,8 @@ class Sense:
     unchecked_examples: Sequence[Usage]
     collocations: Sequence[Collocation]
     first_date: str | None
+    #: Whether a checked usage has that date. If not, it may be that of a wrong tag.
+    is_first_date_checked: bool
 
     @property
     def examples(self) -> list[Usage]:
@@ -57,9 +59,7 @@ class Entries:
     #: By word, the usages that are in no sense and no gap.
     others: Mapping[str, Sequence[Usage]]
     shares: pd.DataFrame
-    shares_by: pd.DataFrame
-    #: For each row of `shares_by`, the usages that it counts.
-    counted: Sequence[Sequence[Usage]]
+    by_metadata: ByMetadata
     census: Census
     #: What the usages were tagged with. Induced senses have none.
     inventory: Examples | None
@@ -72,6 +72,7 @@ class Entries:
         by: Sequence[str],
         seed: int,
         inventory: Examples | None = None,
+        cut: Cut | None = None,
     ) -> "Entries":
         """With no `census` of the corpus, words are counted in these usages' texts."""
         texts = (usage.text for tags in words for usage in tags.usages)
@@ -80,17 +81,30 @@ class Entries:
         dating = Dating.shown_by((usage for tags in words for usage in tags.usages), values, census.language)
         senses, others, rows = {}, {}, []
         for tags in words:
-            of_senses = shares.of_senses(tags, census, seed)
+            of_senses = shares.of_senses(tags, census)
             rows += shares.as_rows(tags, of_senses)
-            every_share = [*of_senses[:-1], *shares.of_gaps(tags, census, seed)]
+            every_share = [*of_senses[:-1], *shares.of_gaps(tags, census)]
             own = _own_examples(tags, inventory) if inventory else {}
             senses[tags.word] = [
                 _sense(tags, number, share, own, census, dating) for number, share in enumerate(every_share)
             ]
             others[tags.word] = [tags.usages[at] for at in tags.members(len(every_share))]
-        by_metadata, counted = shares.by_metadata(words, by, values, census, seed)
+        by_metadata = shares.by_metadata(words, by, values, census, cut)
         overall = tidy(rows, ["word", "sense", *Share._fields])
-        return Entries(senses, others, overall, by_metadata, counted, census, inventory)
+        return Entries(senses, others, overall, by_metadata, census, inventory)
+
+    @property
+    def shares_by(self) -> pd.DataFrame:
+        return self.by_metadata.table
+
+    @property
+    def drafts(self) -> list[str]:
+        return list(self.shares.word[self.shares.share_status == "draft"].unique())
+
+    def with_status(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Each row says whether its word is a draft."""
+        statuses = dict(zip(self.shares.word, self.shares.share_status, strict=True))
+        return table.assign(share_status=[statuses.get(word) for word in table.word])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         examples: list[Usage] = []
@@ -109,8 +123,10 @@ class Entries:
         return {
             "shares": self.shares,
             "shares_by": self.shares_by,
-            "examples": table.assign(word=list(named.word)),
-            "collocations": tidy(collocates, [*named, "relation", "collocate", "count", "log_dice", "ids"]),
+            "examples": self.with_status(table.assign(word=list(named.word))),
+            "collocations": self.with_status(
+                tidy(collocates, [*named, "relation", "collocate", "count", "log_dice", "ids"])
+            ),
         }
 
     def gaps(self) -> pd.DataFrame:
@@ -123,11 +139,9 @@ class Entries:
         return pd.DataFrame(rows, columns=columns)
 
     def in_brief(self, word: str) -> list[str]:
-        """Each attested sense's name and share, the commonest first."""
-        attested = sorted(
-            (sense for sense in self.words[word] if sense.usages), key=lambda sense: -sense.share.share
-        )
-        return [f"{'the gap ' if s.is_a_gap else ''}{s.label} {percent(s.share.share)}" for s in attested]
+        """The name and share of each sense that has usages, the commonest first."""
+        used = sorted((s for s in self.words[word] if s.usages), key=lambda sense: -sense.share.share)
+        return [f"{'the gap ' if s.is_a_gap else ''}{s.label} {percent(s.share.share)}" for s in used]
 
 
 def _own_examples(tags: WordTags, inventory: Examples) -> dict[int, list[Usage]]:
@@ -149,6 +163,8 @@ def _sense(
 ) -> Sense:
     name = [*tags.names, *tags.gaps][number]
     usages = [tags.usages[at] for at in tags.members(number)]
+    checked = [tags.usages[at] for at in tags.members(number) if tags.tagged.labels[at] != UNCHECKED]
+    first_date = dating.span(usages)[0]
     return Sense(
         name,
         tags.definitions.get(name, ""),
@@ -157,5 +173,6 @@ def _sense(
         usages,
         *sense_examples(tags, number, own.get(number), census.language),
         collocations(usages, census, tags.weight),
-        dating.span(usages)[0],
+        first_date,
+        not tags.are_clusters and dating.span(checked)[0] == first_date,
     )

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from probekit.lazy import public_names
 
 if TYPE_CHECKING:
-    from probekit.meaning.gaps.gap_finder import USAGES_TO_NAME, GapFinder
+    from probekit.meaning.gaps.gap_finder import Gap, GapFinder
 else:
     __getattr__, __all__ = public_names(__name__)

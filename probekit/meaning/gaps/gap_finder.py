@@ -1,8 +1,7 @@
 """Finding gaps: a word's usages are clustered with its examples, and each group is then tested."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -10,19 +9,26 @@ from probekit import defaults
 from probekit.analysis.copies import lot_of
 from probekit.components import Named, option
 from probekit.errors import Undefined
-from probekit.meaning.gaps.distances import are_gaps
+from probekit.meaning.gaps.rules import LEAST_USAGES, GapRules
 from probekit.meaning.naming import ContextWords, Describer, inventory_name
 from probekit.meaning.space import sense_points
-from probekit.meaning.tagging import Fitted, InventoryTagger
+from probekit.meaning.tagging import UNLABELLED, Fitted, InventoryTagger
 from probekit.points import NOISE, Array, Points, unit
 from probekit.protocols import Clusterer
 from probekit.usage import Usage
 
 #: At most this many distinct usages and examples are clustered. Other usages join the nearest group.
 _USAGES_CLUSTERED, _EXAMPLES_CLUSTERED = 300, 100
-_LEAST_USAGES = 3
 #: A group is named from this many of its most typical usages.
-USAGES_TO_NAME = 20
+_USAGES_TO_NAME = 20
+
+
+@dataclass(frozen=True)
+class Gap:
+    #: Its positions among the word's usages, the most typical first.
+    members: Array
+    #: Those for which the cluster is a gap without their own label. The estimator of shares needs that.
+    predicted: Array
 
 
 @dataclass(kw_only=True)
@@ -31,11 +37,12 @@ class GapFinder(Describer):
 
     gaps: bool = option(True, "Report groups of usages that no sense fits.")
     clusterer: Named[Clusterer] = option(defaults.GAP_CLUSTERER, "Finds the groups that may be gaps.")
+    substitutes: bool = option(True, "Has no effect: gaps are named without the encoder.")
 
     def gaps_in(
         self, usages: Sequence[Usage], rows: Array, fitted: Fitted, tagger: InventoryTagger, seed: int
-    ) -> list[Array]:
-        """Each gap's positions among the usages, the most typical first. The largest gap comes first."""
+    ) -> list[Gap]:
+        """The largest first."""
         # Copies of a sentence share a random key, and so cannot form a group.
         by_key = {lot_of(seed, usage): at for at, usage in enumerate(usages)}
         sample = np.array([by_key[key] for key in sorted(by_key)[:_USAGES_CLUSTERED]])
@@ -43,7 +50,7 @@ class GapFinder(Describer):
             return []
         vectors, meanings = tagger.split(rows)
         shown = slice(None, None, len(fitted.usages) // _EXAMPLES_CLUSTERED + 1)
-        together = np.vstack([vectors, *fitted.vectors[shown]])
+        together = np.vstack([vectors, *fitted.classifier.examples.vectors[shown]])
         points = sense_points([*usages, *fitted.usages[shown]], together, tagger.space.core_scale).vectors
         clustered = np.append(sample, np.arange(len(usages), len(points)))
         try:
@@ -51,43 +58,43 @@ class GapFinder(Describer):
         except Undefined:
             return []
         groups = [sample[labels == label] for label in np.unique(labels[labels != NOISE])]
-        groups = [group for group in groups if len(group) >= _LEAST_USAGES]
+        groups = [group for group in groups if len(group) >= LEAST_USAGES]
         if not groups:
             return []
-        flags = are_gaps(
-            [vectors[group] for group in groups],
-            [meanings[group] for group in groups],
-            fitted,
-            tagger.space.likeness,
-        )
-        whole = _with_the_rest(groups, unit(points[: len(usages)]), sample)
-        return sorted(compress(whole, flags), key=len, reverse=True)
+        rules = GapRules(vectors, meanings, fitted.rows_of(usages), fitted.classifier)
+        gaps = []
+        for members in filter(rules.is_a_gap, _with_the_rest(groups, unit(points[: len(usages)]), sample)):
+            its_rows = rules.rows[members]
+            decisive = [row for row in set(its_rows) - {UNLABELLED} if not rules.is_a_gap(members, row)]
+            gaps.append(Gap(members, members[~np.isin(its_rows, decisive)]))
+        return sorted(gaps, key=lambda gap: -len(gap.members))
 
     def gap_names(
         self,
-        words: Mapping[str, Sequence[Sequence[Usage]]],
-        senses: Mapping[str, Sequence[str]],
+        gaps: Sequence[Gap],
+        senses: Sequence[Sequence[int]],
+        usages: Sequence[Usage],
+        rows: Array,
+        fitted: Fitted,
         tagger: InventoryTagger,
         seed: int,
-    ) -> dict[str, list[tuple[str, str]]]:
-        """Each group's name and any definition. A word's gaps come first, and then its senses."""
-        language = tagger.examples.language
-        usages = [usage for groups in words.values() for group in groups for usage in group]
-        vectors = tagger.vectors.of_others(usages, "gaps")
-        described = self.describe(words, vectors, tagger.space, language, seed)
-        context_words = ContextWords.against((), language)
-        found: dict[str, list[tuple[str, str]]] = {word: [] for word in words}
-        for word, groups in words.items():
-            taken = list(senses[word])
-            for description, context in zip(described[word], context_words.of(groups), strict=True):
-                name = inventory_name(description.name or context, len(taken) + 1, taken)
-                taken.append(name)
-                found[word].append((name, description.definition))
+    ) -> dict[str, str]:
+        """Each gap's name and any definition. `senses` has the other groups, to contrast the gaps with."""
+        language, word = tagger.examples.language, usages[0].key
+        positions = [group[:_USAGES_TO_NAME] for group in (*(list(gap.members) for gap in gaps), *senses)]
+        groups = [[usages[at] for at in group] for group in positions if len(group)]
+        short_rows = {usages[at]: rows[at] for group in positions for at in group}
+        described = self.describe({word: groups}, tagger.vectors, tagger.space, language, seed, short_rows)
+        contexts = ContextWords.against((), language).of(groups)
+        found: dict[str, str] = {}
+        for description, context in zip(described[word][: len(gaps)], contexts, strict=False):
+            taken = [*fitted.names, *found]
+            found[inventory_name(description.name or context, len(taken) + 1, taken)] = description.definition
         return found
 
 
 def _with_the_rest(groups: Sequence[Array], points: Array, sample: Array) -> list[Array]:
-    """Each group's name and any definition. A word's gaps come before its senses."""
+    """Each group with the usages that join it, the most typical first."""
     cosines = points @ unit(np.array([points[group].mean(axis=0) for group in groups])).T
     is_new = ~np.isin(np.arange(len(points)), sample)
     whole = []

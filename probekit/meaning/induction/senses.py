@@ -138,4 +138,7 @@ class WordSenses:
         tagged = Tagged(labels, np.eye(len(self.assigned) + 1)[labels], labels, np.zeros(len(labels), bool))
         typicality = np.concatenate([np.linspace(1, _LEAST_TYPICAL, size) for size in sizes])
         defined = {sense.name: sense.description.definition for sense in self.assigned}
-        return WordTags(word, usages, list(defined), (), defined, tagged, typicality, count / len(usages))
+        weight = count / len(usages)
+        return WordTags(
+            word, usages, list(defined), (), defined, tagged, typicality, weight, are_clusters=True
+        )

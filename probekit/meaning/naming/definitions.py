@@ -9,11 +9,12 @@ from probekit.meaning.naming.context_words import Groups
 from probekit.meaning.space import Space
 from probekit.meaning.tagging import InventoryTagger
 from probekit.notes import Notes
-from probekit.points import unit
+from probekit.points import Array, unit
 from probekit.protocols import Definition, Entry
 from probekit.readers.entries import rows_of
 from probekit.readers.examples import Examples
 from probekit.study import Vectors
+from probekit.usage import Usage
 
 #: Weights for the logs of a definition's mean probability in the sense, its mean probability in all usages,
 #: and its rank. They were fitted on SemCor's development words, so that the softmax is calibrated.
@@ -44,37 +45,49 @@ def best(
     vectors: Vectors,
     space: Space,
     language: str | None,
+    short_rows: Mapping[Usage, Array] | None = None,
 ) -> dict[str, list[Match]]:
-    """A match for each sense of the words that have `candidates`."""
-    rows = []
+    """A match for each sense of the words that have `candidates`.
+
+    With the usages' `short_rows`, the dictionary's examples are left out, as they would need the encoder.
+    """
+    rows, examples = [], _EXAMPLES if short_rows is None else 0
     # The user cannot mend the dictionary's examples, so notes on them are dropped.
     with Notes().collecting():
         for word, definitions in candidates.items():
-            senses = [replace(sense, examples=sense.examples[:_EXAMPLES]) for sense in definitions]
+            senses = [replace(sense, examples=sense.examples[:examples]) for sense in definitions]
             entry = Entry(words[word][0][0].headword.lemma, None, senses)
             rows.append((word, rows_of([entry], language, "the dictionary")))
     inventory = Examples({word: its_rows for word, its_rows in rows if its_rows}, language)
     tagger = InventoryTagger(inventory, vectors.of_others(inventory.usages(), "definitions"), space)
+
+    def reduce(usages: Sequence[Usage]) -> Array:
+        if short_rows is None:
+            return tagger.reduce(vectors.read(usages))
+        return np.array([short_rows[usage] for usage in usages])
+
     return {
-        word: list(_matches(word, words[word], candidates[word], vectors, tagger)) for word in inventory.words
+        word: list(_matches(word, list(map(reduce, words[word])), candidates[word], tagger))
+        for word in inventory.words
     }
 
 
 def _matches(
-    word: str, senses: Groups, definitions: Sequence[Definition], vectors: Vectors, tagger: InventoryTagger
+    word: str, senses: Sequence[Array], definitions: Sequence[Definition], tagger: InventoryTagger
 ) -> Iterator[Match]:
     from scipy.special import softmax
 
     fitted = tagger.of((word,))
-    if not fitted or not (defined := fitted.defined):
+    if not fitted or not fitted.definitions:
         return
+    defined = fitted.classifier.senses
     by_key = {definition.key: definition for definition in definitions}
-    reduced = [tagger.split(tagger.reduce(vectors.read(usages))) for usages in senses]
-    chances = [fitted.tagger.chances(*both)[:, :-1] for both in reduced]
+    reduced = list(map(tagger.split, senses))
+    chances = [fitted.classifier.chances(*both)[:, :-1] for both in reduced]
     overall = np.vstack(chances).mean(axis=0)
     for its_chances, (_, meanings) in zip(chances, reduced, strict=True):
         logs = np.log(np.column_stack([its_chances.mean(axis=0), overall, defined.ranks]).clip(1e-9))
         odds = softmax(logs @ (_AMONG_SEVERAL if senses[1:] else _ALONE))
         nearest = odds.argmax()
-        is_near = defined.vectors[nearest] @ unit(unit(meanings).mean(axis=0)) >= _LEAST_COSINE
+        is_near = defined.definitions[nearest] @ unit(unit(meanings).mean(axis=0)) >= _LEAST_COSINE
         yield Match(by_key[fitted.names[nearest]], float(odds[nearest]) if is_near else 0.0)

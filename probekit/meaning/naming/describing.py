@@ -13,10 +13,11 @@ from probekit.meaning.naming.definitions import Match
 from probekit.meaning.naming.sense_names import gives_a_name, names
 from probekit.meaning.space import Space
 from probekit.notes import note
-from probekit.protocols import Defines, Definition
+from probekit.protocols import Array, Defines, Definition
 from probekit.readers.entries import looked_up
 from probekit.study import Vectors
 from probekit.tokens import language_code
+from probekit.usage import Usage
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,25 @@ class Describer(Method):
     dictionary: Named[Defines] | None = option(defaults.DICTIONARY, "Defines the senses. Needs a lens.")
 
     def describe(
-        self, words: Mapping[str, Groups], vectors: Vectors, space: Space, language: str | None, seed: int
+        self,
+        words: Mapping[str, Groups],
+        vectors: Vectors,
+        space: Space,
+        language: str | None,
+        seed: int,
+        rows: Mapping[Usage, Array] | None = None,
     ) -> dict[str, list[Description]]:
-        """One description for each group. A group lists its most typical usages first."""
+        """One description for each group. A group lists its most typical usages first.
+
+        With the usages' short `rows` (see `InventoryTagger.reduce`), no usage is encoded.
+        """
+        may_substitute = self.substitutes and rows is None
         entries, matches = {}, {}
-        if self.dictionary and (space.lens or (self.substitutes and vectors.encoder.traits.substitutes)):
+        if self.dictionary and (space.lens or (may_substitute and vectors.encoder.traits.substitutes)):
             try:
                 entries = _entries(words, self.dictionary.component, language)
-                matches = definitions.best(words, entries, vectors, space, language) if space.lens else {}
+                if space.lens:
+                    matches = definitions.best(words, entries, vectors, space, language, rows)
             except Unavailable as error:
                 note(f"Senses get no definitions. {error}")
         nearest: dict[str, Sequence[Match | None]] = {
@@ -53,7 +65,7 @@ class Describer(Method):
         }
         # Substitutes cost a forward pass for each usage, so a sense that a definition names gets none.
         unnamed = {word: _unnamed(groups, nearest[word]) for word, groups in words.items()}
-        is_wanted = self.substitutes and any(unnamed.values())
+        is_wanted = may_substitute and any(unnamed.values())
         offered = substitutes.distinctive(vectors, unnamed, language, seed) if is_wanted else {}
         described: dict[str, list[Description]] = {word: [] for word in words}
         for word, groups in words.items():

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 from probekit.lazy import public_names
 
 if TYPE_CHECKING:
-    from probekit.meaning.tagging.chances import NONE, answers, nearest_senses
-    from probekit.meaning.tagging.inventory_tagger import Fitted, InventoryTagger, Place, place_of, with_word
+    from probekit.meaning.tagging.classifier import Classifier, Labelled, Senses
+    from probekit.meaning.tagging.inventory_tagger import (
+        UNLABELLED,
+        Fitted,
+        InventoryTagger,
+        Place,
+        place_of,
+        with_word,
+    )
 else:
     __getattr__, __all__ = public_names(__name__)

@@ -1,50 +1,116 @@
-"""Senses' shares, with intervals that allow for wrong tags as well as for the number of usages.
+"""Senses' shares with 95% intervals, by prediction-powered inference (Angelopoulos et al., 2023).
 
-The true senses of the usages with one tag form a row of the confusion matrix. The tagger's probabilities are
-the Dirichlet prior for that row, and the checked random sample is the evidence.
+The classifier's probabilities are summed over the text, and the checked random sample's mean residual is
+added back: the difference estimator of survey sampling. It is nearly unbiased however poor the classifier is,
+because no usage's probabilities were fitted on its own answer. A good classifier narrows the interval.
 """
+
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from probekit.meaning.tags.word_tags import UNCHECKED, Tagged
+from probekit.meaning.tags.word_tags import UNCHECKED, UNKNOWN_DOCUMENT, Tagged
 from probekit.points import Array
 
-_DRAWS = 4000
-#: The weight of a uniform distribution that is mixed into the tagger's probabilities.
-_EVEN_SHARE = 0.05
-#: The prior's weight in a row, in checked usages. With no sample, this gave intervals that held the
-#: true share for at least nine senses in ten on each of four development sets.
-_TRUST = 2.0
-#: A pseudocount of wrong tags in a row, beyond those in its sample.
-_UNSEEN_ERROR = 0.7
-#: Jeffreys's prior for a share.
-_HALF_A_USAGE = 0.5
+#: Shares from a smaller random sample are a draft.
+LEAST_SAMPLE = 20
+#: Fewer documents say too little of the variance between documents.
+LEAST_DOCUMENTS = 5
+#: A sample that shows no mistake does not rule a few out. The variance allows for this many more.
+_UNSEEN_MISTAKES = 1
+#: A draft's range is a beta interval, as if the probabilities were worth this many checks, with this prior.
+_DRAFT_CHECKS, _DRAFT_PRIOR = 3, 0.05
+Status = Literal["draft", "corrected", "all checked"]
 
 
-def estimate_shares(usages: Tagged, random: np.random.Generator) -> tuple[Array, Array, Array]:
-    """Each sense's share, and the ends of its 95% interval. With no random sample, shares are as counted."""
+class Estimates(NamedTuple):
+    """Each array has an entry for each sense."""
+
+    share: Array
+    low: Array
+    high: Array
+    status: Status
+
+
+def estimate_shares(usages: Tagged, documents: Array) -> Estimates:
+    """The interval is for text of this kind, of which these documents are a sample."""
+    from scipy.special import betaincinv
+
+    share, low, high, status = shares_in_the_text(usages)
+    # Korn and Graubard's interval, in Jeffreys's form: a binomial one for the effective sample size.
+    size = _effective_size(usages, documents)
+    least, most = betaincinv(size * share + 0.5, size * (1 - share) + 0.5, [[0.025], [0.975]])
+    # The choice of documents and that of the checked sample err independently, so their squares add.
+    low = share - np.hypot(share - low, (share - least).clip(0))
+    high = share + np.hypot(high - share, (most - share).clip(0))
+    return Estimates(share, low.clip(0), high.clip(max=1), status)
+
+
+def shares_in_the_text(usages: Tagged) -> Estimates:
+    """Among these very usages. A draft's shares are as counted."""
+    is_unchecked = usages.labels == UNCHECKED
+    counted = usages.count(usages.senses) / len(is_unchecked)
+    if not is_unchecked.any():
+        return Estimates(counted, counted, counted, "all checked")
+    is_a_draft = len(usages.sample) < LEAST_SAMPLE
+    of_unchecked = _draft(usages) if is_a_draft else _corrected(usages)
+    known = usages.confirmed / len(is_unchecked)
+    share, low, high = known + is_unchecked.mean() * of_unchecked.clip(0, 1)
+    # A sense that no checked usage shows may be absent.
+    low = np.where(known > 0, np.minimum(low, share), 0)
+    return Estimates(share, low, np.maximum(high, share), "draft" if is_a_draft else "corrected")
+
+
+def _corrected(usages: Tagged) -> Array:
+    """Each sense's share of the unchecked usages, and the ends of its interval."""
+    from scipy.special import stdtrit
+
+    sample, size = usages.sample, len(usages.sample)
+    residuals = -usages.chances[sample]
+    residuals[np.arange(size), usages.labels[sample]] += 1
+    # The sample stands for the random answers that lie beyond it too, such as another period's.
+    is_beyond = usages.is_random & ~np.isin(usages.keys, usages.keys[sample])
+    is_unchecked = usages.labels == UNCHECKED
+    rest = usages.chances[is_unchecked | is_beyond]
+    counts = rest.sum(axis=0) + len(rest) * residuals.mean(axis=0) - usages.count(usages.labels[is_beyond])
+    share = counts.clip(0) / counts.clip(0).sum()
+    variance = residuals.var(axis=0, ddof=1) + _UNSEEN_MISTAKES / (size - 1)
+    # The sample's mean residual and that of the rest both vary. This is the finite-population correction.
+    error = np.sqrt(variance * (1 / size + 1 / len(rest)))
+    margin = stdtrit(size - 1, 0.975) * error * len(rest) / is_unchecked.sum()
+    # The exact bound for a sense that the sample missed, which is about the rule of three.
+    missed = np.where(usages.count(usages.labels[sample]) == 0, 1 - 0.05 ** (1 / size), 0)
+    return np.array([share, share - margin, np.maximum(share + margin, missed)])
+
+
+def _draft(usages: Tagged) -> Array:
+    """The same with no sample: the share of the tags, in a range that only experience vouches for."""
+    from scipy.special import betaincinv
+
+    is_unchecked = usages.labels == UNCHECKED
+    seen = _DRAFT_CHECKS * usages.chances[is_unchecked].mean(axis=0).clip(0, 1)
+    low, high = betaincinv(seen + _DRAFT_PRIOR, _DRAFT_CHECKS - seen + _DRAFT_PRIOR, [[0.025], [0.975]])
+    return np.array([usages.count(usages.tags[is_unchecked]) / is_unchecked.sum(), low, high])
+
+
+def count_documents(documents: Array) -> int:
+    return len(np.unique(documents[documents != UNKNOWN_DOCUMENT]))
+
+
+def _effective_size(usages: Tagged, documents: Array) -> Array:
+    """For each sense, how many independent usages these are worth, by the cluster-robust variance."""
+    from scipy.special import stdtrit
+
     count, senses = usages.chances.shape
-    is_checked = usages.labels != UNCHECKED
-    expected = np.bincount(usages.labels[is_checked], minlength=senses).astype(float)
-    draws = np.tile(expected, (_DRAWS, 1))
-    for tag in np.unique(usages.tags[~is_checked]):
-        has_tag = usages.tags == tag
-        unchecked = (has_tag & ~is_checked).sum()
-        prior = (1 - _EVEN_SHARE) * usages.chances[has_tag].mean(axis=0) + _EVEN_SHARE / senses
-        evidence = np.bincount(usages.labels[has_tag & usages.is_random], minlength=senses)
-        row = _TRUST * prior + evidence
-        expected += unchecked * row / row.sum()
-        # A sample that shows no error does not rule a few out, however confident the tagger is.
-        unseen = _UNSEEN_ERROR * evidence.any() * (np.arange(senses) != tag) * _rivals(usages)
-        draws += random.multinomial(unchecked, random.dirichlet(row + unseen, _DRAWS))
-    counts = expected if usages.is_random.any() else np.bincount(usages.senses, minlength=senses)
-    # The usages themselves are a sample of the language.
-    shares = random.beta(draws + _HALF_A_USAGE, count - draws + _HALF_A_USAGE)
-    low, high = np.quantile(shares, [0.025, 0.975], axis=0)
-    return counts / count, np.minimum(low, counts / count), np.maximum(high, counts / count)
-
-
-def _rivals(usages: Tagged) -> Array:
-    """How likely each sense is to be the true one behind a wrong tag. A commoner sense is likelier."""
-    roots = np.sqrt(np.bincount(usages.senses, minlength=usages.chances.shape[1]) + _HALF_A_USAGE)
-    return np.asarray(roots / roots.sum())
+    if count_documents(documents) < LEAST_DOCUMENTS:
+        return np.full(senses, count)
+    # A usage of no known document counts as one.
+    documents = np.where(documents == UNKNOWN_DOCUMENT, -1 - np.arange(count), documents)
+    _, document_of, sizes = np.unique(documents, return_inverse=True, return_counts=True)
+    totals = np.zeros((len(sizes), senses))
+    np.add.at(totals, (document_of, usages.senses), 1)
+    counted = totals.sum(axis=0) / count
+    clustered = (totals - np.outer(sizes, counted)).var(axis=0, ddof=1) * len(sizes)
+    independent = count * counted * (1 - counted)
+    design_effect = np.divide(clustered, independent, out=np.ones(senses), where=independent > 0).clip(1)
+    return np.asarray(count / design_effect * (stdtrit(np.inf, 0.975) / stdtrit(len(sizes) - 1, 0.975)) ** 2)

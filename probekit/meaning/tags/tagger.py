@@ -8,7 +8,7 @@ from probekit.meaning.gaps import GapFinder
 from probekit.meaning.method import Method
 from probekit.meaning.space import SpaceOptions
 from probekit.meaning.tagging import InventoryTagger
-from probekit.meaning.tags.corpus_tags import Tags
+from probekit.meaning.tags.corpus_tags import DOUBT, Tags
 from probekit.protocols import Corpus
 from probekit.readers.examples import Examples
 from probekit.study import Vectors
@@ -21,23 +21,19 @@ class Tagger(Method):
 
     spaces: SpaceOptions = method(SpaceOptions)
     gap_finder: GapFinder = method(GapFinder)
-    doubt: float | None = option(
-        None, "A tag with less confidence is doubtful. Default: 0.55 to 0.8, by the inventory.", ge=0, le=1
-    )
+    doubt: float | None = option(DOUBT, "A tag with less confidence is doubtful.", ge=0, le=1)
 
     def fit(
-        self, examples: Examples, vectors: Vectors, background: Named[Corpus], seed: int = 0
-    ) -> InventoryTagger:
-        """`vectors` must include the examples'. With no lens, they are standardised on the `background`."""
-        return InventoryTagger(examples, vectors, self.spaces.space_of(background, vectors, seed))
-
-    def tag(
         self,
-        fitted: InventoryTagger,
-        usages: Iterable[Usage],
-        subject: str,
+        examples: Examples,
+        vectors: Vectors,
+        background: Named[Corpus],
         seed: int = 0,
-        may_resume: bool = False,
-    ) -> Tags:
+        streams: bool = False,
+    ) -> InventoryTagger:
+        """With no lens, vectors are standardised on the `background`."""
+        return InventoryTagger(examples, vectors, self.spaces.space_of(background, vectors, seed), streams)
+
+    def tag(self, fitted: InventoryTagger, usages: Iterable[Usage], subject: str, seed: int = 0) -> Tags:
         """`subject` names the usages in the progress bar and in notes."""
-        return Tags.of(usages, fitted, self.doubt, subject, may_resume, self.gap_finder, seed)
+        return Tags.of(usages, fitted, self.doubt, subject, fitted.streams, self.gap_finder, seed)

@@ -1,17 +1,17 @@
 """One word's usages, each with its sense. Shares, examples and collocations all follow from this."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from probekit.meaning.tagging import NONE, Fitted, Place, answers, place_of
 from probekit.points import Array, unit
 from probekit.usage import Usage
 
-UNCHECKED = -1
-#: About this share of a gap's usages really have none of the senses.
-_GAP_CHANCE = 0.6
+UNCHECKED = UNKNOWN_DOCUMENT = -1
+#: Only this many of the most doubtful usages are searched for near twins.
+_MOST_CANDIDATES = 1000
 
 
 @dataclass(frozen=True)
@@ -21,22 +21,48 @@ class Tagged:
     #: The tagger's answer and probabilities for each usage, with that usage's own label held out.
     tags: Array
     chances: Array
-    #: The sense that a person gave it, or `UNCHECKED`, and whether it is in the random sample.
+    #: The sense that a person checked it to have, or `UNCHECKED`, and whether it was drawn at random.
     labels: Array
     is_random: Array
+    #: Each usage's random key, which the copies of a sentence share. With no keys there is no sample.
+    keys: Array = field(default_factory=lambda: np.zeros(0))
 
     @property
     def senses(self) -> Array:
         """A label overrules a tag."""
         return np.where(self.labels == UNCHECKED, self.tags, self.labels)
 
+    def count(self, senses: Array) -> Array:
+        return np.bincount(senses, minlength=self.chances.shape[1])
+
+    @property
+    def confirmed(self) -> Array:
+        """For each sense, how many checked usages have it."""
+        return self.count(self.labels[self.labels != UNCHECKED])
+
+    @cached_property
+    def order(self) -> Array:
+        """A usage of each sentence, in random order. Those that were checked by choice are passed over."""
+        keys, firsts, copies = np.unique(self.keys, return_index=True, return_counts=True)
+        # Every copy counts in a share, so a sentence is drawn in proportion to its copies.
+        order = firsts[np.argsort(keys / copies)]
+        return np.asarray(order[self.is_random[order] | (self.labels[order] == UNCHECKED)])
+
+    @property
+    def sample(self) -> Array:
+        """The answered start of that order, which is a random sample of these very usages."""
+        return np.asarray(self.order[np.logical_and.accumulate(self.is_random[self.order])])
+
     def up_to(self, last: int) -> "Tagged":
         """With the senses numbered `last` and above merged into one."""
         chances = np.column_stack([self.chances[:, :last], self.chances[:, last:].sum(axis=1)])
-        return Tagged(self.tags.clip(max=last), chances, self.labels.clip(max=last), self.is_random)
+        return replace(
+            self, tags=self.tags.clip(max=last), chances=chances, labels=self.labels.clip(max=last)
+        )
 
     def only(self, kept: Array) -> "Tagged":
-        return Tagged(self.tags[kept], self.chances[kept], self.labels[kept], self.is_random[kept])
+        keys = self.keys[kept] if len(self.keys) else self.keys
+        return Tagged(self.tags[kept], self.chances[kept], self.labels[kept], self.is_random[kept], keys)
 
 
 @dataclass(frozen=True)
@@ -54,6 +80,18 @@ class WordTags:
     sureness: Array
     #: The sampling weight: how many of the corpus's usages each one stands for.
     weight: float = 1.0
+    #: Whether the labels are a clusterer's, and no person's.
+    are_clusters: bool = False
+    #: The seed of the random keys, and the positions of the doubtful usages, in the order to check them in.
+    seed: int = 0
+    doubtful: Sequence[int] = ()
+
+    @cached_property
+    def documents(self) -> Array:
+        """A number for each usage's document. The usages of clusters count as independent."""
+        numbers: dict[object, int] = {None: UNKNOWN_DOCUMENT}
+        names = (None if self.are_clusters else _document_of(usage) for usage in self.usages)
+        return np.array([numbers.setdefault(name, len(numbers)) for name in names], int)
 
     def members(self, sense: int) -> list[int]:
         """The positions of the sense's usages, in order of `sureness`."""
@@ -61,37 +99,22 @@ class WordTags:
         return list(inside[np.argsort(-self.sureness[inside], kind="stable")])
 
 
-def tagged(
-    usages: Sequence[Usage],
-    chances: Array,
-    gaps: Sequence[Array],
-    fitted: Fitted,
-    drawn: Mapping[Place, bool],
-) -> Tagged:
-    """`drawn` has the places of the checked random sample, each with whether it was given a sense."""
-    chances, senses = chances.copy(), len(fitted.names)
-    labels, is_random = np.full(len(usages), UNCHECKED), np.zeros(len(usages), bool)
-    neither, met = senses + len(gaps), set()
-    for at, place in enumerate(map(place_of, usages)):
-        if (row := fitted.given.get(place)) is not None:
-            labels[at] = fitted.senses[row]
-            # Leave-one-out, since a tagger that saw this label would never get it wrong.
-            chances[at] = np.nan_to_num(fitted.held_out[row], nan=1 / (senses + 1))
-        elif drawn.get(place) is False:
-            labels[at] = neither
-        # The copies of a sentence were checked only once.
-        is_random[at] = place in drawn and place not in met and labels[at] != UNCHECKED
-        if is_random[at]:
-            met.add(place)
-    tags = answers(chances)[0]
-    tags[tags == NONE] = neither
-    chances = np.insert(chances, [senses] * len(gaps), 0, axis=1)
-    for number, members in enumerate(gaps, senses):
-        tags[members] = number
-        chances[members] *= 1 - _GAP_CHANCE
-        chances[members, number] = _GAP_CHANCE
-        labels[members[labels[members] == neither]] = number
-    return Tagged(tags, chances, labels, is_random)
+def _document_of(usage: Usage) -> object:
+    if named := usage.meta.get("document"):
+        # A format's ids may start again in each file.
+        return usage.origin and usage.origin.file, named
+    return (usage.origin and usage.origin.document) or None
+
+
+def by_margin(candidates: Array, chances: Array, vectors: Array, likeness: float) -> list[int]:
+    """Those whose two best classes are closest come first. A near twin of an earlier one waits till last."""
+    second, best = np.sort(chances[candidates], axis=1)[:, -2:].T
+    order = candidates[np.argsort(best - second, kind="stable")][:_MOST_CANDIDATES]
+    are_twins = unit(vectors[order]) @ unit(vectors[order]).T > likeness
+    is_offered = np.zeros(len(order), bool)
+    for at in range(len(order)):
+        is_offered[at] = not are_twins[at, is_offered].any()
+    return [*order[is_offered], *order[~is_offered]]
 
 
 def sureness(tags: Tagged, vectors: Array) -> Array:

@@ -24,13 +24,29 @@ class WordSenses {
     this.names = [...this.firstNames];
     this.movedAlone = new Set();
     this.checked = new Set();
+    this.rejected = new Map();
     for (const { group, name, usages = [], alone, checks } of edits) {
       if (name) this.names[group] = name;
       for (const usage of usages) this.groups[usage] = group;
       if (alone) this.movedAlone.add(usages[0]);
       if (checks !== undefined) this.checked.add(checks);
+      const senses = group === this.noSense && this.senses();
+      if (senses) for (const usage of usages) this.rejected.set(usage, senses);
     }
     return this;
+  }
+
+  // The senses that a usage's answer "none of these" was given against. An older table names none, and means all.
+  rejectedBy(usage) {
+    const stored = JSON.parse(this.sentences[usage].dataset.noneOf ?? "null")?.map(folded);
+    const wasRejected = (group) => this.firstNames[group] && (!stored || stored.includes(folded(this.firstNames[group])));
+    return this.rejected.get(usage) ?? [...this.firstNames.keys()].filter(wasRejected);
+  }
+
+  // "None of these" is asked again once there is a new sense.
+  isAnswered(usage) {
+    const isStale = this.groups[usage] === this.noSense && this.senses().some((group) => !this.rejectedBy(usage).includes(group));
+    return this.checked.has(usage) && !isStale;
   }
 
   rename(group, name, before) {
@@ -122,11 +138,14 @@ class WordSenses {
   lines(rows, hasMarks) {
     // As in guards.py: no spreadsheet splits on this semicolon, and so none finds a formula after it.
     const defused = (name) => name.replace(/;(?="?(?:=|[+@-][\w(]))/g, "\u037e");
-    const cells = this.names.map((name) => `"${(/^'*\s*[=+@-]/.test(name) ? "'" : "") + defused(name).replaceAll('"', '""')}",`);
+    const cell = (text) => `"${(/^'*\s*[=+@-]/.test(text) ? "'" : "") + defused(text).replaceAll('"', '""')}",`;
     return this.groups.flatMap((group, usage) => {
-      const { mark, checked } = this.sentences[usage].dataset;
-      const itsMark = (this.checked.has(usage) && mark) || checked || "";
-      return this.isPending[group] && !itsMark ? [] : [cells[group] + (hasMarks ? `${itsMark},` : "") + rows[usage]];
+      const { order, mark, checked } = this.sentences[usage].dataset;
+      const itsMark = order && this.checked.has(usage) ? mark || "yes" : (checked ?? "");
+      const isNone = itsMark && itsMark !== "cluster" && !this.names[group];
+      const noneOf = isNone ? JSON.stringify(this.rejectedBy(usage).map((sense) => this.names[sense])) : "";
+      const marks = hasMarks ? cell(itsMark) + cell(noneOf) : "";
+      return this.isPending[group] && !itsMark ? [] : [cell(this.names[group]) + marks + rows[usage]];
     });
   }
 }

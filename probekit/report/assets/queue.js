@@ -1,7 +1,8 @@
 // Checking tags: one usage at a time, and one key for each.
 
 const SENSE_KEYS = "123456789abcdefghijklmopqrstuvwxyz";
-const QUEUE_HELP = "Press a sense's key. 0 is none of these, N is a new sense, and the arrow keys skip and go back.";
+const QUEUE_HELP = "Press a sense's key. 0 is none of these, N is a new sense, and the arrow keys skip and go back. A random sample counts up to its first unanswered usage.";
+const NEXT_ROUND = "probekit rerun FOLDER --senses inventory.csv";
 
 class Queue {
   // `words` are the list's WordSenses.
@@ -10,12 +11,11 @@ class Queue {
     const items = words.flatMap((senses) =>
       senses.sentences.flatMap((sentence, usage) => (sentence.dataset.order ? [{ senses, usage, sentence, order: Number(sentence.dataset.order) }] : [])),
     );
-    const random = items.filter(({ sentence }) => sentence.dataset.mark).sort((a, b) => a.senses.word - b.senses.word || a.order - b.order);
-    const doubtful = items.filter(({ sentence }) => !sentence.dataset.mark).sort((a, b) => a.order - b.order);
-    this.parts = [
-      { title: "Random sample", items: random },
-      { title: "Most doubtful", items: doubtful },
-    ].filter((part) => part.items.length);
+    const titleOf = ({ sentence }) => sentence.dataset.part ?? (sentence.dataset.mark ? "Random sample" : "Most doubtful");
+    const wordOf = ({ senses, sentence }) => (sentence.dataset.mark ? senses.word : -1);
+    items.sort((a, b) => wordOf(a) - wordOf(b) || a.order - b.order);
+    const titles = new Set(["Random sample", "Most doubtful", ...items.map(titleOf)]);
+    this.parts = [...titles].map((title) => ({ title, items: items.filter((item) => titleOf(item) === title) })).filter((part) => part.items.length);
     if (this.parts.length) this.build();
   }
 
@@ -37,7 +37,7 @@ class Queue {
   }
 
   isDone({ senses, usage }) {
-    return senses.checked.has(usage);
+    return senses.isAnswered(usage);
   }
 
   open(part) {
@@ -49,7 +49,9 @@ class Queue {
 
   nextUnchecked(from) {
     const at = this.part.items.findIndex((item, at) => at >= from && !this.isDone(item));
-    return at < 0 ? this.part.items.length : at;
+    if (at >= 0) return at;
+    // After the last, any that were skipped or must be asked again come up.
+    return from ? this.nextUnchecked(0) : this.part.items.length;
   }
 
   // An answer that is undone comes up again.
@@ -101,7 +103,7 @@ class Queue {
     const item = this.part.items[this.at];
     this.options = item ? this.optionsFor(item) : [];
     this.heading.replaceChildren(...(item ? [element("b", {}, item.senses.label), ` ${item.sentence.dataset.remark ?? ""}`] : []));
-    const end = "That was the last. Download the inventory, and tag again with it.";
+    const end = `That was the last. Download the inventory, and run: ${NEXT_ROUND}`;
     this.sentence.replaceChildren(...(item ? all(item.sentence, ":scope > span, :scope > small").map((part) => part.cloneNode(true)) : [end]));
     this.choices.replaceChildren(...this.options.map((option) => this.choiceButton(option, item)));
   }

@@ -25,7 +25,8 @@ async function downloadInventory(content, words, history) {
   const lines = words.flatMap((senses) => senses.lines(rows[senses.word], header.startsWith("sense,checked,")));
   // Excel needs the mark to read UTF-8.
   download("inventory.csv", ["\ufeff", header, lines.join("")]);
-  history.markDownloaded(`Downloaded ${countOf(lines.length, "row")}. Next: probekit tag YOUR_TEXT --senses inventory.csv`);
+  const next = document.querySelector(".queue") ? NEXT_ROUND : "probekit tag YOUR_TEXT --senses inventory.csv";
+  history.markDownloaded(`Downloaded ${countOf(lines.length, "row")}. Next: ${next}`);
 }
 
 function toolbar(history, save) {

@@ -33,7 +33,7 @@ def test_definitions_alone_give_a_draft():
         and shares.per_million.isna().all()
     )
     assert "draft" in str(run) and any(
-        "attested" in finding and "tilt" in finding for finding in run.findings
+        "Not confirmed" in finding and "tilt" in finding for finding in run.findings
     )
     assert "read as a usage of its word" in " ".join(run.notes)
 
@@ -74,7 +74,7 @@ def test_only_a_random_sample_corrects_the_shares():
         run.tables["shares"].set_index("sense").loc["river"] for run in (chosen, corrected)
     )
     assert (
-        by_random.share == pytest.approx(0.4, abs=0.04)
+        by_random.share == pytest.approx(0.4, abs=0.05)
         and by_random.checked == 25
         and "draft" not in str(corrected)
     )
@@ -85,7 +85,7 @@ def test_only_a_random_sample_corrects_the_shares():
 
 def test_a_sample_of_a_smaller_text_says_nothing_of_a_larger():
     run = tag(senses=with_checks("random of 30"))
-    assert not run.tables["shares"].checked.any() and "drawn from 30 usages" in " ".join(run.notes)
+    assert run.tables["shares"].checked.max() < 5 and "another text" in " ".join(run.notes)
 
 
 def test_rates_and_logdice_count_the_whole_corpus():

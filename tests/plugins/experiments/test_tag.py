@@ -7,9 +7,10 @@ import pytest
 from scipy.stats import binomtest
 
 import probekit
+from checking import answered, queue_of
 from probekit import ProbekitError
 from probekit.report.tables import to_csv
-from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages, running_text
+from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages, running_text
 from support import Bag
 
 INVENTORY = pd.DataFrame(bank_inventory())
@@ -26,7 +27,7 @@ def tag(inputs=NEW, senses=INVENTORY, *words, **options):
 
 
 def test_usages_get_their_senses_and_shares():
-    run = tag(pd.concat([NEW, pd.DataFrame(bank_usages(KITCHEN, 5, year="2020"))]), language="en", out="out")
+    run = tag(pd.concat([NEW, pd.DataFrame(bank_usages(KITCHEN, 12, year="2020"))]), language="en", out="out")
     tags = pd.read_csv("out/tables/tags.csv")
     assert list(tags.columns[:9]) == [
         "id",
@@ -166,6 +167,63 @@ class Counting(Bag):
     def encode(self, usages, runtime):
         self.calls += 1
         return super().encode(usages, runtime)
+
+
+class Cached(Bag):
+    encoded = 0
+
+    def fingerprint(self):
+        return "1"
+
+    def encode(self, usages, runtime):
+        Cached.encoded += len(usages)
+        return super().encode(usages, runtime)
+
+
+@pytest.mark.parametrize("senses", [INVENTORY, pd.DataFrame(bank_dictionary())], ids=["shown", "defined"])
+def test_a_round_with_new_answers_encodes_nothing(senses):
+    text = pd.concat([NEW, pd.DataFrame(bank_usages(KITCHEN, 12, gold="kitchen"))], ignore_index=True)
+    inventory = answered(tag(text, senses, encoder=Cached()), senses)
+    Cached.encoded = 0
+    run = tag(text, inventory, encoder=Cached())
+    assert run.tables["shares"].checked[0] == 30 and len(run.tables["gaps"]) == 1 and Cached.encoded == 0
+
+
+def test_a_round_through_a_lens_loads_no_model(downloaded, monkeypatch):
+    options = {"encoder": downloaded("bert"), "language": "en"}
+    text = pd.concat([NEW[::4], pd.DataFrame(bank_usages(KITCHEN, 8, gold="kitchen"))], ignore_index=True)
+    first = tag(text, **options)
+    monkeypatch.delattr("probekit_plugins.encoders.huggingface.loading.load")
+    run = tag(text, answered(first, INVENTORY), **options)
+    assert "the lens is" in " ".join(run.notes) and run.tables["shares"].checked[0] == 20
+    assert len(run.tables["gaps"])
+
+
+def test_a_gap_s_most_typical_usage_heads_the_doubtful():
+    run = tag(pd.concat([NEW, pd.DataFrame(bank_usages(KITCHEN, 12))], ignore_index=True), check=0, doubt=1)
+    (usage, proposal), *others = queue_of(run, "Most doubtful")
+    assert "gap" in proposal.remark and set(usage.text.split()) & set(KITCHEN) and len(others) == 45
+
+
+@pytest.mark.parametrize(
+    ("cut", "periods"), [("decade", ["1990s", "2020s"]), (2000, ["1990 to 1995", "2020"])]
+)
+def test_dates_are_cut_into_periods(cut, periods):
+    text = NEW.assign(year=["1995"] * 5 + list(NEW.year[5:]))
+    usages = tag(text, by="year", cut=cut).tables["shares_by"].groupby("value").usages.sum()
+    assert usages.to_dict() == dict(zip(periods, [30, 15], strict=True))
+    with pytest.raises(ProbekitError, match="--by"):
+        tag(cut=cut)
+    with pytest.raises(ProbekitError, match="no date"):
+        tag(by="gold", cut=cut)
+
+
+def test_edits_in_python_keep_track_of_what_none_ruled_out():
+    text = pd.concat([NEW, pd.DataFrame(bank_usages(KITCHEN, 12, gold="kitchen"))], ignore_index=True)
+    inventory = probekit.Inventory(answered(tag(text), INVENTORY), language="de")
+    nones = len(inventory.examples.with_no_sense("bank"))
+    assert len(inventory.rename("river", "shore").examples.with_no_sense("bank")) == nones > 0
+    assert not inventory.move(inventory.usages.id[0], "new").examples.with_no_sense("bank")
 
 
 def test_an_inventory_in_python_loads_its_model_once(tiny_bert, monkeypatch):

@@ -9,7 +9,7 @@ from probekit import Usage
 from probekit.analysis.sampling import usages_in
 from probekit.meaning import Examples, InventoryTagger, Space
 from probekit.meaning.space import Lens
-from probekit.meaning.tagging import answers, nearest_senses
+from probekit.points import unit
 from probekit.protocols import Array, Words
 from probekit_plugins.experiments.benchmark.spaces import Spaces, by_setting
 from probekit_plugins.experiments.benchmark.tasks import Problem
@@ -56,8 +56,14 @@ def _by_examples(problem: Problem, spaces: Spaces) -> Iterator[Answer]:
             labels = np.array([senses.index(str(example.sense)) for example in known])
             settings = zip(by_setting(arrays), by_setting(their_arrays), strict=True)
             for setting, (vectors, theirs) in enumerate(settings):
-                nearest = zip(kept, nearest_senses(theirs, labels, vectors), strict=True)
+                nearest = zip(kept, _nearest_centroids(theirs, labels, vectors), strict=True)
                 yield from ((setting, usage, senses[sense]) for usage, sense in nearest)
+
+
+def _nearest_centroids(examples: Array, senses: Array, vectors: Array) -> Array:
+    centroids = unit(np.eye(senses.max() + 1)[senses].T @ unit(examples))
+    # Rounding must not choose between senses whose examples are the same.
+    return np.asarray((unit(vectors) @ centroids.T).round(9).argmax(axis=1))
 
 
 def _as_tag_does(problem: Problem, spaces: Spaces, setting: int, lens: Lens) -> Iterator[Answer]:
@@ -68,7 +74,7 @@ def _as_tag_does(problem: Problem, spaces: Spaces, setting: int, lens: Lens) -> 
     for word in inventory.words:
         read = spaces.vectors.read(problem.words[word])
         if read.usages and (fitted := tagger.of((word,))):
-            *_, nearest = answers(fitted.tagger.chances(*tagger.split(tagger.reduce(read))))
+            nearest = fitted.classifier.chances(*tagger.split(tagger.reduce(read))).argmax(axis=1)
             for usage, sense in zip(read.usages, nearest, strict=True):
                 yield setting, usage, fitted.names[sense]
 

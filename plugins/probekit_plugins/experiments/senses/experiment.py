@@ -81,7 +81,8 @@ class InduceSenses:
         return (
             f"{self.inducer.space_in_words(studies)} Up to {most:,} usages of each word were clustered by "
             f"{mention(self.inducer.clusterer)}, and each cluster's stability was measured on "
-            f"{self.inducer.resamples} resamples. {HOW_ENTRIES_WERE_MADE}{scored if has_gold else ''}"
+            f"{self.inducer.resamples} resamples. The senses' shares are a draft, as nobody checked the "
+            f"clusters. {HOW_ENTRIES_WERE_MADE}{scored if has_gold else ''}"
         )
 
     def induce(self, study: Study[_Details], vectors: Vectors) -> dict[str, WordSenses]:

@@ -1,6 +1,7 @@
 """The senses report."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -14,7 +15,8 @@ from probekit.points import NOISE
 from probekit.present import found
 from probekit.present.plots import panels
 from probekit.present.wording import count_of, listed, percent, prefix_for, setting_of
-from probekit.results import Figure, Section, WordEntry, WordList
+from probekit.readers.checks import as_clustered
+from probekit.results import Cluster, Figure, Section, WordEntry, WordList
 from probekit_plugins.experiments.senses.tables import Outcome
 
 _WORDS_NAMED = 3
@@ -128,11 +130,16 @@ def _word_list(outcome: Outcome, number: int) -> WordList:
     remarks = {name: _on_definitions(word) for name, word in outcome.words.items()}
     blocks = entry_blocks(outcome.entries, number, lists_all=False, remarks=remarks)
     entries = [
-        WordEntry(name, _summary(word), word.clusters, blocks.get(name, ()))
+        WordEntry(name, _summary(word), list(map(_as_rows, word.clusters)), blocks.get(name, ()))
         for name, word in outcome.words.items()
     ]
     caption = f"{setting_of(outcome.keys['corpus'], outcome.keys['encoder'])}. {_HOW_TO_READ}"
     return WordList(caption, entries, outcome.keys, is_inventory=True)
+
+
+def _as_rows(cluster: Cluster) -> Cluster:
+    """The inventory records that its rows are usages of a text, and that nobody checked them."""
+    return replace(cluster, usages=list(map(as_clustered, cluster.usages)))
 
 
 def _on_definitions(word: WordSenses) -> dict[str, str]:

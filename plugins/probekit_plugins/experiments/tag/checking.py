@@ -1,32 +1,30 @@
 """What the reader can check and edit: a random sample, doubtful tags, gaps and the inventory."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from probekit import Usage
-from probekit.analysis.sampling import lot
 from probekit.analysis.senses import leaves
-from probekit.meaning import Tags
-from probekit.meaning.tagging import Place, answers, place_of, with_word
-from probekit.meaning.tags import UNCHECKED, WordTags
+from probekit.meaning import Entries, Tags
+from probekit.meaning.tagging import Place, place_of, with_word
+from probekit.meaning.tags import LEAST_SAMPLE, UNCHECKED, Tagged, WordTags
 from probekit.present.wording import count_of
-from probekit.readers.examples import CHECKED, drawn_from, random_mark
+from probekit.readers.checks import check_of, random_mark, with_our_columns_free
 from probekit.results import Cluster, Proposal
 from probekit.study import MAX_USAGES_PER_WORD
 
-#: The page's budget of doubtful usages is divided among its words, with a minimum for each.
-_DOUBTFUL_ON_A_PAGE, _LEAST_DOUBTFUL = 500, 5
+#: The page's budgets, of doubtful usages and of those for --by, are divided among its words.
+_DOUBTFUL_ON_A_PAGE, _BY_VALUE_ON_A_PAGE, _LEAST_DOUBTFUL = 500, 1000, 5
 #: A gap that is made a sense takes this many of its most typical usages as examples.
 _EXAMPLES_OF_A_GAP = 8
 Queue = dict[Place, tuple[Usage, Proposal]]
 
 
-def clusters_by_word(tags: Tags, sample: int, seed: int) -> dict[str, list[Cluster]]:
-    """By the word that the editor shows."""
+def clusters_by_word(tags: Tags, sample: int, by: Entries | None) -> dict[str, list[Cluster]]:
+    """By the word that the editor shows. Each value of the metadata of `by` gets a sample of its own."""
     examples = tags.tagger.examples
     rows: dict[str, list[Usage]] = defaultdict(list)
     for word, usages in examples.words.items():
@@ -37,15 +35,16 @@ def clusters_by_word(tags: Tags, sample: int, seed: int) -> dict[str, list[Clust
     for name, word_tags in tags.words.items():
         word = shown_under(tags, tags.entries[name][0])
         senses = [sense if word == name else with_word(name, sense) for sense in word_tags.names]
-        queues[word] |= _doubtful(word_tags, senses, tags.doubt, most) | _random(word_tags, sample, seed)
+        queues[word] |= _doubtful(word_tags, senses, rows[word], most)
+        if by and sample:
+            budget = max(_BY_VALUE_ON_A_PAGE // len(tags.words), LEAST_SAMPLE)
+            queues[word] |= _by_value(word_tags, by.by_metadata.positions[name], budget)
+        queues[word] |= _random(word_tags, _unanswered(word_tags.tagged, None)[:sample])
         gaps[word] += _gaps(word_tags, queues[word], rows[word])
     vectors: dict[Place, np.ndarray] = {}
     for fitted in filter(None, (tags.tagger.of((word,)) for word in examples.targets)):
-        vectors |= dict(zip(map(place_of, fitted.usages), fitted.vectors, strict=True))
-    return {
-        word: [*gaps[word], *_senses(its_rows, queues[word], vectors), *_pending(queues[word], its_rows)]
-        for word, its_rows in rows.items()
-    }
+        vectors |= dict(zip(map(place_of, fitted.usages), fitted.classifier.examples.vectors, strict=True))
+    return {word: [*gaps[word], *_clusters(own, queues[word], vectors)] for word, own in rows.items()}
 
 
 def shown_under(tags: Tags, word: str) -> str:
@@ -60,36 +59,43 @@ def _filed(tags: Tags, word: str, row: Usage) -> Usage:
     return replace(row, word=shown, pos=None, sense=row.sense and with_word(word, row.sense))
 
 
-def _random(tags: WordTags, count: int, seed: int) -> Queue:
-    """The next unchecked usages in order of a random key, so that any prefix is a random sample too."""
-    checked = set(map(place_of, compress(tags.usages, tags.tagged.is_random)))
-    keys = {usage: lot(seed, "check", usage.id, usage.text, usage.start) for usage in tags.usages}
-    queue: Queue = {}
-    for usage in sorted(keys, key=keys.__getitem__):
-        if len(queue) < count and place_of(usage) not in checked:
-            # No sense is proposed, as that would bias the reader.
-            proposal = Proposal("", len(queue), random_mark(len(tags.usages)))
-            queue.setdefault(place_of(usage), (usage, proposal))
-    return queue
+def _unanswered(tagged: Tagged, among_first: int | None) -> np.ndarray:
+    order = tagged.order[:among_first]
+    return np.asarray(order[~tagged.is_random[order]])
 
 
-def _doubtful(tags: WordTags, senses: Sequence[str], doubt: float, most: int) -> Queue:
-    """A gap is judged as a whole, so its usages are not among these."""
-    tagged, count = tags.tagged, len(tags.names)
-    chances = tagged.up_to(count).chances
-    confidences, nearest = chances[:, :-1].max(axis=1), answers(chances)[2]
-    is_in_no_sense = tagged.tags == count + len(tags.gaps)
-    is_doubtful = is_in_no_sense | ((tagged.tags < count) & (confidences < doubt))
-    queue: Queue = {}
-    to_check = np.flatnonzero(is_doubtful & (tagged.labels == UNCHECKED)).tolist()
-    for at in sorted(to_check, key=confidences.item):
-        sense, confidence = senses[nearest[at]], float(confidences[at])
-        remark = f"Tagged “{sense}”, with confidence {confidence:.2f}."
-        if is_in_no_sense[at]:
-            remark = f"Tagged none of these, with confidence {chances[at, -1]:.2f}. The nearest is “{sense}”."
-        if len(queue) < most:
-            queue.setdefault(place_of(tags.usages[at]), (tags.usages[at], Proposal(remark, confidence)))
-    return queue
+def _random(tags: WordTags, positions: Iterable[int], part: str = "") -> Queue:
+    """No sense is proposed, as that would bias the reader."""
+    usages, mark = (tags.usages[at] for at in positions), random_mark(tags.seed)
+    return {place_of(usage): (usage, Proposal("", order, mark, part)) for order, usage in enumerate(usages)}
+
+
+def _by_value(tags: WordTags, values: Mapping[tuple[str, str], np.ndarray], most: int) -> Queue:
+    """What each value still needs for its draft to end."""
+    needed = [
+        at for kept in values.values() for at in kept[_unanswered(tags.tagged.only(kept), LEAST_SAMPLE)]
+    ]
+    columns = " and ".join(dict.fromkeys(column for column, _ in values))
+    return _random(tags, needed[:most], f"Random sample by {columns}")
+
+
+def _doubtful(tags: WordTags, senses: Sequence[str], rows: Sequence[Usage], most: int) -> Queue:
+    """Each gap's most typical usage comes first, and then the answers that must be given again."""
+    tagged, remarks = tags.tagged, dict[int, str]()
+    for number, name in enumerate(tags.gaps, len(tags.names)):
+        unchecked = [at for at in tags.members(number) if tagged.labels[at] == UNCHECKED]
+        remarks |= dict.fromkeys(unchecked[:1], f"A typical usage of the gap “{name}”.")
+    with_no_sense = {place_of(row) for row in rows if not row.sense and check_of(row)}
+    for at in np.flatnonzero(tagged.labels == UNCHECKED).tolist():
+        if place_of(tags.usages[at]) in with_no_sense:
+            remarks[at] = "Your answer was none of these, and a sense has been added since."
+    for at in tags.doubtful[:most]:
+        tag = f"“{senses[tagged.tags[at]]}”" if tagged.tags[at] < len(senses) else "none of these"
+        remarks.setdefault(at, f"Tagged {tag}, with confidence {tagged.chances[at].max():.2f}.")
+    proposed = [
+        (tags.usages[at], Proposal(remark, order)) for order, (at, remark) in enumerate(remarks.items())
+    ]
+    return {place_of(usage): (usage, proposal) for usage, proposal in proposed}
 
 
 def _gaps(tags: WordTags, queue: Queue, rows: list[Usage]) -> Iterator[Cluster]:
@@ -97,11 +103,12 @@ def _gaps(tags: WordTags, queue: Queue, rows: list[Usage]) -> Iterator[Cluster]:
     for number, name in enumerate(tags.gaps, len(tags.names)):
         members = {place_of(tags.usages[at]): at for at in tags.members(number)}
         unchecked = [tags.usages[at] for at in members.values() if tags.tagged.labels[at] == UNCHECKED]
-        typical = [_as_row(usage, rows[0]) for usage in unchecked[:_EXAMPLES_OF_A_GAP]]
+        listed = {place_of(row) for row in rows if check_of(row)}
+        typical = [_as_row(usage, rows[0]) for usage in unchecked if place_of(usage) not in listed]
         # These were checked as having no sense, which stops being true if the gap is made one.
-        checked = [row for row in rows if drawn_from(row) is not None and place_of(row) in members]
+        checked = [row for row in rows if check_of(row) and not row.sense and place_of(row) in members]
         rows[:] = [row for row in rows if row not in checked]
-        if usages := [*typical, *checked]:
+        if usages := [*typical[:_EXAMPLES_OF_A_GAP], *checked]:
             title = f"Gap “{name}”: the most typical of {count_of(len(tags.members(number)), 'usage')}"
             yield Cluster(title, usages, proposals=_taken(queue, usages), gap=name)
 
@@ -111,11 +118,15 @@ def _taken(queue: Queue, usages: Sequence[Usage]) -> list[Proposal | None]:
     return proposals if any(proposals) else []
 
 
-def _senses(rows: Sequence[Usage], queue: Queue, vectors: Mapping[Place, np.ndarray]) -> Iterator[Cluster]:
-    """An example that is to be checked stays with its sense until then."""
+def _clusters(rows: Sequence[Usage], queue: Queue, vectors: Mapping[Place, np.ndarray]) -> Iterator[Cluster]:
+    """The senses, and then the usages to check. An example that is to be checked stays with its sense."""
     by_sense: dict[str, list[Usage]] = defaultdict(list)
+    asked_again: dict[Place, Usage] = {}
     for row in rows:
-        by_sense[row.sense or ""].append(row)
+        if not row.sense and check_of(row) and place_of(row) in queue:
+            asked_again[place_of(row)] = row
+        else:
+            by_sense[row.sense or ""].append(row)
     for sense in sorted(by_sense, key=lambda name: not name):
         # Definitions, and usages with no vector, have no leaf of their own.
         usages = sorted(by_sense[sense], key=lambda usage: place_of(usage) not in vectors)
@@ -123,15 +134,11 @@ def _senses(rows: Sequence[Usage], queue: Queue, vectors: Mapping[Place, np.ndar
         tree = leaves(np.array(known[:MAX_USAGES_PER_WORD]))
         title = f"{sense or 'No sense'}: {count_of(len(usages), 'row')} in the inventory"
         yield Cluster(title, usages, sense=sense, tree=tree, proposals=_taken(queue, usages) if sense else ())
-
-
-def _pending(queue: Queue, rows: Sequence[Usage]) -> list[Cluster]:
-    usages = [_as_row(usage, rows[0]) for usage, _ in queue.values()]
-    proposals = [proposal for _, proposal in queue.values()]
-    return [Cluster("To check", usages, proposals=proposals)] if queue else []
+    if queue:
+        usages = [asked_again.get(place) or _as_row(usage, rows[0]) for place, (usage, _) in queue.items()]
+        yield Cluster("To check", usages, proposals=[proposal for _, proposal in queue.values()])
 
 
 def _as_row(usage: Usage, model: Usage) -> Usage:
     """Under the inventory's spelling of the word. The corpus's labels must not show, or count as checks."""
-    meta = {f"meta_{key}" if key == CHECKED else key: cell for key, cell in usage.meta.items()}
-    return replace(usage, word=model.word, pos=model.pos, sense=None, meta=meta)
+    return replace(with_our_columns_free(usage), word=model.word, pos=model.pos, sense=None)

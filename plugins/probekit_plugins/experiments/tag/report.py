@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from probekit import Result, note
@@ -12,33 +13,39 @@ from probekit.analysis import stats
 from probekit.analysis.frames import stacked
 from probekit.meaning import Entries, Tags
 from probekit.meaning.entries import HOW_TO_READ, TERMS, WHY_EMPTY, entry_blocks, export_files
-from probekit.meaning.tags import UNCHECKED
+from probekit.meaning.tagging import place_of
+from probekit.meaning.tags import LEAST_DOCUMENTS, LEAST_SAMPLE, UNCHECKED
 from probekit.present.wording import count_of, listed, percent, prefix_for
+from probekit.readers.checks import check_of
 from probekit.results import Cluster, Section, Table, Term, WordEntry, WordList
 from probekit_plugins.experiments.tag.checking import shown_under
 
 _WORDS_NAMED, _GAPS_NAMED = 3, 5
-#: With a smaller random sample, a word's shares are still a draft.
-_ENOUGH_CHECKED = 20
+_NEXT_ROUND = "download the inventory, and run `probekit rerun FOLDER --senses inventory.csv`"
 _HOW_TO_CORRECT = (
-    "Check the usages below, download the inventory, and tag again with it. The random sample corrects the "
-    "shares, and the doubtful usages improve the tags. Usages that you leave alone do not join the "
-    f"inventory. The entries follow. {HOW_TO_READ}"
+    f"Check the usages below, {_NEXT_ROUND}, where FOLDER holds this report. The random sample corrects the "
+    "shares, and every answer improves the tags. Usages that you leave alone do not join the inventory. The "
+    f"entries follow. {HOW_TO_READ}"
 )
 _ACCURACY = (
-    "Leave-one-out cross-validation on the examples. Commonest is the most-frequent-sense baseline. The "
+    "Ten-fold cross-validation on the examples. Commonest is the most-frequent-sense baseline. The "
     "estimate is too high if the examples are uncorrected clusters or all clear cases, and too low if many "
     "were chosen for being doubtful."
 )
 _SHARES = (
-    "Shares with 95% intervals, which cover both tagging errors and sampling error. A share that a checked "
-    "random sample has corrected may differ from the count of tags."
+    "Usages and counted share are counts of tags. Share and its 95% interval are corrected by the checked "
+    "random sample, whose size is under checked. Until then, share is as counted, and its range is rough. "
+    "Confirmed counts the checked usages that have the sense."
 )
 _TERMS = (
     Term("Inventory", "A word's senses, each with a definition, examples or both.", "inventory"),
     Term("Confidence", "The estimated probability that a tag is right.", "confidence"),
     Term("Gap", "A cluster of usages that no sense fits. It may be a missing sense.", "gaps?"),
-    Term("None of these", "Usages in gaps, and single ones that are far from every sense.", "none of these"),
+    Term(
+        "None of these",
+        "Usages in gaps, those checked as having no sense, and others like them.",
+        "none of these",
+    ),
     *TERMS,
 )
 _WHY_EMPTY = WHY_EMPTY | {"gaps": "Every cluster of usages that was found fits a sense."}
@@ -52,15 +59,8 @@ class Outcome:
     #: By word, what the reader can check and edit.
     clusters: Mapping[str, Sequence[Cluster]]
     accuracy: pd.DataFrame
-
-    @property
-    def drafts(self) -> list[str]:
-        """The words with too small a random sample."""
-        return [
-            word
-            for word, tags in self.tags.words.items()
-            if tags.tagged.is_random.sum() < min(_ENOUGH_CHECKED, len({usage.text for usage in tags.usages}))
-        ]
+    #: Whether the user asked for shares by a column.
+    has_by: bool
 
 
 def result(outcomes: Sequence[Outcome]) -> Result:
@@ -78,14 +78,14 @@ def result(outcomes: Sequence[Outcome]) -> Result:
                 f"{prefix}How accurate the tags are", [accuracy] if outcome.accuracy.tested.any() else []
             ),
         ]
-        frames = {"tags": outcome.tags.table, **outcome.entries.tables()}
+        frames = {"tags": outcome.entries.with_status(outcome.tags.table), **outcome.entries.tables()}
         frames |= {"gaps": outcome.entries.gaps(), "accuracy": outcome.accuracy}
         parts.append({name: frame.assign(**outcome.keys) for name, frame in frames.items()})
         title, suffix = f"Senses in {outcome.keys['corpus']}", f"-{number}" if outcomes[1:] else ""
-        files |= export_files(outcome.entries, title, bool(outcome.drafts), suffix)
+        files |= export_files(outcome.entries, title, bool(outcome.entries.drafts), suffix)
     tables = {name: stacked(part[name] for part in parts) for name in parts[0]}
     shown = [*(["encoder"] if outcomes[1:] else []), "word", "sense", "usages", "share", "low", "high"]
-    summary = tables["shares"].query("usages > 0")[shown]
+    summary = tables["shares"].query("usages > 0")[[*shown, "share_status"]]
     question = "How often is each sense used?"
     return Result("Tagged senses", findings, tables, sections, summary, files, _WHY_EMPTY, _TERMS, question)
 
@@ -93,51 +93,101 @@ def result(outcomes: Sequence[Outcome]) -> Result:
 def _findings(outcome: Outcome) -> Iterator[str]:
     table, entries = outcome.tags.table, outcome.entries
     for word in entries.shares.groupby("word").usages.sum().nlargest(_WORDS_NAMED).index:
-        yield f"{word}: {listed(entries.in_brief(word), 4) or 'no usage has a sense'}."
-    yield _how_final(outcome)
+        yield f"{_named(word, entries)}: {listed(entries.in_brief(word), 4) or 'no usage has a sense'}."
+    yield from how_final(outcome)
+    if entries.drafts or _drafts_by_value(outcome):
+        yield f"Check the report's random sample, {_NEXT_ROUND}."
     yield from _of_gaps(entries)
-    unattested = [
-        f"{sense.label} of {word}"
-        for word, senses in entries.words.items()
-        for sense in senses
-        if not sense.usages and not sense.is_a_gap
-    ]
-    if unattested:
-        yield f"Never attested: {listed(unattested)}."
+    yield from _not_confirmed(entries)
     yield (
         f"Tagged {count_of(len(table), 'usage')} of {count_of(len(outcome.tags.entries), 'word')}. "
         f"Doubtful, with a confidence under {outcome.tags.doubt:g} or no sense: {table.doubtful.sum():,} "
         f"({percent(table.doubtful.mean())})."
     )
     yield from _of_accuracy(outcome)
-    if given := sum((tags.tagged.labels != UNCHECKED).sum() for tags in outcome.tags.words.values()):
-        note(f"{given:,} of the usages are in the inventory. They keep their sense, and count as correct.")
+    _note_unused_answers(outcome.tags)
 
 
-def _how_final(outcome: Outcome) -> str:
-    drafts, words = outcome.drafts, outcome.tags.words
-    checked = sum(tags.tagged.is_random.sum() for tags in words.values())
-    corrected = f"The shares are corrected by a random sample of {count_of(checked, 'checked usage')}."
-    if not drafts:
-        return corrected
-    draft = f"The shares{f' of {listed(drafts)}' if len(drafts) < len(words) else ''} are a draft"
-    cure = "Check the report's random sample, and tag again with the inventory that you download."
-    return f"{corrected if checked else ''} {draft}, as many tags may be wrong. {cure}".strip()
+def _named(word: str, entries: Entries) -> str:
+    return f"{word} (draft)" if entries.words[word][0].share.is_a_draft else word
+
+
+def how_final(outcome: Outcome) -> Iterator[str]:
+    """What the shares rest on. `methods.md` says the same."""
+    words = outcome.entries.shares.drop_duplicates("word")
+    for status, own in words.groupby("share_status"):
+        shares = f"The shares of {listed(own.word)}" if len(own) < len(words) else "The shares"
+        yield {
+            "all checked": f"{shares} are counts of checked usages.",
+            "corrected": f"{shares} are corrected by {own.checked.sum():,} usages checked at random.",
+            "draft": f"{shares} are a draft, as are the rates: they count tags, of which many may be wrong.",
+        }[str(status)]
+    if drafts := _drafts_by_value(outcome):
+        yield f"Still a draft, with under {LEAST_SAMPLE} random checks each: {listed(drafts)}."
+    if len(few := words[(words.documents < LEAST_DOCUMENTS) & (words.share_status != "draft")]):
+        yield (
+            f"The usages of {listed(few.word)} are from fewer than {LEAST_DOCUMENTS} known documents, so the "
+            "intervals treat them as independent, and speak for these documents alone."
+        )
+
+
+def _drafts_by_value(outcome: Outcome) -> list[str]:
+    """Those of the words that are no draft as a whole."""
+    rows = outcome.entries.shares_by.drop_duplicates(["word", "column", "value"])
+    rows = rows[(rows.share_status == "draft") & ~rows.word.isin(outcome.entries.drafts)]
+    return [f"{row.word} in {row.value}" for row in rows.itertuples()] if outcome.has_by else []
 
 
 def _of_gaps(entries: Entries) -> Iterator[str]:
-    gaps = [(word, sense) for word, senses in entries.words.items() for sense in senses if sense.is_a_gap]
-    gaps = sorted((pair for pair in gaps if pair[1].usages), key=lambda pair: -len(pair[1].usages))
-    if gaps:
-        named = (f"“{gap.name}” of {word} ({count_of(len(gap.usages), 'usage')})" for word, gap in gaps)
-        yield f"No sense fits {count_of(len(gaps), 'group')} of usages: {listed(named, _GAPS_NAMED)}."
+    gaps = [(word, s) for word, senses in entries.words.items() for s in senses if s.is_a_gap and s.usages]
+    named = [
+        f"“{gap.name}” of {word} ({count_of(len(gap.usages), 'usage')}, {gap.share.confirmed} checked)"
+        for word, gap in sorted(gaps, key=lambda pair: -len(pair[1].usages))
+    ]
+    if named:
+        yield f"No sense seems to fit {count_of(len(gaps), 'group')} of usages: {listed(named, _GAPS_NAMED)}."
+
+
+def _not_confirmed(entries: Entries) -> Iterator[str]:
+    senses = [(word, s) for word, own in entries.words.items() for s in own if not s.is_a_gap]
+    named = [
+        f"{sense.label} of {word} ({'draft: ' * sense.share.is_a_draft}up to {percent(sense.share.high)})"
+        for word, sense in sorted(senses, key=lambda pair: len(pair[1].usages))
+        if not sense.share.confirmed
+    ]
+    if named:
+        yield f"Not confirmed by any checked usage: {listed(named)}."
+
+
+def _note_unused_answers(tags: Tags) -> None:
+    for word, own in tags.words.items():
+        tagged, rows = (
+            own.tagged,
+            [row for name in tags.entries[word] for row in tags.tagger.examples.words[name]],
+        )
+        unchecked = {place_of(own.usages[at]) for at in np.flatnonzero(tagged.labels == UNCHECKED).tolist()}
+        rows = [row for row in rows if place_of(row) in unchecked]
+        if examples := sum(bool(row.sense) for row in rows):
+            note(
+                f"This text holds {count_of(examples, 'example')} of {word}. An example keeps its sense, but "
+                "counts as checked only if its column 'checked' says yes."
+            )
+        if stale := sum(not row.sense and bool(check_of(row)) for row in rows):
+            note(
+                f"{word} has a new sense, so the report asks again about {count_of(stale, 'answer')} of none."
+            )
+        if beyond := tagged.is_random[tagged.order].sum() - len(tagged.sample):
+            note(
+                f"The random sample of {word} ends at its first unanswered usage in this text, after "
+                f"{len(tagged.sample):,}. That leaves out {count_of(beyond, 'later answer')}, for now."
+            )
 
 
 def _of_accuracy(outcome: Outcome) -> Iterator[str]:
-    samples = [tags.tagged.up_to(len(tags.names)) for tags in outcome.tags.words.values()]
-    if count := sum(tagged.is_random.sum() for tagged in samples):
-        right = stats.proportion(sum((t.tags == t.labels)[t.is_random].sum() for t in samples), count)
-        yield f"In the random sample, {_share(right)} would have been tagged correctly."
+    words = [tags.tagged.up_to(len(tags.names)) for tags in outcome.tags.words.values()]
+    if count := sum(len(tagged.sample) for tagged in words):
+        right = stats.proportion(sum((t.tags == t.labels)[t.sample].sum() for t in words), count)
+        yield f"In cross-validation, {_share(right)} of the random sample is tagged correctly."
         return
     tested = outcome.accuracy.dropna(subset="accuracy")
     if count := int(tested.tested.sum()):
@@ -146,8 +196,8 @@ def _of_accuracy(outcome: Outcome) -> Iterator[str]:
             f"In cross-validation on {count_of(count, 'example')}, {_share(right)} are tagged correctly. "
             "This overstates accuracy if the examples are clear cases or uncorrected clusters."
         )
-    for reason, words in outcome.accuracy.groupby("reason").word:
-        note(f"Accuracy cannot be estimated for {listed(words)}, as {reason}.")
+    for reason, names in outcome.accuracy.groupby("reason").word:
+        note(f"Accuracy cannot be estimated for {listed(names)}, as {reason}.")
 
 
 def _share(estimate: stats.Estimate) -> str:
@@ -155,13 +205,14 @@ def _share(estimate: stats.Estimate) -> str:
 
 
 def _word_list(outcome: Outcome, number: int) -> WordList:
-    tags = outcome.tags
+    tags, drafts = outcome.tags, set(outcome.entries.drafts)
     blocks: dict[str, list[Any]] = defaultdict(list)
     summaries: dict[str, list[str]] = defaultdict(list)
     for name, its_blocks in entry_blocks(outcome.entries, number).items():
         word = shown_under(tags, tags.entries[name][0])
         blocks[word] += its_blocks
-        summaries[word] += outcome.entries.in_brief(name)
+        draft = " (draft)" if name in drafts else ""
+        summaries[word] += [share + draft for share in outcome.entries.in_brief(name)]
     entries = [
         WordEntry(word, listed(summaries[word], 4) or "no usage with a sense", clusters, blocks[word])
         for word, clusters in sorted(outcome.clusters.items(), key=lambda item: not blocks[item[0]])

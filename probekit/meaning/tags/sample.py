@@ -1,0 +1,58 @@
+"""The random order in which a word's usages are checked. It lets a sample count only for its own text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from statistics import mode
+
+import numpy as np
+
+from probekit.analysis.sampling import lot
+from probekit.meaning.tagging import Place, place_of
+from probekit.notes import note
+from probekit.points import Array
+from probekit.readers.checks import Check, check_of
+from probekit.usage import Usage
+
+
+@dataclass(frozen=True)
+class Draw:
+    seed: int
+    #: For each usage, an exponential draw that depends on its sentence alone.
+    keys: Array
+    #: The usages that were checked because they were drawn at random.
+    at_random: set[Place]
+
+    @staticmethod
+    def of(word: str, usages: Sequence[Usage], inventory: Sequence[Usage], seed: int) -> "Draw":
+        """A sample that has been begun keeps its seed."""
+        checks = {place_of(row): check for row in inventory if (check := check_of(row))}
+        first = _drawn_otherwise(word, usages, checks, seed)
+        seeds = {place: check.seed for place, check in checks.items() if check.seed is not None}
+        seed = mode(seeds.values()) if seeds else seed
+        places = list(map(place_of, usages))
+        keys = -np.log(np.array([lot(seed, "sample", *place) + 0.5 for place in places]) / 2**64)
+        # Negative keys sort first, and the new draws then continue that sample.
+        keys[[place in first for place in places]] *= -1
+        return Draw(seed, keys, first | {place for place in seeds if seeds[place] == seed})
+
+
+def _drawn_otherwise(
+    word: str, usages: Sequence[Usage], checks: Mapping[Place, Check], seed: int
+) -> set[Place]:
+    """The usages that were not drawn by these keys, but are a random sample of this text all the same."""
+    sample: set[Place] = set()
+    own = {place for place, check in checks.items() if check.kind == "own sample"}
+    if own and own <= set(map(place_of, usages)):
+        note(f"The rows of {word} that are marked 'random' are trusted to be a sample of this whole text.")
+        sample |= own
+    if stored := {place for place, check in checks.items() if check.kind == "sample by id"}:
+        by_id = sorted(usages, key=lambda usage: lot(seed, "check", usage.id, usage.text, usage.start))
+        drawn = {place for place, check in checks.items() if check.kind != "chosen"}
+        sample |= set(takewhile(drawn.__contains__, map(place_of, by_id)))
+    if others := (own | stored) - sample:
+        note(
+            f"{len(others):,} rows of {word} that are marked as random do not correct the shares: they were "
+            "drawn from another text, with another --seed, or after a usage that was skipped."
+        )
+    return sample

@@ -1,0 +1,69 @@
+"""The columns in which an inventory records a person's checks: `checked` and `none_of`."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from probekit.tokens import fold
+from probekit.usage import Usage
+
+#: `none_of` has the senses that an answer "none of these" was given against, as a JSON list.
+CHECKED, NONE_OF = "checked", "none_of"
+#: Under `checked`: a clusterer chose the row's sense.
+CLUSTER = "cluster"
+
+
+class Check(NamedTuple):
+    """How a usage came to be checked. Pages of version 0.2 drew their sample by id."""
+
+    kind: Literal["chosen", "sample", "sample by id", "own sample"]
+    seed: int | None = None
+
+
+def mark_of(row: Usage) -> str:
+    return row.meta.get(CHECKED, "").strip().lower()
+
+
+def random_mark(seed: int) -> str:
+    return f"random with seed {seed}"
+
+
+def check_of(row: Usage) -> Check | None:
+    """None unless the row says that a person read this usage of a text, and gave it its sense or none."""
+    mark = mark_of(row)
+    if seeded := re.fullmatch(r"random with seed (-?\d{1,40})", mark):
+        return Check("sample", int(seeded[1]))
+    if re.fullmatch(r"random of \d+", mark):
+        return Check("sample by id")
+    return {"random": Check("own sample"), "yes": Check("chosen")}.get(mark)
+
+
+def is_marked(row: Usage) -> bool:
+    """Whether it is known to be a usage of a text, as opposed to a dictionary's example."""
+    return bool(check_of(row)) or mark_of(row) == CLUSTER
+
+
+def as_clustered(usage: Usage) -> Usage:
+    return replace(usage, meta={**with_our_columns_free(usage).meta, CHECKED: CLUSTER})
+
+
+def with_our_columns_free(usage: Usage) -> Usage:
+    """A corpus's own columns of these names must not count as checks."""
+    meta = {f"meta_{key}" if key in (CHECKED, NONE_OF) else key: cell for key, cell in usage.meta.items()}
+    return replace(usage, meta=meta)
+
+
+def rejected_senses(row: Usage) -> list[str] | None:
+    """None if the row does not say. A cell that cannot be read names no sense."""
+    if not row.meta.get(NONE_OF):
+        return None
+    with suppress(ValueError, TypeError):
+        return [fold(" ".join(str(name).split())) for name in json.loads(row.meta[NONE_OF])]
+    return []
+
+
+def rejecting(row: Usage, senses: Iterable[str]) -> Usage:
+    return replace(row, meta={**row.meta, NONE_OF: json.dumps(sorted(senses), ensure_ascii=False)})

@@ -1,0 +1,197 @@
+"""What `tag` says of shares, drafts, confirmed senses and first dates: where it is false, and where true."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import probekit
+from checking import answered, queue_of
+from probekit.analysis.sampling import lot
+from probekit.meaning.tagging import Classifier, Labelled, Senses
+from probekit.meaning.tags import UNCHECKED, Tagged, estimate_shares
+from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages
+from support import Bag
+
+DICTIONARY = pd.DataFrame(bank_dictionary())
+TILT = pd.DataFrame([{"word": "bank", "sense": "tilt", "definition": "wings lean sideways"}])
+
+
+def period(year, river, money, hidden=0):
+    """The `hidden` usages are of the sense tilt, but read like those of river."""
+    rows = bank_usages(RIVER, river + hidden, year, gold="river") + bank_usages(
+        MONEY, money, year, gold="money"
+    )
+    text = pd.DataFrame(rows).assign(year=str(year), id=[f"{year}-{at}" for at in range(len(rows))])
+    return text.assign(gold=text.gold.where(text.index >= hidden, "tilt"))
+
+
+EARLY, LATE = period(1900, 90, 10), period(2000, 15, 85)
+BOTH = pd.concat([EARLY, LATE], ignore_index=True)
+
+
+def tag(text, senses=DICTIONARY, **options):
+    return probekit.tag(text, senses, encoder=Bag(), language="de", **options)
+
+
+def checked(text, senses=DICTIONARY, **options):
+    return answered(tag(text, senses, **options), senses)
+
+
+def shares(run):
+    return run.tables["shares"].set_index("sense")
+
+
+def said(run, term):
+    return " ".join(finding for finding in run.findings if term in finding)
+
+
+def test_a_draft_is_marked_in_every_file_and_a_checked_result_in_none():
+    dated = {"by": "year", "cut": 1950}
+    draft = tag(EARLY, pd.DataFrame(bank_inventory()), out="a", **dated)
+    final = tag(EARLY, checked(EARLY), out="b", **dated)
+    tables = ("tags", "shares", "shares_by", "examples", "collocations")
+    names = [f"tables/{table}.{suffix}" for table in tables for suffix in ("csv", "tex")]
+    names += [
+        "summary.tex",
+        "methods.md",
+        "entries.tei.xml",
+        "entries.dmlex.json",
+        "figures/shares-1-1-1.svg",
+    ]
+    for name in [*names, "report.html"]:
+        for folder in "ab":
+            lines = Path(folder, name).read_text("utf-8").splitlines()
+            shown = " ".join(line for line in lines if not line.startswith("%"))
+            assert ("draft" in shown) == (folder == "a"), (folder, name)
+    assert "draft" in draft.findings[0] and "probekit rerun" in said(draft, "Check")
+    assert "30" in said(final, "corrected") and not said(draft, "are corrected")
+
+
+def test_one_period_s_sample_corrects_no_other_text():
+    inventory = checked(EARLY)
+    mixed = pd.concat([EARLY[EARLY.text.isin(inventory.text)], LATE[30:]], ignore_index=True)
+    for text in (LATE, mixed, BOTH):
+        assert (shares(tag(text, inventory)).share_status == "draft").all()
+
+
+def test_two_periods_samples_count_on_the_whole():
+    run = tag(BOTH, checked(LATE, checked(EARLY)), by="year")
+    river = shares(run).loc["river"]
+    assert 40 < river.checked <= 60 and river.low < 105 / 200 < river.high
+    assert set(run.tables["shares_by"].checked) == {30}
+
+
+def test_a_sample_counts_in_part_of_its_text_in_any_order_and_with_any_seed():
+    inventory = checked(BOTH, check=60, seed=3)
+    assert shares(tag(BOTH[::-1].drop(columns="id"), inventory, seed=4)).checked.iloc[0] == 60
+    assert shares(tag(BOTH, inventory, where="year=1900")).checked.iloc[0] == (inventory.year == "1900").sum()
+
+
+def test_a_skipped_usage_ends_the_sample_and_is_offered_first():
+    queue = queue_of(first := tag(EARLY))
+    run = tag(EARLY, inventory := answered(first, DICTIONARY, queue[:5] + queue[6:]))
+    assert shares(run).checked.iloc[0] == 5 and "24 later answers" in " ".join(run.notes)
+    assert queue_of(run)[0][0].text == queue[5][0].text
+    assert shares(tag(EARLY, answered(run, inventory, queue_of(run)[:1]))).checked.iloc[0] == 30
+
+
+def test_a_sample_of_a_released_page_counts_for_its_own_text_and_is_continued():
+    keys = [lot(0, "check", row.id, row.text, row.start) for row in EARLY.itertuples()]
+    sample = EARLY.iloc[np.argsort(np.array(keys, np.uint64))[:30]]
+    inventory = pd.concat([DICTIONARY, sample.assign(sense=sample.gold, checked="random of 100")])
+    run = tag(EARLY, inventory)
+    assert shares(run).checked.iloc[0] == 30
+    assert shares(tag(EARLY, answered(run, inventory, queue_of(run)[:5]))).checked.iloc[0] == 35
+    other = tag(pd.concat([sample, LATE[30:]], ignore_index=True), inventory)
+    assert said(other, "are a draft") and "another text" in " ".join(other.notes)
+
+
+def test_a_value_of_by_is_a_draft_until_its_own_usages_are_checked():
+    first = tag(BOTH, by="year")
+    run = tag(BOTH, inventory := answered(first, DICTIONARY), by="year")
+    drafts = run.tables["shares_by"].query("share_status == 'draft'")
+    assert len(drafts) and (drafts.checked < 20).all() and drafts.value.iloc[0] in said(run, "Still a draft")
+    run = tag(BOTH, answered(first, inventory, queue_of(first, "Random sample by year")), by="year")
+    assert set(run.tables["shares_by"].share_status) == {"corrected"} and not said(run, "draft")
+
+
+def test_clusters_and_plain_examples_are_no_checks_until_they_are_marked():
+    induced = probekit.senses(EARLY, encoder=Bag(), language="de", count=2).tables["senses"]
+    plain = EARLY.assign(sense=EARLY.gold)
+    for inventory in (induced, plain):
+        run = tag(EARLY, inventory)
+        assert said(run, "are a draft") and not shares(run).confirmed.any() and len(queue_of(run)) == 30
+    assert said(tag(EARLY, plain.assign(checked="yes")), "counts of checked usages")
+
+
+def test_a_sense_that_the_tagger_misses_is_not_called_absent_and_the_sample_finds_it():
+    text, senses = period(1900, 40, 30, hidden=30), pd.concat([DICTIONARY, TILT])
+    draft = tag(text, senses, out="out")
+    assert shares(draft).usages["tilt"] < 10 and "tilt" in said(draft, "Not confirmed")
+    assert "attested" not in draft.report.read_text("utf-8")
+    run = tag(text, answered(draft, senses))
+    assert shares(run).low["tilt"] < 0.3 < shares(run).high["tilt"] and not said(run, "Not confirmed")
+
+
+def test_an_absent_sense_is_not_confirmed_and_has_an_upper_bound():
+    run = tag(EARLY, checked(EARLY, pd.concat([DICTIONARY, TILT])))
+    tilt = shares(run).loc["tilt"]
+    assert tilt.low == 0 and 0.05 < tilt.high < 0.15
+    assert f"“tilt” of bank (up to {tilt.high:.0%})" in said(run, "Not confirmed")
+
+
+def test_none_is_asked_again_once_a_sense_is_added():
+    text = pd.concat([EARLY, pd.DataFrame(bank_usages(KITCHEN, 40, gold="kitchen"))], ignore_index=True)
+    inventory = checked(text)
+    nones = set(inventory.text[inventory.sense.isna()])
+    before = tag(text, inventory)
+    assert shares(before).share["(none of these)"] == pytest.approx(40 / 140, abs=0.05)
+    assert f"{len(nones)} checked" in said(before, "No sense")
+    added = pd.concat([inventory, pd.DataFrame(bank_usages(KITCHEN, 2, 7, sense="kitchen"))])
+    run = tag(text, added)
+    assert (
+        shares(run).usages["kitchen"] > 30
+        and said(run, "are a draft")
+        and "asks again" in " ".join(run.notes)
+    )
+    again = queue_of(run)[: len(nones)]
+    assert {usage.text for usage, _ in again} == nones
+    assert shares(tag(text, answered(run, added, again))).checked.iloc[0] == 30
+    assert shares(tag(text, added.drop(columns="none_of"))).checked.iloc[0] == 30
+
+
+def test_a_first_date_is_marked_unless_a_checked_usage_has_it():
+    draft = tag(EARLY, out="out").report.read_text("utf-8")
+    assert draft.count("first in 1900 (unchecked)") == draft.count("first in") > 0
+    assert "first in 1900 · confirmed" in tag(EARLY, checked(EARLY), out="out").report.read_text("utf-8")
+
+
+@pytest.mark.parametrize("documents", [2, 10])
+def test_an_interval_from_few_documents_speaks_for_those_alone(documents):
+    text = EARLY.assign(document=EARLY.index * documents // 100)
+    run = tag(text, checked(text))
+    assert bool(said(run, "these documents alone")) == (documents == 2)
+    assert (shares(run).high["money"] > 0.3) == (documents == 10)
+
+
+def test_rare_and_absent_senses_are_estimated_without_bias_and_covered():
+    truth, errors, held = np.array([0.6, 0.27, 0.1, 0.03, 0, 0]), [], []
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        centres, senses = np.eye(5, 32), random.choice(6, 400, p=truth)
+        vectors = 0.3 + centres[senses] + 0.35 * random.normal(size=(400, 32))
+        definitions = centres + 0.15 * random.normal(size=(5, 32))
+        definitions /= np.linalg.norm(definitions, axis=1, keepdims=True)
+        examples = Labelled(vectors[:30], vectors[:30], senses[:30], np.ones(30, bool))
+        classifier = Classifier(Senses(definitions, np.ones(5)), examples, 0.55)
+        chances = np.vstack([classifier.held_out, classifier.chances(vectors[30:], vectors[30:])])
+        is_random = np.arange(400) < 30
+        labels = np.where(is_random, senses, UNCHECKED)
+        tagged = Tagged(chances.argmax(axis=1), chances, labels, is_random, np.arange(1.0, 401))
+        found = estimate_shares(tagged, np.full(400, -1))
+        errors.append(found.share - truth)
+        held.append((found.low <= truth) & (truth <= found.high))
+    assert np.abs(np.mean(errors, axis=0))[3:].max() < 0.01
+    assert np.mean(held, axis=0).min() >= 0.9 and np.mean(held) >= 0.95 and np.array(held)[:, 4:].all()
