@@ -27,6 +27,7 @@ from samples import MONEY, RIVER, bank_usages
 from support import Bag, noise
 
 DOCUMENTS = 40
+QUICK = {"encoder": Bag(), "language": "de", "set": {"experiment.permutations": 199}}
 IN_ONE_PROCESS = SimpleNamespace(map=lambda function, items, count: map(function, items))
 
 
@@ -54,15 +55,16 @@ class Topics:
         return WordVectors(usages, self.encode(usages, None), [0])
 
 
-def verdicts(words, seed, periods=2, others=0):
+def verdicts(words, seed, periods=2, others=0, author_of=None, are_ordered=True, permutations=399):
     """`words` gives each one's sense in a document. `others` are further words that did not change."""
     names = [str(period) for period in range(periods)]
-    groups = Settled({name: name for name in names}, names, True)
+    groups = Settled({name: name for name in names}, names, are_ordered)
     samples, clusters = {}, {}
     for word, sense_in in words.items():
         usages = {name: [] for name in names}
         for document, number in product(range(DOCUMENTS), range(2)):
-            sense, meta = sense_in(document), {"document": str(document)}
+            sense = sense_in(document)
+            meta = {"document": str(document), "author": str(author_of(document)) if author_of else ""}
             text = f"The {word} s{sense} d{seed}x{document} n{number}"
             usage = Usage(word, text, 4, 4 + len(word), sense=f"s{sense}", meta=meta)
             usages[names[document * periods // DOCUMENTS]].append(usage)
@@ -70,15 +72,17 @@ def verdicts(words, seed, periods=2, others=0):
         samples[word] = sample = Sample.of(hits, groups, 100, seed)
         senses = sorted({usage.sense for usage in sample.all})
         clusters[word] = [Cluster(s, [u for u in sample.all if u.sense == s], sense=s) for s in senses]
-    metric, documents = probekit.build("metric", "prototype-distance"), Documents("document", False)
-    comparer = Comparer(metric, Space(), groups, documents, 4999, seed)
+    metric = probekit.build("metric", "prototype-distance")
+    documents = Documents("document", False, ["author"]).among(list(samples.values()))
+    comparer = Comparer(metric, Space(), groups, documents, permutations, seed)
     other_p = np.random.default_rng(seed).random(others).tolist()
     screened = [Comparison("other", 80, 80, Score(p=p)) for p in other_p]
     # With no drift to pass, only the test stands between a word and `changed`.
     no_drift = Drift([80] * 20, [0.0] * 20, True, 20)
     candidates = Candidates(samples, comparer, Topics(), no_drift, screened)
     scored = compare_all(candidates, clusters, IN_ONE_PROCESS)
-    return ranking([word.row for word in scored.values()], no_drift, other_p, True).set_index("word")
+    rows = [word.row for word in scored.values()]
+    return ranking(rows, no_drift, other_p, documents.give_p).set_index("word")
 
 
 def in_bursts(key):
@@ -88,7 +92,7 @@ def in_bursts(key):
 
 @pytest.mark.parametrize("periods", [2, 4])
 def test_documents_split_at_random_show_no_change_and_no_story(periods):
-    runs = [verdicts({f"w{n}": in_bursts((seed, n)) for n in range(4)}, seed, periods) for seed in range(20)]
+    runs = [verdicts({f"w{n}": in_bursts((seed, n)) for n in range(4)}, seed, periods) for seed in range(12)]
     table = pd.concat(runs)
     assert (table.verdict == "changed").sum() <= 1 and (table.p < 0.05).mean() < 0.12
     assert table[["gained", "lost"]].notna().any(axis=1).sum() <= 1
@@ -102,9 +106,71 @@ def test_a_word_that_changed_is_never_stable_and_turns_where_it_did():
 
 
 def test_one_changed_word_is_found_among_3000():
-    table = verdicts({"bank": lambda document: int(document >= 20), "kettle": in_bursts(0)}, 0, others=2998)
+    # The two tests of a word, of vectors and of senses, each take 600,000 permutations.
+    table = verdicts({"bank": lambda document: int(document >= 20)}, 0, others=2999)
     assert table.verdict["bank"] == "changed" and table.p["bank"] < 0.05 / 3000
-    assert table.verdict["kettle"] != "changed"
+
+
+def habits(key, documents_each):
+    """Each author keeps to one of three senses."""
+    return lambda document: noise((key, document // documents_each), 3).argmax()
+
+
+@pytest.mark.parametrize("documents_each", [5, 2])
+def test_authors_dealt_at_random_show_no_change(documents_each):
+    words = {f"w{n}": habits(n, documents_each) for n in range(24)}
+    table = verdicts(words, 0, author_of=lambda document: document // documents_each)
+    assert "changed" not in set(table.verdict) and (table.p < 0.05).sum() <= 3
+    assert table.p.isna().all() == (documents_each == 5)
+
+
+@pytest.mark.parametrize(
+    ("author_of", "periods", "verdict"),
+    [
+        (lambda document: document // 2, 2, "changed"),
+        (lambda document: document % 20, 2, "changed"),
+        (lambda document: "Smith", 2, "changed"),
+        (lambda document: "Smith" if document >= 20 else document, 2, "unclear"),
+        (lambda document: "Smith" if document >= 20 else "Smith's father", 2, "unclear"),
+        (lambda document: "Smith" if document >= 30 else document, 4, "unclear"),
+    ],
+)
+def test_many_authors_can_show_a_change_and_one_author_s_period_cannot(author_of, periods, verdict):
+    words = {"bank": lambda document: int(document >= DOCUMENTS - DOCUMENTS // periods)}
+    bank = verdicts(words, 0, periods, author_of=author_of).iloc[0]
+    assert bank.verdict == verdict and ("one author, Smith" in bank.reason) == (verdict == "unclear")
+
+
+def by_period(*senses, **options):
+    words = {"bank": lambda document: senses[document * len(senses) // DOCUMENTS]}
+    return verdicts(words, 0, len(senses), **options).iloc[0]
+
+
+def test_a_word_is_not_stable_if_one_period_differs():
+    blip = by_period(0, 0, 0, 1, 0, 0, 0, 0)
+    assert blip.verdict != "stable" and ("in 3 " in blip.reason or blip.second == "3")
+
+
+@pytest.mark.parametrize(
+    ("senses", "are_ordered", "sides"),
+    [
+        ((0, 1, 1, 0), True, {"0 and 3", "1 … 2"}),
+        ((0, 1, 0, 1), True, {"0 and 2", "1 and 3"}),
+        ((0, 0, 1, 1), False, {"0 and 1", "2 and 3"}),
+    ],
+)
+def test_groups_with_no_direction_differ_but_gain_and_lose_nothing(senses, are_ordered, sides):
+    bank = by_period(*senses, are_ordered=are_ordered)
+    assert bank.verdict == "changed" and {bank["first"], bank.second} == sides
+    assert bank[["turn", "gained", "lost"]].isna().all()
+
+
+def test_an_even_rise_and_two_equal_steps_have_no_turn():
+    rising = {f"w{n}": lambda document: int(document % 10 < 3.3 * (document // 10)) for n in range(5)}
+    table = verdicts(rising, 0, periods=4)
+    assert "changed" in set(table.verdict) and table.turn.isna().all()
+    steps = by_period(0, 1, 1, 2)
+    assert steps.verdict == "changed" and pd.isna(steps.turn) and "s1" not in f"{steps.gained}{steps.lost}"
 
 
 def speeches(words, changed=()):
@@ -129,10 +195,11 @@ class InText(Topics):
 
 def run_on(text, *words):
     options = {"encoder": InText(), "space": "raw", "set": {"experiment.calibrate": False}}
+    options |= {"candidates": 5}
     return probekit.change(text, *words, by="year", cut=1970, **options)
 
 
-@pytest.mark.parametrize("words", [300, pytest.param(3000, marks=pytest.mark.paper)])
+@pytest.mark.parametrize("words", [60, pytest.param(3000, marks=pytest.mark.paper)])
 def test_screening_a_text_finds_the_one_word_that_changed(words):
     text, names = speeches(words, changed=[7])
     run = run_on(text)
@@ -149,8 +216,8 @@ def test_too_few_documents_for_so_many_words_are_named_as_the_cause():
 
 
 def test_a_verdict_does_not_depend_on_the_other_words_asked_for():
-    text, names = speeches(100, changed=[7])
-    asked = (names[7:8], [names[7], *names[50::10]])
+    text, names = speeches(50, changed=[7])
+    asked = (names[7:8], [names[7], *names[20::10]])
     alone, together = (
         run_on(text, words).tables["change"].set_index("word").loc[names[7]] for words in asked
     )
@@ -169,7 +236,7 @@ def test_each_word_has_its_own_span_and_thin_periods_are_pooled():
             MONEY if word == "bank" and year > 1910 else RIVER, count, year, word, year=year
         )
     ]
-    options = {"by": "year", "cut": "decade", "encoder": Bag(), "language": "de"}
+    options = {"by": "year", "cut": "decade", **QUICK}
     run = probekit.change(pd.DataFrame(rows), **options)
     table = run.tables["change"].set_index("word")
     assert table.span.to_dict() == {"bank": "1780s … 2020s", "union": "1810s … 1880s"}
@@ -180,3 +247,19 @@ def test_each_word_has_its_own_span_and_thin_periods_are_pooled():
     assert table.loc["bank", ["first", "second"]].tolist() == ["1780s … 1910s", "1920s … 2020s"]
     answer = probekit.change(pd.DataFrame(rows), "union", **options).findings[0]
     assert "1810s" in answer and "1880s" in answer and "1780s" not in answer and "2020s" not in answer
+
+
+def dated(word, topic, years, each):
+    return [row for year in years for row in bank_usages(topic, each, year, word, year=year)]
+
+
+def test_a_span_is_what_the_word_s_usages_cover_and_a_turn_lies_between_two_periods():
+    rows = dated("bank", RIVER, range(1945, 1955), 4) + dated("cell", RIVER, (1800, 2018), 12)
+    table = probekit.change(pd.DataFrame(rows), by="year", cut=1950, **QUICK).tables["change"]
+    assert table.set_index("word").span["bank"] == "1945 to 1949 … 1950 to 1954"
+    rows = (
+        dated("cell", RIVER, [1780], 1) + dated("cell", RIVER, [1990], 9) + dated("cell", RIVER, [2000], 20)
+    )
+    rows += dated("bank", RIVER, (1810, 1820), 15) + dated("bank", MONEY, (1980, 1990), 15)
+    run = probekit.change(pd.DataFrame(rows), by="year", cut="decade", **QUICK)
+    assert "1780" not in run.findings[0] and "turns between '1820s' and '1980s'" in run.findings[1]

@@ -72,3 +72,24 @@ def test_the_report_lists_a_spread_word_and_neither_a_burst_nor_reprints():
     run = probekit.change(pd.DataFrame(rows), words, by="year", cut=1970, encoder=Bag(), language="de")
     assert run.tables["trends"][["word", "trend", "documents"]].values.tolist() == [["modem", "new", 20]]
     assert "New: modem." in run.findings
+
+
+def test_one_author_s_word_is_no_trend_and_unordered_groups_have_no_new_words():
+    rows = []
+    for number in range(80):
+        is_smith = 40 <= number < 60
+        words = {"kettle": 1, "modem": number >= 40, "zeppelin": is_smith}
+        usages = [row for word, count in words.items() for row in bank_usages(KITCHEN, count, number, word)]
+        about = {
+            "author": "Smith" if is_smith else number,
+            "year": 1900 + number,
+            "party": "ab"[number // 40],
+        }
+        lines = [*(row["text"] for row in usages), *["And so on and so forth"] * 10]
+        rows.append({"text": ".\n".join(lines), **about})
+    given = {"encoder": Bag(), "language": "de", "set": {"experiment.permutations": 199}}
+    words = ["kettle", "modem", "zeppelin"]
+    run = probekit.change(pd.DataFrame(rows), words, by="year", cut=1940, **given)
+    assert list(run.tables["trends"].word) == ["modem"]
+    run = probekit.change(pd.DataFrame(rows), words, by="party", author="none", **given)
+    assert "Commoner in 'b': modem and zeppelin." in run.findings

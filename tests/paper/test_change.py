@@ -88,7 +88,7 @@ def words(semcor):
 
 
 def run(usages, **options):
-    return probekit.change(usages, by="side", **options, **UNNAMED).tables
+    return probekit.change(usages, by="side", order="a,b", **options, **UNNAMED).tables
 
 
 def on_side(usage, side):

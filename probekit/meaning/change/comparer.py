@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +17,11 @@ from probekit.meaning.change.groups import Settled, span_name
 from probekit.meaning.change.permutation import Distance, best_split, distance_of, share_distance
 from probekit.meaning.change.prototypes import prototype_distances
 from probekit.meaning.change.samples import LEAST_USAGES, Sample
+from probekit.meaning.change.sides import Sides, sides_of
 from probekit.meaning.change.stories import GroupedUsages, Story, sense_labels
 from probekit.meaning.space import Space, mean_cosine, without_forms
 from probekit.points import Array, Points
+from probekit.present.wording import listed
 from probekit.protocols import Metric
 from probekit.results import Cluster
 from probekit.study import WordVectors
@@ -60,10 +61,10 @@ class Comparer:
         unscored = Comparison(word, len(read.usages), sample.frequency)
         try:
             grouped = self._grouped(sample, read)
-            score = self._test(word, grouped, _excess_of(grouped))
+            score, _, effect = self._measured(word, grouped, _excess_of(grouped))
         except Undefined:
             return unscored
-        return replace(unscored, score=score, effect=self._effect(grouped, score))
+        return replace(unscored, score=score, effect=effect)
 
     def half(self, sample: Sample, is_held_out: bool) -> Sample:
         return sample.only(lambda usage: self.documents.is_held_out(usage, self.seed) == is_held_out)
@@ -74,25 +75,30 @@ class Comparer:
         senses, labels = sense_labels(clusters, grouped.usages)
         memberships = np.eye(len(senses))[labels]
         measured = Points(memberships) if self.metric.traits.reads_senses else grouped.points
-        score = self._test(word, grouped, distance_of(self.metric, measured))
-        later = list(compress(names, score.later))
-        earlier = [name for name in names if name not in later]
-        story = Story(grouped, np.array(score.later)[grouped.groups], senses, labels)
+        score, sides, effect = self._measured(word, grouped, distance_of(self.metric, measured))
+        story = Story(grouped, sides, senses, labels)
+        covered = [pool for name, pool in sample.covered(self.groups).items() if name in names]
+        cut = sides.later.argmax()
         comparison = Comparison(
             word,
             len(grouped.usages),
             sample.frequency,
             score,
-            self._effect(grouped, score),
-            confirmed=self._held_out_excess(sample, read, score) if word in self.to_confirm else np.nan,
+            effect,
+            confirmed=self._held_out_excess(sample, read, sides) if word in self.to_confirm else np.nan,
             p_senses=self._test(word, grouped, share_distance(memberships)).p,
+            has_confined_sense=any(sense.is_confined for sense in story.fates),
             gained=story.senses_that("gained"),
             lost=story.senses_that("lost"),
             polysemy=1 - np.mean([mean_cosine(vectors[grouped.groups == at]) for at in range(len(names))]),
             documents=len(set(map(self.documents.of, grouped.usages))),
-            groups=sample.groups_in(names),
-            sides=(self._side_name(sample, earlier), self._side_name(sample, later)),
-            turn=later[0] if self.groups.are_ordered else None,
+            has_few_authors=self.documents.have_few_authors,
+            groups=[group for pool in covered for group in pool],
+            span=self._name(covered, np.ones(len(names), bool)),
+            sides=(self._name(covered, ~sides.later), self._name(covered, sides.later)),
+            turn=(covered[cut - 1][-1], covered[cut][0]) if sides.is_a_step else None,
+            apart=span_name(covered[sides.apart]),
+            excess_apart=sides.excess_apart,
         )
         return Scored(comparison, story)
 
@@ -104,28 +110,39 @@ class Comparer:
             raise Undefined(f"fewer than two groups have {LEAST_USAGES} usages with vectors")
         usages = [usage for members in kept.values() for usage in members]
         groups = np.repeat(np.arange(len(kept)), [len(members) for members in kept.values()])
-        documents = pd.Series(list(map(self.documents.permuted, usages)), dtype=object).factorize()[0]
+        keys = zip(*map(self.documents.units_of, usages), strict=True)
+        units = [pd.Series(each, dtype=object).factorize()[0] for each in keys]
         points = change_points(usages, self.space.vectors(read)[[position[usage] for usage in usages]])
-        return GroupedUsages(usages, points, list(kept), groups, documents)
+        return GroupedUsages(usages, points, list(kept), groups, units)
 
     def _test(self, word: str, grouped: GroupedUsages, distance: Distance) -> Score:
+        """Documents and authors are each permuted, and the larger p counts."""
         random = generator(self.seed, "change", word)
-        are_ordered = self.groups.are_ordered
-        return best_split(distance, grouped.groups, grouped.documents, are_ordered, self.permutations, random)
+        scores = (
+            best_split(distance, grouped.groups, units, self.groups.are_ordered, self.permutations, random)
+            for units in grouped.units
+        )
+        return max(scores, key=lambda score: score.p)
 
-    def _effect(self, grouped: GroupedUsages, score: Score) -> Effect:
-        is_later = np.array(score.later)[grouped.groups]
-        return effect_of(grouped.usages, is_later, _excess_of(grouped), self.documents, self.language)
+    def _measured(self, word: str, grouped: GroupedUsages, distance: Distance) -> tuple[Score, Sides, Effect]:
+        score, excess = self._test(word, grouped, distance), _excess_of(grouped)
+        sides = sides_of(excess, grouped.groups, score, self.groups.has_direction)
+        is_later = sides.later[grouped.groups]
+        return score, sides, effect_of(grouped.usages, is_later, excess, self.documents, self.language)
 
-    def _held_out_excess(self, sample: Sample, read: WordVectors, score: Score) -> float:
+    def _held_out_excess(self, sample: Sample, read: WordVectors, sides: Sides) -> float:
         held_out = self._grouped(self.half(sample, is_held_out=True), read)
-        is_later = np.array(score.later)[held_out.groups][None]
+        is_later = sides.later[held_out.groups][None]
         return float(_excess_of(held_out)(~is_later, is_later)[0])
 
-    def _side_name(self, sample: Sample, names: Sequence[str]) -> str:
-        if len(names) == 1 or self.groups.are_ordered:
-            return span_name(sample.groups_in(names))
-        return "the other groups"
+    def _name(self, covered: Sequence[Sequence[str]], is_named: Array) -> str:
+        """Some of the groups. In a series, neighbours make one span."""
+        spans: list[list[str]] = []
+        for at in np.flatnonzero(is_named).tolist():
+            if not (spans and self.groups.are_ordered and is_named[at - 1]):
+                spans.append([])
+            spans[-1] += covered[at]
+        return listed(map(span_name, spans), len(spans))
 
 
 def change_points(usages: Sequence[Usage], vectors: Array) -> Points:

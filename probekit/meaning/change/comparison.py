@@ -33,8 +33,6 @@ class Carrier:
     kind: Literal["sentence", "document", "author", "name", "phrase"]
     key: Hashable
     label: object = field(compare=False)
-    #: Whether the permutation test moves these usages as one.
-    is_permuted: bool = False
 
     def __str__(self) -> str:
         return _DESCRIPTIONS[self.kind].format(self.label)
@@ -60,15 +58,22 @@ class Comparison:
     #: The excess on the held-out documents.
     confirmed: float = np.nan
     p_senses: float = np.nan
+    #: Whether some sense is all but confined to one side. It is gained or lost if the sides have a direction.
+    has_confined_sense: bool = False
     gained: Sequence[str] = ()
     lost: Sequence[str] = ()
     polysemy: float = np.nan
     documents: int | None = None
-    #: The input's groups that the word was compared in.
+    has_few_authors: bool = False
+    #: The groups or dates that the compared usages cover, with names for all of them and for each side.
     groups: Sequence[str] = ()
-    #: The names of the two sides of the best split, and in a series the first group after the cut.
+    span: str | None = None
     sides: tuple[str, str] = ("", "")
-    turn: str | None = None
+    #: The neighbouring periods between which the word turns, if no other cut fits as well.
+    turn: tuple[str, str] | None = None
+    #: The group that differs most from the rest, and its excess.
+    apart: str = ""
+    excess_apart: float = np.nan
 
     @property
     def has_excess(self) -> bool:

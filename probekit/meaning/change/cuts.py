@@ -5,8 +5,6 @@ from calendar import monthrange
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from probekit.errors import ProbekitError
 from probekit.present.wording import listed
 from probekit.readers.dates import Day, Order, is_short_year, readings
@@ -32,8 +30,8 @@ class Cuts:
         if self.unit:
             start = day[0] - day[0] % _YEARS_IN[self.unit]
             return start, f"{start}" if self.unit == "year" else f"{start}s"
-        at = bisect_right(self.days, day)
-        return at, _period_names(self.days)[at]
+        # A cut belongs to the later period, which is named once its dates are known.
+        return bisect_right(self.days, day), ""
 
     def span(self, first: Day, last: Day) -> str:
         """In years, unless a cut falls inside one."""
@@ -79,17 +77,3 @@ def read_cuts(cuts: Sequence[str], order: Order | None, language: str | None) ->
             )
         days |= firsts
     return Cuts(None, sorted(days))
-
-
-def _period_names(cuts: Sequence[Day]) -> list[str]:
-    """A cut belongs to the later period."""
-    if all(cut[1:] == (1, 1) for cut in cuts):
-        starts, ends = [str(cut[0]) for cut in cuts], [str(cut[0] - 1) for cut in cuts]
-    else:
-        # Unlike Python's dates, NumPy's go back before the year 1.
-        days = [np.datetime64(f"{year:04}-{month:02}-{day:02}") for year, month, day in cuts]
-        starts, ends = [str(day) for day in days], [str(day - 1) for day in days]
-    between = [
-        start if start == end else f"{start} to {end}" for start, end in zip(starts, ends[1:], strict=False)
-    ]
-    return [f"before {starts[0]}", *between, f"from {starts[-1]}"]

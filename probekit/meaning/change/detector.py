@@ -46,8 +46,10 @@ class Changes:
     #: The most changed first.
     words: Sequence[WordChange]
     clusters: Clusters
-    #: For the words that have a score.
+    #: For the words that have a score, in that order.
     stories: Mapping[str, Story]
+    #: The words whose senses are an inventory's. Nobody checked those tags, so the shares are a draft.
+    tagged: Sequence[str] = ()
 
     @property
     def keys(self) -> dict[str, str]:
@@ -86,25 +88,18 @@ class ChangeDetector(SamplingOptions, Method):
     """`select` samples a corpus. Given the vectors of those usages, `detect` judges each word."""
 
     inducer: Inducer = method(Inducer, resamples=0, dictionary=None)
-    candidates: int = option(30, "How many of the screened words are compared in full.", ge=1)
-    metric: Named[Metric] = option(
-        defaults.CHANGE_METRIC, "Between two groups of usages. See `probekit list metrics`."
-    )
-    permutations: int = option(
-        4999, "For each word. More are run where the number of words needs a smaller p.", ge=19, le=10**6
-    )
+    metric: Named[Metric] = option(defaults.CHANGE_METRIC, "Between two groups. See `probekit list metrics`.")
+    permutations: int = option(4999, "For each word. More are run where q needs them.", ge=19, le=10**6)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.metric.traits.needs_clustering:
-            raise ProbekitError(
-                f"The metric {self.metric.label} compares no groups. See `probekit list metrics`."
-            )
+            raise ProbekitError(f"{self.metric.label} compares no groups. See `probekit list metrics`.")
         if self.cut and not self.by:
             raise ProbekitError("--cut needs --by, to name the column of dates.")
 
     def select(self, corpus: Named[Corpus], words: Sequence[str], seed: int) -> Selection:
-        return Selection(self, corpus, words, self.candidates, seed)
+        return Selection(self, corpus, words, seed)
 
     def detect(
         self, selection: Selection, vectors: Vectors, workers: Workers, inventory: Examples | None = None
@@ -120,26 +115,26 @@ class ChangeDetector(SamplingOptions, Method):
             chosen = screening.best_words(selection, comparer, vectors, workers, self.candidates, self.usages)
         else:
             chosen = screening.all_words(selection, comparer, vectors, workers)
-        clusters = self._senses(chosen, selection, inventory)
+        tagged = _tagged(chosen, inventory) if inventory else {}
+        clusters = dict(tagged)
+        if untagged := {word: sample.all for word, sample in chosen.samples.items() if word not in tagged}:
+            if inventory:
+                note(f"The inventory lacks {listed(untagged)}, whose senses are induced.")
+            induced = self.inducer.induce(untagged, corpus, chosen.vectors, chosen.comparer.space, seed)
+            clusters |= {word: senses.clusters for word, senses in induced.items()}
         scored = compare_all(chosen, clusters, workers)
         rows = [each.row for each in scored.values()]
         if not selection.is_a_vocabulary:
             rows += [_too_few(word, sample) for word, sample in selection.every.items() if word not in scored]
-        stories = {word: each.story for word, each in scored.items() if each.story}
-        return Changes(selection, chosen, judge(rows, chosen.drift, chosen.other_p), clusters, stories)
+        words = judge(rows, chosen.drift, chosen.other_p)
+        ranked = (scored[each.word] for each in words if each.word in scored)
+        stories = {row.word: story for row, story in ranked if story}
+        return Changes(selection, chosen, words, clusters, stories, list(tagged))
 
-    def _senses(self, chosen: Candidates, selection: Selection, inventory: Examples | None) -> Clusters:
-        samples, vectors, space = chosen.samples, chosen.vectors, chosen.comparer.space
-        clusters = {}
-        if inventory:
-            tagger = InventoryTagger(inventory, vectors, space)
-            clusters = {word: tagger.clusters(sample.all) for word, sample in samples.items()}
-            if lacking := [word for word in samples if not clusters[word]]:
-                note(f"The inventory lacks {listed(lacking)}, whose senses are induced.")
-        if untagged := {word: sample.all for word, sample in samples.items() if not clusters.get(word)}:
-            induced = self.inducer.induce(untagged, selection.corpus, vectors, space, selection.seed)
-            clusters |= {word: senses.clusters for word, senses in induced.items()}
-        return clusters
+
+def _tagged(chosen: Candidates, inventory: Examples) -> Clusters:
+    tagger = InventoryTagger(inventory, chosen.vectors, chosen.comparer.space)
+    return {word: found for word, sample in chosen.samples.items() if (found := tagger.clusters(sample.all))}
 
 
 def compare_all(chosen: Candidates, clusters: Clusters, workers: Workers) -> dict[str, Scored]:

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from probekit.analysis.frames import natural_order
 from probekit.errors import ProbekitError
-from probekit.meaning.change.cuts import Group, read_cuts
+from probekit.meaning.change.cuts import Cuts, Group, read_cuts
 from probekit.notes import note
 from probekit.present.wording import listed
 from probekit.readers.dates import (
@@ -24,6 +24,7 @@ from probekit.readers.dates import (
     proofs_of_order,
     readings,
 )
+from probekit.readers.dating import DATE_KEYS, Dating
 from probekit.readers.rows import MISSING
 from probekit.readers.where import compared, no_such_column
 from probekit.system.paths import as_text, short_names
@@ -38,6 +39,14 @@ class Settled:
     names: Mapping[Hashable, str]
     in_order: Sequence[str]
     are_ordered: bool
+    #: Whether they are two inputs, which are compared in the order given.
+    are_two_inputs: bool = False
+    cuts: Cuts = Cuts(None, ())  # noqa: RUF009
+    dating: Dating = Dating(None, DATE_KEYS, None)  # noqa: RUF009
+
+    @property
+    def has_direction(self) -> bool:
+        return self.are_ordered or self.are_two_inputs
 
     def as_series(self, order: Sequence[str]) -> "Settled":
         """In the order of these names, which may be separated by commas."""
@@ -48,7 +57,7 @@ class Settled:
             raise ProbekitError(f"--order must name every group, and lacks {listed(lacking, 20)}.")
         if unused := [repr(name) for key, name in given.items() if key not in known]:
             note(f"--order names {listed(unused)}, which the input lacks.")
-        return Settled(self.names, [known[key] for key in given if key in known], True)
+        return replace(self, in_order=[known[key] for key in given if key in known], are_ordered=True)
 
 
 def span_name(periods: Sequence[str]) -> str:
@@ -107,10 +116,8 @@ class Grouping:
     def _group(self, period: Period, value: str) -> Group:
         first, last = map(self._cuts.group_of, period)
         if first != last:
-            raise ProbekitError(
-                f"{value!r} under '{self.by}' lies partly in '{first[1]}' and partly in '{last[1]}'. "
-                "Choose another --cut, or give it a finer date."
-            )
+            fault = f"{value!r} under '{self.by}' lies partly in one period and partly in the next."
+            raise ProbekitError(f"{fault} Choose another --cut, or give it a finer date.")
         return first
 
     def settle(self) -> Settled:
@@ -119,7 +126,7 @@ class Grouping:
             order = self._order or order_shown_by(given)
             dates = [period_of(name, self._language, order) for name in given]
             rising = all(earlier and later and earlier < later for earlier, later in pairwise(dates))
-            return Settled({name: name for name in given}, given, rising)
+            return Settled({name: name for name in given}, given, rising, len(given) == 2)
         if self._keys and not {self.by, self.by.removeprefix("meta_")} & self._columns:
             raise no_such_column("--by", self.by, self._columns)
         keys = [key for key in self._examples if key]
@@ -131,7 +138,8 @@ class Grouping:
         if len(name_of_rank) > MOST_GROUPS:
             raise self._too_many()
         names = {key: name_of_rank[rank] for key, (rank, _) in groups.items()}
-        return Settled(names, list(name_of_rank.values()), are_ordered)
+        dating = Dating(self._language, [self.by, self.by.removeprefix("meta_")], self.date_order)
+        return Settled(names, list(name_of_rank.values()), are_ordered, cuts=self._cuts, dating=dating)
 
     def _of_periods(self, keys: Sequence[Any]) -> dict[Hashable, Group]:
         dates = [value for value, key in self._keys.items() if key]

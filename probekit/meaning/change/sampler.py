@@ -1,21 +1,20 @@
 """The options that say which usages are compared, and the searches that find them."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from probekit.components import Named, option
 from probekit.errors import ProbekitError, Unavailable
 from probekit.gold import HasChange
-from probekit.meaning.change import trends
 from probekit.meaning.change.documents import Documents
 from probekit.meaning.change.drift import nearest_in_frequency
 from probekit.meaning.change.groups import Grouping, Settled
 from probekit.meaning.change.samples import LEAST_USAGES, Sample
 from probekit.notes import Notes, note
 from probekit.present.wording import count_of
-from probekit.protocols import Corpus
+from probekit.protocols import Corpus, Searchable
 from probekit.readers.dates import Order
 from probekit.readers.dating import DATE_KEYS, Dating
 from probekit.readers.search import every_usage, find_by_group, names_its_words
@@ -30,6 +29,14 @@ CONTROLS_OF_A_WORD = _CONTROLS // 2
 _USAGES_OF_A_CONTROL = 25
 
 
+class Part(NamedTuple):
+    """What one author says in one document and group."""
+
+    group: str | None
+    document: Hashable
+    author: str | None
+
+
 @dataclass(kw_only=True)
 class SamplingOptions:
     by: str | None = option(None, "The column that gives the groups. By default, each input is one.")
@@ -41,8 +48,11 @@ class SamplingOptions:
         (), "The groups as a series, such as early,middle,late. Dates and numbers need none."
     )
     document: str | None = option(None, "The column that names a usage's document, if the format does not.")
-    author: str | None = option(None, "The column that names its author. Default: author or speaker.")
+    author: str | None = option(
+        None, "The column that names its author, or none. Default: speaker or author."
+    )
     frequent: int = option(3000, "With no word list, how many of a text's commonest words to screen.", ge=1)
+    candidates: int = option(30, "How many of the screened words are compared in full.", ge=1)
     usages: int = option(
         100, "The most usages of a word in a group.", ge=LEAST_USAGES, le=MAX_USAGES_PER_WORD // 2
     )
@@ -64,10 +74,11 @@ class Sampler:
         self._grouping = Grouping(
             by, list(map(str, options.cut)), options.dates, inputs, corpus.traits.language
         )
-        self._documents = Documents.in_text(options.document)
+        is_text = isinstance(corpus.component, Searchable)
+        self.documents = Documents.named_by(options.document, options.author, self._grouping.by, is_text)
         self.census = corpus.traits.take_census()
         if self.census:
-            self.census.group_of = self._key_and_document
+            self.census.group_of = self._place
         self.groups = Settled({}, (), False)
 
     def first(self, words: Sequence[str], limit: int) -> dict[str, Sample]:
@@ -101,16 +112,14 @@ class Sampler:
             return {}
         return {word: sample for word, sample in samples.items() if sample.can_be_compared}
 
-    def whole_text(self) -> trends.Text | None:
-        """Only running text has rates."""
-        if not self.census or not self.census.is_whole:
-            return None
-        sizes: Counter[trends.Part] = Counter()
-        counted: Mapping[Any, int] = self.census.words_in_group
-        for (key, document), words in counted.items():
+    def sizes(self) -> Mapping[Part, int]:
+        """Each part's number of words. Only running text has them."""
+        sizes: Counter[Part] = Counter()
+        counted: Any = self.census.words_in_group if self.census and self.census.is_whole else {}
+        for (key, *sources), words in counted.items():
             if key in self.groups.names:
-                sizes[self.groups.names[key], document] += words
-        return trends.Text(self.groups.in_order, +sizes, self._part_of, self._every_usage)
+                sizes[Part(self.groups.names[key], *sources)] += words
+        return +sizes
 
     def dating(self, samples: Samples) -> Dating:
         usages = (usage for sample in samples.values() for usage in sample.all)
@@ -119,15 +128,14 @@ class Sampler:
         by = [grouping.by] if grouping.by and self._options.cut else []
         return Dating(traits.language, [*by, *DATE_KEYS], grouping.date_order or dating.order)
 
-    def _key_and_document(self, meta: Mapping[str, str], origin: TextOrigin) -> tuple[Hashable, Hashable]:
-        return self._grouping.key(meta, origin), self._documents.at(meta, origin)
+    def every_usage(self, words: Sequence[str]) -> Iterator[tuple[Usage, Part]]:
+        for usage in Notes().during(every_usage(self._fresh(), words)):
+            key, document, author = self._place(usage.meta, self.documents.origin_of(usage))
+            yield usage, Part(self.groups.names.get(key), document, author)
 
-    def _part_of(self, usage: Usage) -> trends.Part:
-        key, document = self._key_and_document(usage.meta, self._documents.origin_of(usage))
-        return self.groups.names.get(key), document
-
-    def _every_usage(self, words: Sequence[str]) -> Iterable[Usage]:
-        return Notes().during(every_usage(self._fresh(), words))
+    def _place(self, meta: Mapping[str, str], origin: TextOrigin) -> tuple[Hashable, Hashable, str | None]:
+        document, author = self.documents.at(meta, origin), self.documents.author_at(meta)
+        return self._grouping.key(meta, origin), document, author
 
     def _fresh(self) -> Named[Corpus]:
         """A copy of the corpus, so that a later search does not replace the notes of the first."""

@@ -13,6 +13,8 @@ from probekit.study import MAX_USAGES_PER_WORD
 from probekit.usage import Usage
 
 LEAST_USAGES = 10
+#: So few usages, long before or after the rest, do not stretch a word's span.
+_MOST_OUTLIERS = 4
 #: A group's distinct usages, by their random keys.
 _ByKey = dict[int, Usage]
 
@@ -65,9 +67,23 @@ class Sample:
     def can_be_compared(self) -> bool:
         return len(self.usages) > 1
 
-    def groups_in(self, names: Sequence[str]) -> list[str]:
-        """The input's groups behind some of those that are compared."""
-        return [group for name in names for group in self.members[name]]
+    @property
+    def kept(self) -> list[str]:
+        """The input's groups behind those that are compared."""
+        return [group for pool in self.members.values() for group in pool]
+
+    def covered(self, groups: Settled) -> dict[str, list[str]]:
+        """For each group that is compared, the input's groups or the dates that its usages cover."""
+        dates = {usage: date[0] for usage in self.all if (date := groups.dating.of(usage))}
+        outliers = _outliers({usage: date.first[0] for usage, date in dates.items()})
+        covered = {}
+        for name, usages in self.usages.items():
+            typical = [usage for usage in usages if usage not in outliers]
+            present = {self.group_of[usage] for usage in typical}
+            covered[name] = [group for group in self.members[name] if group in present]
+            if groups.cuts.days and (days := [day for usage in typical for day in dates.get(usage, ())]):
+                covered[name] = [groups.cuts.span(min(days), max(days))]
+        return covered
 
     def only(self, is_kept: Callable[[Usage], bool]) -> "Sample":
         return replace(
@@ -75,27 +91,30 @@ class Sample:
         )
 
 
+def _outliers(years: Mapping[Usage, int]) -> set[Usage]:
+    """The first or last few usages, if the gap to the rest is over a quarter of the time that those span."""
+    ascending, outliers = sorted(years, key=years.__getitem__), set()
+    for usages in (ascending, ascending[::-1]):
+        for count in range(1, min(_MOST_OUTLIERS + 1, len(usages))):
+            outer, inner, far_end = (years[usages[at]] for at in (count - 1, count, -1))
+            if abs(inner - outer) > max(abs(far_end - inner) / 4, 1):
+                outliers.update(usages[:count])
+    return outliers
+
+
 def _pools(distinct: Mapping[str, _ByKey], are_ordered: bool) -> Iterator[list[str]]:
     """A group with enough usages stands alone. In a series, small neighbours are pooled until they have."""
     present = (name for name in distinct if distinct[name])
     for has_enough, names in groupby(present, lambda name: len(distinct[name]) >= LEAST_USAGES):
-        if has_enough:
-            yield from ([name] for name in names)
-        elif are_ordered:
-            yield from _pooled(list(names), distinct)
-
-
-def _pooled(thin: Sequence[str], distinct: Mapping[str, _ByKey]) -> list[list[str]]:
-    pools: list[list[str]] = []
-    waiting: list[str] = []
-    for name in thin:
-        waiting.append(name)
-        if _count(waiting, distinct) >= LEAST_USAGES:
-            pools.append(waiting)
-            waiting = []
-    if pools:
-        pools[-1] += waiting
-    return pools
+        pools, waiting = list[list[str]](), list[str]()
+        for name in names:
+            waiting.append(name)
+            if has_enough or (are_ordered and _count(waiting, distinct) >= LEAST_USAGES):
+                pools.append(waiting)
+                waiting = []
+        if pools:
+            pools[-1] += waiting
+        yield from pools
 
 
 def _sample_size(pools: Sequence[Sequence[str]], distinct: Mapping[str, _ByKey], limit: int) -> int:

@@ -1,5 +1,6 @@
 """Choosing the words and usages to compare, before any model loads."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,13 +9,12 @@ import pandas as pd
 from probekit.components import Named
 from probekit.errors import Unavailable
 from probekit.meaning.change import trends
-from probekit.meaning.change.documents import Documents
 from probekit.meaning.change.sampler import Sampler, Samples, SamplingOptions, controls_for
 from probekit.meaning.change.samples import LEAST_USAGES
 from probekit.notes import note, with_notes
 from probekit.present.found import not_found
 from probekit.present.wording import count_of, listed
-from probekit.protocols import Corpus, Searchable
+from probekit.protocols import Corpus
 from probekit.readers.search import names_its_words
 
 #: In each group. Only the candidates get full samples.
@@ -26,22 +26,16 @@ class Selection:
     """One corpus's samples: of `every` word looked for, of those `compared`, and of the `controls`."""
 
     def __init__(
-        self,
-        options: SamplingOptions,
-        corpus: Named[Corpus],
-        words: Sequence[str],
-        candidates: int,
-        seed: int,
+        self, options: SamplingOptions, corpus: Named[Corpus], words: Sequence[str], seed: int
     ) -> None:
-        is_text = isinstance(corpus.component, Searchable)
         self.corpus, self.seed = corpus, seed
-        self.is_a_vocabulary = is_text and not words and not names_its_words(corpus)
         self.sampler = Sampler(options, corpus, seed)
+        self.is_a_vocabulary = self.sampler.documents.is_text and not words and not names_its_words(corpus)
         limit = min(options.usages, USAGES_TO_SCREEN) if self.is_a_vocabulary else options.usages
         self.every = self.sampler.first(words, limit)
         self.groups = self.sampler.groups
         self.compared = {word: sample for word, sample in self.every.items() if sample.can_be_compared}
-        self.is_screened = self.is_a_vocabulary and len(self.compared) > candidates
+        self.is_screened = self.is_a_vocabulary and len(self.compared) > options.candidates
         if self.is_a_vocabulary and self.compared and not self.is_screened:
             self.compared = self.sampler.again(list(self.compared), options.usages)
             self.every |= self.compared
@@ -56,7 +50,7 @@ class Selection:
         commonest = {} if self.is_screened else self.sampler.commonest()
         self.controls = controls_for(self.compared, commonest)
         seen = [*self.compared.values(), *commonest.values()]
-        self.documents = Documents.among(seen, options.document, options.author, is_text)
+        self.documents = self.sampler.documents.among(seen)
         samples = [*self.compared.values(), *self.controls.values()]
         self.usages = [usage for sample in samples for usage in sample.all]
 
@@ -64,27 +58,22 @@ class Selection:
     def trends(self) -> pd.DataFrame:
         """They come from counts, so all encoders share them."""
         has_two_sides = self.groups.are_ordered or len(self.groups.in_order) == 2
-        if has_two_sides and self.documents.are_enough and (text := self.sampler.whole_text()):
-            return trends.trends(self.every, text, self.sampler.dating(self.compared))
+        if has_two_sides and self.documents.give_p:
+            return trends.trends(self.every, self.sampler, bool(self.documents.authors))
         return pd.DataFrame(columns=trends.COLUMNS)
 
 
 def _note_shortages(samples: Samples) -> None:
     note(*not_found([word for word, sample in samples.items() if not sample.forms]))
-    pooled, partly_compared, not_compared = [], list[str](), list[str]()
-    for word, sample in samples.items():
-        if any(len(pool) > 1 for pool in sample.members.values()):
-            pooled.append(word)
-        kept = sample.groups_in(list(sample.usages))
-        short = [f"{group} ({count})" for group, count in sample.distinct.items() if group not in kept]
-        if sample.forms and short:
-            words = partly_compared if sample.can_be_compared else not_compared
-            words.append(f"{word} in {listed(short, 3)}")
-    if pooled:
-        named = listed(pooled, _WORDS_NAMED)
+    pooled = [word for word, sample in samples.items() if len(sample.kept) > len(sample.usages)]
+    if named := listed(pooled, _WORDS_NAMED):
         note(f"Neighbouring periods with under {LEAST_USAGES} usages are pooled for {named}.")
-    for title, words in (("Not compared", not_compared), ("Left out of some groups", partly_compared)):
-        if len(words) > _WORDS_NAMED:
-            words[_WORDS_NAMED:] = [f"and {len(words) - _WORDS_NAMED} more, in the table found"]
-        if words:
-            note(f"{title}, with under {LEAST_USAGES} distinct usages: {'; '.join(words)}.")
+    lacking = defaultdict(list)
+    for word, sample in samples.items():
+        short = [f"{group} ({count})" for group, count in sample.distinct.items() if group not in sample.kept]
+        if sample.forms and short:
+            title = "Left out of some groups" if sample.can_be_compared else "Not compared"
+            lacking[title].append(f"{word} in {listed(short, 3)}")
+    for title, words in lacking.items():
+        more = ". The table found has the rest" if len(words) > _WORDS_NAMED else ""
+        note(f"{title}, with under {LEAST_USAGES} distinct usages: {'; '.join(words[:_WORDS_NAMED])}{more}.")

@@ -8,12 +8,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from probekit.analysis import stats
+from probekit.meaning.change.sides import Sides
 from probekit.points import Array, Points
 from probekit.readers.usages import NO_SENSE
 from probekit.results import Cluster
 from probekit.usage import Usage
 
-Fate = Literal["gained", "grew", "lost", "shrank"]
+#: The last two are of the second side against the first, and claim no direction.
+Fate = Literal["gained", "grew", "lost", "shrank", "commoner", "rarer"]
 #: A sense is gained if its share goes from at most the first to at least the second, beyond chance.
 _RARE, _ESTABLISHED = 0.05, 0.1
 _EXAMPLES = 3
@@ -34,6 +36,11 @@ class SenseFate(NamedTuple):
     second_share: float
     fate: Fate | None
 
+    @property
+    def is_confined(self) -> bool:
+        lower, higher = sorted((self.first_share, self.second_share))
+        return bool(self.fate) and lower <= _RARE and higher >= _ESTABLISHED
+
 
 class Placed(NamedTuple):
     usage: Usage
@@ -49,60 +56,65 @@ class GroupedUsages:
     points: Points
     group_names: Sequence[str]
     groups: Array
-    documents: Array
+    #: For each kind of unit that is permuted, each usage's. Authors come first.
+    units: Sequence[Array]
 
 
 class Story:
     """A word's senses and usages on the two sides of its best split."""
 
-    def __init__(self, word: GroupedUsages, is_later: Array, senses: Sequence[str], labels: Array) -> None:
-        self._documents, self._labels = word.documents, labels
-        self.shares = list(self._shares(word, senses))
-        self.fates = [self._fate(label, sense, is_later) for label, sense in enumerate(senses)]
+    def __init__(self, word: GroupedUsages, sides: Sides, senses: Sequence[str], labels: Array) -> None:
+        self._word, self._labels, is_later = word, labels, sides.later[word.groups]
+        self.shares = list(self._shares(senses))
+        self.fates = [self._fate(label, sense, sides) for label, sense in enumerate(senses)]
         self.placed = [
             Placed(usage, word.group_names[group], None if senses[label] == NO_SENSE else senses[label])
             for usage, group, label in zip(word.usages, word.groups, labels, strict=True)
         ]
         #: For the first side and the second: all the usages, and the most distinctive.
         self.sides = [list(compress(word.usages, side)) for side in (~is_later, is_later)]
-        self.examples = [
-            self._examples(word.points.unit_vectors, ~is_later, "lost"),
-            self._examples(word.points.unit_vectors, is_later, "gained"),
-        ]
+        self.examples = [self._examples(~is_later, "lost"), self._examples(is_later, "gained")]
 
     def senses_that(self, fate: Fate) -> list[str]:
         return [each.sense for each in self.fates if each.fate == fate]
 
     def _share(self, label: int, among: Array) -> stats.Estimate:
-        return stats.proportion_in_clusters(self._labels[among] == label, self._documents[among])
+        hits = self._labels[among] == label
+        shares = (stats.proportion_in_clusters(hits, units[among]) for units in self._word.units)
+        return max(shares, key=lambda share: share.high - share.low)
 
-    def _shares(self, word: GroupedUsages, senses: Sequence[str]) -> Iterator[Share]:
+    def _shares(self, senses: Sequence[str]) -> Iterator[Share]:
         for label, sense in enumerate(senses):
-            for group, name in enumerate(word.group_names):
-                share = self._share(label, word.groups == group)
-                count = int((self._labels[word.groups == group] == label).sum())
+            for group, name in enumerate(self._word.group_names):
+                among = self._word.groups == group
+                share, count = self._share(label, among), int((self._labels[among] == label).sum())
                 yield Share(sense, name, share.value, share.low, share.high, count)
 
-    def _fate(self, label: int, sense: str, is_later: Array) -> SenseFate:
+    def _fate(self, label: int, sense: str, sides: Sides) -> SenseFate:
+        is_later = sides.later[self._word.groups]
         first, second = self._share(label, ~is_later), self._share(label, is_later)
         lower, higher = sorted((first, second))
         # Newcombe's interval for a difference of two proportions.
-        margin = np.hypot(higher.value - higher.low, lower.high - lower.value)
-        came_or_went = lower.value <= _RARE and higher.value >= _ESTABLISHED
-        fate: Fate | None = None
-        if second.value - first.value > margin:
-            fate = "gained" if came_or_went else "grew"
-        elif first.value - second.value > margin:
-            fate = "lost" if came_or_went else "shrank"
-        return SenseFate(sense, first.value, second.value, fate)
+        if higher.value - lower.value <= np.hypot(higher.value - higher.low, lower.high - lower.value):
+            return SenseFate(sense, first.value, second.value, None)
+        rose = second.value > first.value
+        found = SenseFate(sense, first.value, second.value, "commoner" if rose else "rarer")
+        series = [each.share for each in self.shares if each.sense == sense]
+        # A sense that came and went again was neither gained nor lost.
+        if not sides.has_direction or (series[-1] - series[0]) / (second.value - first.value) < 1 / 2:
+            return found
+        if found.is_confined:
+            return found._replace(fate="gained" if rose else "lost")
+        return found._replace(fate="grew" if rose else "shrank")
 
-    def _examples(self, vectors: Array, side: Array, fate: Fate) -> list[Placed]:
+    def _examples(self, side: Array, fate: Fate) -> list[Placed]:
         """The usages furthest towards their own side. Different documents come first, then this fate."""
+        vectors, documents = self._word.points.unit_vectors, self._word.units[0]
         towards = vectors @ (vectors[side].mean(axis=0) - vectors[~side].mean(axis=0))
         lacks_fate = np.array([each.fate != fate for each in self.fates])[self._labels]
         order = [at for at in np.lexsort((-towards.round(9), lacks_fate)) if side[at]]
-        best_of_document = {self._documents[at]: at for at in reversed(order)}
-        order.sort(key=lambda at: best_of_document[self._documents[at]] != at)
+        best_of_document = {documents[at]: at for at in reversed(order)}
+        order.sort(key=lambda at: best_of_document[documents[at]] != at)
         return [self.placed[at] for at in order[:_EXAMPLES]]
 
 

@@ -11,10 +11,8 @@ from probekit.analysis.frames import estimated, tidy, usage_table
 from probekit.meaning.change.comparison import Comparison
 from probekit.meaning.change.detector import Changes
 from probekit.meaning.change.drift import Drift
-from probekit.meaning.change.groups import span_name
 from probekit.meaning.change.stories import Placed, SenseFate, Share
-from probekit.meaning.change.verdicts import WordChange, judge
-from probekit.meaning.change.wording import reason_in_words
+from probekit.meaning.change.verdicts import WordChange, judge, reason_in_words
 from probekit.present.wording import listed
 
 _LEAST_TO_EXPLAIN = 10
@@ -23,24 +21,25 @@ Row = dict[str, Any]
 
 
 def change_tables(changes: Changes) -> dict[str, pd.DataFrame]:
-    stories = {
-        each.word: changes.stories[each.word] for each in changes.words if each.word in changes.stories
-    }
+    stories = changes.stories
     shares = ({"word": word, **share._asdict()} for word, story in stories.items() for share in story.shares)
-    table = _change_table(changes.words, changes.selection.documents.are_enough)
-    return {
+    table = _change_table(changes.words, changes.selection.documents.give_p)
+    examples = [each for story in stories.values() for side in story.examples for each in side]
+    tables = {
         "change": table,
         "shares": tidy(shares, ["word", *Share._fields]),
         "fates": tidy(_fates(changes), ["word", *SenseFate._fields]),
-        "sentences": _usages(
-            [each for story in stories.values() for side in story.examples for each in side]
-        ),
+        "sentences": _usages(examples),
         "senses": _usages([each for story in stories.values() for each in _by_date(story.placed, changes)]),
         "collocations": tidy(_collocations(changes), ["word", "group", "relation", "collocate", "count"]),
         "trends": changes.selection.trends,
         "screened": tidy(_screened(changes), _SCREENED),
         "confounds": _confounds(table, changes.selection.seed),
     }
+    if changes.tagged:
+        for name in ("change", "shares", "fates"):
+            tables[name]["draft"] = tables[name].word.isin(changes.tagged)
+    return tables
 
 
 def ranking(
@@ -53,7 +52,7 @@ def ranking(
 def _change_table(words: Sequence[WordChange], p_is_valid: bool) -> pd.DataFrame:
     table = tidy(_row(word, p_is_valid) for word in words).astype({"documents": "Int64"})
     if not p_is_valid:
-        # Shuffling sentences overstates significance. The verdict uses this p, but the table omits it.
+        # Permuting sentences, or the documents of a few authors, overstates significance.
         table[["p", "q", "p_senses", "q_senses"]] = np.nan
     return table
 
@@ -61,7 +60,6 @@ def _change_table(words: Sequence[WordChange], p_is_valid: bool) -> pd.DataFrame
 def _row(word: WordChange, p_is_valid: bool) -> Row:
     score, effect = word.score, word.effect
     gained, lost = (word.gained, word.lost) if word.differs else ((), ())
-    span = listed(word.groups, len(word.groups)) if word.turn is None else span_name(word.groups)
     return {
         "word": word.word,
         "change": score.value,
@@ -81,7 +79,7 @@ def _row(word: WordChange, p_is_valid: bool) -> Row:
         "beyond_shift": effect.excess - word.shift,
         "by_chance": score.by_chance,
         "shift": word.shift,
-        "turn": word.turn,
+        "turn": word.turn and word.turn[1],
         "first": word.sides[0] or None,
         "second": word.sides[1] or None,
         "gained": listed(gained, 10) or None,
@@ -92,7 +90,7 @@ def _row(word: WordChange, p_is_valid: bool) -> Row:
         "p_senses": word.p_senses,
         "q_senses": word.q_senses,
         "differs": word.differs,
-        "span": span or None,
+        "span": word.span,
     }
 
 

@@ -1,8 +1,7 @@
 """Words that are new, rising, falling or gone, which often have too few usages on one side to be compared."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from probekit.analysis.frames import source_of, tidy
 from probekit.analysis.stats import adjust_fdr
 from probekit.meaning.change.constants import STRICT_ALPHA
 from probekit.meaning.change.groups import span_name
+from probekit.meaning.change.sampler import Part, Sampler
 from probekit.meaning.change.samples import LEAST_USAGES, Sample
 from probekit.meaning.change.verdicts import is_significant
 from probekit.points import Array
@@ -27,24 +27,10 @@ COLUMNS = [
 #: A rate must change by at least this factor.
 _LEAST_RATIO = 4
 Row = dict[str, Any]
-#: A group, and a document or the part of one that lies in that group.
-Part = tuple[str | None, Hashable]
-
-
-@dataclass(frozen=True)
-class Text:
-    """A corpus of running text, by its documents."""
-
-    #: In order.
-    groups: Sequence[str]
-    #: Each part's number of words.
-    sizes: Mapping[Part, int]
-    part_of: Callable[[Usage], Part]
-    usages_of: Callable[[Sequence[str]], Iterable[Usage]]
 
 
 def rate_test(counts: Array, sizes: Array, is_later: Array) -> float:
-    """The two-sided p-value for a word's rate being the same on both sides. The arrays are by document.
+    """The two-sided p-value for a word's rate being the same on both sides. The arrays are by unit.
 
     Both tests must pass. Fisher's is exact for a random split, but not if one side's documents are longer.
     Rao and Scott's allows for length, but overstates the evidence of a few long documents.
@@ -76,30 +62,35 @@ def _binomial_p(before: float, after: float, later_share: float) -> float:
     return float(min(2 * upper_tail, 2 * lower_tail, 1))
 
 
-def trends(samples: Mapping[str, Sample], text: Text, dating: Dating) -> pd.DataFrame:
-    """Between the first half of the groups and the second."""
-    half = len(text.groups) // 2
-    sides = text.groups[:half], text.groups[half:]
-    sizes = np.array(list(text.sizes.values()), float)
-    is_later = np.array([group in sides[1] for group, _ in text.sizes], bool)
-    totals = sizes[~is_later].sum(), sizes[is_later].sum()
+def trends(samples: Mapping[str, Sample], sampler: Sampler, has_authors: bool) -> pd.DataFrame:
+    """Between the first half of the groups and the second. Documents must show a trend, and authors too."""
+    groups, size_of, dating = sampler.groups.in_order, sampler.sizes(), sampler.dating(samples)
+    sides = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+    totals = [sum(size for part, size in size_of.items() if part.group in side) for side in sides]
     if not all(totals):
         return tidy([], COLUMNS)
     rows = {word: row for word, sample in samples.items() if (row := _candidate(sample, sides, totals))}
     if not rows:
         return tidy([], COLUMNS)
-    found: dict[str, list[Usage]] = defaultdict(list)
-    for usage in text.usages_of(list(rows)):
-        if text.part_of(usage) in text.sizes:
-            found[usage.key].append(usage)
-    position = {part: at for at, part in enumerate(text.sizes)}
-    p = dict.fromkeys(samples, 1.0)
-    for word, usages in found.items():
-        counts = _distinct_counts(usages, text)
-        by_part = np.bincount([position[part] for part in counts], list(counts.values()), len(sizes))
-        p[word] = rate_test(by_part, sizes, is_later)
+    found: dict[str, dict[Usage, Part]] = defaultdict(dict)
+    for usage, part in sampler.every_usage(list(rows)):
+        if part in size_of:
+            found[usage.key][usage] = part
+    p = dict.fromkeys(samples, 1.0) | dict.fromkeys(found, 0.0)
+    for by_author in {False, has_authors}:
+        # A document or an author counts once a side, however many of its groups they are in.
+        units = [(part.group in sides[1], (by_author and part.author) or part.document) for part in size_of]
+        numbers, distinct = pd.Series(units).factorize()
+        number_of = dict(zip(size_of, numbers, strict=True))
+        sizes = np.bincount(numbers, list(size_of.values()))
+        is_later = np.array([is_second for is_second, _ in distinct])
+        for word, parts in found.items():
+            # Copies of a sentence, such as retweets, count once in a group.
+            uncopied = {(part.group, lot_of(0, usage)): number_of[part] for usage, part in parts.items()}
+            counts = np.bincount(list(uncopied.values()), minlength=len(sizes))
+            p[word] = max(p[word], rate_test(counts, sizes, is_later))
     significant = (
-        {"word": word, **rows[word], "p": p[word], "q": q} | _attested(found[word], text, dating)
+        {"word": word, **rows[word], "p": p[word], "q": q} | _attested(found[word], dating)
         for word, q in zip(p, adjust_fdr(list(p.values())), strict=True)
         if is_significant(p[word], q)
     )
@@ -126,18 +117,9 @@ def _candidate(sample: Sample, sides: Sequence[Sequence[str]], totals: Sequence[
     return row
 
 
-def _distinct_counts(usages: Sequence[Usage], text: Text) -> Counter[Part]:
-    """Copies of a sentence, such as retweets, count once in a group."""
-    parts: dict[Hashable, Part] = {}
-    for usage in usages:
-        part = text.part_of(usage)
-        parts.setdefault((part[0], lot_of(0, usage)), part)
-    return Counter(parts.values())
-
-
-def _attested(usages: Sequence[Usage], text: Text, dating: Dating) -> Row:
+def _attested(usages: Mapping[Usage, Part], dating: Dating) -> Row:
     first, last = dating.span(usages)
-    documents = {text.part_of(usage)[1] for usage in usages}
+    documents = {part.document for part in usages.values()}
     row: Row = {"first_date": first, "last_date": last, "documents": len(documents)}
     earliest = dating.in_order(usages)[0]
     return row | ({"earliest": earliest.text, "source": source_of(earliest)} if first else {})

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Literal
+from enum import Enum
 
 import numpy as np
 
@@ -12,30 +11,29 @@ from probekit.meaning.change.comparison import Comparison
 from probekit.meaning.change.constants import ALPHA, CONSTANTS, STRICT_ALPHA, VerdictConstants
 from probekit.meaning.change.drift import Drift
 
-Verdict = Literal["changed", "unclear", "stable", "too few"]
-VERDICTS: tuple[Verdict, ...] = ("changed", "unclear", "stable", "too few")
+VERDICTS = ("changed", "unclear", "stable", "too few")
 #: In standard errors, a one-sided 95% bound.
 _UPPER_BOUND = 1.645
+_UNTESTED = " There are too few documents to test whether other texts of these groups would differ too."
 
 
 class Reason(Enum):
-    BEYOND_DRIFT = auto()
-    SMALL = auto()
-    NO_SCORE = auto()
-    # The rest leave the verdict unclear.
-    NEAR_DRIFT = auto()
-    NOT_SIGNIFICANT = auto()
-    ONE_CARRIER = auto()
-    NOT_CONFIRMED = auto()
-    SAMPLING_ERROR = auto()
-    ONLY_A_SENSE = auto()
+    """Each has the opening of its sentence. All but the first three leave the verdict unclear."""
+
+    BEYOND_DRIFT = "It differs{confirmed} by more than {chance}drift{here}"
+    SMALL = "Any difference{here} is small"
+    NO_SCORE = "There is no score"
+    NEAR_DRIFT = "It lies within ordinary drift, but too near the threshold to be called stable"
+    NOT_SIGNIFICANT = "Chance could explain the difference"
+    ONE_CARRIER = "The difference rests on {word.effect.carrier}"
+    FEW_AUTHORS = "It differs in these texts, but their authors are too few to stand for the groups"
+    ONE_GROUP = "It may differ in {word.apart} (excess {word.excess_apart:.2f}), but less at its best split"
+    NOT_CONFIRMED = "The held-out documents do not confirm the difference"
+    SAMPLING_ERROR = "Another sample of its usages might lie within drift"
+    ONLY_A_SENSE = "A sense may have come or gone, but the word differs little as a whole"
 
 
-_CLEAR: dict[Reason, Verdict] = {
-    Reason.BEYOND_DRIFT: "changed",
-    Reason.SMALL: "stable",
-    Reason.NO_SCORE: "too few",
-}
+_CLEAR = {Reason.BEYOND_DRIFT: "changed", Reason.SMALL: "stable", Reason.NO_SCORE: "too few"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,11 +50,11 @@ class WordChange(Comparison):
     @property
     def differs(self) -> bool:
         """Whether a permutation test tells the sides apart, as a whole or by a sense that came or went."""
-        by_senses = bool(self.gained or self.lost) and is_significant(self.p_senses, self.q_senses)
+        by_senses = self.has_confined_sense and is_significant(self.p_senses, self.q_senses)
         return is_significant(self.score.p, self.q) or by_senses
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> str:
         return _CLEAR.get(self.reason, "unclear")
 
     @property
@@ -66,20 +64,39 @@ class WordChange(Comparison):
             return Reason.NO_SCORE
         if excess > self.drift and self.differs:
             return self._doubt(error) or Reason.BEYOND_DRIFT
-        if excess + _UPPER_BOUND * error >= max(self.drift, self.constants.default_drift):
+        small = max(self.drift, self.constants.default_drift)
+        if excess > small and self.effect.least <= self.drift / 2:
+            return Reason.ONE_CARRIER
+        if self.excess_apart >= max(small, 2 * excess):
+            return Reason.ONE_GROUP
+        if max(excess + _UPPER_BOUND * error, self.excess_apart) >= small:
             return Reason.NOT_SIGNIFICANT if excess > self.drift else Reason.NEAR_DRIFT
-        return Reason.ONLY_A_SENSE if self.gained or self.lost else Reason.SMALL
+        return Reason.ONLY_A_SENSE if self.has_confined_sense else Reason.SMALL
 
     def _doubt(self, error: float) -> Reason | None:
         """Why a significant difference beyond drift may still be no change."""
         if self.effect.least <= self.drift:
             return Reason.ONE_CARRIER
+        if self.has_few_authors:
+            return Reason.FEW_AUTHORS
         if self.confirmed <= self.drift:
             return Reason.NOT_CONFIRMED
         # The finite population correction: another sample differs only as far as other usages are left.
         undrawn = max(1 - self.usages / self.frequency, 0)
         margin = self.constants.margin_in_standard_errors * error * np.sqrt(undrawn)
         return Reason.SAMPLING_ERROR if self.effect.excess - margin <= self.drift else None
+
+
+def reason_in_words(word: WordChange, p_is_valid: bool) -> str:
+    opening = word.reason.value.format(
+        word=word,
+        confirmed=", on other documents too," if np.isfinite(word.confirmed) else "",
+        chance="chance and " if p_is_valid else "",
+        here="" if p_is_valid else " in these texts",
+    )
+    numbers = f"its excess is {word.effect.excess:z.2f}, and ordinary drift reaches {word.drift:.2f}"
+    caveat = _UNTESTED if word.verdict == "changed" and not p_is_valid else ""
+    return word.why_no_score or f"{opening}: {numbers}.{caveat}"
 
 
 def is_significant(p: float, q: float) -> bool:

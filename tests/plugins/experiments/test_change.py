@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from scipy.stats import false_discovery_control, spearmanr
@@ -74,7 +76,7 @@ def test_a_series_turns_and_other_groups_stand_apart():
     series = change(dated("9", "10", "11", "12"), by="date").tables["change"].iloc[0]
     assert series[["turn", "first", "second"]].tolist() == ["11", "9 … 10", "11 … 12"]
     apart = change(dated("news", "Novels", "law"), by="date").tables["change"].iloc[0]
-    assert pd.isna(apart.turn) and apart.second == "law"
+    assert pd.isna(apart.turn) and pd.isna(apart.gained) and apart.second == "law"
     run = change(dated("early", "middle", "late", "now"), by="date", order="Early, middle,late,now,soon")
     assert run.tables["change"].turn[0] == "late" and "'soon'" in " ".join(run.notes)
 
@@ -192,6 +194,11 @@ def test_senses_may_come_from_an_inventory():
         dated(1950, 2000, words=["kettle"]), by="date", senses=pd.DataFrame(bank_inventory()), language="en"
     )
     assert run.tables["change"].gained[0] == "money" and "kettle" in " ".join(run.notes)
+    for name in ("change", "shares", "fates"):
+        assert run.tables[name].groupby("word").draft.all().to_dict() == {"bank": True, "kettle": False}
+    run.save("out")
+    assert "draft" in run.findings[1] and "draft" in Path("out/methods.md").read_text()
+    assert all("draft" in path.read_text().lower() for path in Path("out").glob("**/shares.tex"))
 
 
 def test_the_benchmark_scores_as_the_command_does_and_confounds_match_scipy():

@@ -80,7 +80,8 @@ def test_a_difference_that_one_thing_carries_is_unclear(kind, carrier):
     rows = bank_usages(RIVER, 24, year=1900) + bank_usages(RIVER, 12, 1, year=2000) + later_usages(kind)
     run = change(pd.DataFrame(rows))
     (row,) = run.tables["change"].to_dict("records")
-    assert row["verdict"] == ("unclear" if carrier else "changed") and row["q"] < 0.05
+    assert row["verdict"] == ("unclear" if carrier else "changed")
+    assert (row["q"] < 0.05) == (kind != "author")
     assert not carrier or (carrier in row["reason"] and carrier in " ".join(run.findings))
 
 
@@ -188,14 +189,14 @@ def test_the_distance_between_shares_is_chi_square():
     ("values", "expected"),
     [
         ({}, "stable"),
-        ({"gained": "a sense"}, "unclear"),
+        ({"has_confined_sense": True}, "unclear"),
         ({"q_senses": 0.01}, "stable"),
-        ({"gained": "a sense", "q_senses": 0.01}, "changed"),
-        ({"gained": "a sense", "q_senses": 0.01, "drift": 0.05}, "unclear"),
+        ({"has_confined_sense": True, "q_senses": 0.01}, "changed"),
+        ({"has_confined_sense": True, "q_senses": 0.01, "drift": 0.05}, "unclear"),
     ],
 )
 def test_a_small_difference_counts_if_a_sense_came_beyond_chance_and_drift(values, expected):
     fields = {"score": Score(p=0.5), "effect": Effect(0.03, 0.001, 0.03), "drift": 0.01, "shift": np.nan}
-    fields |= {"q": 0.5, "p_senses": 0.001, "q_senses": 0.5, "gained": None, "lost": None}
+    fields |= {"q": 0.5, "p_senses": 0.001, "q_senses": 0.5}
     fields |= {"usages": 50, "frequency": 50, "confirmed": np.nan, "constants": CONSTANTS}
     assert WordChange("bank", **fields | values).verdict == expected

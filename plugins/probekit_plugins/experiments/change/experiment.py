@@ -90,18 +90,23 @@ class DetectChange:
             f"For each word we compared up to {detector.usages} usages from each of "
             f"{listed(map(code, selection.groups.in_order), 100)}, by {mention(detector.metric)}."
         )
-        if selection.documents.are_enough:
-            units = "sentences" if selection.documents.are_sentences else "whole documents"
+        if (documents := selection.documents).give_p:
+            units = "sentences" if documents.are_sentences else "whole documents"
+            if documents.authors:
+                units += " and of authors, whichever gave the larger p"
             sentences.append(
                 f"The p-values are from {detector.permutations:,} permutations of {units}: fewer where p was "
                 f"large, and more where the number of words required it. A change needed p of at most "
                 f"{STRICT_ALPHA}, and a false discovery rate q under {ALPHA} [@benjamini1995]."
             )
         else:
-            sentences.append("There were too few documents for a test of significance.")
+            few = "authors" if documents.have_few_authors else "documents"
+            sentences.append(f"There were too few {few} for a test of significance.")
         senses = "given by an inventory" if self.senses else f"induced by {mention(self.inducer.clusterer)}"
         sentences.append(
             f"The verdict compared each word with the ordinary drift between the groups. Senses were "
             f"{senses}, and collocates were ranked by logDice [@rychly2008]."
         )
+        if self.senses:
+            sentences.append("Nobody checked the tags, so the senses' shares, gains and losses are a draft.")
         return " ".join(sentences)

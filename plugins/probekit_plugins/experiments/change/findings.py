@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import nan
 
-from probekit.meaning.change import ALPHA, CONSTANTS, LEAST_CONTROLS, Changes, Reason, WordChange
+from probekit.meaning.change import ALPHA, CONSTANTS, LEAST_CONTROLS, Changes, Reason, Selection, WordChange
 from probekit.present.wording import count_of, listed
 from probekit.readers.usages import NO_SENSE
 
@@ -14,6 +14,12 @@ _UNTESTED = (
     "test whether other texts of these groups would differ too. So no p-value is given, no word is listed as "
     "new or rising, and the intervals are too narrow. Give each document as a file or a row of its own."
 )
+_FEW_AUTHORS = (
+    "There are too few authors to tell a difference between the groups from the authors' own habits. So no "
+    "p-value is given, and no word is called changed, new or rising. For a claim about these authors alone, "
+    "give --author none."
+)
+_DRAFT = "The senses' shares, gains and losses are a draft for {}: they count tags that nobody checked."
 _NO_DOCUMENTS = (
     "The input names no documents, so sentences were permuted. If several come from one text, the p-values "
     "are too small: name the column of documents with --document."
@@ -21,31 +27,50 @@ _NO_DOCUMENTS = (
 
 
 def findings(changes: Changes) -> Iterator[str]:
-    documents, trends = changes.selection.documents, changes.selection.trends
+    documents = changes.selection.documents
     yield _verdicts(changes)
     changed = [word for word in changes.words if word.verdict == "changed"]
     stories = [f"{word.word} {story}." for word in changed if (story := in_short(word, changes))]
     yield from stories[:_STORIES_TOLD]
+    if changes.tagged:
+        yield _DRAFT.format(listed(changes.tagged))
     carried = [word for word in changes.words if word.reason is Reason.ONE_CARRIER]
     for word in carried[:_STORIES_TOLD]:
-        yield f"{word.word} differs, but the difference rests on {word.effect.carrier}."
-    if len(trends):
-        yield " ".join(
-            f"{trend.capitalize()}: {listed(words, 6)}."
-            for trend in ("new", "rising", "falling", "vanished")
-            if len(words := trends.word[trends.trend == trend])
-        )
+        yield f"The difference in {word.word} rests on {word.effect.carrier}."
+    if untested := [word.word for word in changes.words if word.reason is Reason.FEW_AUTHORS]:
+        yield f"Used differently by these few authors: {listed(untested, _WORDS_NAMED)}."
+    if len(changes.selection.trends):
+        yield " ".join(_trends(changes.selection))
     yield _drift(changes)
     tested = len(changes.candidates.screened or changes.candidates.samples)
-    if not documents.are_enough:
+    if documents.have_few_authors:
+        yield _FEW_AUTHORS
+    elif not documents.are_enough:
         yield _UNTESTED
-    elif documents.are_sentences:
+    elif documents.are_sentences and not documents.authors:
         yield _NO_DOCUMENTS
-    elif documents.least_p * tested >= ALPHA:
+    elif max(documents.least_p, documents.least_author_p) * tested >= ALPHA:
+        units = "authors" if documents.least_author_p > documents.least_p else "documents"
         yield (
-            f"With so few documents, a change in one word cannot be significant after correcting for "
-            f"{tested:,} tests. Give more documents, or ask for a few words that you chose beforehand."
+            f"With so few {units}, a change in one word cannot be significant after correcting for "
+            f"{tested:,} tests. Give more {units}, or ask for a few words that you chose beforehand."
         )
+
+
+def _trends(selection: Selection) -> Iterator[str]:
+    trends, groups = selection.trends, selection.groups
+    first, second = trends["first"][0], trends["second"][0]
+    titles = {trend.capitalize(): [trend] for trend in ("new", "rising", "falling", "vanished")}
+    if not groups.has_direction:
+        titles = {
+            f"Commoner in {second!r}": ["new", "rising"],
+            f"Commoner in {first!r}": ["falling", "vanished"],
+        }
+    if len(groups.in_order) > 2:
+        yield f"Counts compare {second!r} with {first!r}."
+    for title, kinds in titles.items():
+        if len(words := trends.word[trends.trend.isin(kinds)]):
+            yield f"{title}: {listed(words, 6)}."
 
 
 def _verdicts(changes: Changes) -> str:
@@ -73,7 +98,7 @@ def _verdicts(changes: Changes) -> str:
 
 def _span(word: WordChange, changes: Changes) -> str:
     if changes.selection.groups.are_ordered and len(word.groups) > 2:
-        return f"over the periods {word.groups[0]!r} to {word.groups[-1]!r}"
+        return f"within the periods {word.groups[0]!r} to {word.groups[-1]!r}"
     return f"between {listed(map(repr, word.groups))}"
 
 
@@ -98,7 +123,8 @@ def _drift(changes: Changes) -> str:
 def in_short(word: WordChange, changes: Changes) -> str:
     """What happened to a word's senses, as the predicate of a sentence about the word."""
     senses = [sense for sense in changes.fates_of(word) if sense.sense != NO_SENSE]
-    gained, lost, grew = [], [], []
+    has_many_groups = len(word.groups) > 2
+    gained, lost, shifted = [], [], []
     for sense in senses:
         first, last = changes.dates_of(word.word, sense.sense)
         if sense.fate == "gained":
@@ -106,8 +132,16 @@ def in_short(word: WordChange, changes: Changes) -> str:
         elif sense.fate == "lost":
             lost.append(f"lost “{sense.sense}”" + (f" (last sampled in {last})" if last else ""))
         elif sense.fate == "grew":
-            grew.append(f"has more of “{sense.sense}”")
-    parts = gained + lost or grew[:1]
-    if len(changes.selection.groups.in_order) > 2 and word.differs:
-        parts.insert(0, f"turns at {word.turn}" if word.turn else f"stands apart in {word.sides[1]}")
+            shifted.append(f"has more of “{sense.sense}”")
+        elif sense.fate == "commoner":
+            shifted.append(
+                f"has more of “{sense.sense}” in {'the former' if has_many_groups else repr(word.sides[1])}"
+            )
+    parts = gained + lost or shifted[:1]
+    if parts and word.word in changes.tagged:
+        parts[-1] += " (draft)"
+    if has_many_groups and word.differs and word.turn:
+        parts.insert(0, f"turns between {word.turn[0]!r} and {word.turn[1]!r}")
+    elif has_many_groups and word.differs:
+        parts.insert(0, f"differs in {word.sides[1]!r} from {word.sides[0]!r}")
     return listed(parts)

@@ -16,7 +16,7 @@ def table(selection: Selection) -> pd.DataFrame:
     rows, corpus = [], selection.corpus.label
     for word, sample in selection.every.items():
         forms = listed((f"{form} ({count:,})" for form, count in sample.forms.items()), 6)
-        drawn, kept = Counter(sample.group_of.values()), sample.groups_in(list(sample.usages))
+        drawn, kept = Counter(sample.group_of.values()), sample.kept
         for group in selection.groups.in_order:
             usages, reason = drawn[group], None
             if group not in kept:

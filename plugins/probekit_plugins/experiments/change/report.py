@@ -40,8 +40,8 @@ _TERMS = (
          "for a random split, however many senses the word has.", "excess"),
     Term("Drift", "The excess that control words of similar frequency reach merely because the groups differ "
          "in style and topic.", "drift"),
-    Term("Span", "The groups in which the word has enough usages to be compared.", columns=("span",)),
-    Term("Turn", "The first group after the cut at which the word differs most.", columns=("turn",)),
+    Term("Span", "The groups or dates that the word's compared usages cover.", columns=("span",)),
+    Term("Turn", "The first period after a step, if no other cut fits as well.", columns=("turn",)),
     Term("Gained, lost", "A sense whose share clearly goes from 5% or less to 10% or more, or the reverse.",
          "gained|lost", ("gained", "lost")),
     Term("Polysemy", "Here, the mean cosine distance between a word's usages inside a group.", "polysemy"),
@@ -70,6 +70,8 @@ def result(results: Sequence[Changes], selections: Sequence[Selection]) -> Resul
     shown = [*(["encoder"] if are_several else []), "word", "verdict", "change", "excess", "drift", "q"]
     if any(len(selection.groups.in_order) > 2 for selection in selections):
         shown.append("span")
+    if "draft" in tables["change"]:
+        shown.append("draft")
     summary = _by_verdict(tables["change"])[shown].dropna(axis=1, how="all")
     note(_CANNOT_TELL)
     title, question = "Change of meaning", "Which words changed their meaning?"
@@ -96,12 +98,12 @@ def _sections(
     ranking, groups = _by_verdict(tables["change"]), changes.selection.groups
     columns, split = ["word", "verdict", "change", "low", "high", "excess", "drift", "q"], ""
     if len(groups.in_order) > 2:
-        columns += ["span", "turn" if groups.are_ordered else "second"]
-        split = " at its best cut" if groups.are_ordered else " of the group that stands furthest apart"
+        columns += ["first", "second", "turn"]
+        split = " at its best cut" if groups.are_ordered else " between one group and the rest"
     verdicts = Table(
         f"Change is the metric {changes.candidates.comparer.metric.label}{split}: higher means more change. "
         "Open a word for the reason for its verdict.",
-        ranking[[*columns, "usages"]].dropna(axis=1, how="all").rename(columns={"second": "group apart"}),
+        ranking[[*columns, "usages"]].dropna(axis=1, how="all"),
     )
     explained = Table(
         "The share of the variance in the scores' ranks that each explains.", tables["confounds"]
@@ -140,13 +142,14 @@ def _word_list(changes: Changes, shares: pd.DataFrame, suffix: str) -> WordList:
     is_a_series = groups.are_ordered and len(groups.in_order) > 2
     for rank, change in enumerate(_words_by_verdict(changes), 1):
         word, clusters = change.word, changes.clusters.get(change.word, ())
-        reason = reason_in_words(change, changes.selection.documents.are_enough)
+        reason = reason_in_words(change, changes.selection.documents.give_p)
         if word not in changes.stories:
             entries.append(WordEntry(word, change.verdict, clusters, [reason]))
             continue
         name = f"word{suffix}-{rank}-{re.sub(r'[^0-9A-Za-z]+', '_', word)[:40]}".rstrip("-_")
         panel = shares_panel(word, "", shares[shares.word == word], "group", is_a_series)
-        figure = Figure(name, "Each sense's share, with 95% intervals.", [panel], is_small=True)
+        draft = " A draft, as nobody checked the tags." if word in changes.tagged else ""
+        figure = Figure(name, f"Each sense's share, with 95% intervals.{draft}", [panel], is_small=True)
         story = "" if change.verdict == "stable" else in_short(change, changes)
         # A cluster's plot draws the usages of the first side as hollow points.
         earlier = set(changes.stories[word].sides[0])
