@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from probekit.study import Plan, Study
     from probekit.tokens import Token
     from probekit.traits import Range, SearchSpace
-    from probekit.usage import Gloss, Judgment, Judgments, Provenance, Usage
+    from probekit.usage import Gloss, Judgment, Judgments, Provenance, TextOrigin, Usage
 
 _listed, _NAMES = public_names(__name__)
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from probekit.errors import ProbekitError
 
 _TAGGED = re.compile(r"([^.]{2,})(?:_(nn|vb|jj|rb|n|v)|\.([nvar]))")
+#: The metadata keys that may name a usage's document. The first with a value does.
+DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
 
 
 class Headword(NamedTuple):

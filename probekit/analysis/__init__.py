@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from probekit.analysis.layers import at_typical_layer, contextual, depths, typical_layer
     from probekit.analysis.lexicons import Lookup, frequencies, sense_counts
     from probekit.analysis.scores import Jackknife, best_threshold, lemma_folds
-    from probekit.analysis.senses import by_size, require_usages
+    from probekit.analysis.senses import by_size, leaves, require_usages
     from probekit.analysis.spaces import UNSCALED, Pca, Scale, plane
 else:
     __getattr__, __all__ = public_names(__name__)

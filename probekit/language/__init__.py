@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from probekit.lazy import public_names
 
 if TYPE_CHECKING:
+    from probekit.language.census import Census
     from probekit.language.dictionary import CAPITALISES_NOUNS, has_lemmas, is_known, lemmas_of
     from probekit.language.homographs import is_homograph
     from probekit.language.parts_of_speech import word_class

@@ -64,5 +64,5 @@ def check_language(texts: Sequence[str], language: str | None) -> None:
     note(f"{doubt} Check --language.")
 
 
-def section(table: pd.DataFrame) -> Section:
+def found_section(table: pd.DataFrame) -> Section:
     return Section("What was found", [Table("Every word that was looked for.", table.drop(columns="corpus"))])

@@ -12,7 +12,7 @@ from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import identity
 from probekit.notes import note
 from probekit.protocols import Defines, Definition, Entry, Quotation
-from probekit.readers.examples import CHECKED
+from probekit.readers.checks import CHECKED
 from probekit.readers.offsets import Span, first_place, selects
 from probekit.readers.usages import MAX_TEXT_CHARACTERS
 from probekit.tokens import fold, language_code

@@ -11,7 +11,6 @@ from probekit.errors import ProbekitError
 from probekit.language.parts_of_speech import word_class
 from probekit.language.targets import Target, identity
 from probekit.protocols import Corpus
-from probekit.readers.checks import CHECKED as CHECKED
 from probekit.readers.checks import CLUSTER, check_of, mark_of, rejected_senses
 from probekit.tokens import fold
 from probekit.usage import Gloss, Headword, Usage, headword_of

@@ -16,7 +16,7 @@ from probekit.readers.definition_tables import (
     without_homograph_numbers,
 )
 from probekit.readers.entries import rows_of, with_plain_pos
-from probekit.readers.examples import Examples as Examples
+from probekit.readers.examples import Examples
 from probekit.readers.guards import is_from_our_table, without_guards
 from probekit.readers.rows import Row
 from probekit.readers.tables import HEADER_WITHIN_LINES, TableFile, bounded_lines, open_table, table_suffix

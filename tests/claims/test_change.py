@@ -263,3 +263,12 @@ def test_a_span_is_what_the_word_s_usages_cover_and_a_turn_lies_between_two_peri
     rows += dated("bank", RIVER, (1810, 1820), 15) + dated("bank", MONEY, (1980, 1990), 15)
     run = probekit.change(pd.DataFrame(rows), by="year", cut="decade", **QUICK)
     assert "1780" not in run.findings[0] and "turns between '1820s' and '1980s'" in run.findings[1]
+
+
+@pytest.mark.parametrize("column", ["document", "doc_id", "filename"])
+def test_the_rows_of_one_document_are_not_tested_as_many(column):
+    """One document a side differs by its topic, however many rows it fills."""
+    rows = [*bank_usages(RIVER, 20, year="1900"), *bank_usages(MONEY, 20, year="2000")]
+    table = pd.DataFrame({"text": row["text"], "year": row["year"], column: row["year"]} for row in rows)
+    (row,) = probekit.change(table, "bank", by="year", **QUICK).tables["change"].itertuples()
+    assert row.verdict != "changed" and pd.isna(row.p)

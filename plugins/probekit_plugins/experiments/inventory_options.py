@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from probekit import Named, ProbekitError, Provenance, note, open_senses, option
+from probekit import Named, Notes, ProbekitError, Provenance, note, open_senses, option
 from probekit.meaning import Examples
-from probekit.notes import Notes
 from probekit.present.wording import listed
 from probekit.protocols import Corpus
 from probekit.readers.search import names_its_words, words_asked

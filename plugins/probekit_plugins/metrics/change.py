@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probekit import Clustering, Points, Undefined
+from probekit import NOISE, Clustering, Points, Undefined
 from probekit.meaning.change import Distance, prototype_distances, side_means
-from probekit.points import NOISE
 from probekit.protocols import Array
 
 _NEIGHBOURS = 12

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from probekit.meaning.change.constants import ALPHA, CONSTANTS, STRICT_ALPHA
     from probekit.meaning.change.detector import ChangeDetector, Changes
     from probekit.meaning.change.drift import LEAST_CONTROLS
+    from probekit.meaning.change.groups import Grouping
     from probekit.meaning.change.permutation import Distance, distance_of
     from probekit.meaning.change.prototypes import prototype_distances, side_means
     from probekit.meaning.change.rating_sheet import RATING_SHEET, rating_files

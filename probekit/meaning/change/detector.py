@@ -27,7 +27,7 @@ from probekit.notes import note
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Metric
 from probekit.readers.dating import Dating
-from probekit.readers.inventory import Examples
+from probekit.readers.examples import Examples
 from probekit.results import Cluster
 from probekit.study import Vectors, Workers
 from probekit.system import progress

@@ -11,10 +11,9 @@ from probekit.meaning.change.samples import Sample
 from probekit.readers.rows import MISSING
 from probekit.readers.usages import origin_from_label
 from probekit.readers.where import no_such_column
-from probekit.usage import TextOrigin, Usage
+from probekit.usage import DOCUMENT_COLUMNS, TextOrigin, Usage
 
 _LEAST_UNITS = 3
-_DOCUMENT_COLUMNS = ("document", "doc_id", "document_id", "doc", "file", "filename")
 _AUTHOR_COLUMNS = ("speaker", "speaker_id", "who", "author", "user")
 
 
@@ -61,9 +60,8 @@ class Documents:
             raise no_such_column("--document", self.column, keys)
         if len(self.authors) == 1 and self.authors[0] not in keys:
             raise no_such_column("--author", self.authors[0], keys)
-        usual = None if self.is_text else next((name for name in _DOCUMENT_COLUMNS if name in keys), None)
         has_authors = len({self.author_at(usage.meta) for usage in usages}) > 1
-        named = Documents(self.column or usual, self.is_text, self.authors if has_authors else ())
+        named = Documents(self.column, self.is_text, self.authors if has_authors else ())
         return replace(
             named,
             least_p=_least_p(samples, named.of),
@@ -73,10 +71,10 @@ class Documents:
 
     def at(self, meta: Mapping[str, str], origin: TextOrigin) -> Hashable | None:
         """The document of a text with this metadata and origin. A row of a usages file may name none."""
-        column = self.column or "document"
-        if named := meta.get(column):
-            # A format's ids may start again in each file.
-            return (origin.file if self.is_text and column == "document" else "", named)
+        for column in [self.column] if self.column else DOCUMENT_COLUMNS:
+            if named := meta.get(column):
+                # A format's ids may start again in each file.
+                return (origin.file if self.is_text and column == "document" else "", named)
         return origin.document or None
 
     def author_at(self, meta: Mapping[str, str]) -> str | None:

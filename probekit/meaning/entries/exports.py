@@ -31,13 +31,13 @@ class _Entry(NamedTuple):
     senses: Sequence[tuple[Definition, Sense | None]]
 
 
-def export_files(entries: Entries, title: str, is_a_draft: bool, suffix: str = "") -> dict[str, str]:
+def export_files(entries: Entries, title: str, suffix: str = "") -> dict[str, str]:
     """Each file's content, by its name."""
     language = entries.census.language or "und"
     listed = list(_listed(entries))
     return {
-        f"entries{suffix}.dmlex.json": _dmlex(listed, title, language, is_a_draft),
-        f"entries{suffix}.tei.xml": _tei(listed, title, language, is_a_draft),
+        f"entries{suffix}.dmlex.json": _dmlex(listed, title, language),
+        f"entries{suffix}.tei.xml": _tei(listed, title, language),
     }
 
 
@@ -85,19 +85,20 @@ def _quotation(usage: Usage, checked: bool) -> Quotation:
     return Quotation(usage.text, usage.spans, source_of(usage), "checked" if checked else "unchecked")
 
 
-def _frequency(sense: Sense, is_a_draft: bool) -> str:
+def _frequency(sense: Sense) -> str:
     share, low, high = map(percent, (sense.share.share, sense.share.low, sense.share.high))
-    return f"{share} of usages (95% interval {low} to {high}{', draft' if is_a_draft else ''})"
+    draft = ", draft" if sense.share.is_a_draft else ""
+    return f"{share} of usages (95% interval {low} to {high}{draft})"
 
 
-def _dmlex(entries: Sequence[_Entry], title: str, language: str, is_a_draft: bool) -> str:
+def _dmlex(entries: Sequence[_Entry], title: str, language: str) -> str:
     def example(quoted: Quotation) -> dict[str, Any]:
         markers = [{"startIndex": start, "endIndex": end} for start, end in quoted.spans]
         source = {"sourceElaboration": quoted.source} if quoted.source else {}
         return {"text": quoted.text, "headwordMarkers": markers, "labels": [quoted.label], **source}
 
     def sense_object(name: str, sense: Definition, found: Sense | None) -> dict[str, Any]:
-        labels = [_frequency(found, is_a_draft)] if found else []
+        labels = [_frequency(found)] if found else []
         definitions = [{"text": sense.text}] if sense.text else []
         # DMLex's relations only join words that have entries, which a synonym may lack.
         synonyms = [{"text": word, "definitionType": "synonym"} for word in sense.synonyms]
@@ -122,7 +123,7 @@ def _dmlex(entries: Sequence[_Entry], title: str, language: str, is_a_draft: boo
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def _tei(entries: Sequence[_Entry], title: str, language: str, is_a_draft: bool) -> str:
+def _tei(entries: Sequence[_Entry], title: str, language: str) -> str:
     root = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
     _add_header(root, title, language)
     body = _add(_add(root, "text"), "body")
@@ -133,7 +134,7 @@ def _tei(entries: Sequence[_Entry], title: str, language: str, is_a_draft: bool)
             _add(_add(element, "gramGrp"), "gram", entry.pos, {"type": "pos"})
         for at, (sense, found) in enumerate(entry.senses, 1):
             inner = _add(element, "sense", "", {"xml:id": f"{entry.id}.{at}", "n": sense.key})
-            _add_sense(inner, sense, found, is_a_draft)
+            _add_sense(inner, sense, found)
     # A parser would read a bare carriage return as a line feed.
     xml = ElementTree.tostring(root, "unicode").replace("\r", "&#13;")
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + _NOT_IN_XML.sub("\ufffd", xml) + "\n"
@@ -150,9 +151,9 @@ def _add_header(root: Element, title: str, language: str) -> None:
     _add(languages, "language", language, {"ident": language, "role": "objectLanguage"})
 
 
-def _add_sense(element: Element, sense: Definition, found: Sense | None, is_a_draft: bool) -> None:
+def _add_sense(element: Element, sense: Definition, found: Sense | None) -> None:
     if found:
-        _add(element, "usg", _frequency(found, is_a_draft), {"type": "frequency"})
+        _add(element, "usg", _frequency(found), {"type": "frequency"})
     if sense.rank:
         _add(element, "note", str(sense.rank), {"type": "rank"})
     if sense.text:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from probekit.points import Array, unit
-from probekit.usage import Usage
+from probekit.usage import DOCUMENT_COLUMNS, Usage
 
 UNCHECKED = UNKNOWN_DOCUMENT = -1
 #: Only this many of the most doubtful usages are searched for near twins.
@@ -100,7 +100,7 @@ class WordTags:
 
 
 def _document_of(usage: Usage) -> object:
-    if named := usage.meta.get("document"):
+    if named := next(filter(None, map(usage.meta.get, DOCUMENT_COLUMNS)), None):
         # A format's ids may start again in each file.
         return usage.origin and usage.origin.file, named
     return (usage.origin and usage.origin.document) or None

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from probekit import Usage
+from probekit import Usage, unit
 from probekit.analysis.sampling import usages_in
 from probekit.meaning import Examples, InventoryTagger, Space
 from probekit.meaning.space import Lens
-from probekit.points import unit
 from probekit.protocols import Array, Words
 from probekit_plugins.experiments.benchmark.spaces import Spaces, by_setting
 from probekit_plugins.experiments.benchmark.tasks import Problem

@@ -7,8 +7,8 @@ from pathlib import Path
 from probekit import Named, Plan, Provenance, Result, Study, method, option
 from probekit.meaning import Examples, Inducer
 from probekit.meaning.change import ALPHA, STRICT_ALPHA, USAGES_TO_SCREEN, ChangeDetector, Selection
+from probekit.present import check_language
 from probekit.present.citing import code, mention
-from probekit.present.found import check_language
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Encoder, Searchable
 from probekit.readers.search import names_its_words

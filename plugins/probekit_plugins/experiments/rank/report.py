@@ -7,7 +7,7 @@ import pandas as pd
 from probekit import Result, note
 from probekit.analysis.frames import matching
 from probekit.analysis.standings import ALPHA
-from probekit.present import section
+from probekit.present import found_section
 from probekit.present.answers import with_prefixes
 from probekit.present.wording import count_of, described, listed, setting_of
 from probekit.results import Figure, Panel, Section, Series, Table, WordEntry, WordList
@@ -62,7 +62,7 @@ def result(tables: Mapping[str, pd.DataFrame], lists: Sequence[WordList], has_le
         Section("Ranking", [Table(meaning, ranking[[*keys, *_COLUMNS, *extra]])]),
         Section("Correlations", [Figure("polysemy", "Each dot is a word.", plots), agreed]),
         Section("Words and their usages", lists),
-        section(tables["words"]),
+        found_section(tables["words"]),
     ]
     summary, empty = ranking[[*keys, *_COLUMNS]], {"agreement": _NO_AGREEMENT}
     title, question = "Words ranked by polysemy", "Which words are most polysemous?"

@@ -10,13 +10,13 @@ from probekit import Named, Plan, ProbekitError, Result, Study, method, note, op
 from probekit.analysis.frames import metadata_columns
 from probekit.analysis.sampling import usages_in
 from probekit.analysis.standings import Measure, standings
-from probekit.language.census import Census
+from probekit.language import Census
 from probekit.meaning import Entries, Inducer, WordSenses
 from probekit.meaning.entries import HOW_ENTRIES_WERE_MADE, check_by_columns
 from probekit.meaning.space import changed_layers
+from probekit.present import account
 from probekit.present.answers import with_item_scores
 from probekit.present.citing import mention
-from probekit.present.found import account
 from probekit.present.wording import count_of, listed
 from probekit.protocols import Corpus, Encoder, Searchable, Words
 from probekit.readers.search import find_words

@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from probekit import Result, note
+from probekit import NOISE, Result, note
 from probekit.analysis import stats
 from probekit.analysis.frames import matching
 from probekit.meaning import WordSenses
 from probekit.meaning.entries import HOW_TO_READ, TERMS, WHY_EMPTY, entry_blocks, export_files
 from probekit.meaning.induction import STABLE
-from probekit.points import NOISE
-from probekit.present import found
+from probekit.present import found_section
 from probekit.present.plots import panels
 from probekit.present.wording import count_of, listed, percent, prefix_for, setting_of
-from probekit.readers.checks import as_clustered
+from probekit.readers import as_clustered
 from probekit.results import Cluster, Figure, Section, WordEntry, WordList
 from probekit_plugins.experiments.senses.tables import Outcome
 
@@ -45,7 +44,7 @@ def result(
         rows = matching(tables["words"], **outcome.keys)
         findings += [prefix + finding for finding in _findings(outcome.words, rows, prefix, seed)]
         title, suffix = f"Senses induced in {outcome.keys['corpus']}", f"-{number}" if outcomes[1:] else ""
-        files |= export_files(outcome.entries, title, True, suffix)
+        files |= export_files(outcome.entries, title, suffix)
     caption = (
         f"The result at other values of --split; this run has {split}. A lower value gives one sense more "
         "often, and a higher one draws finer distinctions."
@@ -56,7 +55,7 @@ def result(
     sections = [
         Section("Senses", [_HOW_TO_EDIT, *word_lists]),
         Section("One sense or several", [Figure("trade-off", caption, plots)] if plots else []),
-        found.section(tables["found"]),
+        found_section(tables["found"]),
     ]
     summary = _summary_table(tables["clusters"], len(outcomes) > 1)
     question = "Which senses does each word have?"

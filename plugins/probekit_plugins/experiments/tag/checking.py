@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from probekit import Usage
-from probekit.analysis.senses import leaves
+from probekit.analysis import leaves
 from probekit.meaning import Entries, Tags
 from probekit.meaning.tagging import Place, place_of, with_word
 from probekit.meaning.tags import LEAST_SAMPLE, UNCHECKED, Tagged, WordTags
 from probekit.present.wording import count_of
-from probekit.readers.checks import check_of, random_mark, with_our_columns_free
+from probekit.readers import check_of, random_mark, with_our_columns_free
 from probekit.results import Cluster, Proposal
 from probekit.study import MAX_USAGES_PER_WORD
 

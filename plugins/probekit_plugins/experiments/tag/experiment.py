@@ -9,20 +9,31 @@ from typing import Any
 
 import pandas as pd
 
-from probekit import Named, Plan, ProbekitError, Provenance, Result, Study, Unavailable, method, note, option
+from probekit import (
+    Named,
+    Notes,
+    Plan,
+    ProbekitError,
+    Provenance,
+    Result,
+    Study,
+    TextOrigin,
+    Unavailable,
+    method,
+    note,
+    option,
+)
 from probekit.meaning import Entries, Examples, Tagger
-from probekit.meaning.change.groups import Grouping
+from probekit.meaning.change import Grouping
 from probekit.meaning.entries import HOW_ENTRIES_WERE_MADE, LOOK_AHEAD, check_by_columns
 from probekit.meaning.space import changed_layers
 from probekit.meaning.tags import LEAST_DOCUMENTS, LEAST_SAMPLE, accuracy, usages_to_tag
-from probekit.notes import Notes
 from probekit.present.citing import code
 from probekit.present.wording import listed
 from probekit.protocols import Corpus, Encoder
-from probekit.readers.dates import Order
+from probekit.readers import Order
 from probekit.results import Table
 from probekit.study import Vectors
-from probekit.usage import TextOrigin
 from probekit_plugins.citations import cited
 from probekit_plugins.experiments.inventory_options import InventoryOptions
 from probekit_plugins.experiments.tag import checking, report

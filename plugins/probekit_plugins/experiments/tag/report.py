@@ -16,7 +16,7 @@ from probekit.meaning.entries import HOW_TO_READ, TERMS, WHY_EMPTY, entry_blocks
 from probekit.meaning.tagging import place_of
 from probekit.meaning.tags import LEAST_DOCUMENTS, LEAST_SAMPLE, UNCHECKED
 from probekit.present.wording import count_of, listed, percent, prefix_for
-from probekit.readers.checks import check_of
+from probekit.readers import check_of
 from probekit.results import Cluster, Section, Table, Term, WordEntry, WordList
 from probekit_plugins.experiments.tag.checking import shown_under
 
@@ -82,7 +82,7 @@ def result(outcomes: Sequence[Outcome]) -> Result:
         frames |= {"gaps": outcome.entries.gaps(), "accuracy": outcome.accuracy}
         parts.append({name: frame.assign(**outcome.keys) for name, frame in frames.items()})
         title, suffix = f"Senses in {outcome.keys['corpus']}", f"-{number}" if outcomes[1:] else ""
-        files |= export_files(outcome.entries, title, bool(outcome.entries.drafts), suffix)
+        files |= export_files(outcome.entries, title, suffix)
     tables = {name: stacked(part[name] for part in parts) for name in parts[0]}
     shown = [*(["encoder"] if outcomes[1:] else []), "word", "sense", "usages", "share", "low", "high"]
     summary = tables["shares"].query("usages > 0")[[*shown, "share_status"]]
