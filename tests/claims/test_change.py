@@ -271,4 +271,4 @@ def test_the_rows_of_one_document_are_not_tested_as_many(column):
     rows = [*bank_usages(RIVER, 20, year="1900"), *bank_usages(MONEY, 20, year="2000")]
     table = pd.DataFrame({"text": row["text"], "year": row["year"], column: row["year"]} for row in rows)
     (row,) = probekit.change(table, "bank", by="year", **QUICK).tables["change"].itertuples()
-    assert row.verdict != "changed" and pd.isna(row.p)
+    assert pd.isna(row.p) and row.documents == 2
