@@ -28,6 +28,7 @@ from probekit.engine.schedule import select_layers
 from probekit.errors import ProbekitError
 from probekit.meaning import Examples, InventoryTagger, Tagger, WordSenses, edits
 from probekit.meaning.induction import InducedSense
+from probekit.meaning.tagging import place_of
 from probekit.meaning.tags import COLUMNS, usages_to_tag
 from probekit.notes import Notes, note
 from probekit.present.caveats import of_provenance
@@ -197,7 +198,10 @@ class Inventory:
         places, heights = np.array(leaves(self._fitted.space.vectors(read))).T
         is_first = places <= places[heights.argmax()]
         is_smaller = is_first if 2 * is_first.sum() < len(is_first) else ~is_first
-        return self._assign(list(compress(read.usages, is_smaller)), name)
+        moved = set(map(place_of, compress(read.usages, is_smaller)))
+        self.examples = edits.unchecked(self.examples, read.usages)
+        rows = edits.usages_of_sense(self.examples, sense, word)
+        return self._assign([row for row in rows if place_of(row) in moved], name)
 
     def plot(self, word: str | None = None) -> "Figure":
         """A word's usages on their first two principal components, coloured by sense."""

@@ -20,7 +20,7 @@ from probekit.engine.runner import execute
 from probekit.engine.schedule import Schedule, make_schedule
 from probekit.report.caveats import caveats, skipped
 from probekit.report.folder import check_folder, write_folder
-from probekit.report.kept_inputs import with_copies_of
+from probekit.report.kept_inputs import refuse_outdated, with_copies_of
 from probekit.report.saved import read_folder
 from probekit.report.sharing import shareable
 from probekit.results import Result
@@ -141,6 +141,7 @@ def run_loaded(
     """
     if out is not None:
         check_folder(Path(out), recipe.files, recipe.name)
+        refuse_outdated(recipe.files.intersection(keep), Path(out))
     with closing(Session.open(*where)) as session:
         schedule = make_schedule(recipe, strict)
         on_planned(schedule)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from probekit.errors import ProbekitError, suggest
-from probekit.readers.checks import check_of, rejected_senses, rejecting
+from probekit.readers.checks import CHECKED, CLUSTER, check_of, rejected_senses, rejecting
 from probekit.readers.examples import Examples
 from probekit.readers.rows import MISSING
 from probekit.readers.usages import NO_SENSE
@@ -66,6 +66,16 @@ def assigned(examples: Examples, usages: Sequence[Usage], sense: str | None) -> 
                 rejected = rejected | {fold(sense)}
             row = rejecting(row, rejected)
         rows.append(row)
+    return Examples.of(rows, examples.language, examples.name)
+
+
+def unchecked(examples: Examples, usages: Sequence[Usage]) -> Examples:
+    """For usages that a clusterer is to divide. Nobody has checked which part each belongs to."""
+    chosen = set(map(id, usages))
+    rows = [
+        replace(row, meta={**row.meta, CHECKED: CLUSTER}) if id(row) in chosen and check_of(row) else row
+        for row in examples.rows
+    ]
     return Examples.of(rows, examples.language, examples.name)
 
 

@@ -38,7 +38,9 @@ def check_of(row: Usage) -> Check | None:
         return Check("sample", int(seeded[1]))
     if re.fullmatch(r"random of \d+", mark):
         return Check("sample by id")
-    return {"random": Check("own sample"), "yes": Check("chosen")}.get(mark)
+    if mark in ("yes", "y", "true", "1", "x"):
+        return Check("chosen")
+    return Check("own sample") if mark == "random" else None
 
 
 def is_marked(row: Usage) -> bool:

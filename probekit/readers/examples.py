@@ -123,7 +123,7 @@ class Examples:
 
 def is_checked(row: Usage) -> bool:
     """False if the row says that no person gave it its sense."""
-    return mark_of(row) not in ("false", CLUSTER)
+    return mark_of(row) not in ("false", "no", "n", "0", CLUSTER)
 
 
 def _target(headword: Headword) -> Target:

@@ -11,6 +11,8 @@ from typing import Any
 from probekit.system.files import UNFINISHED_SAVE, file_digest
 
 RECORD = "run.json"
+#: The folder in which `rerun` keeps copies of the files that it was given.
+KEPT_INPUTS = "inputs"
 #: A rating sheet, and its key, which a later run must not replace once it has ratings.
 JUDGMENTS, USES = "durel-judgments.csv", "durel-uses.csv"
 PLAIN_NAME = re.compile(r"((tables|figures)/)?\w[\w.-]*")

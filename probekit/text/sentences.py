@@ -14,7 +14,7 @@ from probekit.readers.tables import table_suffix
 from probekit.system import progress
 from probekit.system.files import open_text
 from probekit.system.folders import cache_folder
-from probekit.system.run_files import written_by_a_run
+from probekit.system.run_files import KEPT_INPUTS, written_by_a_run
 from probekit.text.paragraphs import Layout, paragraphs_in
 
 #: A longer sentence is cut at white space.
@@ -39,7 +39,9 @@ def files_under(folder: Path) -> list[Path]:
         elif (real := path.resolve()) not in seen:
             seen.add(real)
             if path.is_dir():
-                seen.update(real / name for name in written_by_a_run(path))
+                if results := written_by_a_run(path):
+                    seen.update(real / name for name in results)
+                    seen.update(real.glob(f"{KEPT_INPUTS}/[0-9]*/"))
                 entries = sorted(entry for entry in path.iterdir() if not is_hidden(entry.name))
                 # Links come last, so that a file that is also linked to keeps its own name.
                 waiting.extend(filter(Path.is_symlink, entries))

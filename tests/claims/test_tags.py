@@ -92,7 +92,7 @@ def test_a_sample_counts_in_part_of_its_text_in_any_order_and_with_any_seed():
 def test_a_skipped_usage_ends_the_sample_and_is_offered_first():
     queue = queue_of(first := tag(EARLY))
     run = tag(EARLY, inventory := answered(first, DICTIONARY, queue[:5] + queue[6:]))
-    assert shares(run).checked.iloc[0] == 5 and "24 later answers" in " ".join(run.notes)
+    assert shares(run).checked.iloc[0] == 5 and "24 further" in " ".join(run.notes)
     assert queue_of(run)[0][0].text == queue[5][0].text
     assert shares(tag(EARLY, answered(run, inventory, queue_of(run)[:1]))).checked.iloc[0] == 30
 
@@ -195,3 +195,38 @@ def test_rare_and_absent_senses_are_estimated_without_bias_and_covered():
         held.append((found.low <= truth) & (truth <= found.high))
     assert np.abs(np.mean(errors, axis=0))[3:].max() < 0.01
     assert np.mean(held, axis=0).min() >= 0.9 and np.mean(held) >= 0.95 and np.array(held)[:, 4:].all()
+
+
+def test_checking_every_usage_of_one_sense_does_not_inflate_its_share():
+    """The tagger is often wrong here, so the unchecked usages are left with only one kind of mistake."""
+    errors, held = [], []
+    for seed in range(200):
+        random = np.random.default_rng(seed)
+        gold, keys = (random.random(300) < 0.45).astype(int), random.random(300)
+        chance = np.where(random.random(300) < 0.7, gold, 1 - gold) * 0.9 + 0.05
+        chances, is_random = np.column_stack([1 - chance, chance]), keys <= np.sort(keys)[29]
+        labels = np.where(is_random | (gold == 1), gold, UNCHECKED)
+        found = estimate_shares(
+            Tagged(chances.argmax(axis=1), chances, labels, is_random, keys), np.arange(300)
+        )
+        errors.append(found.share[1] - gold.mean())
+        held.append(found.low[1] <= gold.mean() <= found.high[1])
+    # The checked usages are a floor under the share, so what error is left lies on one side.
+    assert np.mean(errors) < 0.05 and np.mean(held) > 0.92
+
+
+@pytest.mark.parametrize("text", [BOTH, BOTH.drop(columns="year"), BOTH.sample(frac=1, random_state=7)])
+def test_a_sample_of_your_own_from_one_period_corrects_nothing(text):
+    def status(sample):
+        rows = sample.assign(sense=sample.gold, checked="random")
+        return set(shares(tag(text, pd.concat([DICTIONARY, rows]))).share_status)
+
+    assert status(EARLY.sample(40, random_state=0)) == {"draft"}
+    assert status(BOTH.sample(40, random_state=0)) == {"corrected"}
+
+
+def test_a_split_sense_is_no_longer_checked():
+    inventory = probekit.Inventory(checked(BOTH), encoder=Bag(), language="de").split("river", "stream")
+    found = shares(tag(BOTH, inventory.usages))
+    assert set(found.share_status) == {"draft"}
+    assert found.confirmed["stream"] == found.confirmed["river"] == 0 < found.confirmed["money"]

@@ -56,8 +56,28 @@ def test_each_version_of_the_users_file_is_kept_and_used(cli, tagged):
         cli("rerun", "tags", "--senses", renamed_inventory(download, name))
     download.unlink()
     kept = sorted(tagged.glob("inputs/*/inventory.csv"))
-    assert ["riverside" in file.read_text() for file in kept] == [True, False]
+    assert ["riverside" in file.read_text() for file in kept] == [True, True, False]
+    assert "riverside" in (tagged / "inputs/3/report.html").read_text()
     assert {"edge", "money"} <= set(probekit.rerun("tags").tables["shares"].sense)
+
+
+def test_an_earlier_download_does_not_silently_undo_a_later_one(cli, tagged):
+    first, second = (
+        renamed_inventory(Path("a/in.csv"), "brink"),
+        renamed_inventory(Path("a/in (1).csv"), "edge"),
+    )
+    for download in (first, second):
+        cli("rerun", "tags", "--senses", download)
+    assert "earlier round" in cli("rerun", "tags", "--senses", first, status=2).err
+    assert "brink" in cli("rerun", "tags", "--senses", "tags/inputs/1/in.csv").out
+
+
+def test_kept_files_are_not_read_as_text(cli, tagged):
+    download = renamed_inventory(Path("a/in.csv"), "edge")
+    cli("rerun", "tags", "--out", "texts/tags")
+    for _ in range(2):
+        cli("rerun", "texts/tags", "--senses", download)
+    assert len(probekit.load("texts/tags").tables["tags"]) == len(probekit.load("tags").tables["tags"])
 
 
 def test_a_failed_round_leaves_the_folder_as_it_was(cli, tagged):

@@ -213,6 +213,36 @@ def test_the_loop_from_definitions_to_corrected_shares(page, tmp_path):
     assert pd.read_csv(downloaded(page, tmp_path)).checked.count() == 30
 
 
+def test_a_split_ends_its_usages_checks_and_undownloaded_edits_outlast_a_rerun(
+    page, tmp_path, cli, tiny_bert
+):
+    pd.DataFrame(bank_usages(RIVER, 12)).to_csv("usages.csv")
+    rows = [row | {"checked": "yes"} for row in bank_inventory()]
+    pd.DataFrame(rows).to_csv("first.csv", index=False)
+    cli(
+        "tag",
+        "usages.csv",
+        "--senses",
+        "first.csv",
+        "--encoder",
+        f"hf:{tiny_bert}",
+        "--language",
+        "nl",
+        "--out",
+        "out",
+    )
+    page.goto((tmp_path / "out/report.html").as_uri())
+    control(page, "Split").first.click()
+    saved = pd.read_csv(path := downloaded(page, tmp_path))
+    assert saved.groupby("checked").sense.nunique().to_dict() == {"cluster": 2, "yes": 1}
+    rename(page, 0, "late edit")
+    cli("rerun", "out", "--senses", path)
+    page.reload()
+    assert "never downloaded" in page.locator(".toolbar").inner_text()
+    page.goto((tmp_path / "out/inputs/1/report.html").as_uri())
+    assert "late edit" in set(pd.read_csv(downloaded(page, tmp_path)).sense)
+
+
 def test_none_is_asked_again_after_a_new_sense_but_not_after_a_new_name(page, tmp_path):
     usages = pd.DataFrame(bank_usages(RIVER, 9))
     page.goto(

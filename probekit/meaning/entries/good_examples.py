@@ -50,7 +50,7 @@ def good_examples(
 def sense_examples(
     tags: WordTags, number: int, own: Sequence[Usage] | None, language: str | None
 ) -> tuple[list[Usage], list[Usage]]:
-    """The checked examples and the unchecked. `own` has the inventory's, and is None for a cluster."""
+    """The checked examples and the unchecked. `own` has the inventory's, or is None for a cluster or gap."""
     members = tags.members(number)
     checked = [usage for usage in own or () if is_checked(usage)]
     best = good_examples(checked, [1] * len(checked), language)
@@ -60,6 +60,10 @@ def sense_examples(
             return best, [] if checked else list(own[:EXAMPLES])
         labels, chances = tags.tagged.labels, tags.tagged.chances
         members = [at for at in members if labels[at] == UNCHECKED and chances[at, number] >= SURELY_RIGHT]
+    elif not tags.are_clusters:
+        answered = [at for at in members if tags.tagged.labels[at] != UNCHECKED]
+        best = good_examples([tags.usages[at] for at in answered], [1] * len(answered), language)
+        members = [at for at in members if at not in answered]
     surest = members[: min(max(round(_SUREST_SHARE * len(members)), _FEWEST), _MOST)]
     usages = [tags.usages[at] for at in surest]
     return best, good_examples(usages, tags.sureness[surest].tolist(), language, best)

@@ -65,12 +65,13 @@ def _corrected(usages: Tagged) -> Array:
     """Each sense's share of the unchecked usages, and the ends of its interval."""
     from scipy.special import stdtrit
 
-    sample, size = usages.sample, len(usages.sample)
+    sample, size = usages.drawn, len(usages.drawn)
     residuals = -usages.chances[sample]
     residuals[np.arange(size), usages.labels[sample]] += 1
-    # The sample stands for the random answers that lie beyond it too, such as another period's.
-    is_beyond = usages.is_random & ~np.isin(usages.keys, usages.keys[sample])
     is_unchecked = usages.labels == UNCHECKED
+    # The sample stands for the other checked usages too. They may have been picked for their sense, and the
+    # unchecked ones alone would then be unlike it.
+    is_beyond = ~is_unchecked & ~np.isin(usages.keys, usages.keys[sample])
     rest = usages.chances[is_unchecked | is_beyond]
     counts = rest.sum(axis=0) + len(rest) * residuals.mean(axis=0) - usages.count(usages.labels[is_beyond])
     share = counts.clip(0) / counts.clip(0).sum()

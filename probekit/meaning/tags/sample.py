@@ -1,5 +1,6 @@
 """The random order in which a word's usages are checked. It lets a sample count only for its own text."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -13,6 +14,9 @@ from probekit.notes import note
 from probekit.points import Array
 from probekit.readers.checks import Check, check_of
 from probekit.usage import Usage
+
+#: A user's own sample is not trusted if chance would give one as uneven less often than this.
+_IMPLAUSIBLE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ def _drawn_otherwise(
     """The usages that were not drawn by these keys, but are a random sample of this text all the same."""
     sample: set[Place] = set()
     own = {place for place, check in checks.items() if check.kind == "own sample"}
-    if own and own <= set(map(place_of, usages)):
+    if own and own <= set(map(place_of, usages)) and _could_be_random(own, usages):
         note(f"The rows of {word} that are marked 'random' are trusted to be a sample of this whole text.")
         sample |= own
     if stored := {place for place, check in checks.items() if check.kind == "sample by id"}:
@@ -53,6 +57,18 @@ def _drawn_otherwise(
     if others := (own | stored) - sample:
         note(
             f"{len(others):,} rows of {word} that are marked as random do not correct the shares: they were "
-            "drawn from another text, with another --seed, or after a usage that was skipped."
+            "drawn from another text or a part, with another --seed, or after a skipped usage."
         )
     return sample
+
+
+def _could_be_random(sample: set[Place], usages: Sequence[Usage]) -> bool:
+    """Not if it bunches in one stretch of the text, or misses a large group, such as a period."""
+    from scipy.stats import kstest
+
+    positions = [at for at, usage in enumerate(usages) if place_of(usage) in sample]
+    reached = {item for at in positions for item in usages[at].meta.items()}
+    missed = Counter(item for usage in usages for item in usage.meta.items() if item not in reached)
+    chance_of_missing = (1 - max(missed.values(), default=0) / len(usages)) ** len(sample)
+    evenness = kstest((np.array(positions) + 0.5) / len(usages), "uniform").pvalue
+    return bool(min(chance_of_missing, evenness) >= _IMPLAUSIBLE)

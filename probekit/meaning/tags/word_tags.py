@@ -41,17 +41,26 @@ class Tagged:
         return self.count(self.labels[self.labels != UNCHECKED])
 
     @cached_property
-    def order(self) -> Array:
-        """A usage of each sentence, in random order. Those that were checked by choice are passed over."""
+    def _shuffled(self) -> Array:
+        """A usage of each sentence, in random order."""
         keys, firsts, copies = np.unique(self.keys, return_index=True, return_counts=True)
         # Every copy counts in a share, so a sentence is drawn in proportion to its copies.
-        order = firsts[np.argsort(keys / copies)]
-        return np.asarray(order[self.is_random[order] | (self.labels[order] == UNCHECKED)])
+        return np.asarray(firsts[np.argsort(keys / copies)])
+
+    @cached_property
+    def order(self) -> Array:
+        """The order in which usages are offered. Those that were checked by choice are passed over."""
+        return np.asarray(self._shuffled[(self.is_random | (self.labels == UNCHECKED))[self._shuffled]])
 
     @property
     def sample(self) -> Array:
         """The answered start of that order, which is a random sample of these very usages."""
         return np.asarray(self.order[np.logical_and.accumulate(self.is_random[self.order])])
+
+    @property
+    def drawn(self) -> Array:
+        """The sample, with the usages that it passed over. Without those, it would lack the chosen kind."""
+        return np.asarray(self._shuffled[: np.flatnonzero(self._shuffled == self.sample[-1])[0] + 1])
 
     def up_to(self, last: int) -> "Tagged":
         """With the senses numbered `last` and above merged into one."""

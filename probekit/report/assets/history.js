@@ -13,6 +13,8 @@ class EditHistory {
     this.key = `probekit edits ${position} ${hash}`;
     // Version 0.2 kept its edits by the page's path. That entry is read, and never changed.
     this.earlierKey = `probekit ${location.pathname} ${position} ${hash}`;
+    // It names the edits of the report that was last edited at this address, which `rerun` replaces.
+    this.latestKey = `probekit latest ${location.pathname} ${position}`;
     addEventListener("storage", (event) => event.key === this.key && this.load());
   }
 
@@ -31,13 +33,16 @@ class EditHistory {
 
   load() {
     const before = this.done;
+    let message = "";
     try {
       const { done, undone = [], downloaded = "[]" } = JSON.parse(localStorage.getItem(this.key)) ?? { done: JSON.parse(localStorage.getItem(this.earlierKey)) ?? [] };
       Object.assign(this, { done, undone, downloaded });
+      const latest = localStorage.getItem(this.latestKey);
+      if (latest && latest !== this.key) message = "The last report here has edits that you never downloaded. probekit rerun keeps that report under inputs, in this folder.";
     } catch {
       this.isKept = false;
     }
-    this.#tell([...before, ...this.done], "");
+    this.#tell([...before, ...this.done], message);
   }
 
   // `replaced` is an edit that this one takes the place of, as each letter of a name does.
@@ -79,6 +84,7 @@ class EditHistory {
     const { done, undone, downloaded } = this;
     try {
       localStorage.setItem(this.key, JSON.stringify({ done, undone, downloaded }));
+      localStorage.setItem(this.latestKey, this.isDownloaded ? "" : this.key);
     } catch {
       this.isKept = false;
     }

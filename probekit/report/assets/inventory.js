@@ -25,7 +25,11 @@ class WordSenses {
     this.movedAlone = new Set();
     this.checked = new Set();
     this.rejected = new Map();
-    for (const { group, name, usages = [], alone, checks } of edits) {
+    // A split is the clusterer's guess, so it ends the checks of the usages that it divides.
+    this.divided = new Set();
+    for (const { group, name, usages = [], alone, checks, divides = [] } of edits) {
+      for (const usage of divides) this.divided.add(usage);
+      if (alone || checks !== undefined) this.divided.delete(checks ?? usages[0]);
       if (name) this.names[group] = name;
       for (const usage of usages) this.groups[usage] = group;
       if (alone) this.movedAlone.add(usages[0]);
@@ -67,7 +71,8 @@ class WordSenses {
   }
 
   split(group) {
-    return this.addSense(this.freshName(this.names[group]), this.branch(group));
+    const divides = this.members(group).filter((usage) => !this.movedAlone.has(usage) || this.checked.has(usage));
+    return { ...this.addSense(this.freshName(this.names[group]), this.branch(group)), divides };
   }
 
   adopt(gap, more = []) {
@@ -141,7 +146,8 @@ class WordSenses {
     const cell = (text) => `"${(/^'*\s*[=+@-]/.test(text) ? "'" : "") + defused(text).replaceAll('"', '""')}",`;
     return this.groups.flatMap((group, usage) => {
       const { order, mark, checked } = this.sentences[usage].dataset;
-      const itsMark = order && this.checked.has(usage) ? mark || "yes" : (checked ?? "");
+      const answered = order && this.checked.has(usage) ? mark || "yes" : (checked ?? "");
+      const itsMark = answered && this.divided.has(usage) ? "cluster" : answered;
       const isNone = itsMark && itsMark !== "cluster" && !this.names[group];
       const noneOf = isNone ? JSON.stringify(this.rejectedBy(usage).map((sense) => this.names[sense])) : "";
       const marks = hasMarks ? cell(itsMark) + cell(noneOf) : "";

@@ -178,8 +178,8 @@ def _note_unused_answers(tags: Tags) -> None:
             )
         if beyond := tagged.is_random[tagged.order].sum() - len(tagged.sample):
             note(
-                f"The random sample of {word} ends at its first unanswered usage in this text, after "
-                f"{len(tagged.sample):,}. That leaves out {count_of(beyond, 'later answer')}, for now."
+                f"The random sample of {word} has {len(tagged.sample):,} usages, as the next in random order "
+                f"is not answered yet. {count_of(beyond, 'further random answer')} will join it in turn."
             )
 
 
