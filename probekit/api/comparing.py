@@ -14,7 +14,7 @@ from probekit.analysis.standings import ITEM_SCORES
 from probekit.api.running import PathLike, Run, load
 from probekit.errors import ProbekitError
 from probekit.present.answers import HOW_TESTED, with_comparison
-from probekit.present.citing import key_of
+from probekit.present.citing import code, key_of
 from probekit.present.wording import listed
 from probekit.results import Result
 
@@ -101,6 +101,7 @@ def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) ->
     def merged(key: str) -> dict[str, Any]:
         return {label: about for record in records for label, about in record[key].items()}
 
+    paragraphs = (f"For {code(name)}: {run.record.get('methods', '')}" for name, run in runs.items())
     return {
         **{key: records[0][key] for key in ("format", "seed", "versions")},
         "name": "compare",
@@ -118,6 +119,6 @@ def _record(runs: Mapping[str, Run], labels: Mapping[str, Mapping[str, str]]) ->
         "encodings": [tally for record in records for tally in record["encodings"]],
         "notes": list(dict.fromkeys(note for record in records for note in record.get("notes", ()))),
         "skipped": [],
-        "methods": "\n\n".join([*(record.get("methods", "") for record in records), HOW_TESTED]),
+        "methods": "\n\n".join([*paragraphs, HOW_TESTED]),
         "references": list({key_of(entry): entry for entry in entries}.values()),
     }

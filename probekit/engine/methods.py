@@ -3,16 +3,17 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 from probekit.components import KINDS, Named, plain
-from probekit.engine.recipe.builder import Builder
+from probekit.engine.recipe.builder import Builder, kind_in
 from probekit.engine.recipe.loading import Recipe
+from probekit.engine.recipe.options import REQUIRED, options_of
 from probekit.engine.registry import OUR_PACKAGE, Registry
 from probekit.engine.schedule import Job, Schedule
-from probekit.errors import ProbekitError
 from probekit.notes import note
-from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, with_options
+from probekit.present.citing import cite, code, entries_of, key_of, mention, mentions, settings, with_options
 from probekit.present.wording import count_of, layers_in_words, listed
 from probekit.study import Study, Vectors
 
@@ -36,18 +37,17 @@ def described(
 
 def _options(experiment: Named[Any]) -> str:
     """Names the options that differ from their defaults, and points to `run.json` for the rest."""
-    try:
-        defaults = Builder(Registry()).build("experiment", experiment.name).options
-    except ProbekitError:
-        # The experiment is not registered, or cannot be built from its defaults alone.
-        defaults = {}
-    changed = [
-        f"We set {code(key)} to {_in_words(value)}."
-        for key, value in experiment.options.items()
-        if plain(value) != plain(defaults.get(key))
-    ]
+    declared = options_of(experiment.factory) if experiment.factory else {}
+    builder, changed = Builder(Registry()), []
+    for key, value in experiment.options.items():
+        default = declared[key].default if key in declared else REQUIRED
+        if default is not REQUIRED and kind_in(declared[key].hint):
+            default = builder.nested(declared[key], default, (key,))
+        if plain(value) != plain(default):
+            changed.append(f"{code(key)} to {_in_words(value)}")
+    sentences = [f"We set {listed(changed, len(changed))}."] if changed else []
     pointer = "The run's `run.json` records the whole recipe, including the options left at their defaults."
-    return " ".join([*changed, pointer])
+    return " ".join([*sentences, pointer])
 
 
 def _in_words(value: Any) -> str:
@@ -125,7 +125,12 @@ def _corpus(job: Job, record: Mapping[str, Any]) -> str:
 def _encoder(vectors: Vectors, record: Mapping[str, Any]) -> str:
     named, version = vectors.encoder, record["encoders"][vectors.label]["version"]
     layers = layers_in_words(vectors.source_layers)
-    return mention(named, [code(version) if version else "", layers, named.traits.vector_in_words])
+    details = [code(version) if version else "", layers, named.traits.vector_in_words]
+    if not named.factory and is_dataclass(named.component):
+        # An object from Python has no options on record. Its numbers are given, but text may be a secret.
+        values = {field.name: getattr(named.component, field.name, None) for field in fields(named.component)}
+        details.append(settings({key: v for key, v in values.items() if isinstance(v, int | float)}))
+    return mention(named, details)
 
 
 def note_faulty_citations(recipe: Recipe) -> None:

@@ -68,7 +68,7 @@ class Builder:
         for key, option in options_of(type(method)).items():
             value = vars(method).get(key)
             if key in vars(method) and kind_in(option.hint):
-                setattr(method, key, self._nested(option, value, (key,)))
+                setattr(method, key, self.nested(option, value, (key,)))
             elif isinstance(value, str | int | float) and option.hint is not object:
                 self.check(option, value, (key,))
 
@@ -110,7 +110,7 @@ class Builder:
             if default is REQUIRED:
                 cure = f"Write {component.typed_as}." if key == component.argument else option.doc
                 raise self.origin.error(place, f"The {kind} '{name}' needs '{key}'. {cure}")
-            values[key] = self._nested(option, default, (*place, key)) if kind_in(option.hint) else default
+            values[key] = self.nested(option, default, (*place, key)) if kind_in(option.hint) else default
         try:
             return Named(name, label or text, construct(factory, values), values, factory)
         except (ProbekitError, ValueError) as error:
@@ -118,7 +118,7 @@ class Builder:
 
     def _value(self, option: Option, value: Any, place: Place, from_text: bool = False) -> Any:
         if kind_in(option.hint):
-            return self._nested(option, value, place)
+            return self.nested(option, value, place)
         if option.hint is object:
             return value
         if table := _in_memory(option, value, str(place[-1])):
@@ -129,7 +129,7 @@ class Builder:
             return str(_anchored(Path(value), folder))
         return _anchored(value, folder)
 
-    def _nested(self, option: Option, value: Any, place: Place) -> Any:
+    def nested(self, option: Option, value: Any, place: Place) -> Any:
         hint = without_none(option.hint)
         if value is None and hint is not option.hint:
             return None
@@ -140,7 +140,7 @@ class Builder:
             built = tuple(self.build_all(kind_in(hint), value, place))
         elif isinstance(value, Mapping):
             inner = Option(get_args(hint)[1])
-            built = {key: self._nested(inner, item, (*place, key)) for key, item in value.items()}
+            built = {key: self.nested(inner, item, (*place, key)) for key, item in value.items()}
         else:
             raise self.origin.error(place, f"'{place[-1]}' should be a table.")
         if len(built) < option.bounds.get("min_length", 0):

@@ -3,7 +3,7 @@
 import re
 import shutil
 import subprocess
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import pytest
@@ -304,3 +304,15 @@ def test_controls_are_compared_with_the_encoder_without_its_lens(tmp_path):
     assert list(controlled.tables["controls"].query("control == 'no context'").score) == pytest.approx(
         list(plain.score)
     )
+
+
+def test_the_methods_name_an_object_s_fields_and_only_the_options_that_were_changed():
+    @dataclass
+    class Noisy(Bag):
+        noise: float = 3.0
+
+    usages, senses = pd.DataFrame(bank_usages(RIVER, 5)), pd.DataFrame(bank_inventory())
+    methods = probekit.tag(usages, senses, encoder=Noisy(9.0), language="de", check=7).record["methods"]
+    options = methods.split("\n\n")[-1]
+    assert "noise = 9.0" in methods and "`check` to `7`" in options
+    assert not any(f"`{default}`" in options for default in ("doubt", "clusterer", "words"))
