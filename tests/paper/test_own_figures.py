@@ -181,7 +181,7 @@ class DefiningGoldSenses:
             for sense, match, details in zip(senses, found[word], described[word], strict=True):
                 row = {"word": word, "gold": sense[0].sense, "first": entries[word][0].key}
                 row |= {"definition_key": match.definition.key, "definition_confidence": match.chance}
-                row["by_name"] = glosses[nearest_text(details["name"], glosses)]
+                row["by_name"] = glosses[nearest_text(", ".join(details.name), glosses)]
                 row["by_substitutes"] = glosses[
                     nearest_text(", ".join([*offered[sense[0]].values()][:3]), glosses)
                 ]
