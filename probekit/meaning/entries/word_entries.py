@@ -141,7 +141,11 @@ class Entries:
     def in_brief(self, word: str) -> list[str]:
         """The name and share of each sense that has usages, the commonest first."""
         used = sorted((s for s in self.words[word] if s.usages), key=lambda sense: -sense.share.share)
-        return [f"{'the gap ' if s.is_a_gap else ''}{s.label} {percent(s.share.share)}" for s in used]
+        parts = [f"{'the gap ' if s.is_a_gap else ''}{s.label} {percent(s.share.share)}" for s in used]
+        if parts and self.others[word]:
+            rest = max(1 - sum(sense.share.share for sense in self.words[word]), 0)
+            parts.append(f"no sense {percent(rest)}")
+        return parts
 
 
 def _own_examples(tags: WordTags, inventory: Examples) -> dict[int, list[Usage]]:
