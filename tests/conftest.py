@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import HealthCheck, settings
 import probekit
 import tiny_models
 from probekit.cli import main
+from probekit.report import figures
+from probekit.results import Figure, Panel, Series
 from support import SHARED, lacking
 
 settings.register_profile(
@@ -117,3 +120,14 @@ def _launched(playwright):
     if not chromium:
         lacking("Chromium on the PATH, or in PROBEKIT_CHROMIUM")
     return playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@cache
+def _one_drawing():
+    return figures.draw(Figure("any", "", [Panel("", "x", "y", [Series("", [0, 1], [0, 1])])]))
+
+
+@pytest.fixture
+def undrawn_figures(monkeypatch):
+    """For tests that save runs and look at no figure, since drawing would take much of their time."""
+    monkeypatch.setattr(figures, "draw_all", lambda wanted: (_one_drawing() for _ in wanted))

@@ -5,9 +5,12 @@ from collections import Counter
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import probekit
 from probekit.meaning.space.lens_files import read_lens
+
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
 
 TOPICS = ("muddy river water", "loan money interest")
 TEXTS = [f"The {words} bank and the plant {number} ." for words in TOPICS for number in range(12)]

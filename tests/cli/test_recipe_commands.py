@@ -10,6 +10,8 @@ from probekit.cli import terminal
 from samples import running_text
 from support import Bag, Given, install_plugin, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 RECIPE = """# How cleanly words split
 seed = 7
 encoders = ["hf:./model"]

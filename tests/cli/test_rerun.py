@@ -12,6 +12,8 @@ from probekit import ProbekitError
 from samples import bank_inventory, running_text
 from support import Bag
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 
 @pytest.fixture
 def tagged(cli, tiny_bert):

@@ -15,6 +15,8 @@ from probekit.readers.usages import read_usages
 from samples import MONEY, RIVER, bank_inventory, bank_usages
 from support import Bag, Given, noise, spacy_model
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 SLOW_TO_READ = ("noad", "semcor")
 DICTIONARIES = {
     "dmlex": "dmlex/0.json",

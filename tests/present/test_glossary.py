@@ -6,7 +6,7 @@ from probekit.report.terms import Terms
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("cross-validated over lemmas", "Cross-validation"),
+        ("cross-validated over words", "Cross-validation"),
         ("the controls", "Control"),
         ("the held-out words", "Held-out"),
         ("a permutation test", "Permutation test"),

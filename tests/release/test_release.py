@@ -15,6 +15,8 @@ from probekit import testing
 from probekit.cli import terminal
 from support import ROOT
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 FOLDER = Path(__file__).with_name("0.1")
 
 

@@ -10,6 +10,8 @@ from probekit.readers.inventory import read_inventory
 from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages
 from support import Bag
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 TYPED = '=<img src=x onerror=alert(1)>, "ö" & 50%'
 USAGES = pd.DataFrame(
     bank_usages(RIVER, 14, kind="river")

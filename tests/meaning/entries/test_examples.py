@@ -13,6 +13,8 @@ from probekit.meaning.tags import UNCHECKED, Tagged, WordTags
 from samples import MONEY, RIVER, bank_dictionary, bank_usages
 from support import Bag, marked
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 USAGES = pd.DataFrame(bank_usages(RIVER, 30) + bank_usages(MONEY, 20))
 PLAIN = [
     "We sat on the «bank» and watched the boats go by.",

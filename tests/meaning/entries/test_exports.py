@@ -14,6 +14,8 @@ from probekit.usage import Gloss
 from samples import MONEY, RIVER, bank_usages
 from support import ROOT, Bag
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 EXPORTS = ["entries.dmlex.json", "entries.tei.xml"]
 NAMES = ["1", "1.10", "2a", "e1.1", "money & <loans>", 'the "edge"', "rive droite", "岸", "rank 2"]
 ODD = ["<b>&amp;", '"so"', "two  spaces", "a\nline", "a\r\nline", "tab\there", "😀", "é", "~"]

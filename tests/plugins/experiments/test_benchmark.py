@@ -20,6 +20,8 @@ from probekit.engine.registry import Registry
 from probekit.gold import Answers, Change, Pair, Pairs
 from support import Bag, Given, Oracle, install_plugin, marked, noise, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 WORDS = [f"word{letter}" for letter in "abcdefghijkl"]
 USAGES = [replace(u, id=f"{word}{u.id}") for word in WORDS for u in two_sense_word(word)]
 RAW = {"experiment.spaces": {"raw": []}}

@@ -11,6 +11,8 @@ from probekit import Judgment, Judgments, Undefined
 from probekit_plugins.experiments.clusterability import correlate, gold
 from support import Given, Oracle, marked, noise, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 
 @pytest.mark.paper
 def test_real_bert_on_usim(shared, downloaded):

@@ -11,6 +11,8 @@ from probekit.meaning.entries.good_examples import good_examples
 from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages
 from support import Bag, marked, spacy_model
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 DICTIONARY = pd.DataFrame(bank_dictionary())
 USAGES = pd.DataFrame(
     bank_usages(RIVER, 30, gold="river", year="1990") + bank_usages(MONEY, 20, gold="money", year="2020")

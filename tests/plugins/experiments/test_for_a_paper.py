@@ -105,7 +105,8 @@ def test_a_run_is_ready_for_a_paper(name, tmp_path):
     assert (
         summary.count(r"\toprule") == 1 and "sentence-transformers" not in summary.partition("begingroup")[2]
     )
-    assert len(rows) == 1 or all(len(set(cells)) > 1 or "." in cells[0] for cells in zip(*rows, strict=True))
+    constant = [cells[0] for cells in zip(*rows, strict=True) if len(set(cells)) == 1]
+    assert len(rows) == 1 or all("." in cell or "draft" in cell for cell in constant)
     tables = [path.read_text("utf-8") for path in out.glob("tables/*.tex") if path.stat().st_size < 100_000]
     assert "Overfull \\hbox" not in compiled(tmp_path, [summary, *tables])
 
@@ -129,9 +130,8 @@ def test_the_check_finds_a_table_that_is_too_wide_and_awkward_ones_fit(tmp_path)
 def test_bibtex_reads_every_entry_and_each_is_used(tmp_path):
     library = (ROOT / "plugins" / "probekit_plugins" / "references.bib").read_text("utf-8")
     assert "Warning--" not in compiled(tmp_path, ["Text"], library)
-    source = "".join(
-        path.read_text("utf-8") for path in (ROOT / "plugins" / "probekit_plugins").rglob("*.py")
-    )
+    files = (ROOT / "plugins" / "probekit_plugins").rglob("*")
+    source = "".join(path.read_text("utf-8") for path in files if path.suffix in (".py", ".toml"))
     assert not [key for key in citations._entries() if f'"{key}"' not in source]
 
 

@@ -19,6 +19,8 @@ from probekit.meaning.space import lens_fitting, lens_for, read_lens, write_lens
 from probekit.protocols import Definition
 from support import Given, marked, noise, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 
 class Muddled:
     """Senses lie in four dimensions, and the topic, which matters more, in the other twenty."""

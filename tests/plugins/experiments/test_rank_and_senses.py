@@ -11,6 +11,8 @@ from probekit_plugins.experiments.rank import polysemy, predictor
 from samples import MONEY, RIVER, running_text
 from support import Bag, Oracle, marked, noise, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 DEPTHS = np.arange(13) / 12
 
 

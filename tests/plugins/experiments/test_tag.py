@@ -13,6 +13,8 @@ from probekit.report.tables import to_csv
 from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank_usages, running_text
 from support import Bag
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 INVENTORY = pd.DataFrame(bank_inventory())
 NEW = pd.DataFrame(
     bank_usages(RIVER, 20, gold="river", year="1990")

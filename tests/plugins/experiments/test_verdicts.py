@@ -20,6 +20,8 @@ from probekit.meaning.change.verdicts import WordChange
 from samples import KITCHEN, MONEY, RIVER, bank_usages
 from support import Bag, noise
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 NOUNS = """apple barrel candle donkey engine feather garden hammer island jacket kitten ladder magnet
 needle orange pencil rabbit saddle tunnel umbrella violin wagon basket carpet dragon"""
 QUICK = {"experiment.permutations": 999}
