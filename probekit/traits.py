@@ -95,6 +95,8 @@ class Traits:
     #: Analyser: given lemmas and a language, a test that passes any space-separated piece that might hold
     #: one of them. A sentence in which no piece passes is not analysed.
     screen = _Trait[Callable[[Collection[str], str | None], Callable[[str], bool]] | None](None)
+    #: Analyser: as `screen`, but the test takes many texts of any length, and gives an array. It may be None.
+    sieve = _Trait[Callable[[Collection[str], str | None], Any]](lambda lemmas, language: None)
     #: Analyser: given some sentences of a text and their language, what a search of it should warn of.
     weakness = _Trait[Callable[[Sequence[str], str | None], str | None]](lambda texts, language: None)
     #: Encoder: changes with the weights or the code, and loads no model. Without it nothing is cached.
@@ -114,6 +116,8 @@ class Traits:
     encode_reads = _Trait[EncodeReads | None](None)
     #: Encoder: given a precision, what it needs, found without loading it.
     footprint = _Trait[Callable[[str], Footprint | None]](lambda precision: None)
+    #: Encoder: whether bfloat16 leaves its results as they are, so that the precision "auto" may choose it.
+    suits_bfloat16 = _Trait[Callable[[], bool]](lambda: False)
     #: Encoder: true if it chooses its own devices, so that it must not get a process for each card.
     places_itself = _Trait(False)
     #: Encoder: "word" if its vectors compare only within a word.
@@ -179,5 +183,7 @@ class Traits:
     uses_lenses = _Trait(False)
     #: Experiment: given its result, and its controls' by kind and encoder, the result with their curves.
     draw_controls = _Trait[Callable[[Any, Any], Any]](lambda result, controls: result)
+    #: Experiment: true if the default precision is "auto", and not float32.
+    allows_bfloat16 = _Trait(False)
     #: Experiment: false if it reads no vectors.
     uses_encoders = _Trait(True)

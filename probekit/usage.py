@@ -33,7 +33,7 @@ class TextOrigin:
     #: The file, folder or archive that the user gave, and the file in it.
     input: str
     file: str
-    #: Such as "row 3". It is empty in plain text, whose sentences are numbered.
+    #: Such as "row 3". It is empty in plain text, whose paragraphs are numbered.
     place: str
     #: The document that the text belongs to, unless its metadata names one. It is empty if unknown.
     document: str

@@ -15,8 +15,8 @@ from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError
 from probekit.notes import Notes, note, with_notes
 from probekit.present.caveats import of_provenance
-from probekit.present.found import check_language, not_found
-from probekit.present.wording import listed
+from probekit.present.found import check_language
+from probekit.present.wording import listed, not_found
 from probekit.protocols import Scannable
 from probekit.readers.search import find_words
 from probekit.system.paths import shortener

@@ -86,6 +86,9 @@ class Matcher:
         self._firsts = self._starts | self._entries.keys() | self._particles.keys()
         self._phrase_starts |= self._particles.keys()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Matcher, (self.targets, self.language, self.by_lemma)
+
     @property
     def first_words(self) -> set[str]:
         """The folded lemmas and forms at which a hit can start."""

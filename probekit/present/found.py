@@ -9,7 +9,7 @@ from probekit.components import Named
 from probekit.errors import ProbekitError, Unavailable
 from probekit.language.function_words import evident_language, looks_foreign
 from probekit.notes import note, with_notes
-from probekit.present.wording import listed
+from probekit.present.wording import listed, not_found
 from probekit.protocols import Corpus, Found, Words
 from probekit.results import Section, Table
 
@@ -48,10 +48,6 @@ def account(corpus: Named[Corpus], found: Mapping[str, Found], words: Words, lea
     check_language([usage.text for usages in words.values() for usage in usages[:30]], corpus.traits.language)
     forms = Table(f"Forms matched in {corpus.label}", table[table.reason.isna()].iloc[:, 1:-1])
     return Account(table, [forms])
-
-
-def not_found(words: Sequence[str]) -> list[str]:
-    return [f"Not found: {listed(words, 30)}."] if words else []
 
 
 def check_language(texts: Sequence[str], language: str | None) -> None:

@@ -91,3 +91,7 @@ def setting_of(corpus: object, encoder: object) -> str:
 def prefix_for(corpus: object, encoder: object, settings: int) -> str:
     """The start of a finding, which names its corpus and encoder only if the report has several."""
     return f"{setting_of(corpus, encoder)}: " if settings > 1 else ""
+
+
+def not_found(words: Sequence[str]) -> list[str]:
+    return [f"Not found: {listed(words, 30)}."] if words else []

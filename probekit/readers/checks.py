@@ -30,6 +30,8 @@ class Check(NamedTuple):
 
     kind: Literal["chosen", "sample", "sample by id", "own sample"]
     seed: int | None = None
+    #: For a sample by id, how many usages it was drawn from.
+    population: int = 0
 
 
 def mark_of(row: Usage) -> str:
@@ -45,8 +47,8 @@ def check_of(row: Usage) -> Check | None:
     mark = mark_of(row)
     if seeded := re.fullmatch(r"random with seed (-?\d{1,40})", mark):
         return Check("sample", int(seeded[1]))
-    if re.fullmatch(r"random of \d+", mark):
-        return Check("sample by id")
+    if drawn := re.fullmatch(r"random of (\d{1,40})", mark):
+        return Check("sample by id", population=int(drawn[1]))
     if _ANSWERS.get(mark):
         return Check("chosen")
     return Check("own sample") if mark == "random" else None

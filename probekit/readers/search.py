@@ -35,7 +35,9 @@ class UsageSampler(Generic[T]):
 
     def found(self, as_usages: Callable[[list[T]], Sequence[Usage]]) -> FoundByGroup:
         found: dict[str, dict[Hashable, Found]] = {}
-        for (word, group), sample in self.samples.items():
+        for word, group in list(self.samples):
+            # Each is freed before the next is made into usages.
+            sample = self.samples.pop((word, group))
             forms = dict(self.forms[word, group].most_common())
             found.setdefault(word, {})[group] = Found(as_usages(sample.in_order()), forms)
         return found

@@ -25,7 +25,7 @@ REQUIRED_COLUMNS = ("word", "text")
 MAX_TEXT_CHARACTERS = 100_000
 _OUR_COLUMNS = (*REQUIRED_COLUMNS, "start", "end", "id", "pos", "sense")
 _SPANS = re.compile(r"\[(\s*\[\s*\d+(\.0)?\s*,\s*\d+(\.0)?\s*\]\s*,?)*\s*\]|")
-#: The end of a label such as "a.txt, sentence 12", which names a place inside a document.
+#: The end of a label such as "a.txt, paragraph 12", which names a place inside a document.
 _PLACE_IN_A_DOCUMENT = re.compile(
     r"(, (footnotes|endnotes|header|footer))?, (sentence|line|paragraph|at|utterance) [\d:]*$"
     r"|, [^,]*, annotation \d+$|, region \S+$"

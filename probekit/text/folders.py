@@ -1,10 +1,11 @@
 """Which files make up a corpus. All of a folder's text is read, and each text once."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from probekit.errors import ProbekitError, Unavailable
 from probekit.notes import Notes, note
@@ -13,9 +14,10 @@ from probekit.readers.headers import words_in
 from probekit.readers.rows import Rows
 from probekit.readers.tables import TABLE_SUFFIXES, table_suffix
 from probekit.readers.usages import holds_usages
+from probekit.system.files import digest
 from probekit.system.packed import archive_of, is_archive, members, unpacked_name
 from probekit.text.formats import documents
-from probekit.text.formats.choosing import candidates, recognised, refusal
+from probekit.text.formats.choosing import candidates, recognise_all, recognised, refusal
 from probekit.text.formats.passages import Reading
 from probekit.text.formats.start import Start
 from probekit.text.sentences import files_under, is_hidden
@@ -32,6 +34,18 @@ _DICTIONARY_ROOTS = ("lift", "lexicographicResource", "LexicalResource")
 #: Texts are compared by their shingles: the runs of so many letters in their openings.
 _SHINGLE, _OPENING = 30, 1000
 _MOST_SHINGLES = 500_000
+_FILES_TO_REMEMBER = 100
+
+
+class _Choice(NamedTuple):
+    #: Of a folder's files as they were, and of the options.
+    key: str
+    files: list[Path]
+    formats: Mapping[Path, str]
+    notes: Sequence[str]
+
+
+_recent = deque[_Choice](maxlen=8)
 
 
 def choose_files(
@@ -45,7 +59,7 @@ def choose_files(
         if not path.exists():
             raise Unavailable(f"{path} does not exist. Check the path.")
         if path.is_dir() or is_archive(path):
-            files += _in_a_folder([file for file in _files_in(path) if file not in others], wanted, reading)
+            files += _chosen([file for file in _files_in(path) if file not in others], wanted, reading)
         elif wanted != "auto" or recognised(path, reading):
             files.append(path)
         else:
@@ -64,12 +78,30 @@ def _files_in(path: Path) -> list[Path]:
     ]
 
 
+def _chosen(files: Sequence[Path], wanted: str, reading: Reading) -> list[Path]:
+    """A run may search its corpus several times, and judging many files takes longer than a search."""
+    if len(files) < _FILES_TO_REMEMBER:
+        return _in_a_folder(files, wanted, reading)
+    states = [(archive_of(file) or file).stat() for file in files]
+    stamps = [(state.st_size, state.st_mtime_ns, state.st_ctime_ns) for state in states]
+    options = reading.encoding, reading.language, reading.layout, reading.columns, reading.text_column
+    key = digest(files, stamps, wanted, list(reading.formats), options)
+    if not (choice := next((choice for choice in _recent if choice.key == key), None)):
+        with Notes().collecting() as notes:
+            choice = _Choice(key, _in_a_folder(files, wanted, reading), dict(reading.recognised), notes)
+        _recent.append(choice)
+    reading.recognised |= {file: choice.formats[file] for file in choice.files}
+    note(*choice.notes)
+    return choice.files
+
+
 def _in_a_folder(files: Sequence[Path], wanted: str, reading: Reading) -> list[Path]:
     names = {name for file in files if not _is_a_table(file) for name in (file.name, file.stem)}
     texts = _without_copies([file for file in files if not _is_about_the_corpus(file, names)] or files)
     texts = [file for file in texts if not _is_a_dictionary(Start(file, reading.encoding))]
     # A usages file from an earlier search would count the text twice.
     texts = [file for file in texts if not _is_a_table(file) or not holds_usages(file, reading.encoding)]
+    recognise_all(texts, reading)
     texts = [file for file in texts if not _is_a_side_table(file, names, reading)] or texts
     if wanted == "auto":
         chosen = [file for file in texts if recognised(file, reading)]

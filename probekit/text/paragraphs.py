@@ -34,6 +34,8 @@ _BREAK_MARKS = f"{HYPHENS}¬=\u00ad"
 _GAP_AFTER_A_MARK = rf"(?<=\S.)((?:{_PAGE_NUMBER})?\s+)(?=\w)"
 #: EEBO's sign for the hyphen at a line's end.
 _EEBO_BREAK = re.compile(r"(?<=\w\w)∣(?=\w)|(?<=\w)∣(?=\w\w)")
+#: A line break after a hyphen, or after what may be a script with no spaces.
+_MAY_NEED_NO_SPACE = re.compile("\n(?<=[-\u0e00-\U0010ffff]\n)")
 #: Nobody types these for a dash.
 _ONLY_IN_PRINT = "¬\u2e17\u2e40"
 _FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
@@ -136,6 +138,8 @@ def _rejoined(lines: list[str], language: str | None) -> list[str]:
 
 def _unwrapped(paragraph: str, language: str | None) -> list[str]:
     lines = paragraph.split("\n")
+    if not lines[0].isupper() and not _MAY_NEED_NO_SPACE.search(paragraph):
+        return [" ".join(lines)]
     # Lines in capitals that open a paragraph are a headline.
     body = next((at for at, line in enumerate(lines) if not line.isupper() or line[-1] == "-"), 0)
     return [_joined(half, language) for half in (lines[:body], lines[body:]) if half]

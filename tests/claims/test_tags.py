@@ -108,6 +108,25 @@ def test_a_sample_of_a_released_page_counts_for_its_own_text_and_is_continued():
     assert said(other, "are a draft") and "another text" in " ".join(other.notes)
 
 
+@pytest.mark.filterwarnings("ignore:The text does not look like")
+def test_such_a_sample_of_plain_text_counts_though_ids_now_number_the_paragraphs():
+    sentences = [f"{text.capitalize().rstrip('.')}." for text in EARLY.text]
+    Path("t.txt").write_text("\n\n".join(" ".join(sentences[at : at + 4]) for at in range(0, 100, 4)))
+    found = probekit.find("t.txt", "bank")
+    assert found.text.tolist() == sentences and found.id.str.contains("-").any()
+    released = found.assign(id=[f"t.txt:{at}:{start}" for at, start in enumerate(found.start, 1)])
+    keys = [lot(0, "check", row.id, row.text, row.start) for row in released.itertuples()]
+    rows = np.argsort(np.array(keys, np.uint64))[:30]
+    sample = released.iloc[rows].assign(sense=EARLY.gold[rows], checked="random of 100")
+    run = probekit.tag("t.txt", pd.concat([DICTIONARY, sample]), encoder=Bag())
+    assert shares(run).checked.iloc[0] == 30
+    more = [f"{text.capitalize().rstrip('.')}." for text in LATE.text]
+    Path("larger.txt").write_text("\n\n".join([Path("t.txt").read_text(), *more[:20]]))
+    Path("part.txt").write_text("\n\n".join(sentences[:80] + more[:20]))
+    for other in ("larger.txt", "part.txt"):
+        assert said(probekit.tag(other, pd.concat([DICTIONARY, sample]), encoder=Bag()), "are a draft")
+
+
 def test_a_value_of_by_is_a_draft_until_its_own_usages_are_checked():
     first = tag(BOTH, by="year")
     run = tag(BOTH, inventory := answered(first, DICTIONARY), by="year")

@@ -25,11 +25,12 @@ class Simple:
     def tokens(self, sentences: Sequence[str], language: str | None) -> Iterable[Sequence[Token]]:
         return (tokenise(sentence, language) for sentence in sentences)
 
+    def sieve(self, lemmas: Collection[str], language: str | None) -> Sieve | None:
+        # In other languages an unknown word's lemma is guessed, by rules whose forms cannot be listed.
+        # A subclass too may give other lemmas than those that the sieve lists.
+        return Sieve(lemmas) if language == "en" and type(self) is Simple else None
+
     def screen(self, lemmas: Collection[str], language: str | None) -> Callable[[str], bool]:
-        # A subclass may give other lemmas than those that the sieve lists.
-        if language == "en" and type(self) is Simple:
-            return Sieve(lemmas)
-        # In other languages, an unknown word's lemma is guessed by rules whose forms cannot be listed.
         if language not in ("zh", "th"):
             return lambda piece: True
         # Nothing inflects, and looking for the letters is quicker than cutting the words.

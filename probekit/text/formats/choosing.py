@@ -1,15 +1,21 @@
 """Choosing each file's format. A file that no format recognises is refused."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from probekit.errors import ProbekitError
 from probekit.readers.rows import Rows
 from probekit.readers.tables import table_suffix
+from probekit.system.helpers import Helpers
 from probekit.text.formats import foreign
 from probekit.text.formats.passages import Reading
 from probekit.text.formats.start import Start
 from probekit.text.sentences import NOT_PLAIN_TEXT
+
+_FILES_AT_ONCE, _FILES_FOR_A_HELPER = 50, 1000
 
 
 def format_of(path: Path, reading: Reading) -> str:
@@ -38,6 +44,19 @@ def recognised(path: Path, reading: Reading) -> str:
     if path not in reading.recognised:
         reading.recognised[path] = _recognise(path, reading)
     return reading.recognised[path]
+
+
+def recognise_all(paths: Sequence[Path], reading: Reading) -> None:
+    """As `recognised` for each, on every core."""
+    parts = [paths[start : start + _FILES_AT_ONCE] for start in range(0, len(paths), _FILES_AT_ONCE)]
+    recognise = partial(_recognise_each, replace(reading, recognised={}))
+    with closing(Helpers(recognise, len(paths) // _FILES_FOR_A_HELPER, ())) as helpers:
+        for names in helpers.map(parts):
+            reading.recognised |= names
+
+
+def _recognise_each(reading: Reading, paths: Sequence[Path]) -> dict[Path, str]:
+    return {path: _recognise(path, reading) for path in paths}
 
 
 def _may_be_plain(path: Path, reading: Reading) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean
 
 from probekit.errors import ProbekitError
-from probekit.readers.headers import shape_of, words_in
+from probekit.readers.headers import words_in
 from probekit.readers.rows import Row
 from probekit.readers.tables import COLUMNAR, TABLE_SUFFIXES, open_table, table_suffix
 from probekit.system.paths import as_text
@@ -42,7 +42,7 @@ def fits(start: Start) -> bool:
     if _are_marked(start.lines if table_suffix(start.path) not in (".xlsx", *COLUMNAR) else ()):
         return True
     if table_suffix(start.path) in ("", ".txt"):
-        shape = shape_of(start.lines)
+        shape = start.shape
         # Three clauses of prose can look like three columns.
         if not shape or not (
             columns_by_name(shape.headings) or (shape.separator == "\t" and shape.share >= 0.8)
@@ -88,7 +88,8 @@ def passages(cells: Sequence[str], meta: Meta, place: str, path: Path, reading: 
 
 def _are_marked(lines: Sequence[str]) -> bool:
     rows = [line for line in lines if not line.startswith("#")]
-    return len(rows) > 1 and sum(bool(_MARKED_NODE.search(line)) for line in rows) > 0.7 * len(rows)
+    marked = [line for line in rows if "<" in line and _MARKED_NODE.search(line)]
+    return len(rows) > 1 and len(marked) > 0.7 * len(rows)
 
 
 def _read_marked_lines(path: Path, reading: Reading) -> Iterator[Passage]:

@@ -11,7 +11,7 @@ from typing import Any
 from probekit.components import plain as as_json
 from probekit.errors import ProbekitError, suggest
 from probekit.present.wording import listed
-from probekit.readers.headers import shape_of, words_in
+from probekit.readers.headers import words_in
 from probekit.readers.rows import Row, column_name
 from probekit.readers.tables import OPENS_AS_JSON, TABLE_SUFFIXES, open_table
 from probekit.readers.usages import text_of
@@ -41,7 +41,7 @@ _WHOLE_TWEET = ("retweeted_status", "note_tweet", "extended_tweet", "full_text")
 def fits(start: Start) -> bool:
     if OPENS_AS_JSON.match(start.text):
         return bool(start.rows)
-    shape = shape_of(start.lines)
+    shape = start.shape
     if not shape or not shape.rows or (shape.share < 0.8 and "text" not in map(str.lower, shape.headings)):
         return False
     # Prose has commas too, but a space follows them. And a tab may only indent a paragraph.

@@ -27,7 +27,7 @@ class Passage(NamedTuple):
 
     texts: Sequence[str]
     meta: Mapping[str, str] = {}
-    #: Such as "row 3" or "line 120". Without one, sentences are numbered through the file.
+    #: Such as "row 3" or "line 120". Without one, paragraphs are numbered through the file.
     place: str = ""
     is_sentence: bool = False
     #: The sentence's own tokens, if it has any.

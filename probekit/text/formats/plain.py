@@ -32,9 +32,11 @@ _OPENS_AS_XML = re.compile(r"\s*<(\?xml|\w[^<>]*>\s*<\w)")
 def fits(start: Start) -> bool:
     """A file with an unknown suffix must also consist mostly of words."""
     suffix, lines = table_suffix(start.path), [line[:1000] for line in start.lines]
-    is_wordy = sum(map(words_in, lines)) >= sum(len(line.split()) for line in lines) / 2
-    is_text = is_wordy or suffix == ".txt" or not re.fullmatch(r"\.[a-z]\w*", suffix)
-    return is_text and not _OPENS_AS_XML.match(start.text)
+    if _OPENS_AS_XML.match(start.text):
+        return False
+    if suffix == ".txt" or not re.fullmatch(r"\.[a-z]\w*", suffix):
+        return True
+    return sum(map(words_in, lines)) >= sum(len(line.split()) for line in lines) / 2
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from probekit.errors import ProbekitError
 from probekit.notes import Notes
+from probekit.readers.headers import Shape, shape_of
 from probekit.readers.rows import Row
 from probekit.readers.tables import open_table
 from probekit.system.files import open_text
@@ -32,6 +33,10 @@ class Start:
     def lines(self) -> list[str]:
         """The first non-empty lines."""
         return [line for line in self.text.split("\n") if line.strip()][:_LINES]
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        return shape_of(self.lines)
 
     @cached_property
     def root(self) -> str:

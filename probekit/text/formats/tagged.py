@@ -23,7 +23,10 @@ _LONGEST_LINE = 50_000_000
 
 
 def fits(start: Start) -> bool:
-    return _pattern(start.lines) is not None
+    # Prose is ruled out before it is tokenised, since a folder may hold thousands of files.
+    text = " ".join(line[:2000] for line in start.lines[:30])
+    is_prose = "<" not in text and max(map(text.count, _SEPARATORS)) < len(text.split()) / 10
+    return not is_prose and _pattern(start.lines) is not None
 
 
 def read(path: Path, reading: Reading) -> Iterator[Passage]:

@@ -38,7 +38,8 @@ Structures = list[tuple[str, dict[str, str]]]
 def fits(start: Start) -> bool:
     lines = list(filter(_is_a_token, start.lines))
     rows = list(map(_splitter(lines), lines))
-    if len(rows) < 3 or sum(max(map(words_in, row)) > 1 for row in rows) > len(rows) / 10:
+    with_prose = (row for row in rows if max(map(words_in, row)) > 1)
+    if len(rows) < 3 or any(islice(with_prose, len(rows) // 10, None)):
         return False
     columns = by_looks(rows)
     has_stops = any(row[columns.word] in _FULL_STOPS for row in rows if row[columns.word :])
@@ -102,6 +103,8 @@ def _splitter(lines: Sequence[str]) -> Callable[[str], list[str]]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return line.rstrip("\r\n").split(separator)
     return next(csv.reader([line], delimiter=separator))
 
 

@@ -14,8 +14,8 @@ from probekit.language.function_words import stop_list
 from probekit.language.parts_of_speech import word_class
 from probekit.notes import note
 from probekit.protocols import Analyser
+from probekit.text.scan.blocks import Annotation, Sentences
 from probekit.text.scan.finder import with_lemmas
-from probekit.text.scan.stream import Annotation, Batch
 from probekit.tokens import Token, fold, is_short, word_pattern
 
 SENTENCES = 20_000
@@ -25,7 +25,7 @@ _NAME_SHARE = 0.8
 
 
 def content_words(
-    batches: Iterable[Batch], analyser: Named[Analyser], language: str | None, count: int
+    batches: Iterable[Sentences], analyser: Named[Analyser], language: str | None, count: int
 ) -> list[str]:
     """The commonest content words."""
     sample = _sample(map(_nodes_alone, batches))
@@ -73,14 +73,14 @@ def content_words(
     return words
 
 
-def _nodes_alone(batch: Batch) -> Batch:
+def _nodes_alone(batch: Sentences) -> Sentences:
     """Only a concordance's nodes are usages."""
     for at, (start, end) in batch.nodes.items():
         batch.texts[at] = batch.texts[at][start:end]
     return batch
 
 
-def _sample(batches: Iterable[Batch]) -> list[tuple[str, Annotation | None]]:
+def _sample(batches: Iterable[Sentences]) -> list[tuple[str, Annotation | None]]:
     sample = Reservoir[tuple[str, Annotation | None]](SENTENCES)
     for batch in batches:
         keys = lots(0, batch.texts)

@@ -13,30 +13,31 @@ from probekit.protocols import Array
 @dataclass(frozen=True)
 class Pieces:
     distinct: Sequence[str]
-    #: For each piece in the text: which of those it is, and how many characters the pieces before it have.
+    #: For each piece in the text, which of those it is.
     kinds: Array
-    characters_before: Array
-    #: For each sentence, the position of its first piece. One more follows the last.
-    firsts: Array
+    #: Where each piece and each sentence starts, if the sentences are joined by spaces.
+    starts: Array
+    sentence_starts: Array
 
     @staticmethod
     def of(texts: Sequence[str]) -> "Pieces | None":
         if not texts:
             return None
-        split = pc.split_pattern(pa.array(texts, pa.string()), " ")
-        coded = split.values.dictionary_encode()
-        kinds = coded.indices.to_numpy()
-        if all(map(str.isascii, texts)):
-            before = np.frombuffer(split.values.buffers()[1], np.int32)
-        else:
-            before = np.append(0, pc.utf8_length(coded.dictionary).to_numpy().take(kinds).cumsum())
-        distinct = coded.dictionary.to_numpy(zero_copy_only=False).tolist()
-        return Pieces(distinct, kinds, before, split.offsets.to_numpy())
+        # Arrow's converters would import pandas, so its arrays are made from buffers and read through DLPack.
+        joined = " ".join(texts).encode()
+        offsets = pa.py_buffer(np.array([0, len(joined)], np.int32))
+        text = pa.StringArray.from_buffers(1, offsets, pa.py_buffer(joined))
+        coded = pc.split_pattern(text, " ").values.dictionary_encode()
+        kinds: Array = np.from_dlpack(coded.indices)
+        lengths = np.from_dlpack(pc.utf8_length(coded.dictionary))
+        sentence_lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        starts = starts_of(lengths.take(kinds) + 1), starts_of(sentence_lengths + 1)
+        return Pieces(coded.dictionary.to_pylist(), kinds, *starts)
 
     def sentences_of(self, pieces: Array) -> Array:
-        """The pieces are in order."""
-        return np.repeat(np.arange(len(self.firsts) - 1), np.diff(np.searchsorted(pieces, self.firsts)))
+        return np.searchsorted(self.sentence_starts, self.starts[pieces], side="right") - 1
 
-    def starts_of(self, pieces: Array, sentences: Array) -> Array:
-        first = self.firsts[sentences]
-        return self.characters_before[pieces] - self.characters_before[first] + (pieces - first)
+
+def starts_of(sizes: Array) -> Array:
+    """Where each run begins, if runs of these sizes follow each other."""
+    return np.asarray(sizes.cumsum() - sizes)

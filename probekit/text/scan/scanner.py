@@ -9,8 +9,7 @@ from probekit.language.census import Census
 from probekit.language.matching import Matcher
 from probekit.language.targets import Target, distinct
 from probekit.notes import Notes, note
-from probekit.present.found import not_found
-from probekit.present.wording import listed
+from probekit.present.wording import listed, not_found
 from probekit.protocols import Analyser, Format, Found, GroupOf
 from probekit.readers.search import FoundByGroup, ungrouped
 from probekit.readers.where import Where
@@ -21,6 +20,7 @@ from probekit.text.scan.content_words import content_words
 from probekit.text.scan.finder import Finder
 from probekit.text.scan.grammar import Grammar
 from probekit.text.scan.search import Search
+from probekit.text.scan.splitter import Splitter
 from probekit.text.scan.stream import Stream
 from probekit.tokens import language_code
 from probekit.usage import Provenance, Usage
@@ -48,6 +48,7 @@ class Scanner(TextOptions):
         #: If it is set, the next search fills it.
         self._census: Census | None = None
         self._background: list[str] = []
+        self._seed = 0
 
     def provenance(self) -> Provenance:
         return self._provenance
@@ -67,11 +68,11 @@ class Scanner(TextOptions):
         self, words: Sequence[str] | None, limit: int, seed: int, group_of: GroupOf | None, frequent: int
     ) -> FoundByGroup:
         with Notes().collecting() as notes:
-            stream, search = self._begin(words, frequent)
-            found = search.sample(stream.batches(), limit, seed, group_of)
+            search = self._begin(words, frequent)
+            found = search.sample(limit, seed, group_of)
             samples = (sample for groups in found.values() for sample in groups.values())
-            self._conclude(stream, search, [usage for sample in samples for usage in sample.usages], notes)
-        self._background = search.background
+            self._conclude(search, [usage for sample in samples for usage in sample.usages], notes)
+        self._background, self._seed = search.background, seed
         return found
 
     def every_usage(self, words: Sequence[str] | None) -> Iterator[Usage]:
@@ -81,20 +82,20 @@ class Scanner(TextOptions):
     def background_texts(self) -> list[str]:
         if not self._background:
             earlier = self._provenance
-            self.search((), 1, 0)
+            self.search((), 1, self._seed)
             self._provenance = earlier if earlier.formats else self._provenance
         return self._background
 
     def _every_usage(self, words: Sequence[str] | None, notes: Notes) -> Iterator[Usage]:
-        stream, search = self._begin(words)
-        usages = search.every_usage(stream.batches())
+        search = self._begin(words)
+        usages = search.every_usage()
         yield from (first := list(islice(usages, _USAGES_TO_JUDGE)))
         yield from usages
-        self._conclude(stream, search, first, notes)
+        self._conclude(search, first, notes)
         note(*not_found(search.unfound()))
 
-    def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> tuple[Stream, Search]:
-        stream, self._census = Stream(self, self._formats, self._census), None
+    def _begin(self, words: Sequence[str] | None, frequent: int = 0) -> Search:
+        stream, census, self._census = Stream(self, self._formats), self._census, None
         self.analyser.traits.prepare(True)
         languages = self.analyser.traits.languages
         if languages and self.language and self.language not in languages:
@@ -105,31 +106,33 @@ class Scanner(TextOptions):
         language = stream.reading.language = self.language or next(iter(languages), None)
         targets = self._own_targets(language, frequent) if words is None else list(map(Target.of, words))
         matcher = Matcher(distinct(targets, language), language, by_lemma=self.match == "lemma")
-        return stream, Search(Finder(matcher, self.analyser, Grammar(language, self._parser_for)))
+        finder = Finder(matcher, self.analyser, counts_words=bool(census))
+        return Search(stream, finder, Grammar(matcher, self._parser_for), census)
 
     def _own_targets(self, language: str | None, frequent: int) -> list[Target]:
         targets = read_targets(self.word_list, self.encoding) if self.word_list else []
         if targets := [*targets, *map(Target.of, self.words)]:
             return targets
-        batches = Stream(self, self._formats).batches()
+        splitter = Splitter(self.analyser.component, self.language)
+        batches = (splitter.sentences(block.text) for block in Stream(self, self._formats).blocks())
         words = content_words(batches, self.analyser, language, frequent or self.frequent)
         return list(map(Target, words))
 
-    def _conclude(self, stream: Stream, search: Search, usages: Sequence[Usage], notes: Notes) -> None:
-        language, finder, analyser = stream.reading.language, search.finder, self.analyser
+    def _conclude(self, search: Search, usages: Sequence[Usage], notes: Notes) -> None:
+        stream, analyser, language = search.stream, self.analyser, search.stream.reading.language
         inflects = self.match == "lemma" and not all(target.forms for target in search.targets)
         texts = [usage.text for usage in usages[:: len(usages) // _TEXTS_TO_JUDGE + 1]]
-        if inflects and finder.met_raw_text and (weakness := analyser.traits.weakness(texts, language)):
+        if inflects and search.met_raw_text and (weakness := analyser.traits.weakness(texts, language)):
             note(weakness)
-        if not finder.met_raw_text and analyser.traits.reads_context:
+        if not search.met_raw_text and analyser.traits.reads_context:
             note(f"The corpus has its own tokens, so the analyser {analyser.label} is not used.")
-        doubts.check_tags(search.targets, search.counts())
-        who = f"The analyser {analyser.label}" if finder.met_raw_text else "The corpus's annotation"
-        note(*doubts.of_matches(search.targets, search.counts(), language, who))
+        doubts.check_tags(search.targets, search.counts)
+        who = f"The analyser {analyser.label}" if search.met_raw_text else "The corpus's annotation"
+        note(*doubts.of_matches(search.targets, search.counts, language, who))
         note(*analyser.traits.provenance().notes)
-        version = (finder.grammar.analyser or analyser).traits.provenance().version
-        if finder.grammar.analyser:
-            note(f"The grammar of {listed(finder.grammar.words, 30)} is read by {version}.")
+        version = (search.grammar.analyser or analyser).traits.provenance().version
+        if search.grammar.analyser:
+            note(f"The grammar of {listed(search.grammar.words, 30)} is read by {version}.")
         dropped = dict(stream.reading.dropped + search.dropped)
         self._provenance = Provenance(
             notes, stream.files_read(), dropped, version, dict(stream.formats), dict(stream.values)

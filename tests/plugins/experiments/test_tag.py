@@ -73,7 +73,7 @@ def test_every_usage_in_text_is_tagged_from_the_command_line(cli, tmp_path, tiny
     assert "Tagged 263 usages" in cli(*arguments, "--by", "Year").out
     tags = pd.read_csv("out/tables/tags.csv")
     assert (
-        tags.id.is_unique and set(tags.year) == {1990} and tags.source[0].endswith("1990-a.txt, sentence 1")
+        tags.id.is_unique and set(tags.year) == {1990} and tags.source[0].endswith("1990-a.txt, paragraph 1")
     )
 
 

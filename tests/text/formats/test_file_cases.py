@@ -212,7 +212,7 @@ def test_an_archive_is_a_folder_and_is_never_unpacked(name):
     assert dict(zip(table.year, table.text, strict=True)) == {
         "1900": "A bank.", "1950": "The bank.", "2000": "My bank."
     }  # fmt: skip
-    assert f"{name}/c/1900.txt, sentence 1" in set(table.source) and set(Path().rglob("*")) == before
+    assert f"{name}/c/1900.txt, paragraph 1" in set(table.source) and set(Path().rglob("*")) == before
 
 
 @pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
@@ -245,4 +245,4 @@ def test_each_file_of_a_folder_is_read_in_its_own_encoding():
 
 def test_a_name_that_is_no_utf_8():
     table = found(os.fsdecode(b"c/caf\xe9.txt"), "A bank.", out="found.csv")
-    assert list(table.source) == list(pd.read_csv("found.csv").source) == ["caf\\xe9.txt, sentence 1"]
+    assert list(table.source) == list(pd.read_csv("found.csv").source) == ["caf\\xe9.txt, paragraph 1"]

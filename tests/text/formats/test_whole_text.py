@@ -57,7 +57,7 @@ def test_links_are_followed_and_each_file_is_read_once():
     for link, target in links.items():
         Path(link).symlink_to(target)
     found = probekit.find("c", "harbour")
-    assert list(found.source) == ["c/more/b.txt, sentence 1", "c/old/a.txt, sentence 1"]
+    assert list(found.source) == ["c/more/b.txt, paragraph 1", "c/old/a.txt, paragraph 1"]
     assert "gone is a link to nothing" in " ".join(found.attrs["notes"])
 
 

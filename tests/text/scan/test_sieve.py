@@ -134,11 +134,11 @@ def test_only_sentences_with_a_form_pass(monkeypatch):
     monkeypatch.setattr("probekit.language.sieve._LEAST_CHARACTERS", 0)
     sieve = Sieve(Matcher([Target("mouse")], "en").first_words)
     sentences = ["Mice ran", "It rained.", "", "“So…”", "a (mouse", "dormouse", "mouse", "No.", "Née", "x"]
-    assert sieve.passing(sentences).nonzero()[0].tolist() == [0, 4, 6, 8]
+    assert sieve(sentences).nonzero()[0].tolist() == [0, 4, 6, 8]
 
 
 def test_neighbours_are_kept_across_batches_and_not_across_files(tmp_path, monkeypatch):
-    monkeypatch.setattr("probekit.text.scan.stream._BATCH_CHARACTERS", 10)
+    monkeypatch.setattr("probekit.text.scan.stream._BLOCK_CHARACTERS", 10)
     monkeypatch.setattr("probekit.text.sentences._BLOCK_CHARACTERS", 60)
     lines = [f"The bank is number {number}." for number in range(20)]
     (tmp_path / "texts").mkdir()

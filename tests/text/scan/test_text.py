@@ -107,7 +107,7 @@ def test_the_words_that_are_counted_are_the_pattern_s(text):
 
 
 def test_a_sample_is_the_sentences_with_the_highest_lots_across_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr("probekit.text.scan.stream._BATCH_CHARACTERS", 500)
+    monkeypatch.setattr("probekit.text.scan.stream._BLOCK_CHARACTERS", 500)
     monkeypatch.setattr("probekit.text.scan.finder._MAX_PIECES", 20)
     monkeypatch.setattr("probekit.text.sentences._BLOCK_CHARACTERS", 300)
     lines = [line for line in running_text() if "bank" in line]
