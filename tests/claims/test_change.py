@@ -225,6 +225,26 @@ def test_a_verdict_does_not_depend_on_the_other_words_asked_for():
     assert alone[same].tolist() == together[same].tolist() and alone.drift != 0.07
 
 
+def test_the_pilot_gives_the_full_controls_verdicts_and_only_a_close_word_needs_those(monkeypatch):
+    text, names = speeches(90, changed=[7])
+
+    def outcome():
+        run = run_on(text, [names[7], names[8], names[60]])
+        encoded = {each["corpus"]: each["usages"] for each in run.record["encodings"]}
+        return run.tables["change"].set_index("word").sort_index(), encoded
+
+    piloted, few = outcome()
+    monkeypatch.setattr("probekit.meaning.change.verdicts._PILOT_ERROR", 1e6)
+    all_close, both = outcome()
+    monkeypatch.setattr("probekit.meaning.change.controls.Controls.pilot", lambda self: None)
+    full, many = outcome()
+    assert list(piloted.verdict) == list(all_close.verdict) == list(full.verdict)
+    assert set(full.verdict) == {"changed", "stable"}
+    assert "more controls" in both and "more controls" not in few
+    assert sum(few.values()) < sum(many.values()) / 2
+    assert all_close.drift[names[7]] == full.drift[names[7]] != piloted.drift[names[7]]
+
+
 def test_each_word_has_its_own_span_and_thin_periods_are_pooled():
     counts = {"union": {1780: 2, 1810: 12, 1820: 12, 1880: 12, 2020: 3}, "bank": {1780: 12, 2020: 12}}
     counts["bank"] |= dict.fromkeys(range(1900, 1950, 10), 5)

@@ -182,3 +182,26 @@ def test_planted_changes(words, unit, space, least):
         f"\n{pd.DataFrame({'recall': recall, 'precision': precision}).round(2)}"
     )
     assert len(found) >= least
+
+
+def test_the_pilot_on_semcor_s_genres(semcor, monkeypatch):
+    """The pilot's size and margin were chosen on other corpora. Brown's files from k on are fiction."""
+    sentences = {usage.id.rpartition(".")[0]: usage.text for usage in semcor[1]}
+    table = pd.DataFrame(
+        {"document": [key.partition(".")[0] for key in sentences], "text": sentences.values()}
+    )
+    table = table.groupby("document", as_index=False).agg({"text": "\n\n".join})
+    table["genre"] = np.where(table.document.str[3] >= "k", "fiction", "other prose")
+    nouns = by_word((usage for usage in semcor[1] if usage.pos == "n"), None, 0).values()
+    words = choose([usages[0].word for usages in nouns if len(usages) >= 80], 40, 0)
+
+    def verdicts():
+        run = probekit.change(table, words, by="genre", usages=25)
+        return run.tables["change"].set_index("word").query("verdict != 'too few'").sort_index()
+
+    piloted = verdicts()
+    monkeypatch.setattr("probekit.meaning.change.controls.Controls.pilot", lambda self: None)
+    full = verdicts()
+    print(f"\nThe pilot alone settled {(piloted.drift != full.drift).sum()} of {len(full)} words")
+    print(pd.crosstab(piloted.verdict, full.verdict))
+    assert (piloted.verdict == full.verdict).mean() >= 0.95

@@ -133,13 +133,15 @@ class ChangeDetector(SamplingOptions, Method):
         if not selection.is_a_vocabulary:
             rows += [_too_few(word, sample) for word, sample in selection.every.items() if word not in scored]
         words = judge(rows, chosen.drift, chosen.other_p)
+        if selection.pilot:
+            words = screening.after_the_pilot(words, selection, chosen, workers)
         ranked = (scored[each.word] for each in words if each.word in scored)
         stories = {row.word: story for row, story in ranked if story}
         dating = selection.sampler.dating(chosen.samples)
         to_date = {each.word: clusters[each.word] for each in words if each.differs}
         if selection.is_screened:
             vectors = vectors.of_others([u for word in to_date for u in chosen.samples[word].all], "samples")
-        first, last = (date_senses(to_date, corpus, vectors, space, dating, end) for end in (False, True))
+        first, last = date_senses(to_date, corpus, vectors, space, dating, with_last=True)
         return Changes(selection, chosen, words, clusters, stories, dating, first, last, list(tagged))
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from probekit.meaning.change.constants import CONSTANTS, VerdictConstants
 
@@ -40,9 +42,14 @@ class Drift:
         return min(usual, constants.max_drift_of_listed_words)
 
     def _near(self, frequency: int) -> np.ndarray:
-        return np.array(self.excesses)[nearest_in_frequency(self.frequencies, frequency, self.neighbours)]
+        frequencies, excesses = self._arrays
+        return excesses[nearest_in_frequency(frequencies, frequency, self.neighbours)]
+
+    @cached_property
+    def _arrays(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.array(self.frequencies), np.array(self.excesses)
 
 
-def nearest_in_frequency(frequencies: Sequence[int], frequency: int, count: int) -> np.ndarray:
+def nearest_in_frequency(frequencies: ArrayLike, frequency: int, count: int) -> np.ndarray:
     """The positions of the `count` nearest, on a log scale."""
-    return np.abs(np.log(np.array(frequencies) / frequency)).argsort(kind="stable")[:count]
+    return np.abs(np.log(np.asarray(frequencies) / frequency)).argsort(kind="stable")[:count]

@@ -9,7 +9,6 @@ from probekit.components import Named, option
 from probekit.errors import ProbekitError, Unavailable
 from probekit.gold import HasChange
 from probekit.meaning.change.documents import Documents
-from probekit.meaning.change.drift import nearest_in_frequency
 from probekit.meaning.change.groups import Grouping, Settled
 from probekit.meaning.change.samples import LEAST_USAGES, Sample
 from probekit.notes import Notes, note
@@ -22,9 +21,8 @@ from probekit.study import MAX_USAGES_PER_WORD
 from probekit.usage import TextOrigin, Usage
 
 Samples = Mapping[str, Sample]
-#: How many control words are drawn from how many frequent words. A word gets the half nearest in frequency.
-_CONTROLS, _COMMONEST = 80, 1000
-CONTROLS_OF_A_WORD = _CONTROLS // 2
+#: Control words are drawn from so many.
+_COMMONEST = 1000
 #: Per group.
 _USAGES_OF_A_CONTROL = 25
 
@@ -139,15 +137,3 @@ class Sampler:
     def _place(self, meta: Mapping[str, str], origin: TextOrigin) -> tuple[Hashable, Hashable, str | None]:
         document, author = self.documents.at(meta, origin), self.documents.author_at(meta)
         return self._grouping.key(meta, origin), document, author
-
-
-def controls_for(asked: Samples, commonest: Samples) -> dict[str, Sample]:
-    """The control words, which measure drift. A word's controls do not depend on the other words."""
-    by_frequency = sorted(commonest, key=lambda word: (commonest[word].frequency, word))
-    count = min(_CONTROLS, len(by_frequency))
-    spread = [by_frequency[step * len(by_frequency) // count] for step in range(count)]
-    frequencies = [commonest[word].frequency for word in spread]
-    needed: set[int] = set()
-    for sample in asked.values():
-        needed.update(nearest_in_frequency(frequencies, sample.frequency, CONTROLS_OF_A_WORD))
-    return {word: commonest[word] for at, word in enumerate(spread) if at in needed}

@@ -85,6 +85,10 @@ class Sample:
                 covered[name] = [groups.cuts.span(min(days), max(days))]
         return covered
 
+    def cut_to(self, size: int) -> "Sample":
+        """A random part of each group."""
+        return replace(self, usages={name: usages[:size] for name, usages in self.usages.items()})
+
     def only(self, is_kept: Callable[[Usage], bool]) -> "Sample":
         return replace(
             self, usages={name: list(filter(is_kept, usages)) for name, usages in self.usages.items()}

@@ -9,9 +9,10 @@ from probekit.analysis.spaces import UNSCALED
 from probekit.meaning.change.comparer import Comparer
 from probekit.meaning.change.comparison import Comparison
 from probekit.meaning.change.drift import Drift
-from probekit.meaning.change.sampler import CONTROLS_OF_A_WORD, Samples
+from probekit.meaning.change.sampler import Samples
 from probekit.meaning.change.samples import Sample
 from probekit.meaning.change.selection import Selection
+from probekit.meaning.change.verdicts import WordChange
 from probekit.meaning.space import Space
 from probekit.points import Array, unit
 from probekit.study import Vectors, WordVectors, Workers
@@ -44,9 +45,30 @@ class Candidates:
 
 
 def all_words(selection: Selection, comparer: Comparer, vectors: Vectors, workers: Workers) -> Candidates:
-    controls = _screen(selection.controls, comparer, vectors, workers)
-    drift = _drift(controls, selection.documents.is_text, CONTROLS_OF_A_WORD)
+    controls = selection.pilot or selection.controls
+    measured = _screen(controls.of(selection.compared.values()), comparer, vectors, workers)
+    drift = _drift(measured, selection.documents.is_text, controls.neighbours)
     return Candidates(selection.compared, comparer, vectors, drift)
+
+
+def after_the_pilot(
+    words: Sequence[WordChange], selection: Selection, chosen: Candidates, workers: Workers
+) -> list[WordChange]:
+    """A word whose verdict the pilot leaves open is judged against its full controls."""
+    scored = (each for each in words if each.has_excess)
+    close = {each.word for each in scored if each.is_close_to_drift or not chosen.drift.is_measured}
+    if not close:
+        return list(words)
+    controls = selection.controls.of(chosen.samples[word] for word in close)
+    usages = [usage for sample in controls.values() for usage in sample.all]
+    measured = _screen(controls, chosen.comparer, chosen.vectors.of_others(usages, "more controls"), workers)
+    drift = _drift(measured, True, selection.controls.neighbours)
+    return [
+        replace(each, drift=drift.level(each.frequency), shift=drift.median(each.frequency))
+        if each.word in close
+        else each
+        for each in words
+    ]
 
 
 def best_words(
@@ -98,29 +120,37 @@ class _HeldVectors:
 
     def __init__(self, vectors: Vectors, space: Space) -> None:
         self._source, self._source_space = vectors, space
-        self._rows: dict[Usage, tuple[Array, float] | None] = {}
+        #: By usage, its number among the rows, which is -1 if it has no vector.
+        self._numbers: dict[Usage, int] = {}
+        self._directions, self._lengths = np.zeros((0, 0), np.float16), np.zeros(0, np.float32)
         self.vectors = vectors.from_reader(self._read)
         self.space = replace(space, lens=None, layers=slice(None), scale=UNSCALED)
 
     def add(self, samples: Iterable[Sample], description: str) -> None:
         """A sentence is encoded once for all its words. The longest come first, which batches best."""
-        new = {usage for sample in samples for usage in sample.all if usage not in self._rows}
+        new = {usage for sample in samples for usage in sample.all if usage not in self._numbers}
         if not new:
             return
-        key = digest("held", self._source_space.key())
+        key, count = digest("held", self._source_space.key()), len(self._lengths)
+        self._lengths = np.pad(self._lengths, (0, len(new)))
         for part in self._source.stream(sorted(new, key=_by_text), self._reduce, description, key):
-            for usage, row in zip(part.usages, part.rows, strict=True):
-                # Half precision is enough for a direction, but may not hold a length.
-                self._rows[usage] = None if row is None else (row[1:].astype(np.float16), float(row[0]))
+            for number, (usage, row) in enumerate(zip(part.usages, part.rows, strict=True), count):
+                self._numbers[usage] = -1 if row is None else number
+                if row is not None:
+                    if len(self._directions) < len(self._lengths):
+                        self._directions.resize((len(self._lengths), len(row) - 1), refcheck=False)
+                    # Half precision is enough for a direction, but may not hold a length.
+                    self._lengths[number], self._directions[number] = row[0], row[1:]
+            count += len(part.usages)
 
     def _reduce(self, usages: WordVectors) -> Array:
         vectors = self._source_space.vectors(usages)
         return np.column_stack([np.linalg.norm(vectors, axis=1), unit(vectors)])
 
     def _read(self, usages: Sequence[Usage]) -> tuple[Sequence[Usage], Array]:
-        kept = [(usage, row) for usage in usages if (row := self._rows[usage])]
-        vectors = np.array([direction.astype(np.float32) * length for _, (direction, length) in kept])
-        return [usage for usage, _ in kept], vectors[:, None]
+        kept = [usage for usage in usages if self._numbers[usage] >= 0]
+        rows = [self._numbers[usage] for usage in kept]
+        return kept, (self._directions[rows] * self._lengths[rows, None])[:, None]
 
 
 def _by_text(usage: Usage) -> tuple[int, str, int, str, str]:

@@ -9,11 +9,11 @@ import pandas as pd
 from probekit.components import Named
 from probekit.errors import Unavailable
 from probekit.meaning.change import trends
-from probekit.meaning.change.sampler import Sampler, Samples, SamplingOptions, controls_for
+from probekit.meaning.change.controls import Controls
+from probekit.meaning.change.sampler import Sampler, Samples, SamplingOptions
 from probekit.meaning.change.samples import LEAST_USAGES
 from probekit.notes import note, with_notes
-from probekit.present.found import not_found
-from probekit.present.wording import count_of, listed
+from probekit.present.wording import count_of, listed, not_found
 from probekit.protocols import Corpus
 from probekit.readers.search import names_its_words
 
@@ -48,10 +48,12 @@ class Selection:
             cure = "Give more text, or fewer groups (--cut)."
             raise Unavailable(with_notes(f"{lack} {cure}", *corpus.traits.provenance().notes))
         commonest = {} if self.is_screened else self.sampler.commonest()
-        self.controls = controls_for(self.compared, commonest)
+        self.controls = Controls.among(commonest)
+        self.pilot = self.controls.pilot() if self.sampler.documents.is_text else None
         seen = [*self.compared.values(), *commonest.values()]
         self.documents = self.sampler.documents.among(seen)
-        samples = [*self.compared.values(), *self.controls.values()]
+        controls = (self.pilot or self.controls).of(self.compared.values())
+        samples = [*self.compared.values(), *controls.values()]
         self.usages = [usage for sample in samples for usage in sample.all]
 
     @cached_property

@@ -1,7 +1,7 @@
 """The rules that call a word changed, stable or unclear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -16,6 +16,8 @@ VERDICTS = ("changed", "unclear", "stable", "too few")
 _UPPER_BOUND = 1.645
 #: A difference rests on a source that carries this share of its excess.
 _MUCH = 1 / 3
+#: A pilot sample's drift may be out by this factor.
+_PILOT_ERROR = 1.5
 _UNTESTED = " There are too few documents to test whether other texts of these groups would differ too."
 
 
@@ -59,6 +61,12 @@ class WordChange(Comparison):
     @property
     def verdict(self) -> str:
         return _CLEAR.get(self.reason, "unclear")
+
+    @property
+    def is_close_to_drift(self) -> bool:
+        """Whether a somewhat higher or lower drift would give another verdict."""
+        others = (replace(self, drift=self.drift * factor) for factor in (_PILOT_ERROR, 1 / _PILOT_ERROR))
+        return any(other.verdict != self.verdict for other in others)
 
     @property
     def why_unclear(self) -> str:

@@ -15,7 +15,7 @@ from probekit.meaning.entries.collocates import SET_PHRASE, Collocation, colloca
 from probekit.meaning.entries.good_examples import sense_examples
 from probekit.meaning.entries.shares import ByMetadata, Cut, Share
 from probekit.meaning.naming import Phrase, set_phrases
-from probekit.meaning.tagging import ATYPICAL, Attestation, attest, with_word
+from probekit.meaning.tagging import ATYPICAL, Attestation, Dates, attest, with_word
 from probekit.meaning.tags import UNCHECKED, WordTags
 from probekit.present.wording import percent
 from probekit.protocols import Corpus
@@ -76,14 +76,14 @@ class Entries:
         seed: int,
         inventory: Examples | None = None,
         cut: Cut | None = None,
-        date_clusters: Callable[[Dating], Mapping[tuple[str, str], Attestation]] | None = None,
+        date_clusters: Callable[[Dating], tuple[Dates, Dates]] | None = None,
     ) -> "Entries":
         """With no `census` of the corpus, words are counted in these usages' texts."""
         texts = (usage.text for tags in words for usage in tags.usages)
         census = census or Census.of_excerpts(texts, corpus.traits.language)
         values = corpus.traits.provenance().values
         dating = Dating.shown_by((usage for tags in words for usage in tags.usages), values, census.language)
-        first_usages = date_clusters(dating) if date_clusters else _first_usages(words, dating)
+        first_usages = date_clusters(dating)[0] if date_clusters else _first_usages(words, dating)
         senses, others, rows = {}, {}, []
         for tags in words:
             of_senses = shares.of_senses(tags, census)

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,10 @@ class Attestation(NamedTuple):
         return claim
 
 
+#: By word and sense.
+Dates = dict[tuple[str, str], Attestation]
+
+
 def attest(
     confidences: Mapping[Usage, float], dating: Dating, last: bool = False, checked: Collection[Usage] = ()
 ) -> Attestation | None:
@@ -84,25 +89,30 @@ def date_senses(
     vectors: Vectors,
     space: Space,
     dating: Dating,
-    last: bool = False,
-) -> dict[tuple[str, str], Attestation]:
-    """By word and sense. Clusters hold only a sample, so the corpus's earliest usages are searched too."""
+    with_last: bool = False,
+) -> tuple[Dates, Dates]:
+    """First and last. Clusters hold only a sample, so the corpus's earliest usages are searched too."""
+    ends = (False, True) if with_last else (False,)
     searches = {
-        word: _Search(clusters, vectors, space, dating, last)
+        word: [_Search(clusters, vectors, space, dating, last) for last in ends]
         for word, clusters in words.items()
         if any(dating.of(usage) for cluster in clusters if cluster.sense for usage in cluster.usages)
     }
+    dates: tuple[Dates, Dates] = {}, {}
     if not searches:
-        return {}
+        return dates
     for usage in Notes().during(every_usage(fresh_copy(corpus), list(searches))):
-        if usage.key in searches:
-            searches[usage.key].offer(usage)
+        for search in searches.get(usage.key, ()):
+            search.offer(usage)
     for size in (_FIRST_ROUND, _MOST_SEARCHED):
-        unread = {search: search.unread(size) for search in searches.values()}
+        unread = {search: search.unread(size) for own in searches.values() for search in own}
         others = vectors.of_others([usage for own in unread.values() for usage in own], "usages to date")
         for search, usages in unread.items():
             search.judge(others.read(usages))
-    return {(word, sense): found for word, search in searches.items() for sense, found in search.found()}
+    for word, own in searches.items():
+        for sense, found in chain.from_iterable(search.found() for search in own):
+            dates[found.is_last][word, sense] = found
+    return dates
 
 
 class _Search:

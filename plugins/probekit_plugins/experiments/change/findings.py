@@ -135,7 +135,9 @@ def _drift(changes: Changes) -> str:
     drift = changes.candidates.drift
     rule = "All words drift with style and topic, and one counts as changed only if it moved further"
     if drift.is_measured:
-        return f"{rule}. That drift was measured on {count_of(len(drift.excesses), 'word')} of the input."
+        count = count_of(min(drift.neighbours, len(drift.excesses)), "word")
+        more = ", or more where its verdict was close" if changes.selection.pilot else ""
+        return f"{rule}. Each word's drift was measured on {count} of the input{more}."
     return (
         f"{rule}. Measuring that drift takes {LEAST_CONTROLS} words, so a default was used: an excess of "
         f"{CONSTANTS.default_drift}, which few stable words in the DWUG sets reach."

@@ -48,6 +48,7 @@ _TERMS = (
          "gained|lost", ("gained", "lost")),
     Term("Polysemy", "Here, the mean cosine distance between a word's usages inside a group.", "polysemy"),
     *TERMS,
+    Term("Stability", "Here, that a word's excess is small, with 95% confidence.", "stability"),
 )  # fmt: skip
 _WHY_EMPTY = {
     "confounds": "It needs ten words that differ in frequency or polysemy.",
