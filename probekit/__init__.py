@@ -39,11 +39,11 @@ def __getattr__(name: str) -> Any:
         api = import_module("probekit.api")
         if name in api.__all__:
             return getattr(api, name)
-        if function := api.commands.function_named(name):
+        if function := import_module("probekit.api.commands").function_named(name):
             return function
     raise AttributeError(f"module 'probekit' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    api = import_module("probekit.api")
-    return sorted({*_NAMES, *api.__all__, *api.commands.function_names()})
+    api, commands = import_module("probekit.api"), import_module("probekit.api.commands")
+    return sorted({*_NAMES, *api.__all__, *commands.function_names()})

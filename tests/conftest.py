@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -32,10 +33,14 @@ sys.path += filter(None, [os.environ.get("PROBEKIT_SPACY_MODELS")])
 def fresh_machine(request, tmp_path, monkeypatch):
     """No data, an empty cache and an empty working folder. The paper's long runs keep the user's cache."""
     monkeypatch.chdir(tmp_path)
+    # Starting a process for each run would slow the suite.
+    monkeypatch.setattr(figures, "helper_waiting", nullcontext)
     if request.node.get_closest_marker("paper"):
         return
     import nltk
 
+    # The same on every machine.
+    monkeypatch.setattr("probekit.engine.workers.this_machine.has_bfloat16", lambda device: False)
     monkeypatch.setattr(nltk.data, "path", [])
     monkeypatch.setenv("PROBEKIT_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("PROBEKIT_CACHE", str(tmp_path / "cache"))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from probekit.api.running import build
+from probekit.api.building import build
 from probekit.engine.recipe.builder import Builder
 from probekit.engine.registry import Registry
 from probekit.errors import ProbekitError

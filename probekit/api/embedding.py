@@ -12,7 +12,8 @@ import pandas as pd
 from probekit import defaults
 from probekit.analysis.frames import usage_table
 from probekit.analysis.sampling import background, by_word
-from probekit.api.running import PathLike, build
+from probekit.api.building import build
+from probekit.api.running import PathLike
 from probekit.components import Named
 from probekit.engine.encoding.cached import CachedEncoder
 from probekit.engine.encoding.session import Session

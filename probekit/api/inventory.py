@@ -17,8 +17,9 @@ from probekit import defaults
 from probekit.analysis.frames import inventory_table, source_of, stacked, tidy
 from probekit.analysis.senses import leaves
 from probekit.analysis.spaces import plane
+from probekit.api.building import build
 from probekit.api.dictionaries import open_senses
-from probekit.api.running import PathLike, build
+from probekit.api.running import PathLike
 from probekit.components import construct
 from probekit.engine.encoding.session import Session
 from probekit.engine.recipe.builder import as_list
@@ -67,7 +68,7 @@ class Inventory:
         lens: PathLike | None = None,
         encoding: str = "utf-8",
         device: str | None = None,
-        precision: str = "float32",
+        precision: str = "auto",
     ) -> None:
         #: By file, its hash when it was last read or saved.
         self._hashes: dict[Path, str] = {}
@@ -94,7 +95,8 @@ class Inventory:
         options = {"doubt": doubt, "space": space, "lens": lens and os.fspath(user_path(lens))}
         self._tagger = construct(Tagger, {key: value for key, value in options.items() if value is not None})
         self._tagger.spaces.check_lens()
-        self._session = Session.open(device, precision, None, keeps_models=True)
+        self._session = Session.open(device, precision, None, in_one_process=True)
+        self._session.needed_later.add(self._encoder)
 
     @classmethod
     def of_induced(cls, words: Mapping[str, WordSenses], language: str = "en", **options: Any) -> Self:
@@ -207,7 +209,7 @@ class Inventory:
 
     def plot(self, word: str | None = None) -> "Figure":
         """A word's usages on their first two principal components, coloured by sense."""
-        from probekit.report.figures import scatter
+        from probekit.report.drawing import scatter
 
         words = [
             key for key, rows in self.examples.words.items() if word in (None, key, rows[0].headword.lemma)

@@ -27,6 +27,10 @@ class SavedRun:
     command: Command
     registry: Registry
 
+    @property
+    def precision(self) -> str:
+        return str(self.record.get("precision_asked", self.record["precision"]))
+
     @staticmethod
     def open(folder: PathLike, registry: Registry) -> "SavedRun":
         path = user_path(folder)
@@ -106,5 +110,5 @@ def rerun(
 ) -> Run:
     """Repeat a saved run, with any of its command's keywords changed, in its folder or in `out`."""
     saved = SavedRun.open(folder, Registry())
-    where = device, precision or saved.record["precision"], scheduler
+    where = device, precision or saved.precision, scheduler
     return run_loaded(saved.recipe(changes), out or saved.folder, False, where, keep=files_in(changes))

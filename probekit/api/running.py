@@ -1,4 +1,4 @@
-"""Building a component, and running a recipe."""
+"""Running a recipe, and loading a saved run."""
 
 import os
 import shutil
@@ -11,9 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from probekit.components import Kind, Named
 from probekit.engine.encoding.session import Session
-from probekit.engine.recipe.builder import Builder
 from probekit.engine.recipe.loading import Draft, Recipe, load_recipe
 from probekit.engine.registry import Registry
 from probekit.engine.runner import execute
@@ -28,8 +26,8 @@ from probekit.system.files import user_path
 from probekit.system.run_files import written_by_a_run
 
 PathLike = str | os.PathLike[str]
-#: The device, the precision and the scheduler.
-Where = tuple[str | None, str, str | None]
+#: The device, the precision and the scheduler. None is the default of each.
+Where = tuple[str | None, str | None, str | None]
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,17 +89,6 @@ def load(folder: PathLike) -> Run:
     return Run(*read_folder(path), report=path / "report.html", is_loaded=True)
 
 
-def build(kind: Kind, name: Any, **options: Any) -> Named[Any]:
-    """A component from its name and options, as a recipe would build it."""
-    return Builder(Registry()).build(kind, {"name": name, **options} if options else name)
-
-
-def build_all(kind: Kind) -> list[Named[Any]]:
-    """Every installed component of a kind, with its defaults. Other packages' come before the built-in."""
-    builder = Builder(registry := Registry())
-    return [builder.build(kind, entry.name) for entry in registry.by_precedence(kind)]
-
-
 def run(
     recipe: PathLike | Mapping[str, Any] | Draft,
     *,
@@ -115,7 +102,7 @@ def run(
     controls: bool = False,
     encoding: str = "utf-8",
     device: str | None = None,
-    precision: str = "float32",
+    precision: str | None = None,
     scheduler: str | None = None,
 ) -> Run:
     """Run a recipe: a path, a shipped recipe's name, or a dictionary. Files are written only to `out`.
@@ -143,7 +130,8 @@ def run_loaded(
     if out is not None:
         check_folder(Path(out), recipe.files, recipe.name)
         refuse_outdated(recipe.files.intersection(keep), Path(out))
-    with closing(Session.open(*where)) as session:
+    device, precision, scheduler = where
+    with closing(Session.open(device, precision or recipe.default_precision, scheduler)) as session:
         schedule = make_schedule(recipe, strict)
         on_planned(schedule)
         result, record = execute(schedule, session)

@@ -32,7 +32,7 @@ def study_of(
     set: Mapping[str, Any] | None = None,
     strict: bool = False,
     device: str | None = None,
-    precision: str = "float32",
+    precision: str | None = None,
     scheduler: str | None = None,
     **flags: Any,
 ) -> Iterator[tuple[Any, Study[Any]]]:
@@ -45,7 +45,7 @@ def study_of(
         raise ProbekitError(f"Give one input and one encoder. To compare several, use probekit.{command}.")
     schedule = make_schedule(recipe, strict)
     schedule.prepare_encoders()
-    with closing(Session.open(device, precision, scheduler)) as session:
+    with closing(Session.open(device, precision or recipe.default_precision, scheduler)) as session:
         with Notes().collecting() as notes:
             (study,) = studies_of(schedule, session)
             yield recipe.experiment.component, study

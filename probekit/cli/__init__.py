@@ -66,5 +66,5 @@ def main() -> None:
         sys.exit(2)
     except SystemExit as stop:
         if stop.code == 130:
-            terminal.warn("What was encoded is cached, and the next run resumes.", "Interrupted")
+            terminal.warn("Anything that was encoded is cached, and the next run resumes.", "Interrupted")
         raise

@@ -42,7 +42,14 @@ TextColumn = Annotated[
 Device = Annotated[
     str | None, Option(metavar="NAME", help="cpu, mps, cuda or cuda:0,cuda:1. Default: CUDA, MPS, then CPU.")
 ]
-Precision = Annotated[str, Option(metavar="NAME", help="float32, bfloat16 or float16.")]
+Precision = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="float32, bfloat16, float16, or auto: bfloat16 where the hardware and the model suit it. "
+        "Default: auto for senses, tag, change, rank and benchmark, and otherwise float32.",
+    ),
+]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="A Dask scheduler, or 'local' to start workers here.")
 ]

@@ -19,6 +19,7 @@ from probekit.errors import ProbekitError
 from probekit.notes import Notes
 from probekit.present.wording import listed
 from probekit.protocols import Encoder
+from probekit.report import figures
 from probekit.report.caveats import by_reason, caveats
 from probekit.report.summary import summary_of
 from probekit.system.files import size_in_words
@@ -39,6 +40,8 @@ def launch(
 ) -> None:
     if dry_run:
         device, precision, scheduler = where
+        precision = precision or recipe.default_precision
+        precision = "float32" if scheduler and precision == "auto" else precision
         session = Session.open(None if scheduler else device, precision, None)
         _show_dry_run(make_schedule(recipe, strict), session, is_here=not scheduler)
         return
@@ -50,7 +53,8 @@ def launch(
         _show_skipped(shown_skips)
         shown_notes.extend(_show_previews(schedule))
 
-    run = run_loaded(recipe, out or new_folder(recipe.name), strict, where, show_plan, keep)
+    with figures.helper_waiting():
+        run = run_loaded(recipe, out or new_folder(recipe.name), strict, where, show_plan, keep)
     _show_skipped(run.record["skipped"][len(shown_skips) :])
     show(run, shown_notes)
 
@@ -91,6 +95,8 @@ def _show_skipped(skipped: list[dict[str, str]]) -> None:
 
 def _show_dry_run(schedule: Schedule, session: Session, is_here: bool) -> None:
     _show_previews(schedule)
+    encoders = (encoder for job in schedule.jobs for encoder in job.encoders)
+    session.choose_precision([encoder.named for encoder in encoders if encoder not in schedule.downloads])
     terminal.say(f"{schedule.recipe.name} would run the experiment {schedule.recipe.experiment.name} on:")
     unfilled: list[CachedEncoder] = []
     rows = [row for job in schedule.jobs for row in _work(job, schedule, session, unfilled)]

@@ -37,7 +37,7 @@ _OF_A_RUN: Flags = {
     "dry_run": (flags.DryRun, False),
     "encoding": (flags.Encoding, "utf-8"),
     "device": (flags.Device, None),
-    "precision": (flags.Precision, "float32"),
+    "precision": (flags.Precision, None),
     "scheduler": (flags.Scheduler, None),
 }
 
@@ -73,7 +73,7 @@ def rerun(context: Context, folder: Annotated[Path, Argument(help="A saved run."
         if saved.command.takes_input:
             changes |= {"words": _words_in(changes), "word": None}
         changes = {key: value for key, value in changes.items() if value not in ([], {})}
-        where = device, precision or saved.record["precision"], scheduler
+        where = device, precision or saved.precision, scheduler
         launch(saved.recipe(changes), out or saved.folder, dry_run, False, where, keep=files_in(changes))
 
     # A flag that is not given keeps the run's value, and not the command's default.

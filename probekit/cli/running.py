@@ -24,7 +24,7 @@ def recipe(
     controls: flags.Controls = False,
     encoding: flags.Encoding = "utf-8",
     device: flags.Device = None,
-    precision: flags.Precision = "float32",
+    precision: flags.Precision = None,
     scheduler: flags.Scheduler = None,
 ) -> None:
     """Run a recipe and write its report."""
@@ -66,7 +66,7 @@ def embed(
     language: flags.Language = "en",
     encoding: flags.Encoding = "utf-8",
     device: flags.Device = None,
-    precision: flags.Precision = "float32",
+    precision: flags.Precision = None,
     scheduler: flags.Scheduler = None,
 ) -> None:
     """Save a vector for each usage and layer. Several reads get a file each, such as FILE.mlp.npz."""
@@ -78,8 +78,8 @@ def embed(
         raise ProbekitError(f"--out {out}: give a file name that ends in .npz.")
     spec = {"name": encoder or defaults.encoder_for(language), **dict(map(parse_setting, settings or ()))}
     where: dict[str, Any] = {"device": device, "scheduler": scheduler, "language": language}
-    where |= {"transforms": transforms or (), "word": word, "read": read}
-    found = api.embed(usages, spec, layers=layers, encoding=encoding, precision=precision, **where)
+    where |= {"transforms": transforms or (), "word": word, "read": read, "precision": precision or "float32"}
+    found = api.embed(usages, spec, layers=layers, encoding=encoding, **where)
     by_read = found if read else {"": found}
     embedding = next(iter(by_read.values()))
     for note in embedding.input_notes:

@@ -32,6 +32,7 @@ def run_record(schedule: Schedule, session: Session, notes: Sequence[str], start
         for kind, named in recipe.components
         if kind in ("lexicon", "corpus", "experiment") and named not in listed
     ]
+    has_encoded = any(each["encoded"] for each in session.encodings)
     return {
         "format": FORMAT,
         "name": recipe.name,
@@ -39,8 +40,9 @@ def run_record(schedule: Schedule, session: Session, notes: Sequence[str], start
         "seconds": round(time.time() - started, 1),
         "recipe": recipe.resolved(),
         "seed": recipe.seed,
-        "device": ",".join(session.machines.devices) if session.encodings else "cpu",
-        "precision": session.precision,
+        "device": ",".join(session.machines.devices) if has_encoded else "cpu",
+        "precision": session.precisions_read(),
+        "precision_asked": session.asked,
         "versions": _versions(),
         "corpora": {job.corpus.label: _about(job.corpus, job.plan.notes) for job in schedule.jobs},
         "encoders": {

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 from probekit.engine import methods
@@ -56,16 +57,21 @@ def studies_of(schedule: Schedule, session: Session) -> list[Study[Any]]:
     """Encodes what the cache lacks. An optional encoder that declines a whole corpus is skipped."""
     studies, recipe = [], schedule.recipe
     pairs = [(job, encoder) for job in schedule.jobs for encoder in job.encoders]
+    session.choose_precision([encoder.named for _, encoder in pairs])
+    session.needed_later |= {encoder.named for job, encoder in pairs if job.plan.later or job.plan.streamed}
     caches = _open_caches(schedule, session, pairs)
     _refuse_what_cannot_fit(schedule, session, caches)
+    encoded = {}
+    # An encoder does every corpus before the next loads.
+    for encoder, job in product(recipe.encoders, schedule.jobs):
+        try:
+            if encoder in job.encoders:
+                encoded[job.corpus, encoder] = _encode(schedule, session, caches, job, encoder)
+        except _AllDeclined as error:
+            schedule.skip("encoder", encoder, error)
+            job.encoders.remove(encoder)
     for job in schedule.jobs:
-        vectors = []
-        for encoder in list(job.encoders):
-            try:
-                vectors.append(_encode(schedule, session, caches, job, encoder))
-            except _AllDeclined as error:
-                schedule.skip("encoder", encoder, error)
-                job.encoders.remove(encoder)
+        vectors = [encoded[job.corpus, encoder] for encoder in job.encoders]
         if vectors or not recipe.experiment.traits.uses_encoders:
             studies.append(Study(job.corpus, job.plan.details, recipe.seed, vectors, session.machines))
     schedule.drop_idle_jobs()

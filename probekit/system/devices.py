@@ -1,10 +1,15 @@
 """Choosing the devices that encode."""
 
+import os
+import platform
 import re
+import sys
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from probekit.errors import ProbekitError
+from probekit.system.files import digest, remembered
 
 
 def resolve_devices(asked: str | None) -> list[str]:
@@ -53,6 +58,29 @@ def is_out_of_memory(error: BaseException) -> bool:
         "out of memory|(can.t|cannot) allocate memory|ALLOC_FAILED", str(error), re.IGNORECASE
     )
     return bool(wording) or isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
+
+
+def has_bfloat16(asked: str | None) -> bool:
+    """Until the machine restarts, the answer is kept, so that a cached run need not import PyTorch."""
+
+    def answer() -> str:
+        return str(all(map(_computes_in_bfloat16, resolve_devices(asked))))
+
+    if "torch" in sys.modules:
+        return answer() == "True"
+    import psutil
+
+    machine = platform.node(), round(psutil.boot_time()), os.environ.get("CUDA_VISIBLE_DEVICES")
+    return remembered(digest("bfloat16", asked, machine, version("torch")), answer) == "True"
+
+
+def _computes_in_bfloat16(device: str) -> bool:
+    """Cards before Ampere only emulate it, and so may Apple's."""
+    import torch
+
+    if device.startswith("cuda"):
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    return device == "cpu" and processor_has_bfloat16()
 
 
 def processor_has_bfloat16() -> bool:

@@ -143,7 +143,7 @@ def test_slow_work_moves_to_processes_in_order(monkeypatch):
         import os
         import time
 
-        time.sleep(1.1 if number == 0 else 0)
+        time.sleep(2.1 if number == 0 else 0)
         return number, os.getpid()
 
     monkeypatch.setattr(this_machine.joblib, "cpu_count", lambda: 2)

@@ -87,8 +87,7 @@ def test_senses_on_semcor_s_test_words(semcor):
     ("name", "language", "encoder", "ari", "tolerance"),
     [
         ("dwug_en", "en", "bert", 0.39, 0.02),
-        # In float32 this one is .375.
-        ("dwug_de_sense", "de", "xlm-r", 0.40, 0.03),
+        ("dwug_de_sense", "de", "xlm-r", 0.38, 0.03),
         ("dwug_de_sense", "de", "xlm-r-large", 0.44, 0.02),
         ("rudsi", "ru", "xlm-r", 0.24, 0.02),
         ("rudsi", "ru", "xlm-r-large", 0.29, 0.02),

@@ -16,7 +16,7 @@ from probekit_plugins.citations import cited
 #: What a control inherits. A lens belongs to the trained model in context.
 _INHERITED = (
     "languages", "parameter_count", "span_only", "reads_rest", "caveat", "citations", "head", "head_count",
-    "revision", "places_itself", "footprint",
+    "revision", "places_itself", "suits_bfloat16", "footprint",
 )  # fmt: skip
 
 

@@ -1,6 +1,5 @@
 """Sense counts from WordNet for English, and from the Open Multilingual Wordnet for other languages."""
 
-import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -98,9 +97,7 @@ class WordNet:
                 f"The Open Multilingual Wordnet has no '{language}'. Give your own counts as counts:FILE."
             )
         folder, name = _OMW_FILES[language].split("/")
-        rows = [
-            line.rstrip("\n").split("\t") for line in self._lines("omw-1.4", f"{folder}/wn-data-{name}.tab")
-        ]
+        rows = [line.split("\t") for line in self._lines("omw-1.4", f"{folder}/wn-data-{name}.tab")]
         return [
             (spelling, wordnet_pos(row[0][-1]), row[0][:-2])
             for row in rows
@@ -118,4 +115,4 @@ class WordNet:
                 ) from None
             self._files += files_of(pointer)
             with pointer.open() as stream:
-                return list(io.StringIO(stream.read().decode("utf-8")))
+                return list(stream.read().decode("utf-8").rstrip("\n").split("\n"))

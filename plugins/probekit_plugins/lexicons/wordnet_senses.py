@@ -1,6 +1,7 @@
 """English definitions from WordNet's database files."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -21,15 +22,19 @@ class WordNetDatabase:
     """NLTK's own reader takes seconds to start, and needs the Open Multilingual Wordnet too."""
 
     def __init__(self, lines: Callable[[str], list[str]]) -> None:
-        self._lines = lines
-        self._data: dict[str, dict[str, str]] = {}
-        self._index: dict[str, list[str]] = defaultdict(list)
-        for line in lines("index.sense"):
-            self._index[line.partition("%")[0]].append(line)
+        self._read = lines
+        self._files: dict[str, list[str]] = {}
+
+    def _starting(self, name: str, start: str) -> list[str]:
+        """A file's lines that start so. Bisection finds them sooner than an index could be built."""
+        if name not in self._files:
+            self._files[name] = sorted(self._read(name))
+        lines = self._files[name]
+        return lines[bisect_left(lines, start) : bisect_left(lines, f"{start}\U0010ffff")]
 
     def definitions(self, lemma: str, pos: str | None) -> Sequence[Sequence[Definition]]:
         by_pos = defaultdict(list)
-        rows = map(str.split, self._index.get(lemma, ()))
+        rows = map(str.split, self._starting("index.sense", f"{lemma}%"))
         for key, offset, *_ in sorted(rows, key=lambda row: int(row[2])):
             if pos in (None, key_pos := SENSE_TYPES[key.partition("%")[2][0]]):
                 by_pos[key_pos].append(self._definition(key, key_pos, offset))
@@ -45,10 +50,7 @@ class WordNetDatabase:
 
     def _synset(self, pos: str, offset: str) -> _Synset:
         """A line's fourth cell is a hexadecimal count of words, and each word takes two cells."""
-        name = _FILES[pos]
-        if name not in self._data:
-            self._data[name] = {line[:8]: line for line in self._lines(f"data.{name}")}
-        head, _, gloss = self._data[name][offset].partition(" | ")
+        head, _, gloss = self._starting(f"data.{_FILES[pos]}", f"{offset} ")[0].partition(" | ")
         cells = head.split()
         end = 4 + 2 * int(cells[3], 16)
         # An adjective may have its position after it, as in "afraid(p)".

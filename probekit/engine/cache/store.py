@@ -41,15 +41,19 @@ def unwritable(folder: Path, error: Exception) -> ProbekitError:
 
 
 class Store:
-    """One encoder's vectors. Only the index is held in memory."""
+    """One encoder's vectors. Only the index is held in memory.
 
-    def __init__(self, folder: Path, description: str = "") -> None:
+    What it lacks is read from the folder `borrows_from`, if that has it.
+    """
+
+    def __init__(self, folder: Path, description: str = "", borrows_from: Path | None = None) -> None:
         self.folder = folder
         self._description = description
         self._slots: dict[str, Slot] = {}
-        for path in sorted(folder.glob(f"*{SUFFIX}")):
-            with suppress(Damaged):
-                self._index(path)
+        for place in filter(None, (borrows_from, folder)):
+            for path in sorted(place.glob(f"*{SUFFIX}")):
+                with suppress(Damaged):
+                    self._index(path)
 
     def _index(self, path: Path) -> None:
         for key, slot in read_slots(path).items():
@@ -61,9 +65,15 @@ class Store:
         slot = self._slots.get(key)
         return slot if slot and (slot.declined or slot.layers >= depth) else None
 
-    def add(self, items: Mapping[str, Item]) -> None:
+    def is_borrowed(self, key: str) -> bool:
+        return key in self._slots and self._slots[key].shard.parent != self.folder
+
+    def add(self, items: Mapping[str, Item], is_for_later_runs: bool = False) -> None:
+        """What is only for later runs is left out of the index, which would grow with it."""
         try:
-            self._index(write_shard(self.folder, items))
+            shard = write_shard(self.folder, items)
+            if not is_for_later_runs:
+                self._index(shard)
             if not (self.folder / _DESCRIPTION).exists():
                 (self.folder / _DESCRIPTION).write_text(self._description, encoding="utf-8")
         except (OSError, Damaged) as error:
@@ -77,8 +87,9 @@ class Store:
             for key, slot in read_slots(shard).items():
                 with suppress(Damaged):
                     sound[key] = slot.read()
-        if sound:
-            self.add(sound)
+        with suppress(OSError, Damaged):
+            if sound:
+                self._index(write_shard(shard.parent, sound))
         with suppress(OSError):
             shard.unlink()
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from probekit.components import Named
-from probekit.engine.cache.keys import identity, usage_keys
+from probekit.engine.cache.keys import usage_keys
 from probekit.engine.cache.shards import Damaged, Item, Slot
 from probekit.engine.cache.store import Store, vectors_folder
 from probekit.engine.encoding import needs
@@ -22,7 +22,7 @@ from probekit.engine.encoding.composing import composed
 from probekit.engine.encoding.tally import Tally
 from probekit.engine.workers.machines import Machines, Order
 from probekit.errors import ProbekitError
-from probekit.protocols import Array, Encoder, Precision
+from probekit.protocols import Array, Encoder
 from probekit.system import progress
 from probekit.system.files import digest
 from probekit.usage import Usage
@@ -37,16 +37,9 @@ GPU_CHUNK_CHARACTERS = 1_200_000
 class CachedEncoder:
     """An encoder's vectors for a fixed set of usages, down to a fixed depth."""
 
-    def __init__(
-        self,
-        encoder: Named[Encoder],
-        usages: Iterable[Usage],
-        depth: int,
-        precision: Precision,
-        machines: Machines,
-    ) -> None:
-        self.encoder, self._machines = encoder, machines
-        self.order = Order(encoder, identity(encoder), precision, depth)
+    def __init__(self, order: Order, usages: Iterable[Usage], machines: Machines) -> None:
+        encoder = order.encoder
+        self.encoder, self.order, self._machines = encoder, order, machines
         self._word_scope = encoder.traits.scope == "word"
         self._units = self._group(map(composed, usages))
         keyed = (zip(unit, usage_keys(encoder, unit), strict=True) for unit in self._units)
@@ -76,7 +69,7 @@ class CachedEncoder:
         """The reads that shared a pass with `earlier` will be asked for these usages too."""
         orders = {other.encoder: other.order for other in earlier._sharing if other.order.identity}
         others = (order for encoder, order in orders.items() if encoder is not earlier.encoder)
-        alike = [CachedEncoder(o.encoder, self._keys, o.depth, o.precision, self._machines) for o in others]
+        alike = [CachedEncoder(order, self._keys, self._machines) for order in others]
         self.share_passes([self, *alike])
 
     def _group(self, usages: Iterable[Usage]) -> list[list[Usage]]:
@@ -120,6 +113,7 @@ class CachedEncoder:
 
     def _encode(self, members: Sequence["CachedEncoder"], description: str) -> None:
         """Each chunk is written while the next is encoded."""
+        self._machines.prepare(self.order)
         by_depth = sorted((member.order for member in members), key=lambda order: order.depth)
         deepest = {order.encoder.traits.read: order for order in by_depth}
         reads = {read: order.depth for read, order in deepest.items()}
@@ -171,6 +165,7 @@ class CachedEncoder:
         self._encoded, self._seconds = 0, 0.0
         for key, usage in {key: usage for usage, key in self._keys.items()}.items():
             slot = self._store.slot(key, self.order.depth)
+            tally.in_float32 += self._store.is_borrowed(key)
             tally.add(usage, slot.declined if slot else None, slot.notes if slot else (), traits)
         return tally
 
@@ -196,9 +191,14 @@ def _apart_from_read(encoder: Named[Any]) -> Any:
     return (encoder.factory, options | {"read": None}) if encoder.factory else encoder
 
 
-def store_for(order: Order) -> Store:
-    folder = vectors_folder() / digest(order.identity, order.precision)[:32]
-    return Store(folder, f"{order.encoder.label} in {order.precision}")
+def store_for(order: Order, *keys: object, parent: Path | None = None, holds: str = "") -> Store:
+    """With `keys`, it is for something that is made from the vectors."""
+
+    def folder(precision: str) -> Path:
+        return (parent or vectors_folder()) / digest(order.identity, precision, *keys)[:32]
+
+    description = f"{order.encoder.label} in {order.precision}{holds}"
+    return Store(folder(order.precision), description, folder("float32") if order.takes_float32 else None)
 
 
 def stacked(
@@ -247,12 +247,12 @@ def chunks_of(
 ) -> Iterator[list[Usage]]:
     footprints = [(order.depth, order.encoder.traits.footprint(order.precision)) for order in orders]
     usage_bytes = sum(4 * depth * footprint.width for depth, footprint in footprints if footprint)
-    characters = GPU_CHUNK_CHARACTERS if machines.devices[0].startswith("cuda") else CPU_CHUNK_CHARACTERS
     chunk: list[Usage] = []
     size = 0
     for unit in units:
         chunk += unit
         size += len(unit[0].text)
+        characters = GPU_CHUNK_CHARACTERS if machines.has_cards else CPU_CHUNK_CHARACTERS
         if size >= characters or len(chunk) >= _CHUNK_USAGES or len(chunk) * usage_bytes >= _CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0

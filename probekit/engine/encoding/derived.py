@@ -14,7 +14,9 @@ from probekit.protocols import Array, Encoded, Encoder, Runtime
 from probekit.study import Patch
 from probekit.usage import Usage
 
-_INHERITED = ("prepare", "scope", "span_only", "reads_rest", "caveat", "footprint", "places_itself")
+_INHERITED = (
+    "prepare", "scope", "span_only", "reads_rest", "caveat", "footprint", "places_itself", "suits_bfloat16",
+)  # fmt: skip
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from probekit import defaults
 from probekit.components import Named
@@ -32,7 +32,8 @@ _OPENING_CHARACTERS = 100
 @dataclass
 class Session:
     machines: Machines
-    precision: Precision
+    #: As the user gave it. "auto" is settled by `choose_precision`.
+    asked: Precision | Literal["auto"]
     #: In bytes, what the cache is pruned to at the end.
     cache_limit: int | None
     #: The record of all that has been encoded.
@@ -41,16 +42,49 @@ class Session:
     journals: list[Path] = field(default_factory=list)
     #: By model: its last layer, and all of it. They are built once, so that a kept model is found again.
     sentence_encoders: dict[str, tuple[Named[Encoder], Named[Encoder]]] = field(default_factory=dict)
+    #: The encoders whose models are worth keeping while others load.
+    needed_later: set[Named[Encoder]] = field(default_factory=set)
+    _chosen: Precision | None = None
 
     @staticmethod
     def open(
-        device: str | None, precision: Any, scheduler: str | None, keeps_models: bool = False
+        device: str | None, precision: Any, scheduler: str | None, in_one_process: bool = False
     ) -> "Session":
-        if precision not in get_args(Precision):
-            raise ProbekitError(f"'{precision}' is no precision. {suggest(precision, get_args(Precision))}")
+        if precision not in (names := ["auto", *get_args(Precision)]):
+            raise ProbekitError(f"'{precision}' is no precision. {suggest(precision, names)}")
         limit = store.configured_limit()
-        machines = ThisMachine(device, keeps_models) if scheduler is None else DaskCluster(scheduler, device)
+        machines = (
+            ThisMachine(device, in_one_process) if scheduler is None else DaskCluster(scheduler, device)
+        )
         return Session(machines, precision, limit)
+
+    def choose_precision(self, encoders: Sequence[Named[Encoder]]) -> None:
+        """Once, and for all of them, so that they are compared on equal terms."""
+        if self.asked == "auto" and not self._chosen:
+            all_suit = bool(encoders) and all(encoder.traits.suits_bfloat16() for encoder in encoders)
+            self._chosen = "bfloat16" if all_suit and self.machines.has_bfloat16() else "float32"
+
+    @property
+    def precision(self) -> Precision:
+        return (self._chosen or "float32") if self.asked == "auto" else self.asked
+
+    def precisions_read(self) -> str:
+        """Those of the vectors so far, in words."""
+        if not (borrowed := sum(each.get("cached_in_float32", 0) for each in self.encodings)):
+            return self.precision
+        are_all_borrowed = borrowed == sum(each["usages"] for each in self.encodings)
+        return "float32" if are_all_borrowed else "bfloat16 and float32"
+
+    def order(self, encoder: Named[Encoder], depth: int) -> Order:
+        self.choose_precision([encoder])
+        return Order(
+            encoder,
+            identity(encoder),
+            self.precision,
+            depth,
+            takes_float32=self._chosen == "bfloat16",
+            is_needed_later=encoder in self.needed_later,
+        )
 
     def cached(
         self, encoder: Named[Encoder], layers: Sequence[int], usages: Iterable[Usage], only: bool = False
@@ -58,7 +92,7 @@ class Session:
         """`layers` are positions. The cache holds `only` those, or else all down to the deepest of them."""
         if only:
             encoder, layers = SomeLayers(encoder, layers).named("some layers"), range(len(layers))
-        return CachedEncoder(encoder, usages, max(layers) + 1, self.precision, self.machines)
+        return CachedEncoder(self.order(encoder, max(layers) + 1), usages, self.machines)
 
     def vectors(
         self,
@@ -74,7 +108,7 @@ class Session:
         cached = cached or self.cached(encoder, positions, [*usages, *background], only_these_layers)
         tally = cached.fill(f"Encoding {subject} with {encoder.label}")
         layers = [encoder.component.layers()[position] for position in positions]
-        order = Order(encoder, identity(encoder), self.precision, max(positions) + 1)
+        order = self.order(encoder, max(positions) + 1)
         later = _Later(self, Streamer(order, positions, self.machines, self.journals), layers, cached)
         if subject:
             later.record(subject, tally)
@@ -132,9 +166,14 @@ class _Later:
             last = len(built.component.layers()) - 1
             self.session.sentence_encoders[model] = SomeLayers(built, [last]).named("last layer"), built
         encoder, whole = self.session.sentence_encoders[model]
+        self.session.needed_later.add(encoder)
         # The pooling takes in the whole text. The target only says that a long one is cut at its end.
         usages = [Usage("", text, 0, min(len(text), _OPENING_CHARACTERS)) for text in texts]
-        cached = self.session.cached(encoder, [0], usages)
+        order = self.session.order(encoder, 1)
+        if order.takes_float32:
+            # For a few short texts, converting the model's vocabulary would cost more than bfloat16 saves.
+            order = replace(order, precision="float32", takes_float32=False)
+        cached = CachedEncoder(order, usages, self.session.machines)
         cached.fill(f"Encoding definitions with {model}")
         kept, vectors = cached.read(usages, [0])
         by_text = {usage.text: vector for usage, vector in zip(kept, vectors[:, 0], strict=True)}

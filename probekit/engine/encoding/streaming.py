@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, groupby
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +43,7 @@ class Streamer:
     machines: Machines
     #: The journals that can go once the results are safe.
     journals: list[Path] = field(default_factory=list)
-    _opened: dict[Path, cache.Store] = field(default_factory=dict)
+    _opened: dict[tuple[str, bool], cache.Store] = field(default_factory=dict)
 
     @cached_property
     def _store(self) -> cache.Store | None:
@@ -62,7 +62,7 @@ class Streamer:
         def to_encode() -> Iterator[list[Usage]]:
             texts = (list(of_one_text) for _, of_one_text in groupby(usages, lambda usage: usage.text))
             for chunk in chunks_of(texts, self.machines, [order]):
-                waiting.append(part := self._look_up(chunk, journal, keep))
+                waiting.append(part := self._look_up(chunk, journal, keep, tally))
                 known = zip(chunk, part.results, part.cached, strict=True)
                 yield [composed(usage) for usage, result, cached in known if not result and not cached]
 
@@ -74,7 +74,7 @@ class Streamer:
             reduced = self._reduced([part.usages[at] for at in missing], items, reduce)
             new = dict(zip(missing, reduced, strict=True))
             if journal and new:
-                journal.add({part.keys[at]: result for at, result in new.items()})
+                journal.add({part.keys[at]: result for at, result in new.items()}, is_for_later_runs=not keep)
             results = [result or new[at] for at, result in enumerate(part.results)]
             tally.encoded, tally.seconds = tally.encoded + len(encoded), time.perf_counter() - started
             for usage, item in zip(part.usages, results, strict=True):
@@ -82,15 +82,16 @@ class Streamer:
             yield Part(part.usages, [None if item.declined else item.vectors[0] for item in results])
 
     def _journal(self, key: str, keep: bool) -> cache.Store:
-        name = digest(self.order.identity, self.order.precision, self.positions, key, keep)[:32]
-        folder = (cache.vectors_folder() if keep else cache.journals_folder()) / name
-        if folder not in self._opened:
-            description = f"{self.order.encoder.label} in {self.order.precision}, short vectors"
-            self._opened[folder] = cache.Store(folder, description)
-            self.journals += [] if keep else [folder]
-        return self._opened[folder]
+        if (key, keep) not in self._opened:
+            parent = cache.vectors_folder() if keep else cache.journals_folder()
+            journal = store_for(self.order, self.positions, key, keep, parent=parent, holds=", short vectors")
+            self._opened[key, keep] = journal
+            self.journals += [] if keep else [journal.folder]
+        return self._opened[key, keep]
 
-    def _look_up(self, usages: Sequence[Usage], journal: cache.Store | None, keep: bool) -> _Waiting:
+    def _look_up(
+        self, usages: Sequence[Usage], journal: cache.Store | None, keep: bool, tally: Tally
+    ) -> _Waiting:
         vector_keys = list(usage_keys(self.order.encoder, [composed(usage) for usage in usages]))
         keys = [
             key if keep else digest(key, usage.key, usage.id, usage.sense, dict(usage.meta))[:32]
@@ -103,6 +104,8 @@ class Streamer:
             None if result else _read(self._store, key, self.order.depth)
             for key, result in zip(vector_keys, results, strict=True)
         ]
+        for store, its_keys, items in ((journal, keys, results), (self._store, vector_keys, cached)):
+            tally.in_float32 += sum(map(store.is_borrowed, compress(its_keys, items))) if store else 0
         return _Waiting(usages, keys, results, cached)
 
     def _reduced(self, usages: Sequence[Usage], items: Sequence[Item], reduce: Reduce) -> list[Item]:

@@ -17,6 +17,8 @@ class Tally:
     usages: int = 0
     encoded: int = 0
     seconds: float = 0.0
+    #: How many vectors of a run in bfloat16 were already cached in float32.
+    in_float32: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
     #: For each reason in `dropped`, the first usage that it held for.
     reasons: dict[str, Usage] = field(default_factory=dict)
@@ -36,6 +38,7 @@ class Tally:
             "usages": self.usages,
             "encoded": self.encoded,
             "cached": self.usages - self.encoded,
+            **({"cached_in_float32": self.in_float32} if self.in_float32 else {}),
             "seconds": round(self.seconds, 2),
             "dropped": dict(self.dropped),
             "notes": self.notes,

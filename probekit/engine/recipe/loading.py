@@ -81,6 +81,10 @@ class Recipe:
     #: Every path that it names or was read from, resolved.
     files: frozenset[Path] = frozenset()
 
+    @property
+    def default_precision(self) -> str:
+        return "auto" if self.experiment.traits.allows_bfloat16 else "float32"
+
     def resolved(self) -> dict[str, Any]:
         """The recipe with every default filled in. It runs again as it stands."""
         return {

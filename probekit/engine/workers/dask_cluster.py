@@ -57,6 +57,17 @@ class DaskCluster:
             (self.devices,) = self._run(resolve_devices, [device])
             self._open = stack.pop_all()
 
+    @property
+    def has_cards(self) -> bool:
+        return self.devices[0].startswith("cuda")
+
+    def has_bfloat16(self) -> bool:
+        """Workers of any kind may join a cluster while it runs."""
+        return False
+
+    def prepare(self, order: Order) -> None:
+        """Each worker keeps one model."""
+
     def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
         key = digest(order.identity or id(order.encoder), None if order.identity else self._client.id)
         # An encoder that spreads itself takes every card from one worker.

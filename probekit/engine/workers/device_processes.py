@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack
 
 import joblib
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky import BrokenProcessPool
 
 from probekit.components import Named
 from probekit.engine.cache.shards import Item
@@ -15,6 +15,7 @@ from probekit.engine.workers.encoder_calls import encode_checked
 from probekit.engine.workers.machines import Order, in_order
 from probekit.errors import ProbekitError
 from probekit.protocols import Encoder, Runtime
+from probekit.system.helpers import one_process
 from probekit.usage import Usage
 
 #: In a device's process, its encoder.
@@ -26,7 +27,7 @@ def encode(order: Order, chunks: Iterable[Sequence[Usage]], devices: Sequence[st
     limits = {name: os.environ.get(name, threads) for name in ("OMP_NUM_THREADS", "RAYON_NUM_THREADS")}
     with ExitStack() as stack:
         # A process starts only when it is first given work.
-        pools = {at: ProcessPoolExecutor(1, env=limits) for at in range(len(devices))}
+        pools = {at: one_process(limits) for at in range(len(devices))}
         for pool in pools.values():
             stack.callback(pool.shutdown, kill_workers=True)
         given: dict[int, list[Future[list[Item]]]] = {at: [] for at in pools}

@@ -24,11 +24,24 @@ class Order:
     depth: int
     #: If several reads share the pass, each one's depth. A chunk's items are then each read's in turn.
     reads: Mapping[str, int] = field(default_factory=dict)
+    #: Whether vectors that are cached in float32 will do too.
+    takes_float32: bool = False
+    #: Whether the run may come back to this encoder after using another.
+    is_needed_later: bool = False
 
 
 class Machines(Workers, Protocol):
     @property
     def devices(self) -> Sequence[str]: ...
+
+    @property
+    def has_cards(self) -> bool: ...
+
+    def has_bfloat16(self) -> bool:
+        """Whether every device is known to compute in it."""
+
+    def prepare(self, order: Order) -> None:
+        """Finds the devices, and frees the models that are in this one's way."""
 
     def encode(self, order: Order, chunks: Iterable[Sequence[Usage]]) -> Iterator[list[Item]]:
         """Chunks are taken only a few ahead of the results. An empty one loads no model."""

@@ -73,7 +73,7 @@ def test_usages_that_are_asked_for_later_share_a_pass_too(tiny_bert, passes):
             return probekit.Result("Done", findings=[], tables={})
 
     run(reading(f"hf:{tiny_bert}"), experiment=AsksLater())
-    assert [inputs.total() for inputs in passes.values()] == [12, 12]
+    assert [inputs.total() for inputs in passes.values()] == [24]
 
 
 def test_each_read_gets_only_what_it_lacks(tiny_bert, passes):

@@ -15,10 +15,12 @@ from probekit.system.files import digest, file_digest, remembered
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import model_files, weights
 from probekit_plugins.encoders.huggingface.model_files import Model
-from probekit_plugins.encoders.huggingface.settings import Settings
+from probekit_plugins.encoders.huggingface.settings import Settings, strips_accents
 
 #: Increment it when a change here alters vectors, so that the cache misses.
 _METHOD = 1
+#: bfloat16 is known to leave the figures of these families as they are. It distorts others, such as Pythia.
+_SUIT_BFLOAT16 = ("bert", "camembert", "distilbert", "modernbert", "mpnet", "roberta", "xlm-roberta")
 
 
 @dataclass
@@ -80,6 +82,12 @@ class HuggingFaceEncoder(Settings):
                 return model_files.head_count(config)
         return super().head_count()
 
+    def suits_bfloat16(self) -> bool:
+        """A model that was published in bfloat16 is meant to run in it."""
+        config = self._config()
+        saved_in = config.get("dtype") or config.get("torch_dtype")
+        return config.get("model_type") in _SUIT_BFLOAT16 or saved_in == "bfloat16"
+
     def parameter_count(self) -> int | None:
         return self._files.parameter_count()
 
@@ -116,6 +124,13 @@ class HuggingFaceEncoder(Settings):
         from probekit_plugins.encoders.huggingface.loading import tokenizer_corrections
 
         return json.dumps(tokenizer_corrections(self._files, self.strip_accents, self.template))
+
+    @cached_property
+    def _strips_accents(self) -> bool:
+        question = digest(
+            "strips accents", version("transformers"), self._files.digests(), self.strip_accents
+        )
+        return remembered(question, lambda: str(strips_accents(self._get_tokenizer()))) == "True"
 
     def _hash_weights(self) -> str:
         scaling = self._files.adapter and file_digest(self._files.adapter / "adapter_config.json")

@@ -51,13 +51,22 @@ def end_to_end(inputs: Inputs, model: Any) -> tuple[np.ndarray, np.ndarray]:
 class GeneralPass:
     """What a model can do is found by trying it on `probe`, since configurations do not say."""
 
-    def __init__(self, model: Any, layers: int, pad: int, probe: Sequence[int]) -> None:
+    def __init__(
+        self, model: Any, layers: int, pad: int, probe: Sequence[int], is_plain_bert: bool = False
+    ) -> None:
         self._model, self.layers, self._pad = model, layers, pad
         self.device = device_of(model)
         self._blocks: Sequence[torch.nn.Module] = ()
         #: Batches are padded to round lengths, up to this one.
         self.rounds_up_to = 0
         self._is_block_sparse = getattr(model.config, "attention_type", None) == "block_sparse"
+        if is_plain_bert:
+            self.left_only, self.can_pad, self._blocks = False, True, blocks_of(model)
+        else:
+            self._try_out(probe)
+
+    def _try_out(self, probe: Sequence[int]) -> None:
+        model, layers = self._model, self.layers
         picks = np.array([(0, position) for position in range(len(probe))])
         alone = self([probe], picks, layers)
         # Change the input's end: under causal attention, the states of its first half stay the same.

@@ -48,6 +48,8 @@ def _corrected_tokenizer(files: Model, strip_accents: bool | None) -> tuple[Any,
     corrections = []
     with _loading(folder := files.tokenizer):
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **settings)
+        if tokenizer_file.is_sound(tokenizer, files, strip_accents):
+            return tokenizer, []
         if tokenizer_file.loses_case(tokenizer, files):
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, do_lower_case=False, **settings)
             corrections.append("case is kept")

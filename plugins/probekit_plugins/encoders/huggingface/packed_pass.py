@@ -17,6 +17,7 @@ from torch.nn import functional
 from probekit_plugins.encoders.huggingface.general_pass import Inputs, Picks, end_to_end, rounded_up
 from probekit_plugins.encoders.huggingface.transfers import uploaded
 
+_ROWS_IN_A_STEP = 32
 _CLASSES = ("BertModel", "RobertaModel", "XLMRobertaModel", "CamembertModel")
 
 
@@ -94,6 +95,11 @@ class _Bucket:
     padding: tuple[torch.Tensor, torch.Tensor, torch.Tensor] | None
 
 
+def _in_steps(rows: np.ndarray) -> np.ndarray:
+    """oneDNN compiles and keeps a kernel for each number of rows, which adds up to hundreds of megabytes."""
+    return np.pad(rows, (0, -len(rows) % _ROWS_IN_A_STEP), "edge")
+
+
 class PackedPass:
     def __init__(self, model: Any) -> None:
         self._embeddings, self._device = model.embeddings, model.device
@@ -109,9 +115,14 @@ class PackedPass:
         """As `GeneralPass`. It is quickest when the longest inputs come first."""
         ids, lengths = end_to_end(inputs, self)
         starts = lengths.cumsum() - lengths
-        arrays = (ids[None], self._positions(ids, starts, lengths)[None], starts[picks[:, 0]] + picks[:, 1])
+        rows = starts[picks[:, 0]] + picks[:, 1]
+        arrays = (
+            _in_steps(ids)[None],
+            _in_steps(self._positions(ids, starts, lengths))[None],
+            _in_steps(rows),
+        )
         pieces, positions, wanted = (uploaded(array, self._device) for array in arrays)
-        return self._run(pieces, positions, wanted, list(self._buckets(starts, lengths)), depth)
+        return self._run(pieces, positions, wanted, list(self._buckets(starts, lengths)), depth)[: len(rows)]
 
     def _run(
         self,
@@ -160,6 +171,7 @@ class PackedPass:
 
     def _attend(self, projected: torch.Tensor, buckets: list[_Bucket]) -> torch.Tensor:
         attended = projected.new_empty(len(projected), projected.shape[1] // 3)
+        attended[buckets[-1].rows.stop :] = 0
         for bucket in buckets:
             spread, mask, gather = bucket.padding or (None, None, None)
             bucket_rows = projected[bucket.rows] if spread is None else projected[bucket.rows][spread]

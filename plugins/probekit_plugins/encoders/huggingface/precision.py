@@ -12,6 +12,7 @@ from probekit_plugins.encoders.huggingface.blocks import blocks_of
 
 #: The type that each of some tensors is to have.
 Types = Mapping[torch.Tensor, torch.dtype]
+_LARGE_VOCABULARY = 30_000
 
 
 def cast(model: Any, dtype: torch.dtype) -> Any:
@@ -34,8 +35,18 @@ def types_for(model: Any, dtype: torch.dtype) -> Types:
 
 def in_float32(model: Any) -> ExitStack:
     """Inside the `with` block only. It takes float32 too, which a borrowed model narrows on use."""
-    floating = [tensor for tensor in _tensors(model) if tensor.is_floating_point() and tensor.itemsize <= 4]
-    return cast_by_block(model, dict.fromkeys(floating, torch.float32))
+    floating = {tensor for tensor in _tensors(model) if tensor.is_floating_point() and tensor.itemsize <= 4}
+    # A multilingual vocabulary is most of a model, so only the rows that are looked up are cast.
+    tables = [module for module in model.modules() if _is_a_vocabulary(module)]
+    floating -= {table.weight for table in tables}
+    undo = cast_by_block(model, dict.fromkeys(floating, torch.float32))
+    for table in tables:
+        undo.enter_context(table.register_forward_hook(lambda _, ids, rows: rows.float()))
+    return undo
+
+
+def _is_a_vocabulary(module: torch.nn.Module) -> bool:
+    return type(module) is torch.nn.Embedding and module.num_embeddings >= _LARGE_VOCABULARY
 
 
 def cast_by_block(model: Any, types: Types) -> ExitStack:

@@ -48,7 +48,8 @@ class Session:
         opening = special_tokens.corrected_opening(tokenizer, model.config, settings.template)
         aligner = Aligner(tokenizer, settings.lowercase, opening)
         with torch.inference_mode():
-            general = GeneralPass(model, layers, special_tokens.pad_id(tokenizer, model.config), probe)
+            pad, is_plain_bert = special_tokens.pad_id(tokenizer, model.config), packed_pass.supports(model)
+            general = GeneralPass(model, layers, pad, probe, is_plain_bert)
             self._forward: Forward = general
             is_on_a_card = general.device.type == "cuda"
             fill = _LEAST_FILL_ON_CUDA if is_on_a_card else _LEAST_FILL
@@ -57,7 +58,7 @@ class Session:
             rows = [probe, probe[1:]] if general.can_pad else [probe]
             picks = np.array([(row, at) for row, ids in enumerate(rows) for at in range(len(ids))])
             expected = general(rows, picks, layers)
-            if settings.fast and settings.may_copy_weights and packed_pass.supports(model):
+            if settings.fast and settings.may_copy_weights and is_plain_bert:
                 packed = packed_pass.PackedPass(model)
                 if agree(packed(rows, picks, layers), expected, model.dtype):
                     self._forward = packed

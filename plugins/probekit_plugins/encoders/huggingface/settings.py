@@ -180,7 +180,10 @@ class Settings(CanBeUntrained):
 
     @cached_property
     def _strips_accents(self) -> bool:
-        tokenizer = self._get_tokenizer()
-        if normalizer := getattr(getattr(tokenizer, "backend_tokenizer", None), "normalizer", None):
-            return "\u0301" not in unicodedata.normalize("NFD", normalizer.normalize_str("é"))
-        return bool(tokenizer.tokenize("é") == tokenizer.tokenize("e") != [tokenizer.unk_token])
+        return strips_accents(self._get_tokenizer())
+
+
+def strips_accents(tokenizer: Any) -> bool:
+    if normalizer := getattr(getattr(tokenizer, "backend_tokenizer", None), "normalizer", None):
+        return "\u0301" not in unicodedata.normalize("NFD", normalizer.normalize_str("é"))
+    return bool(tokenizer.tokenize("é") == tokenizer.tokenize("e") != [tokenizer.unk_token])

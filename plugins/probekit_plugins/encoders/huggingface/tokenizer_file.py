@@ -10,6 +10,7 @@ from typing import Any
 import transformers
 from tokenizers import Tokenizer, normalizers, pre_tokenizers
 
+from probekit.system.files import digest, remembered
 from probekit_plugins.encoders.huggingface.model_files import Model
 
 _PROBES = (
@@ -17,6 +18,15 @@ _PROBES = (
     "Über die Brücke à côté du café. Η τράπεζα. Берег реки.",
     "我去银行，然后回家。Ｎｏ．１",
 )
+
+
+def is_sound(rebuilt: Any, files: Model, strip_accents: bool | None) -> bool:
+    """The answer is kept, since reading a multilingual `tokenizer.json` again takes a second."""
+    question = digest("is sound", transformers.__version__, files.digests(), strip_accents)
+    answer = remembered(
+        question, lambda: str(not loses_case(rebuilt, files) and not corrected(rebuilt, files))
+    )
+    return answer == "True"
 
 
 def loses_case(rebuilt: Any, files: Model) -> bool:

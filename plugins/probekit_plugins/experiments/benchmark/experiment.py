@@ -51,7 +51,7 @@ class Benchmark:
     )
     dictionary: Named[Defines] | None = option(DICTIONARY, "Defines the senses of those examples.")
 
-    uses_lenses = True
+    uses_lenses = allows_bfloat16 = True
     draw_controls = staticmethod(figures.with_controls)
     retired: ClassVar = {"change_evens_forms": "The form correction is always applied, as in `change`."}
 

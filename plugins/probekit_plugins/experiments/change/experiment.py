@@ -35,7 +35,7 @@ class DetectChange:
     senses: Path | None = option(None, "An inventory or dictionary to tag with, in place of inducing senses.")
 
     may_cite = cited("benjamini1995", "rychly2008")
-    uses_lenses = True
+    uses_lenses = allows_bfloat16 = True
     retired: ClassVar = {"substitutes": "Senses are named by their phrases."}
 
     @property
@@ -104,6 +104,13 @@ class DetectChange:
         else:
             few = "authors" if documents.have_few_authors else "documents"
             sentences.append(f"There were too few {few} for a test of significance.")
+        if selection.controls.samples:
+            sentences.append("The counts above include the control words, on which drift was measured.")
+        if selection.pilot:
+            sentences.append(
+                f"A word's controls were the {selection.pilot.neighbours} nearest in frequency, or "
+                f"{selection.controls.neighbours} with more usages where that left its verdict close."
+            )
         senses = "given by an inventory" if self.senses else f"induced by {mention(self.inducer.clusterer)}"
         sentences.append(
             f"The verdict compared each word with the ordinary drift between the groups. Senses were "

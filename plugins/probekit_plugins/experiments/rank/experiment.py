@@ -56,7 +56,7 @@ class Rank:
                 "A predictor needs counts to fit on. Add --reference wordnet, or --reference FILE."
             )
 
-    uses_lenses = True
+    uses_lenses = allows_bfloat16 = True
 
     def check_encoder(self, encoder: Named[Encoder]) -> None:
         self.spaces.check_encoder(encoder)

@@ -50,7 +50,7 @@ class InduceSenses:
 
     may_cite = cited("hubert1985", "rychly2008", "kilgarriff2008")
 
-    uses_lenses = True
+    uses_lenses = allows_bfloat16 = True
     retired: ClassVar = {"substitutes": "Senses are named by their phrases."}
 
     def check_encoder(self, encoder: Named[Encoder]) -> None:

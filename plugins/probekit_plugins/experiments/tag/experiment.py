@@ -58,7 +58,7 @@ class TagUsages:
 
     may_cite = cited("rychly2008", "kilgarriff2008")
 
-    uses_lenses = True
+    uses_lenses = allows_bfloat16 = True
     retired: ClassVar = {"substitutes": "Gaps are named by their phrases."}
     #: What the last run found, for `methods.md`.
     _how_final = ""
