@@ -58,6 +58,11 @@ def monosemous_words() -> Words:
     return _monosemous_split().dev
 
 
+def monosemous_usages() -> list[Usage]:
+    """Of both halves."""
+    return list(usages_in(_monosemous_split().dev, _monosemous_split().test))
+
+
 def ranked_words() -> Words:
     """A random sample of SemCor's words, outside the lemmas of Mono-Poly and of both test splits."""
     tested = [*_usages_of("monopoly:en"), *usages_in(_hashed_split().test, _monosemous_split().test)]

@@ -1,0 +1,1 @@
+"""Training a low-rank adapter that tells senses apart. See `train_adapter.py`."""
