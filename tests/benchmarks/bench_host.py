@@ -9,7 +9,9 @@ import torch
 
 import probekit
 from measure import bert_or_its_shape, english_pools, timed
+from probekit.engine.cache.keys import identity
 from probekit.engine.encoding import cached as encoding
+from probekit.engine.workers.machines import Order
 from probekit.engine.workers.this_machine import ThisMachine
 from probekit_plugins.encoders.huggingface import packed_pass, session
 
@@ -19,8 +21,8 @@ CUDA_PIECES = 1 << 16
 def run(arguments, scratch):
     corpus, usages = english_pools(arguments.words)
     encoder = probekit.build("encoder", f"hf:{bert_or_its_shape(scratch, usages)}", batch_pieces=CUDA_PIECES)
-    machine, ones, batches = ThisMachine("cpu", keeps_models=True), torch.ones(8192 * 13 * 768), []
-    encoding.CachedEncoder(encoder, usages[:1], 1, "float32", machine).fill("")
+    machine, ones, batches = ThisMachine("cpu"), torch.ones(8192 * 13 * 768), []
+    encoding.CachedEncoder(Order(encoder, identity(encoder), "float32", 1), usages[:1], machine).fill("")
 
     def free_pass(self, ids, positions, wanted, buckets, depth):
         batches.append(ids.numel())
@@ -30,7 +32,7 @@ def run(arguments, scratch):
         return ones[: len(sizes) * states[0].numel()].view(len(sizes), *states.shape[1:])
 
     def filled(depth):
-        cached = encoding.CachedEncoder(encoder, usages, depth, "float32", machine)
+        cached = encoding.CachedEncoder(Order(encoder, identity(encoder), "float32", depth), usages, machine)
         cached.fill("")
         return cached
 

@@ -1,79 +1,62 @@
-"""Searching running text. Set PROBEKIT_BASELINE to a folder with another probekit, to time that beside it."""
+"""Searching 100 MB of plain English text for 20 usages of each word, beside the baseline."""
 
-import os
+import json
 import random
 from collections import Counter
-from itertools import accumulate
-from unittest.mock import patch
-
-from wordfreq import get_frequency_dict
 
 import probekit
+import texts
+from baseline import Versions
 from bench_streaming import write
-from measure import in_a_process
 from probekit.language.function_words import stop_list
 from probekit.language.homographs import is_homograph
 
-#: The rank at which a list of words starts. Nearly every paragraph has one of the commonest.
+#: The rank at which a list of words starts. Most paragraphs have one of the commonest.
 RANKS = {"commonest": 0, "ordinary": 500}
 SEARCH = """
-import sys, probekit
+import json, pathlib, sys, probekit
 corpus = probekit.build("corpus", "text:" + sys.argv[1], language="en", word_list=sys.argv[2])
-found = corpus.component.search(None, int(sys.argv[3]), 0)
-assert all(hits.usages for hits in found.values())
+found = corpus.component.search(None, 20, 0)
+usages = [f"{word} {usage.start} {usage.text}" for word, hits in found.items() for usage in hits.usages]
+count = sum(sum(hits.forms.values()) for hits in found.values())
+(out := pathlib.Path(sys.argv[3])).mkdir()
+(out / "found.json").write_text(json.dumps([count, usages]))
 """
 
 
-def show(label, *arguments, megabytes_of_text, baseline=None):
-    for name, path in {"ours": "", "baseline": baseline}.items():
-        if path is not None:
-            with patch.dict(os.environ, PYTHONPATH=path):
-                seconds, peak = in_a_process("-P", "-c", SEARCH, *arguments)
-            rate = megabytes_of_text / seconds
-            print(f"{label}, {name}: {seconds:.1f} s, {rate:.1f} MB/s, {peak:,.0f} MB", flush=True)
-
-
 def run(arguments, scratch):
+    versions, size = Versions(arguments.baseline, scratch), arguments.megabytes
     usages = probekit.build("corpus", "semcor-sample").component.usages()
-    texts, draw = sorted({usage.text for usage in usages}), random.Random(0)
-    counts = Counter(word for text in texts for word in text.split() if word.isalpha() and word.islower())
-    lemmas = {usage.word for usage in usages} | {word for word in counts if word[-1] not in "sdg"}
-    words = [word for word, _ in counts.most_common() if word in lemmas - stop_list("en")[0]]
-    words = [word for word in words if not is_homograph(word)]
-    for count in (20, 300):
-        for kind, rank in RANKS.items():
-            (scratch / f"{count} {kind}.list").write_text("\n".join(words[rank : rank + count]))
-    commonest = scratch / "20 commonest.list"
+    sentences, draw = sorted({usage.text for usage in usages}), random.Random(0)
+    counts = Counter(word for text in sentences for word in text.split() if word.isalpha() and word.islower())
+    lemmas = (
+        {usage.word for usage in usages} | {word for word in counts if word[-1] not in "sdg"}
+    ) - stop_list("en")[0]
+    words = [word for word, _ in counts.most_common() if word in lemmas and not is_homograph(word)]
 
-    def sentence(number):
+    def search(label, text, count, kind):
+        (word_list := scratch / "words.list").write_text("\n".join(words[RANKS[kind] :][:count]))
+        versions.compare(f"{count} {kind} words, {label}", "-c", SEARCH, text, word_list, "OUT")
+        (ours, sample), (theirs, their_sample) = (
+            json.loads((versions.out(name) / "found.json").read_text()) for name in versions.names
+        )
+        shared = len(set(sample) & set(their_sample))
+        print(f"  {ours:,} usages against {theirs:,}; {shared:,} of the {len(sample):,} drawn are the same")
+
+    documents = [document for _, document in texts.documents(size)]
+    (real := scratch / "real.txt").write_text("".join(documents), encoding="utf-8")
+    for count, kind in ((20, "ordinary"), (20, "commonest"), (300, "ordinary")):
+        search("real text", real, count, kind)
+    (folder := scratch / "files").mkdir()
+    for number, document in enumerate(documents):
+        (folder / f"{number}.txt").write_text(document, encoding="utf-8")
+    search(f"real text in {len(documents):,} files", folder, 20, "ordinary")
+
+    def generated(number):
         # No two are the same, and every twentieth brings a spelling never seen before.
-        return f"Item {number % 997} {number // 997 % 997} x{number // 20} {draw.choice(texts)}"
+        sentence = f"Item {number % 997} {number // 997 % 997} x{number // 20} {draw.choice(sentences)}"
+        return sentence + ("\n" if number % 5 == 0 else " ")
 
-    frequencies = {word: share for word, share in get_frequency_dict("en").items() if word.isalpha()}
-    vocabulary, cumulative = list(frequencies), list(accumulate(frequencies.values()))
-
-    def varied_sentence(number):
-        # The sample's sentences have few distinct words, and those take much of the time in real text.
-        drawn = draw.choices(vocabulary, cum_weights=cumulative, k=20)
-        return f"{' '.join(drawn[:9]).capitalize()}, {' '.join(drawn[9:])}."
-
-    size, text = arguments.megabytes, scratch / "t.txt"
-    sizes = {"megabytes_of_text": size, "baseline": os.environ.get("PROBEKIT_BASELINE")}
-    for layout, make, each, lengths in (
-        ("lines", sentence, 1, [20]),
-        ("paragraphs", sentence, 5, [20, 300]),
-        ("paragraphs with a full vocabulary", varied_sentence, 5, [20, 300]),
-    ):
-        write(text, size * 1e6, lambda n, make=make, each=each: make(n) + ("\n" if n % each == 0 else " "))
-        for name in (f"{count} {kind}" for count in lengths for kind in RANKS):
-            show(f"{name} words, {layout}", text, scratch / f"{name}.list", 20, **sizes)
-
-    write(text, 1e8, lambda n: f"{sentence(n)}\n")
-    for limit in (500, 5000):
-        show(f"{limit} usages of 20 words in 100 MB", text, commonest, limit, megabytes_of_text=100)
-    lines = text.read_text().splitlines(keepends=True)
-    for count in (2000, 20_000):
-        (folder := scratch / str(count)).mkdir()
-        for index in range(count):
-            (folder / f"{index}.txt").write_text("".join(lines[index::count]))
-        show(f"100 MB in {count} files", folder, commonest, 20, megabytes_of_text=100)
+    write(text := scratch / "generated.txt", size * 1e6, generated)
+    for count in (20, 300):
+        search("generated text", text, count, "ordinary")

@@ -10,8 +10,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 BENCHMARKS = (
-    "encoding", "kmeans", "host", "ari", "scaling", "search", "senses", "naming", "tagging", "page",
-    "streaming", "tuning", "recurrent",
+    "encoding", "kmeans", "host", "ari", "scaling", "commands", "search", "change", "screening", "senses",
+    "naming", "tagging", "page", "streaming", "tuning", "recurrent",
 )  # fmt: skip
 
 
@@ -27,7 +27,8 @@ def main():
         "--words", type=int, help="encoding: sample this many mono and poly words, with all their pools"
     )
     parser.add_argument("--clusterer", action="append", help="tuning: only this one")
-    parser.add_argument("--megabytes", type=int, default=1000, help="search: the size of the text")
+    parser.add_argument("--megabytes", type=int, default=100, help="search: the size of the text")
+    parser.add_argument("--baseline", default="fb261a0", help="commands, search, change: a git revision")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}")
