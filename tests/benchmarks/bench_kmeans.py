@@ -34,9 +34,7 @@ def run(arguments, scratch):
 
     def ours():
         for index, vectors in enumerate(words):
-            scorer.of_vectors(
-                WordVectors(usages[10 * index : 10 * index + 10], vectors, range(13)), shown_layer=10
-            )
+            scorer.of_vectors(WordVectors(usages[10 * index : 10 * index + 10], vectors, range(13)))
 
     theirs_seconds, theirs = timed(lambda: list(map(scikit_learn, words)))
     seconds = timed(ours)[0]
