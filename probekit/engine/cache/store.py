@@ -87,9 +87,11 @@ class Store:
             for key, slot in read_slots(shard).items():
                 with suppress(Damaged):
                     sound[key] = slot.read()
-        with suppress(OSError, Damaged):
+        try:
             if sound:
                 self._index(write_shard(shard.parent, sound))
+        except (OSError, Damaged) as error:
+            raise unwritable(shard.parent, error) from None
         with suppress(OSError):
             shard.unlink()
 

@@ -128,6 +128,19 @@ def test_damage_never_gives_a_wrong_vector(place, damage):
     assert embed() == 0
 
 
+def test_a_damaged_shard_stays_until_its_sound_vectors_are_copied(monkeypatch):
+    embed()
+    before = shard_files()
+
+    def full(self, target):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.replace", full)
+    with pytest.raises(ProbekitError, match="No space left"):
+        cache.Store(before[0].parent).salvage(before[0])
+    assert shard_files() == before
+
+
 def test_a_full_disk_keeps_what_was_cached(monkeypatch):
     embed(usages=USAGES[:8])
 
