@@ -95,10 +95,11 @@ def one_process(environment: Mapping[str, str]) -> Any:
     """A pool whose process leaves Ctrl-C to this one, and ends with it even if it is killed."""
     from joblib.externals import loky
 
-    return loky.ProcessPoolExecutor(1, env=environment, initializer=_follow, initargs=(os.getpid(),))
+    return loky.ProcessPoolExecutor(1, env=environment, initializer=follow, initargs=(os.getpid(),))
 
 
-def _follow(parent: int) -> None:
+def follow(parent: int) -> None:
+    """Run in a new process: it leaves Ctrl-C to its parent, and ends when that does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_it() -> None:

@@ -60,11 +60,23 @@ def test_one_core_starts_no_process(monkeypatch):
     assert list(Helpers(abs, 4, ()).map([-1, -2])) == [1, 2]
 
 
-def test_a_helper_ends_when_its_parent_is_killed():
-    program = (
-        "import os, time; from probekit.system.helpers import one_process; "
-        "print((pool := one_process({})).submit(os.getpid).result(), flush=True); time.sleep(60)"
-    )
+A_HELPER = """
+from probekit.system.helpers import one_process
+child = (pool := one_process({})).submit(os.getpid).result()
+"""
+A_WORKER_OF_AN_ANALYSIS = """
+import joblib
+from probekit.engine.workers.this_machine import ThisMachine
+joblib.cpu_count = lambda: 2
+results = ThisMachine(None).map(lambda seconds: time.sleep(seconds) or os.getpid(), [0, 1.1, 0], 100)
+*_, child = results
+assert child != os.getpid()
+"""
+
+
+@pytest.mark.parametrize("start", [A_HELPER, A_WORKER_OF_AN_ANALYSIS], ids=["helper", "worker"])
+def test_a_process_ends_when_its_parent_is_killed(start):
+    program = f"import os, time{start}print(child, flush=True); time.sleep(60)"
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
         helper = psutil.Process(int(parent.stdout.readline()))
         parent.kill()

@@ -1,6 +1,7 @@
 """Doing a run's work on this machine: encoding on its devices, and analysis on its cores."""
 
 import gc
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,6 +20,7 @@ from probekit.engine.workers.encoder_calls import encode_checked
 from probekit.engine.workers.machines import Order
 from probekit.protocols import Encoder, Runtime
 from probekit.system.devices import has_bfloat16, memory_of, resolve_devices
+from probekit.system.helpers import follow
 from probekit.usage import Usage
 
 T = TypeVar("T")
@@ -105,7 +107,8 @@ class ThisMachine:
             yield result
             saving = spent / done * (total - done) * (1 - 1 / cores)
             if spent > 1 and saving > _SECONDS_TO_START_PROCESSES:
-                with joblib.parallel_config("loky", inner_max_num_threads=1):
+                following = {"initializer": follow, "initargs": (os.getpid(),)}
+                with joblib.parallel_config("loky", inner_max_num_threads=1, **following):
                     parallel = joblib.Parallel(cores, return_as="generator", max_nbytes=None)
                 yield from parallel(joblib.delayed(function)(rest) for rest in remaining)
 
