@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from probekit.errors import ProbekitError
-from probekit.system.files import digest, remembered
+from probekit.system.files import digest, remembered_answer
 
 
 def resolve_devices(asked: str | None) -> list[str]:
@@ -63,15 +63,15 @@ def is_out_of_memory(error: BaseException) -> bool:
 def has_bfloat16(asked: str | None) -> bool:
     """Until the machine restarts, the answer is kept, so that a cached run need not import PyTorch."""
 
-    def answer() -> str:
-        return str(all(map(_computes_in_bfloat16, resolve_devices(asked))))
+    def answer() -> bool:
+        return all(map(_computes_in_bfloat16, resolve_devices(asked)))
 
     if "torch" in sys.modules:
-        return answer() == "True"
+        return answer()
     import psutil
 
     machine = platform.node(), round(psutil.boot_time()), os.environ.get("CUDA_VISIBLE_DEVICES")
-    return remembered(digest("bfloat16", asked, machine, version("torch")), answer) == "True"
+    return remembered_answer(digest("bfloat16", asked, machine, version("torch")), answer)
 
 
 def _computes_in_bfloat16(device: str) -> bool:

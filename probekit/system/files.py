@@ -99,6 +99,10 @@ def remembered(identity: str, compute: Callable[[], str]) -> str:
     return value
 
 
+def remembered_answer(identity: str, ask: Callable[[], bool]) -> bool:
+    return remembered(identity, lambda: str(ask())) == "True"
+
+
 def _sha256(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from probekit import Footprint, NotDownloaded, ProbekitError, Provenance, Runtime, option
 from probekit.errors import require_extra
-from probekit.system.files import digest, file_digest, remembered
+from probekit.system.files import digest, file_digest, remembered, remembered_answer
 from probekit_plugins.citations import cited
 from probekit_plugins.encoders.huggingface import model_files, weights
 from probekit_plugins.encoders.huggingface.model_files import Model
@@ -19,7 +19,7 @@ from probekit_plugins.encoders.huggingface.settings import Settings, strips_acce
 
 #: Increment it when a change here alters vectors, so that the cache misses.
 _METHOD = 1
-#: bfloat16 is known to leave the figures of these families as they are. It distorts others, such as Pythia.
+#: bfloat16 leaves BERT's and XLM-R's figures as they are, and the rest are much alike. It distorts Pythia.
 _SUIT_BFLOAT16 = ("bert", "camembert", "distilbert", "modernbert", "mpnet", "roberta", "xlm-roberta")
 
 
@@ -130,7 +130,7 @@ class HuggingFaceEncoder(Settings):
         question = digest(
             "strips accents", version("transformers"), self._files.digests(), self.strip_accents
         )
-        return remembered(question, lambda: str(strips_accents(self._get_tokenizer()))) == "True"
+        return remembered_answer(question, lambda: strips_accents(self._get_tokenizer()))
 
     def _hash_weights(self) -> str:
         scaling = self._files.adapter and file_digest(self._files.adapter / "adapter_config.json")

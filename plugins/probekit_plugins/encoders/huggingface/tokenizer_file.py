@@ -10,7 +10,7 @@ from typing import Any
 import transformers
 from tokenizers import Tokenizer, normalizers, pre_tokenizers
 
-from probekit.system.files import digest, remembered
+from probekit.system.files import digest, remembered_answer
 from probekit_plugins.encoders.huggingface.model_files import Model
 
 _PROBES = (
@@ -23,10 +23,7 @@ _PROBES = (
 def is_sound(rebuilt: Any, files: Model, strip_accents: bool | None) -> bool:
     """The answer is kept, since reading a multilingual `tokenizer.json` again takes a second."""
     question = digest("is sound", transformers.__version__, files.digests(), strip_accents)
-    answer = remembered(
-        question, lambda: str(not loses_case(rebuilt, files) and not corrected(rebuilt, files))
-    )
-    return answer == "True"
+    return remembered_answer(question, lambda: not (loses_case(rebuilt, files) or corrected(rebuilt, files)))
 
 
 def loses_case(rebuilt: Any, files: Model) -> bool:
