@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -25,6 +26,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# As in the command line. With torch and transformers loaded, each full collection is slow.
+gc.set_threshold(100_000, 20, 20)
 # A folder of spaCy models that were unpacked, and not installed.
 sys.path += filter(None, [os.environ.get("PROBEKIT_SPACY_MODELS")])
 
