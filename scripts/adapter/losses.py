@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from adapter.frozen import FrozenSet
 from adapter.heads import Heads, rows_by_word
+from adapter.words import EXAMPLE
 from probekit.meaning.space.lens import centred
 
 DefinitionSide = Literal["fixed", "linear", "network"]
@@ -32,7 +33,10 @@ class Losses(torch.nn.Module):
         super().__init__()
         self._words = [usage.key for usage in data.usages]
         self._senses = np.array([data.sense_number(row) for row in range(len(data.usages))])
-        self._rows = {word: np.array(rows) for word, rows in rows_by_word(data).items()}
+        # WordNet's examples seldom share a sense, so pairing them would only teach the network to spot them.
+        self._is_paired = [usage.id != EXAMPLE for usage in data.usages]
+        paired = rows_by_word(data, np.flatnonzero(self._is_paired).tolist())
+        self._rows = {word: np.array(rows) for word, rows in paired.items()}
         self._definitions = {
             word: torch.tensor(centred(vectors, heads.mean_definition), dtype=torch.float32)
             for word, (_, vectors) in data.definitions.items()
@@ -54,8 +58,10 @@ class Losses(torch.nn.Module):
         self, usages: list[int], vectors: torch.Tensor, random: np.random.Generator
     ) -> tuple[torch.Tensor, torch.Tensor]:
         # Training moves all vectors alike, which would set the bank's older ones apart from the new.
-        self.centre.lerp_(vectors.detach().mean(0), _CENTRE_RATE)
-        vectors = vectors - self.centre
+        mean = vectors.mean(0)
+        self.centre.lerp_(mean.detach(), _CENTRE_RATE)
+        # As in batch normalisation, the gradient must know of the centring, or it would push the mean on.
+        vectors = vectors - self.centre - (mean - mean.detach())
         self.bank[usages] = vectors.detach()
         return self._of_definitions(usages, vectors), self._of_pairs(usages, vectors, random)
 
@@ -97,6 +103,8 @@ class Losses(torch.nn.Module):
         return weights[0] @ losses @ weights[1] / (weights[0].sum() * weights[1].sum())
 
     def _partners(self, usage: int, is_same: bool, random: np.random.Generator) -> list[int]:
+        if not self._is_paired[usage]:
+            return []
         rows = self._rows[self._words[usage]]
         rows = rows[((self._senses[rows] == self._senses[usage]) == is_same) & (rows != usage)]
         return random.permutation(rows)[:_PARTNERS].tolist()

@@ -36,7 +36,7 @@ def batches(data: FrozenSet, texts: Iterable[int], rows: int) -> Iterator[Batch]
 class UpperLayers(torch.nn.Module):
     def __init__(self, base: Base, device: str, precision: str) -> None:
         super().__init__()
-        self._base, self._device, self._dtype = base, torch.device(device), getattr(torch, precision)
+        self.base, self._device, self._dtype = base, torch.device(device), getattr(torch, precision)
         # On a CPU, the fused kernel's gradient takes three times as long.
         attention = "eager" if device == "cpu" else "sdpa"
         model = AutoModel.from_pretrained(base.model, dtype=self._dtype, attn_implementation=attention)
@@ -64,9 +64,9 @@ class UpperLayers(torch.nn.Module):
             torch.autocast(self._device.type, self._dtype, is_half),
             disable_input_dtype_casting(self.adapted),
         ):
-            for number, layer in enumerate(self._layers, self._base.first_tuned):
+            for number, layer in enumerate(self._layers, self.base.first_tuned):
                 states = layer(states, mask)
-                if number >= self._base.first_read:
+                if number >= self.base.first_read:
                     read.append(states.flatten(0, 1).float())
         return usages, pooling.to(self._device) @ sum(read) / len(read)
 

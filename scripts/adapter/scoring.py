@@ -19,6 +19,7 @@ def scores(data: FrozenSet, vectors: np.ndarray, heads: Heads) -> dict[str, floa
 
     `auc` is for telling pairs in one sense from the rest, `ari` is by average linkage at the set's best cut,
     and `definitions` is the share of usages whose nearest definition is the right one.
+    `words` counts those with several senses, which `auc` and `ari` rest on.
     """
     aucs, aris, accuracies = [], [], []
     for word, rows in rows_by_word(data).items():
@@ -33,5 +34,5 @@ def scores(data: FrozenSet, vectors: np.ndarray, heads: Heads) -> dict[str, floa
             keys, definitions = data.definitions[word]
             mapped = unit(centred(definitions, heads.mean_definition) @ heads.of_definitions)
             accuracies.append(np.mean(np.array(keys)[(own @ heads.of_usages @ mapped.T).argmax(1)] == senses))
-    found = {"auc": float(np.mean(aucs)), "ari": float(np.mean(aris, axis=0).max())}
+    found = {"words": len(aucs), "auc": float(np.mean(aucs)), "ari": float(np.mean(aris, axis=0).max())}
     return found | ({"definitions": float(np.mean(accuracies))} if accuracies else {})

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.optim.lr_scheduler import LambdaLR
 
 from adapter.frozen import FrozenSet, load, save
 from adapter.heads import fit_heads
@@ -20,7 +21,7 @@ _CHECKPOINT_SECONDS = 120
 @dataclass(frozen=True)
 class Settings:
     epochs: int = 1
-    rate: float = 1e-3
+    rate: float = 1.5e-3
     head_rate: float = 3e-4
     rows: int = 6
     rare_weight: float = 0.5
@@ -33,31 +34,34 @@ def train(network: UpperLayers, data: FrozenSet, settings: Settings, checkpoint:
     heads = fit_heads(data, data.vectors.numpy())
     losses = Losses(data, heads, settings.rare_weight, settings.definition_side).to(network.adapted.device)
     tuned = {name: weights for name, weights in network.named_parameters() if weights.requires_grad}
-    groups: list[dict[str, Any]] = [
-        {"params": tuned.values()},
-        {"params": losses.parameters(), "lr": settings.head_rate},
+    # A few directions hold most of a layer's input. They take over AdamW's steps, and Muon evens them out.
+    optimisers = [
+        torch.optim.Muon(
+            tuned.values(), settings.rate, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"
+        ),
+        torch.optim.AdamW(losses.parameters(), settings.head_rate, fused=True),
     ]
-    optimiser = torch.optim.AdamW(groups, settings.rate, fused=True)
     steps = _steps(data, settings)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate_share(step + 1, len(steps)))
-    parts: dict[str, Any] = {"losses": losses, "optimiser": optimiser, "schedule": schedule}
+    schedules = [LambdaLR(own, lambda step: _rate_share(step + 1, len(steps))) for own in optimisers]
+    parts: list[Any] = [losses, *optimisers, *schedules]
     if checkpoint.exists():
         saved = load(checkpoint)
         network.load_state_dict(saved["tuned"], strict=False)
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
+        for part, state in zip(parts, saved["parts"], strict=True):
+            part.load_state_dict(state)
     recent, saved_at = [], time.monotonic()
-    for step in range(schedule.last_epoch, len(steps)):
+    for step in range(schedules[0].last_epoch, len(steps)):
         usages, vectors = network(data, steps[step])
         of_definitions, of_pairs = losses(usages, vectors, np.random.default_rng([settings.seed, step]))
         (of_definitions + settings.pair_weight * of_pairs).backward()
         torch.nn.utils.clip_grad_norm_([*tuned.values(), *losses.parameters()], 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        schedule.step()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
         recent.append([of_definitions.item(), of_pairs.item()])
         if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or step + 1 == len(steps):
-            save({"tuned": tuned} | {name: part.state_dict() for name, part in parts.items()}, checkpoint)
+            save({"tuned": tuned, "parts": [part.state_dict() for part in parts]}, checkpoint)
             means = np.mean(recent, axis=0)
             print(
                 f"Step {step + 1} of {len(steps)}: definitions {means[0]:.3f}, pairs {means[1]:.3f}",

@@ -1,12 +1,15 @@
 """The adapter's training, on a tiny model and made-up definitions."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from safetensors import safe_open
 
+import probekit
 from probekit import Usage
 from samples import MONEY, RIVER, bank_usages
 from support import noise
@@ -64,3 +67,31 @@ def test_an_interrupted_training_goes_on_to_the_same_weights(parts, monkeypatch)
     one, other = (network.vectors(data, range(len(data.states))) for network in (whole, resumed))
     np.testing.assert_allclose(one, other, atol=1e-6)
     assert (one - data.vectors).abs().max() > 0.1
+
+
+def test_the_saved_adapter_is_an_encoder_with_the_trained_vectors_and_a_record(parts):
+    from adapter import export, training
+    from peft.helpers import rescale_adapter_scale
+
+    data, fresh = parts
+    settings = training.Settings(epochs=2, rows=2, rate=5e-2)
+    training.train(network := fresh(), data, settings, Path("checkpoint"))
+    export.export(network, data, settings, 0.5, Path("tuned"))
+    with rescale_adapter_scale(network.adapted, 0.5):
+        trained = network.vectors(data, range(len(data.states)))
+    loaded = probekit.embed(data.usages, "hf:./tuned").vectors[:, 2:].mean(axis=1)
+    assert np.abs(loaded - trained.numpy()).max() < (trained - data.vectors).abs().max() / 5
+    with safe_open("tuned/adapter_model.safetensors", "numpy") as file:
+        record = json.loads(file.metadata()[export.RECORD])
+    assert record["lemmas"] == sorted(WORDS) and record["settings"]["strength"] == 0.5
+
+
+def test_the_losses_do_not_push_all_vectors_one_way(parts):
+    """The centring undoes such a push, so it would never end."""
+    from adapter import heads, losses
+
+    data, _ = parts
+    both = losses.Losses(data, heads.fit_heads(data, data.vectors.numpy()), 0.5, "network")
+    vectors = data.vectors[:20].clone().requires_grad_()
+    sum(both(list(range(20)), vectors, np.random.default_rng(0))).backward()
+    assert vectors.grad.sum(0).abs().max() < 1e-4 * vectors.grad.abs().max()
