@@ -86,6 +86,20 @@ def test_the_saved_adapter_is_an_encoder_with_the_trained_vectors_and_a_record(p
     assert record["lemmas"] == sorted(WORDS) and record["settings"]["strength"] == 0.5
 
 
+@pytest.mark.filterwarnings("error:.*was renamed")
+def test_the_methods_name_an_adapter_s_base(parts, tiny_bert):
+    from adapter import export, training
+
+    data, fresh = parts
+    network = fresh()
+    # By another name than the one that it is loaded under, as with a model from the hub.
+    Path("base").symlink_to(tiny_bert)
+    network.base = replace(network.base, model="base")
+    export.export(network, data, training.Settings(), 1.0, Path("tuned"))
+    run = probekit.senses(data.usages, encoder="hf:./tuned", set={"experiment.dictionary": None})
+    assert f"tuned (an adapter on {tiny_bert.name})" in run.record["methods"]
+
+
 def test_the_losses_do_not_push_all_vectors_one_way(parts):
     """The centring undoes such a push, so it would never end."""
     from adapter import heads, losses

@@ -141,12 +141,12 @@ class HuggingFaceEncoder(Settings):
     def provenance(self) -> Provenance:
         files = self._files
         commit = "" if model_files.is_a_path(self.model) else f"@{(files.adapter or files.base).name}"
-        # In the hub's cache, a folder's own name is only a commit.
-        is_from_the_hub = files.base.parent.name == "snapshots"
-        base = f"{files.base.parents[1].name}@{files.base.name}" if is_from_the_hub else files.base
-        notes = [f"Its adapter is merged into the model in {base}."] if files.adapter else []
+        name, notes = f"{self.model}{commit}", []
+        if files.adapter:
+            name += f" (an adapter on {files.base_name})"
+            notes.append(f"Its adapter is merged into the model {files.base_name}.")
         notes += [f"Its weights are quantised to {self.bits} bits."] if self.bits else []
-        return Provenance(notes, version=f"{self.model}{commit}")
+        return Provenance(notes, version=name)
 
     def _load(self, runtime: Runtime, with_head: bool) -> tuple[Any, Any]:
         from probekit_plugins.encoders.huggingface import loading, placement

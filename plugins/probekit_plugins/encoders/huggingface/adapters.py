@@ -49,6 +49,8 @@ def merged(model: Any, folder: Path) -> Any:
     }
     weights = {_PREFIX + key: value for key, value in bare.items() if key.partition(".")[0] in children}
     config.task_type = None
+    # The base was loaded from its folder, which peft would warn of as another model.
+    config.base_model_name_or_path = None
     saved_whole = getattr(config, "modules_to_save", None) or ()
     kept = [name for name in saved_whole if any(f".{name}." in key for key in weights)]
     config.modules_to_save = kept or None

@@ -59,6 +59,14 @@ class Model:
         return _read_json(self.base / "config.json")
 
     @property
+    def base_name(self) -> str:
+        """ID@COMMIT for a model in the hub's cache, and else its folder's name."""
+        if self.base.parent.name != "snapshots":
+            return self.base.name
+        model = self.base.parents[1].name.removeprefix("models--").replace("--", "/")
+        return f"{model}@{self.base.name}"
+
+    @property
     def tokenizer(self) -> Path:
         return self.adapter if self.adapter and _has_tokenizer(self.adapter) else _tokenizer_of(self.base)
 
