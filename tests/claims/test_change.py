@@ -203,7 +203,8 @@ def run_on(text, *words):
 def test_screening_a_text_finds_the_one_word_that_changed(words):
     text, names = speeches(words, changed=[7])
     run = run_on(text)
-    assert len(run.tables["screened"]) == words and run.tables["trends"].empty
+    # The commonest words are counted in a sample of the sentences, which misses a few of the rarest.
+    assert 0.99 * words <= len(run.tables["screened"]) <= words and run.tables["trends"].empty
     assert list(run.tables["change"].query("verdict == 'changed'").word) == [names[7]]
 
 
