@@ -10,7 +10,7 @@ import probekit
 from probekit import Points, ProbekitError
 from probekit.meaning.naming import set_phrases
 from samples import KITCHEN, MONEY, RIVER, bank_inventory, bank_usages
-from support import Bag, marked, noise
+from support import Bag, Oracle, marked, noise, two_sense_word
 
 MERGING = probekit.build("clusterer", "merging").component
 
@@ -29,6 +29,17 @@ def test_one_sense_is_not_called_several(usages):
 
 def test_a_sense_of_one_usage_in_twenty_is_found():
     assert np.mean([senses_found([0.95, 0.05], 100, seed) == 2 for seed in range(20)]) >= 0.9
+
+
+def test_senses_that_some_resamples_merge_are_not_stated_as_a_fact():
+    usages = [usage for word in ("bank", "band", "bass") for usage in two_sense_word(word, 10)]
+    run = probekit.senses(usages, encoder=Oracle(0.35), space="raw", set={"experiment.calibrate": False})
+    words = run.tables["words"].set_index("word")
+    in_doubt = (words.senses > 1) & (words.senses_low == 1)
+    assert in_doubt.to_dict() == {"bank": False, "band": True, "bass": False}
+    for entry in run.result.sections[0].blocks[1].entries:
+        finding = next(finding for finding in run.findings if finding.startswith(entry.word))
+        assert ("may have" in finding) == ("may have" in entry.summary) == in_doubt[entry.word]
 
 
 def random_usages(count, seed, planted=0):

@@ -154,7 +154,8 @@ def _on_definitions(word: WordSenses) -> dict[str, str]:
 def _summary(word: WordSenses) -> str:
     if word.reason:
         return f"not clustered: {word.reason}"
-    parts = [_number_of_senses(word), count_of(word.encoded, "usage")]
+    doubt = "may have " if _is_in_doubt(word) else ""
+    parts = [doubt + _number_of_senses(word), count_of(word.encoded, "usage")]
     names = [f"“{sense.name}”" for sense in word.assigned]
     if len(names) > 1:
         parts.append(", ".join(names))
