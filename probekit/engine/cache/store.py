@@ -5,8 +5,8 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from probekit.engine.cache.shards import SUFFIX, Damaged, Item, Slot, read_slots, write_shard
@@ -40,6 +40,14 @@ def unwritable(folder: Path, error: Exception) -> ProbekitError:
     )
 
 
+@contextmanager
+def _writing_to(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, Damaged) as error:
+        raise unwritable(folder, error) from None
+
+
 class Store:
     """One encoder's vectors. Only the index is held in memory.
 
@@ -70,14 +78,12 @@ class Store:
 
     def add(self, items: Mapping[str, Item], is_for_later_runs: bool = False) -> None:
         """What is only for later runs is left out of the index, which would grow with it."""
-        try:
+        with _writing_to(self.folder):
             shard = write_shard(self.folder, items)
             if not is_for_later_runs:
                 self._index(shard)
             if not (self.folder / _DESCRIPTION).exists():
                 (self.folder / _DESCRIPTION).write_text(self._description, encoding="utf-8")
-        except (OSError, Damaged) as error:
-            raise unwritable(self.folder, error) from None
 
     def salvage(self, shard: Path) -> None:
         """Forget what is damaged in a shard, and move the rest to a new one."""
@@ -87,11 +93,9 @@ class Store:
             for key, slot in read_slots(shard).items():
                 with suppress(Damaged):
                     sound[key] = slot.read()
-        try:
-            if sound:
+        if sound:
+            with _writing_to(shard.parent):
                 self._index(write_shard(shard.parent, sound))
-        except (OSError, Damaged) as error:
-            raise unwritable(shard.parent, error) from None
         with suppress(OSError):
             shard.unlink()
 

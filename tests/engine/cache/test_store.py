@@ -128,13 +128,13 @@ def test_damage_never_gives_a_wrong_vector(place, damage):
     assert embed() == 0
 
 
+def full(self, target):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
 def test_a_damaged_shard_stays_until_its_sound_vectors_are_copied(monkeypatch):
     embed()
     before = shard_files()
-
-    def full(self, target):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     monkeypatch.setattr("pathlib.Path.replace", full)
     with pytest.raises(ProbekitError, match="No space left"):
         cache.Store(before[0].parent).salvage(before[0])
@@ -143,10 +143,6 @@ def test_a_damaged_shard_stays_until_its_sound_vectors_are_copied(monkeypatch):
 
 def test_a_full_disk_keeps_what_was_cached(monkeypatch):
     embed(usages=USAGES[:8])
-
-    def full(self, target):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     with monkeypatch.context() as patch:
         patch.setattr("pathlib.Path.replace", full)
         with pytest.raises(ProbekitError, match=r"No space left.*cache prune"):
