@@ -28,7 +28,7 @@ def summary_of(result: Result, record: Mapping[str, Any]) -> Table | None:
     frame = frame.drop(columns=list(constants))
     short = short_labels(record["encoders"])
     frame = with_short_labels(frame, short)
-    facts += [f"{brief} is {label}." for label, brief in short.items()]
+    facts += [f"{brief} is {label}." for label, brief in short.items() if label != f"hf:{brief}"]
     if len(frame) > _MOST_ROWS:
         facts.append(f"These are the first {_MOST_ROWS} of {count_of(len(frame), 'row')}.")
     return Table(" ".join(facts), frame.head(_MOST_ROWS), "summary")

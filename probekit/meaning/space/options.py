@@ -67,12 +67,12 @@ class SpaceOptions(Method):
         to_fit, to_calibrate = self._samples(corpus, seed)
         if not isinstance(corpus.component, HasTexts) and self.space != "raw":
             note(_ON_THE_SAMPLE if to_fit is bundled_sample() else _ON_THE_INPUT.format(corpus.label))
-        sample = _read(vectors, to_fit)
+        sample = _read(vectors, to_fit, "a background sample")
         space = self._fitted_on(sample)
         if not self.calibrate:
             return space
         if to_calibrate is not to_fit:
-            sample = _read(vectors, to_calibrate)
+            sample = _read(vectors, to_calibrate, "a sample to calibrate on")
         reference = calibration.IN_THE_SAMPLE if to_calibrate is bundled_sample() else calibration.OF_A_WORD
         scale = calibration.background_scale(
             sample.usages, self._fitted_on(sample).vectors(sample), reference
@@ -166,8 +166,8 @@ def bundled_sample() -> Sequence[Usage]:
     return background_of(table("background"), 0)
 
 
-def _read(vectors: Vectors, usages: Sequence[Usage]) -> WordVectors:
-    sample = vectors.of_others(usages, "a background sample").read(usages)
+def _read(vectors: Vectors, usages: Sequence[Usage], description: str) -> WordVectors:
+    sample = vectors.of_others(usages, description).read(usages)
     if len(sample.usages) < 2:
         raise ProbekitError(f"There is no background sample with vectors from {vectors.label} to fit on.")
     return sample
