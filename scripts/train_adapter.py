@@ -23,7 +23,7 @@ from adapter.scoring import scores
 from adapter.training import Settings, train
 from peft.helpers import rescale_adapter_scale
 
-from probekit.system.devices import processor_has_bfloat16
+from probekit.system.devices import has_bfloat16, resolve_devices
 
 BASES = {
     "xlm-r": Base("FacebookAI/xlm-roberta-base", first_tuned=5, first_read=8, rank=32),
@@ -56,7 +56,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--strength", type=float, default=1.0, help="Scales the trained change to the weights."
     )
-    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    parser.add_argument("--device", help="By default, the first card, or else the CPU.")
     for field in fields(Settings):
         flag = f"--{field.name.replace('_', '-')}"
         parser.add_argument(flag, type=type(field.default), default=field.default)
@@ -67,18 +67,21 @@ def main() -> None:
     given = arguments()
     base = BASES[given.base]
     settings = Settings(**{field.name: getattr(given, field.name) for field in fields(Settings)})
-    precision = "bfloat16" if given.device != "cpu" or processor_has_bfloat16() else "float32"
-    sets = frozen_sets(base, given.folder, given.device, precision)
+    device = resolve_devices(given.device)[0]
+    precision = "bfloat16" if has_bfloat16(device) else "float32"
+    sets = frozen_sets(base, given.folder, device, precision)
     data = sets["training"]
     print(f"{len(data.usages):,} usages. {settings}", flush=True)
     torch.manual_seed(settings.seed)
-    network = UpperLayers(base, given.device, precision)
+    network = UpperLayers(base, device, precision)
     title = " ".join([given.base, *map(str, asdict(settings).values())])
-    train(network, data, settings, given.folder / f"{title}.checkpoint")
+    checkpoint = given.folder / f"{title}.checkpoint"
+    train(network, data, settings, checkpoint)
     if given.out:
         export(network, data, settings, given.strength, given.out)
         return
-    if not (file := given.folder / f"{title} at {given.strength}.vectors").exists():
+    file = given.folder / f"{title} at {given.strength}.vectors"
+    if not file.exists() or file.stat().st_mtime < checkpoint.stat().st_mtime:
         with rescale_adapter_scale(network.adapted, given.strength):
             save(adapted_vectors(network, sets), file)
     report("With no adapter", sets, {name: own.vectors for name, own in sets.items()})
