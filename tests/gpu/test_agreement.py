@@ -7,9 +7,9 @@ import pytest
 import torch
 
 import tiny_models
-from probekit import Runtime, Usage
+from probekit import Patch, Runtime, Usage
 from probekit.engine.encoding import cached as encoding
-from support import marked, plain_loop
+from support import marked, noise, plain_loop
 from tests.gpu import direct
 
 PRESETS = {
@@ -79,6 +79,18 @@ def test_a_device_agrees_with_the_cpu(device, tmp_path, name):
             cosines = torch.cosine_similarity(torch.tensor(found), torch.tensor(theirs), dim=2)
             # A recurrent network carries its rounding along the whole sentence.
             assert cosines.min() >= (0.99 if "elmo" in name else 0.999), (precision, depth)
+
+
+@pytest.mark.parametrize(("family", "head"), [("bert", True), ("gpt2", "causal"), ("llama", "causal")])
+def test_patches_cost_the_same_on_a_device(device, tmp_path, family, head):
+    folder = tiny_models.transformer(tmp_path, family, head=head)
+    intervene = direct.encoder("hf", model=str(folder)).traits.intervene
+    push, donor = noise("patches", 2, 32).astype(np.float32)
+    usage = marked("The old money on the «bay» of the river and a bank.")
+    patches = [Patch(1), Patch(1, push=push), Patch(2, donor=donor)]
+    expected, found = (intervene(usage, patches, Runtime(own)).total for own in ("cpu", device))
+    np.testing.assert_allclose(found, expected, atol=1e-3, rtol=0)
+    assert np.abs(found[1:] - found[0]).min() > 1e-2
 
 
 def test_many_batches_on_every_card_reach_the_cache_in_order(device, tmp_path, monkeypatch):
