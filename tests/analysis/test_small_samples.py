@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats as scipy_stats
 
-from probekit.analysis import correlations, stats
+from probekit.analysis import stats
 from probekit.analysis.correlations import spearman
 from probekit_plugins.experiments.rank.agreement import beyond_baseline
 from probekit_plugins.experiments.separability.measure import proportion_with_copies
@@ -58,10 +58,8 @@ def test_intervals_cover_93_to_98_percent(draw, n):
 
 
 @pytest.mark.parametrize(("part", "n"), [(0, 10), (0, 40), (1, 5), (1, 10), (1, 40)])
-def test_the_gain_over_a_baseline_and_the_partial_rho(part, n, monkeypatch):
+def test_the_gain_over_a_baseline_and_the_partial_rho(part, n):
     truth = [0.6 - 0.4, (0.6 - 0.12) / np.sqrt(0.91 * 0.84)][part]
-    # Small samples never use the resamples, which would only cost time.
-    monkeypatch.setattr(correlations, "resamples", lambda n, seed: np.empty((0, n), int))
     rhos = [[1, 0.3, 0.6], [0.3, 1, 0.4], [0.6, 0.4, 1]]
     assert 0.93 <= coverage(lambda r: (beyond_baseline(*with_rhos(r, n, rhos), 0)[part], truth), 1000) <= 0.98
 

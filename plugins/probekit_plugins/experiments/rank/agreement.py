@@ -8,6 +8,7 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
+from probekit import Array
 from probekit.analysis import correlations, stats
 from probekit.analysis.correlations import rank_correlations, small_interval, spearman
 from probekit.analysis.frames import estimated
@@ -79,15 +80,21 @@ def beyond_baseline(x: ArrayLike, baseline: ArrayLike, y: ArrayLike, seed: int) 
     columns = np.array(stats.complete(x, baseline, y))
     if (n := columns.shape[1]) < 5:
         return (Estimate(np.nan, np.nan, np.nan, n),) * 2
-    # The first draw is the items as they are.
-    drawn = columns[:, np.vstack([np.arange(n), stats.resamples(n, seed)])]
-    ours, theirs, shared = (rank_correlations(drawn[i], drawn[j]) for i, j in ((0, 2), (1, 2), (0, 1)))
+    ours, theirs, shared, partial = map(float, _rhos(*columns))
+    if correlations.can_be_resampled(*columns):
+        our_draws, their_draws, _, partial_draws = _rhos(*columns[:, stats.resamples(n, seed)])
+        bounds = stats.interval(our_draws - their_draws), stats.interval(partial_draws)
+    else:
+        bounds = _zou_interval(ours, theirs, shared, n), small_interval(partial, n - 1)
+    return Estimate(ours - theirs, *bounds[0], n), Estimate(partial, *bounds[1], n)
+
+
+def _rhos(x: Array, baseline: Array, y: Array) -> tuple[Array, Array, Array, Array]:
+    """Of x with y, the baseline with y, x with the baseline, and x with y when the baseline is held fixed."""
+    ours, theirs, shared = (rank_correlations(*pair) for pair in ((x, y), (baseline, y), (x, baseline)))
     with np.errstate(invalid="ignore", divide="ignore"):
         partial = (ours - shared * theirs) / np.sqrt((1 - shared**2) * (1 - theirs**2))
-    bounds = stats.interval((ours - theirs)[1:]), stats.interval(partial[1:])
-    if not correlations.can_be_resampled(*columns):
-        bounds = _zou_interval(ours[0], theirs[0], shared[0], n), small_interval(partial[0], n - 1)
-    return Estimate(float(ours[0] - theirs[0]), *bounds[0], n), Estimate(float(partial[0]), *bounds[1], n)
+    return ours, theirs, shared, partial
 
 
 def _zou_interval(first: float, second: float, shared: float, n: int) -> tuple[float, float]:
