@@ -1,28 +1,15 @@
-"""Driving a report's editor. One browser serves a module, and downloads are read without being saved."""
+"""Driving a report's editor. Downloads are read without being saved."""
 
 import io
-from contextlib import chdir
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
-
-from conftest import _launched
 
 KEEP_DOWNLOADS = """
 const urlOf = URL.createObjectURL;
 URL.createObjectURL = (blob) => urlOf((window.lastDownload = blob));
 HTMLAnchorElement.prototype.click = function () { window.lastName = this.download; };
 """
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with sync_playwright() as playwright:
-        with chdir(tmp_path_factory.mktemp("browser")):
-            launched = _launched(playwright)
-        yield launched
-        launched.close()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import gc
 import os
 import shutil
 import sys
-from contextlib import nullcontext
+from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -76,6 +76,13 @@ def downloaded():
     return download
 
 
+@pytest.fixture
+def no_downloaded_models(monkeypatch, tmp_path):
+    """No model of the hub is here, and fetching one fails the test."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda model, **_: pytest.fail(f"Fetched {model}"))
+
+
 @dataclass
 class Outcome:
     status: int
@@ -97,19 +104,27 @@ def cli(monkeypatch, capsys):
     return run
 
 
-@pytest.fixture
-def page():
-    """A page in a headless browser, which fails the test on a script error or a network request."""
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = _launched(playwright)
-        opened, faults = browser.new_page(), []
-        opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        opened.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
-        yield opened
-        browser.close()
+        with chdir(tmp_path_factory.mktemp("browser")):
+            launched = _launched(playwright)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page in a headless browser, which fails the test on a script error or a network request."""
+    opened, faults = browser.new_page(), []
+    opened.on("pageerror", lambda error: faults.append(error))
+    opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    opened.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+    yield opened
+    for context in browser.contexts:
+        context.close()
     assert not faults
 
 

@@ -155,8 +155,9 @@ def _work(
         controls = dict(controls_of(listed_encoder, recipe.seed)).values() if recipe.controls else ()
         encoders += [(one, listed_encoder in schedule.downloads) for one in (listed_encoder, *controls)]
     for encoder, is_to_download in encoders or [(None, False)]:
+        # What an experiment asks for later depends on the model, and asking would download that.
         with Notes().collecting():
-            later = job.plan.later(encoder.named) if encoder and job.plan.later else ()
+            later = job.plan.later(encoder.named) if encoder and job.plan.later and not is_to_download else ()
         usages = dict.fromkeys([*job.usages, *later, *job.plan.streamed])
         texts = {usage.text for usage in usages}
         sizes = [f"{size:,}" for size in (words, len(usages), len(texts), sum(map(len, texts)))]

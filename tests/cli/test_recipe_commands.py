@@ -94,7 +94,7 @@ def test_the_shipped_ones_run_as_recipes_too_and_no_local_file_replaces_them(tmp
         probekit.command("variance", corpus)
 
 
-def test_set_reaches_what_the_command_filled_in(cli, install):
+def test_set_reaches_what_the_command_filled_in(cli, install, no_downloaded_models):
     settings = ["--set", "encoders.xlm-r-large.pooling=first", "--set", "experiment.clusterer.name=ward"]
     assert " xlm-r-large " in cli("senses", "text.txt", "--language", "de", *settings, "--dry-run").out
     other = ["--word", "bank", "--set", "experiment.name=clusterability", "--dry-run"]

@@ -19,7 +19,7 @@ from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank
 from support import Bag
 
 pytestmark = pytest.mark.usefixtures("undrawn_figures")
-browser, page = browsing.browser, browsing.page
+page = browsing.page
 
 STEPS, SEEDS = 120, int(os.environ.get("PROBEKIT_SEEDS", "1"))
 USAGES = pd.DataFrame(

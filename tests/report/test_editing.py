@@ -21,7 +21,7 @@ from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank
 from support import Bag
 
 pytestmark = pytest.mark.usefixtures("undrawn_figures")
-browser, page = browsing.browser, browsing.page
+page = browsing.page
 
 TYPED = '=<img src=x onerror=alert(1)>, "ö" & 50%'
 USAGES = pd.DataFrame(

@@ -17,7 +17,7 @@ from samples import KITCHEN, MONEY, RIVER, bank_dictionary, bank_inventory, bank
 from support import Bag
 
 pytestmark = pytest.mark.usefixtures("undrawn_figures")
-browser, page = browsing.browser, browsing.page
+page = browsing.page
 
 #: The page's vectors are rounded, and so are those of Python's usages.
 CONFIDENCE, SHARE = 0.005, 0.001

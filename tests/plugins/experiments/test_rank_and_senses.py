@@ -53,7 +53,7 @@ def test_rank_puts_the_two_sense_word_first_whatever_the_list(text):
     pd.testing.assert_frame_equal(alone, both[:1])
 
 
-def test_the_encoder_follows_the_language(cli, text):
+def test_the_encoder_follows_the_language(cli, text, no_downloaded_models):
     assert " bert " in cli("rank", text, "--dry-run").out
     shown = cli("rank", text, "--language", "DE", "--dry-run").out
     assert " xlm-r " in shown and "does not look like the language 'de'" in shown

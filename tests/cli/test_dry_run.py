@@ -1,0 +1,39 @@
+"""A dry run says what a run would do, and downloads no model."""
+
+import shlex
+
+import pandas as pd
+import pytest
+
+from samples import MONEY, RIVER, bank_dictionary, bank_usages
+from support import ROOT
+
+LENS = ROOT / "plugins" / "probekit_plugins" / "encoders" / "huggingface" / "lenses" / "bert.lens"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rank usages.csv",
+        "senses usages.csv --language de",
+        f"senses usages.csv --lens '{LENS}'",
+        "senses usages.csv --encoder random:bert",
+        "tag usages.csv --senses senses.csv",
+        "change usages.csv --word bank --by year",
+        "benchmark --corpus semcor-sample --quick --controls",
+        "benchmark --corpus semcor-sample --quick --read heads",
+        "benchmark --corpus semcor-sample --quick --against parameters --encoder bert --encoder mbert",
+        'recipe clusterability.toml --set transforms=[\\"lens\\"]',
+        "recipe intervention.toml",
+    ],
+)
+def test_no_model_is_downloaded(cli, no_downloaded_models, command):
+    usages = (
+        row | {"year": year}
+        for word in ("bank", "kettle")
+        for year, topic in ((1900, RIVER), (2000, MONEY))
+        for row in bank_usages(topic, 12, year, word)
+    )
+    pd.DataFrame(usages).to_csv("usages.csv", index=False)
+    pd.DataFrame(bank_dictionary()).to_csv("senses.csv", index=False)
+    assert "downloading" in cli(*shlex.split(command), "--dry-run").out
