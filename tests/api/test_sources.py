@@ -8,6 +8,8 @@ import probekit
 from probekit import ProbekitError
 from support import Bag
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 pytestmark = pytest.mark.filterwarnings("ignore::probekit.errors.ProbekitWarning")
 TOPICS = ("muddy river water", "loan money interest")
 SENTENCES = [f"The {words} bank {words} {number} ." for words in TOPICS for number in range(12)]

@@ -13,6 +13,8 @@ from probekit import ProbekitError, Usage
 from probekit.readers.usages import read_usages
 from support import Bag, Given, Oracle, marked, plain_loop, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 GAPPED = Usage("give up", "He gave the bank up.", 3, 7, rest=[[17, 19]])
 
 

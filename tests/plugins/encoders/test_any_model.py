@@ -14,6 +14,8 @@ import tiny_models
 from probekit import ProbekitError
 from support import marked, two_sense_word
 
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
 USAGES = [marked("the old «bank» by the river"), marked("«money» of a bank")]
 
 

@@ -39,7 +39,7 @@ def encoder(model, **options):
         pytest.param("FacebookAI/xlm-roberta-base", marks=pytest.mark.paper),
         "openai-community/gpt2",
         pytest.param("answerdotai/ModernBERT-base", marks=pytest.mark.paper),
-        "HuggingFaceTB/SmolLM2-135M",
+        pytest.param("HuggingFaceTB/SmolLM2-135M", marks=pytest.mark.paper),
         pytest.param("google-t5/t5-small", marks=pytest.mark.paper),
     ],
 )
