@@ -28,9 +28,10 @@ def next_round(record: Mapping[str, Any]) -> dict[str, Any]:
     paths = corpus.get("path") or corpus.get("name", "")
     paths = [paths] if isinstance(paths, str) else paths
     is_in_memory = any(path.startswith("<") for path in paths)
+    flags = [*_reading_flags(corpus), *_vector_flags(record["recipe"])]
     return {
         "rerun": record["name"] if record["name"] in _TAKE_AN_INVENTORY else None,
-        "tag": None if is_in_memory else ["tag", *paths, *_reading_flags(corpus)],
+        "tag": None if is_in_memory else ["tag", *paths, *flags],
     }
 
 
@@ -42,6 +43,18 @@ def _reading_flags(corpus: Mapping[str, Any]) -> Iterator[str]:
         if key in _WITHOUT_A_FLAG:
             yield f"--set=corpora.0.{key}={json.dumps(value, ensure_ascii=False)}"
         elif key in _WITH_A_FLAG:
-            value = value.get("label", value["name"]) if isinstance(value, Mapping) else value
+            value = _as_typed(value) if isinstance(value, Mapping) else value
             values = value if isinstance(value, list) else [value]
             yield from (f"--{key.replace('_', '-')}={one}" for one in values)
+
+
+def _vector_flags(recipe: Mapping[str, Any]) -> Iterator[str]:
+    """Those with which `tag` compares usages as this run did."""
+    yield from (f"--encoder={_as_typed(encoder)}" for encoder in recipe.get("encoders", ()))
+    for key in ("space", "lens"):
+        if (value := recipe.get("experiment", {}).get(key, "auto")) != "auto":
+            yield f"--{key}={value}"
+
+
+def _as_typed(component: Mapping[str, Any]) -> str:
+    return str(component.get("label", component["name"]))

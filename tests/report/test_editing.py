@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -237,19 +238,20 @@ def test_a_sentence_is_one_example_and_a_list_of_collocates_one_stop(page):
     assert collocates.locator("mark").first.is_visible()
 
 
-def test_the_command_after_senses_reads_the_text_as_that_run_did(page, cli, tiny_bert):
+def test_the_command_after_senses_reads_and_encodes_the_text_as_that_run_did(page, cli, tiny_bert):
     Path("texts").mkdir()
     for year in (1900, 2000):
         lines = (f"The bank {word} é {year}" for word in RIVER)
         Path(f"texts/{year}.txt").write_text("\n".join(lines), "latin-1")
     reading = ["--name-pattern={year}", "--where=year=1900", "--language=nl", "--encoding=latin-1"]
-    reading += ['--set=corpora.0.layout="lines"']
-    cli("senses", "texts", "--word=bank", *reading, f"--encoder=hf:{tiny_bert}", "--out=out")
+    reading += ['--set=corpora.0.layout="lines"', "--encoder=hf:mine", "--space=raw"]
+    shutil.copytree(tiny_bert, "mine")
+    cli("senses", "texts", "--word=bank", *reading, "--out=out")
     show(page, Path("out/report.html").absolute())
     save(page, Path("inventory.csv"))
     command = shlex.split(page.inner_text(".toolbar code"))
     assert sorted(command[3:-2]) == sorted(reading)
-    cli(*command[1:-1], "inventory.csv", f"--encoder=hf:{tiny_bert}", "--out=tags")
+    cli(*command[1:-1], "inventory.csv", "--out=tags")
     assert list(probekit.load("tags").tables["tags"].year) == ["1900"] * len(RIVER)
 
 
