@@ -82,11 +82,12 @@ class Lens:
     def in_words(self) -> str:
         """For `methods.md`."""
         usages = f"{count_of(self.training['usages'], 'usage')} of " if "usages" in self.training else ""
+        mapping = self.to_definitions
         return (
             f"The lens of {code(self.encoder)}, {code(self.source)}, is a linear map of "
             f"{layers_in_words(self.layers)}. It was fitted on the sense labels of {usages}"
             f"{count_of(len(self.lemmas), 'lemma')} in {code(self.training.get('corpus', 'a corpus'))}."
-        )
+        ) + (f" Its map to definitions takes their vectors from {code(mapping.model)}." if mapping else "")
 
     def caveat(self) -> str:
         return (

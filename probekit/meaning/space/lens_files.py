@@ -1,6 +1,7 @@
 """Reading, writing and finding lens files, which are safetensors with a description in JSON."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -108,7 +109,8 @@ def lens_for(encoder: Named[Encoder], file: Path | None) -> Lens:
     for lens in map(read_lens, [file] if file else encoder.traits.lenses()):
         # The layers come first, as hashing a model's weights takes seconds the first time.
         if set(lens.layers) <= layers and lens.weights == weights_of(encoder):
-            return lens
+            # Whoever fitted it may have called the same weights by another name.
+            return replace(lens, encoder=encoder.label)
         if file:
             raise ProbekitError(
                 f"The lens {file} was fitted on {lens.encoder}, and {encoder.label} has other weights, or "

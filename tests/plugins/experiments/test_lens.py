@@ -289,7 +289,20 @@ def test_the_shipped_lenses_are_small_and_saw_no_test_lemma(shared):
 
 @pytest.mark.parametrize("name", ["bert", pytest.param("xlm-r", marks=pytest.mark.paper)])
 def test_a_real_model_finds_its_own(downloaded, name):
-    assert lens_for(probekit.build("encoder", downloaded(name)), None).encoder == name
+    assert lens_for(probekit.build("encoder", downloaded(name)), None).source.startswith(f"{name}.lens")
+
+
+def test_another_encoder_s_lens_is_not_replaced(trained):
+    other, first = Muddled("2"), Path("my.lens").read_bytes()
+    with pytest.raises(ProbekitError, match="is there already, and was fitted on other weights"):
+        probekit.train_lens(other, "my.lens", labelled())
+    assert other.seen == 0 and Path("my.lens").read_bytes() == first
+
+
+def test_a_run_calls_its_lens_s_encoder_by_its_own_label(trained):
+    encoder = {"name": Muddled(), "label": "renamed"}
+    run = probekit.senses(labelled(2, "new"), encoder=encoder, lens="my.lens")
+    assert "For renamed, the lens is" in str(run) and "The lens of `renamed`" in run.record["methods"]
 
 
 def test_the_benchmark_scores_what_senses_gives():

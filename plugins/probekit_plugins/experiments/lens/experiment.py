@@ -17,12 +17,13 @@ from probekit.meaning.space import (
     LensFit,
     fit_definition_map,
     fit_lens,
+    lens_for,
     read_lens,
     training_words,
     write_lens,
 )
 from probekit.present.wording import count_of, layers_in_words
-from probekit.protocols import Corpus, Defines, Words
+from probekit.protocols import Corpus, Defines, Encoder, Words
 from probekit.results import Section, Table
 from probekit.study import Vectors
 from probekit.system import shortener
@@ -61,6 +62,18 @@ class TrainLens:
                 read_lens(file)
             except ProbekitError:
                 raise ProbekitError(f"{file} is there already, and is not a lens. Name a new file.") from None
+
+    def check_encoder(self, encoder: Named[Encoder]) -> None:
+        """Only this encoder's own lens may be replaced."""
+        if not self.file or not self.file.exists():
+            return
+        try:
+            lens_for(encoder, self.file)
+        except ProbekitError:
+            raise ProbekitError(
+                f"{self.file} is there already, and was fitted on other weights, those of "
+                f"{read_lens(self.file).encoder}. Name a new file, or delete that one."
+            ) from None
 
     def methods_paragraph(self, studies: Sequence[Study[Any]]) -> str:
         return (
