@@ -97,7 +97,7 @@ def test_the_methods_name_an_adapter_s_base(parts, tiny_bert):
     network.base = replace(network.base, model="base")
     export.export(network, data, training.Settings(), 1.0, Path("tuned"))
     run = probekit.senses(data.usages, encoder="hf:./tuned", set={"experiment.dictionary": None})
-    assert f"tuned (an adapter on {tiny_bert.name})" in run.record["methods"]
+    assert f", an adapter on {tiny_bert.name}`" in run.record["methods"]
 
 
 def test_the_losses_do_not_push_all_vectors_one_way(parts):

@@ -95,6 +95,32 @@ def test_an_adapter_gives_peft_s_vectors(tiny_bert, tmp_path, head, beside):
     assert np.abs(rounded - expected).mean() < np.abs(rounded - without).mean() / 3
 
 
+def test_the_methods_tell_two_folders_of_one_name_apart(tiny_bert):
+    def methods():
+        return probekit.rank(two_sense_word(), encoder="hf:./mine", space="raw").record["methods"]
+
+    adapted = lora(tiny_bert, False)
+    adapted.save_pretrained("mine")
+    first = methods()
+    assert methods() == first
+    next(weight for name, weight in adapted.named_parameters() if "lora_B" in name).data *= 2
+    adapted.save_pretrained("mine")
+    assert methods() != first
+
+
+@pytest.mark.parametrize("file", ["model.safetensors", "pytorch_model.bin", "adapter_model.safetensors"])
+def test_weights_that_are_cut_short_are_named(tiny_bert, file):
+    shutil.copytree(tiny_bert, "mine")
+    if file.startswith("adapter"):
+        lora(tiny_bert, False).save_pretrained("mine")
+    if file.endswith("bin"):
+        Path("mine/model.safetensors").unlink()
+        torch.save(tiny_models.loaded(tiny_bert)[0].state_dict(), f"mine/{file}")
+    Path("mine", file).write_bytes(Path("mine", file).read_bytes()[:1000])
+    with pytest.raises(ProbekitError, match=f"{file} cannot be read"):
+        probekit.build("encoder", "hf:./mine").traits.weights_hash()
+
+
 def test_an_adapter_is_never_dropped(tiny_bert, tmp_path, monkeypatch):
     lora(tiny_bert, False).save_pretrained(folder := shutil.copytree(tiny_bert, tmp_path / "adapter"))
     config = json.loads((folder / "adapter_config.json").read_text())

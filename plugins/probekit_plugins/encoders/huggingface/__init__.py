@@ -140,10 +140,13 @@ class HuggingFaceEncoder(Settings):
 
     def provenance(self) -> Provenance:
         files = self._files
-        commit = "" if model_files.is_a_path(self.model) else f"@{(files.adapter or files.base).name}"
-        name, notes = f"{self.model}{commit}", []
+        if model_files.is_a_path(self.model):
+            name = f"{self.model} ({files.short_hash})"
+        else:
+            name = f"{self.model}@{(files.adapter or files.base).name}"
+        notes = []
         if files.adapter:
-            name += f" (an adapter on {files.base_name})"
+            name += f", an adapter on {files.base_name}"
             notes.append(f"Its adapter is merged into the model {files.base_name}.")
         notes += [f"Its weights are quantised to {self.bits} bits."] if self.bits else []
         return Provenance(notes, version=name)

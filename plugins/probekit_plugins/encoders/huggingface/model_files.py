@@ -11,7 +11,7 @@ from typing import Any
 from probekit import NotDownloaded, ProbekitError, Unavailable
 from probekit.present.wording import listed
 from probekit.system import progress
-from probekit.system.files import file_digest
+from probekit.system.files import digest, file_digest
 from probekit_plugins.encoders.huggingface import refusals
 from probekit_plugins.encoders.huggingface.weights import count_in
 
@@ -99,6 +99,12 @@ class Model:
     def weight_files(self) -> list[Path]:
         return _weight_files(self.base) + (_adapter_weights(self.adapter) if self.adapter else [])
 
+    @property
+    def short_hash(self) -> str:
+        """What tells two folders of one name apart: their weights, and an adapter's scale."""
+        paths = [*self.weight_files, *([self.adapter / _ADAPTER] if self.adapter else [])]
+        return digest(list(map(file_digest, paths)))[:12]
+
     def parameter_count(self) -> int:
         """Counted from the files, so it includes any head."""
         return sum(map(count_in, _weight_files(self.base)))
@@ -169,11 +175,18 @@ def locate(model: str, revision: str | None, download: bool, with_code: bool = F
 
 
 def config_alone(model: str, revision: str | None) -> Any:
-    """Downloads no weights. None if that fails, as it does for an adapter, which has no config.json."""
+    """A model's config, or that of an adapter's base. It downloads no weights, and is None if it fails."""
     import huggingface_hub as hub
 
+    def read(model: str, name: str, revision: str | None) -> Any:
+        path = Path(model, name) if is_a_path(model) else hub.hf_hub_download(model, name, revision=revision)
+        return _read_json(Path(str(path)))
+
     with suppress(Exception):
-        return _read_json(Path(str(hub.hf_hub_download(model, "config.json", revision=revision))))
+        return read(model, "config.json", revision)
+    with suppress(Exception):
+        adapter = read(model, _ADAPTER, revision)
+        return read(adapter["base_model_name_or_path"], "config.json", adapter.get("revision"))
 
 
 def _lack(folder: Path) -> str | None:

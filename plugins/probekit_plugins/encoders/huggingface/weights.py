@@ -3,10 +3,13 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from math import prod
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
+from probekit import ProbekitError
 from probekit.system.files import digest, file_digest, remembered
 
 #: The embeddings and the numbered blocks. Heads and poolers come and go with the class that saved a model.
@@ -44,7 +47,7 @@ def count_in(path: Path) -> int:
 
     if path.suffix != ".safetensors":
         return int(remembered(digest("parameters", file_digest(path)), count_pickled))
-    with safe_open(path, "numpy") as weights:
+    with _reading(path), safe_open(path, "numpy") as weights:
         return count(weights.get_slice(name).get_shape() for name in list(weights.keys()))
 
 
@@ -52,8 +55,19 @@ def _tensors(path: Path) -> Iterator[tuple[str, Any]]:
     import torch
     from safetensors import safe_open
 
-    if path.suffix != ".safetensors":
-        yield from torch.load(path, "cpu", weights_only=True).items()
-        return
-    with safe_open(path, "pt") as weights:
-        yield from ((name, weights.get_tensor(name)) for name in list(weights.keys()))
+    with _reading(path):
+        if path.suffix != ".safetensors":
+            yield from torch.load(path, "cpu", weights_only=True).items()
+            return
+        with safe_open(path, "pt") as weights:
+            yield from ((name, weights.get_tensor(name)) for name in list(weights.keys()))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except (SafetensorError, UnpicklingError, EOFError, OSError, RuntimeError) as error:
+        raise ProbekitError(f"The weights in {path} cannot be read: {error!s:.400}") from None
