@@ -147,7 +147,9 @@ def _work(
     job: Job, schedule: Schedule, session: Session, unfilled: list[CachedEncoder]
 ) -> Iterator[list[str]]:
     """A row for each encoder, which joins `unfilled` if it has work. Usages include any background sample."""
-    subject = job.plan.subject or job.corpus.label
+    # `tag` finds its usages only as it runs.
+    is_listed = bool(job.plan.usages or job.plan.streamed)
+    subject = (is_listed and job.plan.subject) or job.corpus.label
     words = len({usage.key for usage in (*job.plan.usages, *job.plan.streamed)})
     recipe = schedule.recipe
     encoders: list[tuple[Listed[Encoder] | None, bool]] = []
@@ -174,6 +176,9 @@ def _work(
                 cached = session.cached(encoder.named, positions, [*job.usages, *later])
             unfilled += [cached] if missing else []
             to_encode = f"{missing:,} usages" if missing else "nothing: all cached"
+        if not is_listed:
+            sizes = [""] * len(sizes)
+            to_encode = to_encode if is_to_download or not encoder else "all that it finds, unless cached"
         yield [subject, encoder.named.label if encoder else "none needed", *sizes, to_encode]
 
 
