@@ -77,16 +77,18 @@ def by_stability(name, tables, corpus):
         )
 
 
-def test_senses_on_semcor_s_test_words(semcor):
+@pytest.mark.parametrize(("encoder", "ari"), [("bert", 0.25), ("xlm-r-large", 0.25)])
+def test_senses_on_semcor_s_test_words(semcor, encoder, ari):
     corpus, usages = semcor
     words = hashed_split(usages, 80, 50, 10, 100, 0).test
-    assert mean_ari("SemCor", PartOf(words, corpus.component)) == pytest.approx(0.25, abs=0.015)
+    assert mean_ari("SemCor", PartOf(words, corpus.component), "en", encoder) == pytest.approx(ari, abs=0.015)
 
 
 @pytest.mark.parametrize(
     ("name", "language", "encoder", "ari", "tolerance"),
     [
         ("dwug_en", "en", "bert", 0.39, 0.02),
+        ("dwug_en", "en", "xlm-r-large", 0.38, 0.02),
         ("dwug_de_sense", "de", "xlm-r", 0.38, 0.03),
         ("dwug_de_sense", "de", "xlm-r-large", 0.44, 0.02),
         ("rudsi", "ru", "xlm-r", 0.24, 0.02),
@@ -96,6 +98,14 @@ def test_senses_on_semcor_s_test_words(semcor):
 def test_senses_on_word_usage_graphs(shared, name, language, encoder, ari, tolerance):
     corpus = probekit.build("corpus", f"wug:{name}", language=language).component
     assert mean_ari(name, corpus, language, encoder) == pytest.approx(ari, abs=tolerance)
+
+
+def test_what_the_large_model_gains_in_norwegian(shared):
+    large, base = (
+        probekit.senses("wug:nordiachange", language="nb", encoder=encoder, **UNNAMED).tables["words"].ari
+        for encoder in ("xlm-r-large", "xlm-r")
+    )
+    assert show("Gain", stats.paired_difference(large, base, 0)) == pytest.approx(0.22, abs=0.03)
 
 
 def test_one_sense_for_monosemous_words(semcor):
