@@ -34,6 +34,7 @@ def words(numbers):
 
 
 def trained(encoder, count=60):
+    Path("my.lens").unlink(missing_ok=True)
     return probekit.train_lens(encoder, "my.lens", Given(words(range(count)), "en"), set=NO_MAP)
 
 

@@ -87,7 +87,7 @@ class Lens:
             f"The lens of {code(self.encoder)}, {code(self.source)}, is a linear map of "
             f"{layers_in_words(self.layers)}. It was fitted on the sense labels of {usages}"
             f"{count_of(len(self.lemmas), 'lemma')} in {code(self.training.get('corpus', 'a corpus'))}."
-        ) + (f" Its map to definitions takes their vectors from {code(mapping.model)}." if mapping else "")
+        ) + (f" Its map to definitions reads those with {code(mapping.model)}." if mapping else "")
 
     def caveat(self) -> str:
         return (

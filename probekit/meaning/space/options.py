@@ -72,7 +72,7 @@ class SpaceOptions(Method):
         if not self.calibrate:
             return space
         if to_calibrate is not to_fit:
-            sample = _read(vectors, to_calibrate, "a sample to calibrate on")
+            sample = _read(vectors, to_calibrate, "a background sample to calibrate on")
         reference = calibration.IN_THE_SAMPLE if to_calibrate is bundled_sample() else calibration.OF_A_WORD
         scale = calibration.background_scale(
             sample.usages, self._fitted_on(sample).vectors(sample), reference
