@@ -147,10 +147,9 @@ def _work(
     job: Job, schedule: Schedule, session: Session, unfilled: list[CachedEncoder]
 ) -> Iterator[list[str]]:
     """A row for each encoder, which joins `unfilled` if it has work. Usages include any background sample."""
-    # `tag` finds its usages only as it runs.
-    is_listed = bool(job.plan.usages or job.plan.streamed)
-    subject = (is_listed and job.plan.subject) or job.corpus.label
+    # There are none for `tag`, which finds its usages only as it runs.
     words = len({usage.key for usage in (*job.plan.usages, *job.plan.streamed)})
+    subject = job.plan.subject if words and job.plan.subject else job.corpus.label
     recipe = schedule.recipe
     encoders: list[tuple[Listed[Encoder] | None, bool]] = []
     for listed_encoder in job.encoders:
@@ -162,7 +161,9 @@ def _work(
             later = job.plan.later(encoder.named) if encoder and job.plan.later and not is_to_download else ()
         usages = dict.fromkeys([*job.usages, *later, *job.plan.streamed])
         texts = {usage.text for usage in usages}
-        sizes = [f"{size:,}" for size in (words, len(usages), len(texts), sum(map(len, texts)))]
+        sizes = [
+            f"{size:,}" if words else "" for size in (words, len(usages), len(texts), sum(map(len, texts)))
+        ]
         if encoder is None:
             to_encode = ""
         elif is_to_download:
@@ -175,10 +176,8 @@ def _work(
                 # Streamed usages are not cached.
                 cached = session.cached(encoder.named, positions, [*job.usages, *later])
             unfilled += [cached] if missing else []
-            to_encode = f"{missing:,} usages" if missing else "nothing: all cached"
-        if not is_listed:
-            sizes = [""] * len(sizes)
-            to_encode = to_encode if is_to_download or not encoder else "all that it finds, unless cached"
+            counted = f"{missing:,} usages" if missing else "nothing: all cached"
+            to_encode = counted if words else "all that it finds, unless cached"
         yield [subject, encoder.named.label if encoder else "none needed", *sizes, to_encode]
 
 

@@ -8,9 +8,10 @@ import probekit
 from probekit import ProbekitError
 from support import Bag
 
-pytestmark = pytest.mark.usefixtures("undrawn_figures")
-
-pytestmark = pytest.mark.filterwarnings("ignore::probekit.errors.ProbekitWarning")
+pytestmark = [
+    pytest.mark.usefixtures("undrawn_figures"),
+    pytest.mark.filterwarnings("ignore::probekit.errors.ProbekitWarning"),
+]
 TOPICS = ("muddy river water", "loan money interest")
 SENTENCES = [f"The {words} bank {words} {number} ." for words in TOPICS for number in range(12)]
 FRAME = pd.DataFrame({"text": SENTENCES, "year": [-600, 2001] * 12}, index=[f"r{at}" for at in range(24)])
